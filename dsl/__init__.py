@@ -1,0 +1,1 @@
+"""From text to a checked program. Nothing here prints, exits or writes a file."""

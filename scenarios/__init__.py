@@ -1,0 +1,1 @@
+"""The bundled games and the standard phrases, as `.rules` files and icons."""
