@@ -1,0 +1,1 @@
+"""The rules graph: the one form of a game that every back end runs."""

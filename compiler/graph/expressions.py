@@ -1,0 +1,149 @@
+"""Expressions of the graph. Each gives one 32-bit integer, changes nothing and cannot fail."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import frozen
+
+from rulewright.compiler.graph.storage import Table, Variable
+
+Operator = Literal[
+    "+", "-", "*", "/", "mod", "min", "max", "==", "!=", "<", "<=", ">", ">=", "and", "or", "&", "|"
+]  # fmt: skip
+
+
+@frozen
+class Const:
+    value: int
+
+
+@frozen
+class Bound:
+    """A function's parameter, or a name that a clause or `Bind` gives. It is no part of a state.
+
+    A number is unique in its graph, though one expression may stand in several places.
+    """
+
+    number: int
+
+
+@frozen
+class Load:
+    """0 if an index is off its axis."""
+
+    variable: Variable
+    indices: tuple[Expression, ...] = ()
+
+
+@frozen
+class Lookup:
+    """0 if an index is off its axis."""
+
+    table: Table
+    indices: tuple[Expression, ...]
+
+
+@frozen
+class Binary:
+    """See `dsl.program.arithmetic`. `and` and `or` take and give 0 or 1."""
+
+    operator: Operator
+    left: Expression
+    right: Expression
+
+
+@frozen
+class Select:
+    condition: Expression
+    then: Expression
+    otherwise: Expression
+
+
+@frozen
+class Narrow:
+    """`value` if it lies from `low` to `high`, else 0."""
+
+    value: Expression
+    low: int
+    high: int
+
+
+@frozen
+class Bind:
+    name: Bound
+    value: Expression
+    body: Expression
+
+
+@frozen
+class Apply:
+    function: Function
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Fold:
+    """One value from a collection; from an empty one, 0.
+
+    `any` is 1 if an item is not 0. `first` passes over `skip` items, and is 0 if that is negative.
+    """
+
+    operator: Literal["sum", "any", "min", "max", "first", "last"]
+    collection: Collection
+    skip: Expression = Const(0)
+
+
+Expression = Const | Bound | Load | Lookup | Binary | Select | Narrow | Bind | Apply | Fold
+
+
+@frozen(eq=False)
+class Function:
+    """No function applies itself, however indirectly."""
+
+    name: str
+    parameters: tuple[Bound, ...]
+    body: Expression
+
+
+@frozen
+class For:
+    """Runs the clauses after it with `name` from `start` up to, but not including, `stop`."""
+
+    name: Bound
+    start: Expression
+    stop: Expression
+
+
+@frozen
+class Let:
+    name: Bound
+    value: Expression
+
+
+@frozen
+class When:
+    """Runs the clauses after it only if `condition` is not 0."""
+
+    condition: Expression
+
+
+@frozen
+class While:
+    """As `When`, but a failure also ends the nearest `For` before it."""
+
+    condition: Expression
+
+
+Clause = For | Let | When | While
+
+
+@frozen
+class Sweep:
+    """Gives `item` for each way through its clauses."""
+
+    clauses: tuple[Clause, ...]
+    item: Expression
+
+
+Collection = tuple[Sweep, ...]

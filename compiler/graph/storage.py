@@ -1,0 +1,133 @@
+"""A game state is a flat vector of 32-bit integers. This is what its slots mean."""
+
+from enum import IntEnum
+from math import prod
+from typing import Literal
+
+from attrs import frozen
+
+from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.program.types import Type
+
+State = list[int]
+
+AT = 0
+"""The node at which the game waits, ended, returned or met a fault."""
+ENDING = 1
+"""The ending's thing id, or 0 while the game goes on."""
+WINNERS = 2
+"""A mask of seats: bit 0 is the first."""
+FAULT = 3
+"""A `FaultKind`, or 0."""
+DETAIL = 4
+"""The value, thing or zone that the fault is about."""
+HEADER = 5
+
+MOST_PASSES = 100_000
+"""How many `Loop` nodes may be passed between one choice or chance and the next."""
+
+
+class FaultKind(IntEnum):
+    OUT_OF_RANGE = 1
+    NOTHING_THERE = 2
+    EMPTY_DRAW = 3
+    NO_OPTION = 4
+    ENDLESS_LOOP = 5
+    ZONE_FULL = 6
+    WRONG_ZONE = 7
+    REQUIREMENT = 8
+    NO_ENDING = 9
+    NOT_IN_PHASE = 10
+
+
+@frozen
+class Axis:
+    """The indices from `first` up to, but not including, `first + size`. Often a kind's ids."""
+
+    first: int
+    size: int
+
+    def __contains__(self, index: int) -> bool:
+        return self.first <= index < self.first + self.size
+
+
+@frozen(eq=False)
+class Variable:
+    """Slots from `offset`, one for each combination of its axes, the last axis running fastest.
+
+    Each holds a value from `low` to `high`, or 0. `type` says what such a value stands for, and is
+    none for book-keeping. A `local` lies in its rule's frame. Rules that can never be under way
+    together share slots.
+    """
+
+    name: str
+    offset: int
+    axes: tuple[Axis, ...]
+    low: int
+    high: int
+    role: Literal["header", "field", "zone", "flow", "local"]
+    type: Type | None = None
+    field: Field | None = None
+
+    @property
+    def size(self) -> int:
+        return prod(axis.size for axis in self.axes)
+
+    def slot(self, *indices: int) -> int | None:
+        place = position(self.axes, indices)
+        return None if place is None else self.offset + place
+
+
+@frozen(eq=False)
+class Table:
+    """Values that never change, laid out as a variable's are."""
+
+    name: str
+    axes: tuple[Axis, ...]
+    values: tuple[int, ...]
+    field: Field | None = None
+
+
+def position(axes: tuple[Axis, ...], indices: tuple[int, ...]) -> int | None:
+    """How far into a variable or table these indices lie; none if one is off its axis."""
+    place = 0
+    for axis, index in zip(axes, indices, strict=True):
+        if index not in axis:
+            return None
+        place = place * axis.size + index - axis.first
+    return place
+
+
+@frozen
+class Zone:
+    """Its things lie in the `capacity` slots from `start`, the bottom one first, then zeros.
+
+    The slot `count` has their number. Unless it is `ordered` they are kept sorted by id.
+    `viewers` is the mask of seats that see whatever is put here.
+    """
+
+    thing: Thing
+    accepts: range
+    count: int
+    start: int
+    capacity: int
+    ordered: bool
+    viewers: int
+
+
+@frozen
+class Layout:
+    """`place` has each thing's zone, and `seen` the mask of seats that see its face.
+
+    Each has one axis of thing ids. A thing off the axis of `seen` is seen by all. The things in
+    `keeps_side` are as seen after a move as before it.
+    `frames` is the slots of every rule's locals and link.
+    """
+
+    size: int
+    variables: tuple[Variable, ...]
+    zones: dict[int, Zone]
+    place: Variable
+    seen: Variable
+    keeps_side: frozenset[int]
+    frames: range

@@ -1,0 +1,1 @@
+"""The interpreter: the definition of what a rules graph means."""

@@ -1,0 +1,56 @@
+"""What an observer is told while the rules run."""
+
+from collections.abc import Callable
+
+from attrs import frozen
+
+from rulewright.compiler.graph.nodes import NodeId
+from rulewright.compiler.graph.storage import Variable
+from rulewright.dsl.program.entities import Sentence
+
+
+@frozen
+class Spoke:
+    """`heard` has the sentence for each seat in turn, or none for a seat that is not told.
+
+    Secret values are already left out. Things are not: see `Moved` and `Shown` for who sees them.
+    """
+
+    node: NodeId
+    sentence: Sentence
+    heard: tuple[Sentence | None, ...]
+
+
+@frozen
+class Moved:
+    """`source` and `destination` are zones, or 0. The masks say who saw it before and after."""
+
+    node: NodeId
+    thing: int
+    source: int
+    destination: int
+    seen_before: int
+    seen: int
+
+
+@frozen
+class Shown:
+    node: NodeId
+    thing: int
+    seen_before: int
+    seen: int
+
+
+@frozen
+class Changed:
+    """A field or track took another value."""
+
+    node: NodeId
+    variable: Variable
+    indices: tuple[int, ...]
+    before: int
+    after: int
+
+
+Event = Spoke | Moved | Shown | Changed
+Observer = Callable[[Event], None]

@@ -1,0 +1,170 @@
+"""Runs a graph from one pause to the next. A pause is a choice, a chance, an ending or a fault."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from attrs import frozen
+
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.graph.expressions import Expression
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import AT, DETAIL, FAULT, State
+from rulewright.compiler.interpreter.actions import HALT, Action, Run, action
+from rulewright.compiler.interpreter.events import Observer
+from rulewright.compiler.interpreter.values import Reader, Values, Ways
+from rulewright.compiler.interpreter.zones import RuleFault
+from rulewright.dsl.program.entities import Sentence
+
+Status = Literal["choice", "chance", "ended", "returned", "fault"]
+
+
+@frozen
+class Choice:
+    """`label` and `scores` are worked out only for a described choice."""
+
+    option: n.Option
+    picks: tuple[int, ...]
+    label: Sentence | None = None
+    scores: tuple[int, ...] = ()
+
+
+class Machine:
+    """States are changed in place: copy one to keep it. `visited` marks each node that has run."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.values = Values(graph.program)
+        self.visited = bytearray(len(graph.nodes))
+        self._actions: list[Action | None] = [None] * len(graph.nodes)
+        self._readers: dict[int, tuple[Expression, Reader]] = {}
+        self._ways: dict[int, Ways] = {}
+
+    def start(self, observer: Observer | None = None) -> State:
+        state = list(self.graph.initial)
+        self.enter(state, self.graph.play, observer)
+        return state
+
+    def enter(self, state: State, rule: n.RuleId, observer: Observer | None = None) -> None:
+        """Runs a rule that has no parameters, in place of whatever was under way."""
+        state[self.graph.rules[rule].link] = 0
+        self._run(state, self.graph.rules[rule].entry, observer)
+
+    def status(self, state: State) -> Status:
+        if state[FAULT]:
+            return "fault"
+        match self.graph.nodes[state[AT]]:
+            case n.Choose():
+                return "choice"
+            case n.Chance():
+                return "chance"
+            case n.End():
+                return "ended"
+            case _:
+                return "returned"
+
+    def read(self, expression: Expression, state: State) -> int:
+        if id(expression) not in self._readers:
+            self._readers[id(expression)] = (expression, self.values.reader(expression))
+        return self._readers[id(expression)][1](state)
+
+    def seat(self, state: State) -> int:
+        """Who is to choose, from 1; 0 for the group."""
+        seat = self._choosing(state).seat
+        return 0 if seat is None else self.read(seat, state)
+
+    def choices(self, state: State, described: bool = False) -> list[Choice]:
+        found = []
+        listeners = (1 << self.seat(state) >> 1 or self.graph.everyone) if described else 0
+        for option in self._choosing(state).options:
+            if id(option) not in self._ways:
+                self._ways[id(option)] = self.values.ways(option.clauses)
+            for _ in self._ways[id(option)](state):
+                picks = tuple(self.read(value, state) for _, value in option.picks)
+                if not described:
+                    found.append(Choice(option, picks))
+                    continue
+                told = option.label
+                label = self.values.sentence(told, state, listeners) if told else None
+                scores = tuple(self.read(score, state) for score in option.scores)
+                found.append(Choice(option, picks, label, scores))
+        return found
+
+    def choose(self, state: State, choice: Choice, observer: Observer | None = None) -> None:
+        for (variable, _), value in zip(choice.option.picks, choice.picks, strict=True):
+            state[variable.offset] = value
+        self._run(state, choice.option.next, observer)
+
+    def outcomes(self, state: State) -> list[int]:
+        """All equally likely: a value stands as often as its weight."""
+        node = self._chancing(state)
+        found = []
+        for sweep in node.outcomes:
+            if id(sweep) not in self._ways:
+                self._ways[id(sweep)] = self.values.ways(sweep.clauses)
+            found += [self.read(sweep.item, state) for _ in self._ways[id(sweep)](state)]
+        return found
+
+    def settle(self, state: State, outcome: int, observer: Observer | None = None) -> None:
+        node = self._chancing(state)
+        state[node.target.offset] = outcome
+        self._run(state, node.next, observer)
+
+    def advance_at_random(self, state: State, dice: Dice, observer: Observer | None = None) -> int:
+        """Makes the pending choice or chance. Gives the choice's number, or the outcome."""
+        if self.status(state) == "choice":
+            choices = self.choices(state)
+            number = dice.below(len(choices))
+            self.choose(state, choices[number], observer)
+            return number
+        outcomes = self.outcomes(state)
+        outcome = outcomes[dice.below(len(outcomes))]
+        self.settle(state, outcome, observer)
+        return outcome
+
+    def calls(self, state: State) -> Iterator[n.Call]:
+        """The calls under way at a choice or chance, the innermost first."""
+        node = self.graph.nodes[state[AT]]
+        while link := state[self.graph.rules[node.origin.rule].link]:
+            node = self.graph.nodes[link]
+            assert isinstance(node, n.Call)
+            yield node
+
+    def _run(self, state: State, following: n.NodeId, observer: Observer | None) -> None:
+        actions, visited, run = self._actions, self.visited, Run(observer)
+        at = following
+        try:
+            while following != HALT:
+                at = following
+                visited[at] = 1
+                perform = actions[at]
+                if perform is None:
+                    perform = actions[at] = action(self.graph, self.values, at)
+                following = perform(state, run)
+        except RuleFault as fault:
+            state[FAULT], state[DETAIL] = fault.kind.value, fault.detail
+        state[AT] = at
+        self._tidy(state)
+
+    def _tidy(self, state: State) -> None:
+        """Zeroes each local that no longer matters, so that equal positions are equal vectors."""
+        node, kept = self.graph.nodes[state[AT]], []
+        if isinstance(node, n.Choose | n.Chance) and not state[FAULT]:
+            under_way: list[n.Choose | n.Chance | n.Call] = [node, *self.calls(state)]
+            for waiting in under_way:
+                link = self.graph.rules[waiting.origin.rule].link
+                kept += [(slot, state[slot]) for slot in (link, *waiting.live)]
+        frames = self.graph.layout.frames
+        state[frames.start : frames.stop] = [0] * len(frames)
+        for slot, value in kept:
+            state[slot] = value
+
+    def _choosing(self, state: State) -> n.Choose:
+        node = self.graph.nodes[state[AT]]
+        assert isinstance(node, n.Choose)
+        return node
+
+    def _chancing(self, state: State) -> n.Chance:
+        node = self.graph.nodes[state[AT]]
+        assert isinstance(node, n.Chance)
+        return node

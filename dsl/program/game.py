@@ -1,0 +1,109 @@
+"""The whole of a game, for one set of variants, one number of players and one set of settings."""
+
+from pathlib import Path
+from typing import Literal
+
+from attrs import Factory, define, frozen
+
+from rulewright.dsl.program.entities import (
+    Board,
+    Die,
+    Entity,
+    Field,
+    Kind,
+    Sentence,
+    Setting,
+    Thing,
+)
+from rulewright.dsl.program.expressions import Local
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.truths import Claim, Example, Question, Setup
+from rulewright.dsl.source import Span
+
+STANDARD = "standard"
+"""The module of the kinds and phrases that every game has."""
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Module(Entity):
+    """A file with a heading, and the files that it includes."""
+
+    role: Literal["scenario", "ruleset", "game"]
+    path: Path
+    bundled: bool
+    language: str = "en"
+    uses: list[str] = Factory(list)
+    files: list[str] = Factory(list)
+    credits: list[Sentence] = Factory(list)
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Variant(Entity):
+    includes: tuple[str, ...] = ()
+    excludes: tuple[str, ...] = ()
+    active: bool = False
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Passage(Entity):
+    """Prose that is only printed. A `component` has the `count` that the box holds."""
+
+    role: Literal["assumption", "ruling", "rule", "term", "component"]
+    count: int | None = None
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Policy(Entity):
+    """A designer's bot. Its preferences are in the `scores` of each option."""
+
+
+@frozen
+class Reference:
+    """A place where a name, or a phrase, is used."""
+
+    span: Span
+    target: Entity | Local
+
+
+@define(eq=False, repr=False)
+class Program:
+    """`modules` and the lists of declarations run from the standard module up to `root`.
+
+    `things[0]` and `texts[0]` are none, so that a value indexes them directly.
+    `standard` has the standard module's kinds by name: thing, player, token, shield, card, die,
+    board, cell, direction and ending. `words` names locals in print.
+    """
+
+    root: Module
+    setup: Setup
+    modules: dict[str, Module] = Factory(dict)
+    player_counts: range = range(1, 2)
+    players: list[Thing] = Factory(list)
+    standard: dict[str, Kind] = Factory(dict)
+    kinds: list[Kind] = Factory(list)
+    things: list[Thing | None] = Factory(lambda: [None])
+    texts: list[Sentence | None] = Factory(lambda: [None])
+    tracks: list[Field] = Factory(list)
+    settings: list[Setting] = Factory(list)
+    dice: list[Die] = Factory(list)
+    boards: list[Board] = Factory(list)
+    phrases: list[Phrase] = Factory(list)
+    play: Phrase | None = None
+    variants: list[Variant] = Factory(list)
+    claims: list[Claim] = Factory(list)
+    examples: list[Example] = Factory(list)
+    questions: list[Question] = Factory(list)
+    policies: list[Policy] = Factory(list)
+    passages: list[Passage] = Factory(list)
+    words: dict[str, Sentence] = Factory(dict)
+    references: list[Reference] = Factory(list)
+
+    def thing(self, id: int) -> Thing:
+        found = self.things[id]
+        if found is None:
+            raise LookupError("nothing is not a thing")
+        return found
+
+    def standard_field(self, kind: str, name: str) -> Field:
+        """A field that every game has, such as an ending's `victory` or a cell's `owner`."""
+        return next(field for field in self.standard[kind].fields if field.name == name)

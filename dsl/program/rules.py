@@ -1,0 +1,109 @@
+"""Phrases, and all that hangs on them: answers, reactions and modifiers."""
+
+from __future__ import annotations
+
+from typing import Literal
+
+from attrs import Factory, define
+
+from rulewright.dsl.program.entities import Entity, Field, Home, Thing
+from rulewright.dsl.program.expressions import Expression, Local, Wording
+from rulewright.dsl.program.steps import Block
+from rulewright.dsl.program.types import Type
+from rulewright.dsl.source import Span
+
+Role = Literal["effect", "event", "phase", "condition", "value"]
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Phrase(Entity):
+    """A sentence with holes. `name` is that sentence, as in `{who} loses {n} life`.
+
+    A condition or value has an `expression`, to which its `modifiers` add. The others have a
+    `body`, and run in this order: the `before` reactions; the first `instead` reaction whose
+    condition holds, or else the `log`, the body, the answers of the thing in `subject`, and the
+    `after` reactions. A `stop` in the body, or of this phase, goes on to the `after` reactions.
+    Then the `expiring` fields are reset.
+
+    `wording` is how one use reads. `log` is what play tells: none if the phrase is silent.
+    Every use is of the last override. That one `replaces` the phrase before it, which is what
+    its `as usual` calls, and which has no reactions, modifiers, answers or log of its own.
+    """
+
+    role: Role
+    pattern: tuple[str | Local, ...]
+    parameters: tuple[Local, ...]
+    result: Type | None = None
+    wording: Wording | None = None
+    negative: Wording | None = None
+    log: Wording | None = None
+    explanation: list[Wording] = Factory(list)
+    body: Block = ()
+    expression: Expression | None = None
+    heading: Heading | None = None
+    subject: Local | None = None
+    replaces: Phrase | None = None
+    reactions: list[Reaction] = Factory(list)
+    modifiers: list[Modifier] = Factory(list)
+    expiring: list[Field] = Factory(list)
+
+
+@define(eq=False)
+class Heading:
+    """The words, such as `on reading`, under which a thing answers an event.
+
+    With no words, the steps stand directly in the thing, as they do in a card's option.
+    """
+
+    words: tuple[str, ...]
+    wording: Wording | None
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Answer:
+    """What a thing does when an event happens to it. It reads the event's own parameters.
+
+    The things of a kind, and the copies of a thing, share one answer.
+    """
+
+    event: Phrase
+    body: Block
+    span: Span
+    home: Home
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Reaction:
+    """Its `parameters` stand for the phrase's, one for one. `Phrase.reactions` is in running order.
+
+    `order` is what the designer stated, if anything. `owner` is the thing that it was written in.
+    """
+
+    timing: Literal["before", "after", "instead"]
+    phrase: Phrase
+    parameters: tuple[Local, ...]
+    condition: Expression | None
+    body: Block
+    order: int | None
+    wording: Wording | None
+    owner: Thing | None
+    span: Span
+    home: Home
+
+
+@define(eq=False, kw_only=True, repr=False)
+class Modifier:
+    """Adds `amount` to a value while `condition` holds. Its `parameters` stand for the phrase's.
+
+    One that a step starts lasts `until` a phase ends, and its amount reads a running total.
+    """
+
+    phrase: Phrase
+    parameters: tuple[Local, ...]
+    amount: Expression
+    condition: Expression | None
+    until: Phrase | None
+    wording: Wording | None
+    owner: Thing | None
+    span: Span
+    home: Home

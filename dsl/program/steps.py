@@ -1,0 +1,277 @@
+"""Steps: the lines of a rule that do something. Each is known by its span."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Literal
+
+from attrs import frozen
+
+from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.expressions import Expression, FieldValue, Local, LocalValue, Wording
+from rulewright.dsl.source import Span
+
+if TYPE_CHECKING:
+    from rulewright.dsl.program.rules import Modifier, Phrase
+
+
+@frozen
+class Let:
+    """A list is taken as it stands now."""
+
+    span: Span
+    local: Local
+    value: Expression
+
+
+@frozen
+class Assign:
+    """Outside its range a `clamped` field stops at the limit; any other is a rule fault."""
+
+    span: Span
+    target: FieldValue | LocalValue
+    operator: Literal["=", "+=", "-="]
+    value: Expression
+
+
+@frozen
+class ResetField:
+    """Back to how it began. With no index, for the whole of the field's axis."""
+
+    span: Span
+    target: FieldValue
+
+
+@frozen
+class ResetThings:
+    """Each field of a thing, or of a list of them, goes back to how it began, and the thing to
+    the zone where it began. Who has seen it is kept, unless it moves."""
+
+    span: Span
+    things: Expression
+
+
+@frozen
+class If:
+    span: Span
+    condition: Expression
+    then: Block
+    otherwise: Block
+
+
+@frozen
+class ForEach:
+    """The list is taken as it stands at the start, but its outermost `where` is tested as each
+    item's turn comes."""
+
+    span: Span
+    local: Local
+    source: Expression
+    body: Block
+
+
+@frozen
+class Repeat:
+    """`times` is worked out once, and `until` is tested before each pass."""
+
+    span: Span
+    times: Expression | None
+    until: Expression | None
+    body: Block
+
+
+@frozen
+class Stop:
+    """Leaves the rule that it stands in or, from any depth, `phase`."""
+
+    span: Span
+    phase: Phrase | None
+
+
+@frozen
+class StopRepeating:
+    """Leaves the nearest `repeat` or `for each`."""
+
+    span: Span
+
+
+@frozen
+class Do:
+    """An effect, event or phase."""
+
+    span: Span
+    phrase: Phrase
+    arguments: tuple[Expression, ...]
+
+
+@frozen
+class Require:
+    """A rule fault unless it holds. An option that begins with it is offered only if it holds."""
+
+    span: Span
+    condition: Expression
+
+
+@frozen
+class Option:
+    """One choice for each way to give its `picks` a value such that `condition` holds.
+
+    With no label it is known by its picks, and with no picks either it is to pass.
+    The picks of an option with no body stay known after the choice.
+    `scores` has what each policy, by name, thinks of it.
+    """
+
+    span: Span
+    name: str
+    picks: tuple[tuple[Local, Expression], ...]
+    condition: Expression | None
+    label: Wording | None
+    body: Block
+    scores: tuple[tuple[str, Expression], ...] = ()
+
+
+@frozen
+class Choice:
+    """With no `chooser`, the group decides."""
+
+    span: Span
+    chooser: Expression | None
+    secret: bool
+    prompt: Wording | None
+    options: tuple[Option, ...]
+
+
+@frozen
+class PickAtRandom:
+    """Each item of `source` is as likely as any other. A roll has its `die`."""
+
+    span: Span
+    local: Local
+    source: Expression
+    die: Thing | None
+    secret: bool = False
+
+
+@frozen
+class Draw:
+    """`count` things, one by one, from the top of a zone or by chance from one with no order.
+
+    `local` names the last of them. An empty zone is a rule fault.
+    """
+
+    span: Span
+    count: Expression
+    source: Expression
+    destination: Expression
+    local: Local | None
+
+
+@frozen
+class MoveTo:
+    """A thing or a list of them, in order. With no zone they leave the game."""
+
+    span: Span
+    things: Expression
+    zone: Expression | None
+    under: bool
+
+
+@frozen
+class Shuffle:
+    span: Span
+    zone: Expression
+
+
+@frozen
+class Show:
+    """A thing or a list of them, to a player or a list of players; with no audience, to all."""
+
+    span: Span
+    things: Expression
+    audience: Expression | None
+
+
+@frozen
+class Hide:
+    """Afterwards only those see it who see all that is in its zone."""
+
+    span: Span
+    things: Expression
+
+
+@frozen
+class Say:
+    span: Span
+    wording: Wording
+    audience: Expression | None
+
+
+@frozen
+class Described:
+    """Steps that are printed as `wording` and not one by one."""
+
+    span: Span
+    wording: Wording
+    body: Block
+
+
+@frozen
+class Quietly:
+    """Book-keeping: steps that are not printed."""
+
+    span: Span
+    body: Block
+
+
+@frozen
+class Boost:
+    """Starts a modifier that lasts until a phase ends, by adding `amount` to its `total`."""
+
+    span: Span
+    modifier: Modifier
+    total: FieldValue
+    amount: Expression
+
+
+@frozen
+class DeadEnd:
+    """Does nothing. It says that the designer means the game to be past winning from here."""
+
+    span: Span
+
+
+@frozen
+class Finish:
+    """`winners` is a player or a list of them. With none, all win if the ending is a victory."""
+
+    span: Span
+    ending: Expression
+    winners: Expression | None
+
+
+Step = (
+    Let
+    | Assign
+    | ResetField
+    | ResetThings
+    | If
+    | ForEach
+    | Repeat
+    | Stop
+    | StopRepeating
+    | Do
+    | Require
+    | Choice
+    | PickAtRandom
+    | Draw
+    | MoveTo
+    | Shuffle
+    | Show
+    | Hide
+    | Say
+    | Described
+    | Quietly
+    | Boost
+    | DeadEnd
+    | Finish
+)
+Block = tuple[Step, ...]

@@ -1,0 +1,38 @@
+"""Places in a designer's files."""
+
+from attrs import evolve, frozen
+
+
+@frozen(order=True)
+class Span:
+    """Characters `column` up to, but not including, `end` on one line. All count from 1.
+
+    In a spreadsheet, `line` is the row and `column` the column.
+    """
+
+    file: str
+    line: int
+    column: int
+    end: int
+
+    def to(self, last: "Span") -> "Span":
+        """From here to the end of `last`, where that is on the same line."""
+        if last.line != self.line or last.end < self.end:
+            return self
+        return evolve(self, end=last.end)
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+@frozen
+class Source:
+    """One file that was read. `file` is the name that its spans carry."""
+
+    file: str
+    text: str
+    bundled: bool = False
+
+    def line(self, number: int) -> str:
+        lines = self.text.split("\n", number)
+        return lines[number - 1] if 0 < number <= len(lines) else ""
