@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, MutableMapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from attrs import Factory, define, frozen
@@ -53,7 +54,7 @@ class Home:
 class Entity:
     """Whatever has a name. `genders` maps a language to `masculine`, `feminine` or `neuter`.
 
-    `icon` is the name of a bundled icon or, like `picture`, a file's path from the module's folder.
+    `icon` and `picture` are files that exist, inside the project or bundled.
     `prose` is its `text` paragraphs.
     """
 
@@ -63,8 +64,8 @@ class Entity:
     title: Sentence | None = None
     plural: Sentence | None = None
     genders: dict[str, str] = Factory(dict)
-    icon: str | None = None
-    picture: str | None = None
+    icon: Path | None = None
+    picture: Path | None = None
     prose: list[Sentence] = Factory(list)
     hints: list[Hint] = Factory(list)
 
