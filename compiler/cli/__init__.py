@@ -1,0 +1,95 @@
+"""The command line: the only part that prints or exits. Each command is a module of its own."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from rulewright.compiler.cli import console
+
+COMMANDS = {
+    "build": "Check a game, then write its rules, reference card, deck and web page.",
+    "check": "Find mistakes by reading the rules, playing them and searching them.",
+    "test": "Run a game's examples.",
+    "play": "Play in the terminal, or write a page that plays in a browser.",
+    "simulate": "Let bots play many games, for balance figures.",
+    "odds": "Work out exact chances.",
+    "solve": "Find best play, or count positions.",
+    "graph": "Export the rules graph or the story map.",
+    "print": "Write one output: rules, reference, cards or guide.",
+    "new": "Start a scenario or a game.",
+    "fmt": "Lay out rules files.",
+    "watch": "Rebuild on each save, with a preview in the browser.",
+    "lsp": "Serve an editor as a language server.",
+    "explain": "Say what a finding's code means.",
+}
+
+INTERRUPTED = 130
+PIPE_CLOSED = 141
+
+
+class _Commands(click.Group):
+    """Imports a command only to run it, so that none pays for another's libraries."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+        command.name = cmd_name
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in COMMANDS and not args[0].startswith("-") and not ctx.resilient_parsing:
+            from rulewright.dsl.diagnostics import did_you_mean
+
+            hint = did_you_mean(args[0], COMMANDS)
+            ctx.fail(f"there is no command called `{args[0]}`" + (f": {hint}" if hint else ""))
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        with formatter.section("Commands"):
+            formatter.write_dl(list(COMMANDS.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        # Left to itself, click would give these the status that means an error in the rules.
+        try:
+            try:
+                return super().invoke(ctx)
+            finally:
+                sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise click.exceptions.Exit(PIPE_CLOSED) from None
+
+    def main(  # type: ignore[override]
+        self, args: Sequence[str] | None = None, prog_name: str | None = None, **extra: Any
+    ) -> NoReturn:
+        console.prepare()
+        as_json = "--json" in (sys.argv[1:] if args is None else args)
+        try:
+            status = super().main(args, prog_name or "rulewright", standalone_mode=False, **extra)
+        except (click.Abort, KeyboardInterrupt):
+            console.refuse("interrupted", as_json)
+            status = INTERRUPTED
+        except Exception as error:
+            from rulewright.compiler.cli.refusals import report
+
+            status = report(error, as_json)
+        sys.exit(status or 0)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="rulewright", message="rulewright %(version)s")
+def main() -> None:
+    """Check, play, measure and print a board or card game from one text of its rules.
+
+    GAME is the path of a .rules file, or the name of a bundled game.
+    """

@@ -1,0 +1,120 @@
+"""All that reaches the terminal. No text that passes through here can steer it."""
+
+import codecs
+import io
+import json
+import os
+import sys
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Literal, TextIO
+
+import click
+
+from rulewright.dsl.diagnostics import Diagnostic, printable, render
+from rulewright.dsl.source import Source
+
+JSON_FORMAT = 1
+
+Tone = Literal["plain", "strong", "faint", "good", "error", "warning", "note"]
+
+_COLOURS = {"good": "green", "error": "red", "warning": "yellow", "note": "cyan"}
+_LOOK_ALIKES = {
+    "’": "'", "‘": "'", "“": '"', "”": '"', "«": '"', "»": '"', "–": "-", "—": "-", "−": "-",
+    "·": ".", "×": "x", "→": "->", "œ": "oe", "Œ": "OE", "─": "-", "│": "|", "•": "*",
+    "♣": "C", "♦": "D", "♥": "H", "♠": "S",
+}  # fmt: skip
+
+
+def prepare() -> None:
+    """Makes the standard streams take any character, whatever their encoding."""
+    codecs.register_error("rulewright", _nearest)
+    for stream, errors in (
+        (sys.stdin, "replace"),
+        (sys.stdout, "rulewright"),
+        (sys.stderr, "rulewright"),
+    ):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors=errors)
+
+
+def _nearest(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    bare = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    return _LOOK_ALIKES.get(character, bare or "?"), error.start + 1
+
+
+def say(*pieces: str | tuple[str, Tone], err: bool = False, end: str = "\n") -> None:
+    """Writes its pieces end to end. Tones show only on a terminal."""
+    stream = sys.stderr if err else sys.stdout
+    coloured = is_terminal(stream) and not os.environ.get("NO_COLOR")
+    for piece in pieces:
+        text, tone = (piece, "plain") if isinstance(piece, str) else piece
+        stream.write(_toned(printable(text), tone) if coloured else printable(text))
+    stream.write(end)
+    stream.flush()
+
+
+def _toned(text: str, tone: Tone) -> str:
+    if tone == "plain" or not text:
+        return text
+    if tone == "faint":
+        return click.style(text, dim=True)
+    return click.style(text, fg=_COLOURS.get(tone), bold=True)
+
+
+def is_terminal(stream: TextIO) -> bool:
+    """Whether `stream` is a screen that understands colours and clearing."""
+    understands = os.name != "nt" or "WT_SESSION" in os.environ or "TERM_PROGRAM" in os.environ
+    return stream.isatty() and understands and os.environ.get("TERM") != "dumb"
+
+
+def say_json(result: Mapping[str, object]) -> None:
+    """The one object that `--json` promises. It is ASCII, so every encoding carries it."""
+    sys.stdout.write(json.dumps({"format": JSON_FORMAT, **result}, indent=2) + "\n")
+
+
+def show(
+    diagnostics: Iterable[Diagnostic], sources: Mapping[str, Source], err: bool = True
+) -> None:
+    for diagnostic in diagnostics:
+        label, colon, rest = render(diagnostic, sources).partition(":")
+        message, newline, excerpt = rest.partition("\n")
+        say((label, diagnostic.severity), (colon + message, "strong"), newline, excerpt, err=err)
+        say(err=err)
+
+
+def finding_json(diagnostic: Diagnostic) -> dict[str, object]:
+    return {
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
+        "message": diagnostic.message,
+        "hint": diagnostic.hint,
+        "file": diagnostic.span.file,
+        "line": diagnostic.span.line,
+        "column": diagnostic.span.column,
+        "trace": None,
+    }
+
+
+def refuse(reason: str, as_json: bool, findings: Iterable[Diagnostic] = ()) -> None:
+    say(("error", "error"), ": ", reason, err=True)
+    if as_json:
+        say_json({"error": reason, "findings": [finding_json(found) for found in findings]})
+
+
+@contextmanager
+def progress(label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with each further amount done. It shows only on a terminal."""
+    if not is_terminal(sys.stderr):
+        yield lambda done: None
+        return
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+        task = bars.add_task(escape(printable(label)), total=total)
+        yield lambda done: bars.advance(task, done)

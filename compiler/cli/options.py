@@ -1,0 +1,84 @@
+"""The argument and options that commands share, and loading the game that they name."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+import click
+from attrs import frozen
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.failure import RulesError
+from rulewright.dsl.compiling import Compiled, compile_game
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.program.truths import Setup
+
+LARGEST_SEED = 2**53 - 1
+"""The largest whole number that every reader of JSON keeps exactly."""
+
+
+@frozen
+class Named:
+    """GAME as it was typed, and how it is to be set up."""
+
+    game: str
+    setup: Setup
+
+
+def game_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Adds GAME, --variant, --players and --set, which reach the command as `named`."""
+
+    @click.argument("game")
+    @click.option(
+        "--variant", "variants", multiple=True, metavar="NAME", help="A variant. Repeat to combine."
+    )
+    @click.option("--players", type=int, metavar="N", help="The number of players.")
+    @click.option(
+        "--set", "settings", multiple=True, metavar="NAME=VALUE", help="Change a setting."
+    )
+    @wraps(command)
+    def run(
+        game: str,
+        variants: tuple[str, ...],
+        players: int | None,
+        settings: tuple[str, ...],
+        **others: Any,
+    ) -> int | None:
+        setup = Setup(tuple(dict.fromkeys(variants)), players, tuple(map(_setting, settings)))
+        try:
+            return command(named=Named(game, setup), **others)
+        except Mistake as mistake:
+            sources = click.get_current_context().meta.get(__name__, {})
+            raise RulesError([mistake.diagnostic], sources) from mistake
+
+    return run
+
+
+def _setting(typed: str) -> tuple[str, str]:
+    name, _, value = (part.strip() for part in typed.partition("="))
+    if not name or not value:
+        raise click.UsageError(f"--set takes NAME=VALUE, such as goal=8, not `{typed}`")
+    return name, value
+
+
+lang_option = click.option(
+    "--lang", "language", metavar="CODE", help="The language, such as en or fr."
+)
+seed_option = click.option(
+    "--seed",
+    type=click.IntRange(0, LARGEST_SEED),
+    metavar="N",
+    help="The same seed gives the same dice.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Answer with one JSON object.")
+
+
+def load(named: Named, *, examples: bool = False, warnings: bool = True) -> Compiled:
+    """The game, which has no error. Its warnings go to standard error."""
+    compiled = compile_game(named.game, named.setup, examples=examples)
+    if not compiled.ok:
+        raise RulesError(compiled.diagnostics, compiled.sources)
+    click.get_current_context().meta[__name__] = compiled.sources
+    if warnings:
+        console.show(compiled.diagnostics, compiled.sources)
+    return compiled
