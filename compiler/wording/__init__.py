@@ -1,0 +1,1 @@
+"""Putting a game into the words of one language."""

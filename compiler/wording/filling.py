@@ -1,0 +1,173 @@
+"""Filling the slots of a text with names. The web page does the same, from the same data."""
+
+import re
+from collections.abc import Sequence
+from functools import cache
+from itertools import takewhile
+from typing import assert_never, cast
+
+from attrs import frozen
+
+from rulewright.compiler.wording.language import Language
+from rulewright.compiler.wording.runs import Icon, Run, Runs, capitalised, merged, plain
+from rulewright.dsl.text import Form, Slot
+
+Parts = tuple[str | Slot, ...]
+
+_HOLE = re.compile(r"\{([^{}]+)\}")
+_SENTENCE_ENDS = re.compile(r"(?:[.!?]\s+|\n)$")
+
+
+@frozen(kw_only=True)
+class Name:
+    """All the ways in which one value reads inside a sentence.
+
+    `one` and `many` follow a number; with no `many` the plural is not known.
+    `form` is the plural form that words agree with, from 0 for the singular.
+    """
+
+    plain: Runs
+    the: Runs
+    a: Runs
+    one: Runs
+    many: Runs | None = None
+    icon: Runs
+    reference: Runs
+    letter: Runs
+    gender: str | None = None
+    form: int = 0
+    numeric: bool = False
+
+
+def fixed(runs: Runs, *, gender: str | None = None, form: int = 0, numeric: bool = False) -> Name:
+    """A name that reads the same in every slot."""
+    forms = dict.fromkeys(("plain", "the", "a", "one", "icon", "reference", "letter"), runs)
+    return Name(**forms, gender=gender, form=form, numeric=numeric)
+
+
+@cache
+def parse(template: str) -> tuple[Parts, tuple[str, ...]]:
+    """The parts of an entry in a file of words, and the names that its slots count into."""
+    names: dict[str, int] = {}
+    parts: list[str | Slot] = []
+    for place, piece in enumerate(_HOLE.split(template)):
+        if place % 2:
+            subject, form, unit, endings = hole(piece)
+            value = names.setdefault(subject, len(names))
+            of = None if unit is None else names.setdefault(unit, len(names))
+            parts.append(Slot(value, form, of, endings))
+        elif piece:
+            parts.append(piece)
+    return tuple(parts), tuple(names)
+
+
+def hole(inside: str) -> tuple[str, Form, str | None, tuple[str, ...]]:
+    """What stands between two braces: its subject, form, unit and endings."""
+    subject, colon, endings = inside.partition(":")
+    if colon:
+        return subject.strip(), "agreement", None, tuple(endings.removeprefix(" ").split("|"))
+    first, _, rest = inside.strip().partition(" ")
+    if first == "amount" and " of " in rest:
+        number, _, unit = rest.rpartition(" of ")
+        return number, "amount", unit, ()
+    if rest and first in ("the", "a", "icon", "reference", "letter"):
+        return rest, cast(Form, first), None, ()
+    return inside.strip(), "plain", None, ()
+
+
+def fill(language: Language, parts: Parts, names: Sequence[Name]) -> Runs:
+    """The runs are not spaced yet, and begin as they would inside a sentence."""
+    runs: list[Run] = []
+    for part in parts:
+        if isinstance(part, str):
+            more: Runs = (part,)
+        else:
+            more = _slot(language, part, names)
+            if runs and isinstance(runs[-1], str) and _SENTENCE_ENDS.search(runs[-1][-4:]):
+                more = capitalised(more)
+        runs = list(merged(language.join(runs, more)))
+    return tuple(runs)
+
+
+def phrase(language: Language, key: str, **names: Name) -> Runs:
+    """An entry of the file of words, filled in. A hole with no such name stays as written."""
+    parts, wanted = parse(language.words[key])
+    return fill(language, parts, [names.get(name) or fixed((f"{{{name}}}",)) for name in wanted])
+
+
+def listed(language: Language, items: Sequence[Runs], word: str = "and") -> Runs:
+    """`a, b and c`, where `word` is `and` or `or`."""
+    runs: list[Run] = []
+    for place, item in enumerate(items):
+        if place:
+            runs.append(language.words[f"names.{word if place == len(items) - 1 else 'comma'}"])
+        runs += item
+    return merged(runs)
+
+
+def together(language: Language, names: Sequence[Name], word: str = "and") -> Name:
+    """The name of a list."""
+    if len(names) < 2:
+        return names[0] if names else fixed((language.words["names.nothing"],))
+
+    def each(form: str) -> Runs:
+        return listed(language, [getattr(name, form) for name in names], word)
+
+    pictured = word == "and" and all(isinstance(run, Icon) for n in names for run in n.icon)
+    genders = {name.gender for name in names}
+    mixed = "masculine" if "masculine" in genders else None
+    return Name(
+        plain=each("plain"),
+        the=each("the"),
+        a=each("a"),
+        one=each("one"),
+        icon=tuple(run for name in names for run in name.icon) if pictured else each("icon"),
+        reference=each("reference"),
+        letter=each("letter"),
+        gender=genders.pop() if len(genders) == 1 else mixed,
+        form=len(language.grammar["plural_forms"]) - 1 if word == "and" else 0,
+    )
+
+
+def _slot(language: Language, slot: Slot, names: Sequence[Name]) -> Runs:
+    name = names[slot.value]
+    match slot.form:
+        case "plain" | "the" | "a" | "icon" | "reference" | "letter":
+            return cast(Runs, getattr(name, slot.form))
+        case "amount":
+            assert slot.unit is not None
+            return _amount(language, name, names[slot.unit])
+        case "agreement":
+            return (_agreed(language, name, slot.endings),)
+        case _:
+            assert_never(slot.form)
+
+
+def _amount(language: Language, number: Name, unit: Name) -> Runs:
+    noun = unit.many if number.form else unit.one
+    counted = plain(number.plain).lstrip("-−").isalnum()
+    key = "amount" if counted and noun else "times" if counted else "worked_amount"
+    return phrase(language, f"names.{key}", n=number, noun=fixed(noun or unit.one))
+
+
+def _agreed(language: Language, name: Name, endings: tuple[str, ...]) -> str:
+    if name.numeric or not language.grammar["genders"]:
+        return endings[min(name.form, len(endings) - 1)]
+    genders: list[str] = language.grammar["genders"]
+    if name.form and len(endings) > len(genders):
+        endings = endings[len(genders) :]
+    if name.gender in genders:
+        return endings[min(genders.index(name.gender), len(endings) - 1)]
+    return _either(endings[0], endings[min(1, len(endings) - 1)])
+
+
+def _either(first: str, second: str) -> str:
+    """`mort(e)`, `mort(e)s` or `il/elle`: right whatever the gender."""
+    shared = takewhile(lambda pair: pair[0] == pair[1], zip(first, second, strict=False))
+    start = first[: len(list(shared))]
+    end = first[len(start) :]
+    if first == second:
+        return first
+    if start and second.endswith(end) and len(second) > len(first):
+        return f"{start}({second[len(start) : len(second) - len(end)]}){end}"
+    return f"{first}/{second}"

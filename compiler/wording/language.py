@@ -1,0 +1,138 @@
+"""A language's file of words, and the grammar that the file describes."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, cached_property
+from pathlib import Path
+from typing import Any
+
+from rulewright.compiler.wording.runs import Icon, Run, Runs, edited, merged, plain
+from rulewright.dsl.compiling import WrongCall
+
+BUNDLED = Path(__file__).parent / "languages"
+FORMAT = 1
+
+_CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}|\d{3}))?(?:\.[\w-]+)?")
+_LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")
+_FIRST_WORD = re.compile(r"(\w+)( |$)")
+
+
+def normal_code(code: str) -> str:
+    """`fr-CA` for `fr_CA`, `FR-ca` or `fr_CA.UTF-8`."""
+    found = _CODE.fullmatch(code)
+    if found is None:
+        raise WrongCall(f"`{code}` is not a language code such as `en`, `fr` or `fr-CA`")
+    return found[1].lower() + (f"-{found[2].upper()}" if found[2] else "")
+
+
+class Language:
+    """`grammar` is the file's table of that name; `words` has all others, by dotted key."""
+
+    def __init__(self, code: str, grammar: dict[str, Any], words: dict[str, str]) -> None:
+        self.code = code
+        self.grammar = grammar
+        self.words = words
+
+    @cached_property
+    def _category(self) -> Callable[[int], str]:
+        from babel import Locale, UnknownLocaleError
+
+        try:
+            return Locale.parse(self.code.partition("-")[0]).plural_form
+        except UnknownLocaleError:
+            return Locale("en").plural_form
+
+    def form(self, number: int) -> int:
+        """Which of the language's plural forms goes with `number`, from 0 for the singular."""
+        forms: list[str] = self.grammar["plural_forms"]
+        category = self._category(abs(number))
+        return forms.index(category) if category in forms else len(forms) - 1
+
+    def article(self, title: str) -> dict[str, Any] | None:
+        """The entry of the article that `title` begins with."""
+        start = title.lower().replace("’", "'")
+        return next((a for a in self.grammar["articles"] if start.startswith(a["word"])), None)
+
+    def plural(self, noun: str) -> str | None:
+        """The regular plural, or none where it would be a guess."""
+        for pattern, *ending in self.grammar["plurals"]:
+            if re.search(pattern, noun, re.IGNORECASE):
+                return re.sub(pattern, ending[0], noun, count=1, flags=re.I) if ending else None
+        return None
+
+    def elides(self, text: str) -> bool:
+        return re.match(self.grammar["vowel"], text, re.IGNORECASE) is not None
+
+    def join(self, left: Sequence[Run], right: Sequence[Run]) -> list[Run]:
+        """Both in a row, with elision and contraction made where they meet."""
+        if not left or not right or isinstance(left[-1], Icon) or isinstance(right[0], Icon):
+            return [*left, *right]
+        before, after = plain(left[-1:]), plain(right[:1])
+        last = _LAST_WORD.search(before, max(0, len(before) - 24))
+        if last is None:
+            return [*left, *right]
+        first = _FIRST_WORD.match(after)
+        fused = first and self.grammar["contractions"].get(f"{last[1].lower()} {first[1]}")
+        if first and fused:
+            after = after[first.end() :]
+        elif not (self.elides(after) and (fused := self.grammar["elisions"].get(last[1].lower()))):
+            return [*left, *right]
+        before = before[: last.start()] + (fused.capitalize() if last[1][0].isupper() else fused)
+        ends = edited(left[-1], lambda _: before), edited(right[0], lambda _: after)
+        return [*left[:-1], *ends, *right[1:]]
+
+    def spaced(self, runs: Sequence[Run]) -> Runs:
+        """With the spaces that the language puts around punctuation."""
+
+        def space(text: str) -> str:
+            for pattern, replacement in self.grammar["spacing"]:
+                text = re.sub(pattern, replacement, text)
+            return text
+
+        return tuple(edited(run, space) for run in merged(runs))
+
+
+def load(code: str, folder: Path | None = None) -> Language:
+    """The words of `code`. Those in `folder` add to the bundled ones, and a region's to its
+    language's. A word that none of them gives is English."""
+    code = normal_code(code)
+    names = dict.fromkeys([code.partition("-")[0], code])
+    places = [place / f"{name}.toml" for name in names for place in (BUNDLED, folder) if place]
+    files = [file for file in places if file.is_file()]
+    if not files:
+        known = ", ".join(sorted(file.stem for file in BUNDLED.glob("*.toml")))
+        raise WrongCall(
+            f"there are no words for the language `{code}`: choose from {known}, "
+            f"or start a translation with `rulewright translate GAME --lang {code}`"
+        )
+    english = _bundled(BUNDLED / "en.toml")
+    grammar, words = dict(english[0]), dict(english[1])
+    for file in files:
+        more = _bundled(file) if file.parent == BUNDLED else _read(file)
+        grammar |= more[0]
+        words |= more[1]
+    return Language(code, grammar, words)
+
+
+@cache
+def _bundled(file: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    return _read(file)
+
+
+def _read(file: Path) -> tuple[dict[str, Any], dict[str, str]]:
+    try:
+        tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        raise WrongCall(f"{file} cannot be read: {error}") from error
+    if tables.pop("format", FORMAT) != FORMAT:
+        raise WrongCall(f"{file} is not in format {FORMAT}, which this version reads")
+    return tables.pop("grammar", {}), dict(_flattened(tables))
+
+
+def _flattened(table: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for key, value in table.items():
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, str(value)

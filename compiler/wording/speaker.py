@@ -1,0 +1,235 @@
+"""Sentences and names in one language."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import assert_never
+
+from attrs import evolve
+
+from rulewright.compiler.wording import filling
+from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.language import Language, load
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, lowered, merged, plain
+from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Spoken, Thing, Unseen
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.text import Text, Version
+
+Value = Spoken | Entity | Name | str
+"""What can fill a hole. A string stands as it is."""
+
+
+class Speaker:
+    """Words one program in one language: by default, the one that the game is written in.
+
+    Raises `WrongCall` for a language that has no words.
+    """
+
+    def __init__(self, program: Program, language: str | None = None) -> None:
+        self.program = program
+        self.folder = program.root.path.parent / "languages"
+        try:
+            self.language = load(language or program.root.language, self.folder)
+        except WrongCall:
+            if language:
+                raise
+            self.language = load("en")
+        self.code = self.language.code if language else program.root.language
+        self._names: dict[Entity, Name] = {}
+
+    def runs(self, value: Value, *, capital: bool = True) -> Runs:
+        """A sentence, or the name of anything else. Without `capital`, as inside a sentence."""
+        runs = self.name(value).plain
+        language = self.grammar(value.text) if isinstance(value, Sentence) else self.language
+        return language.spaced(capitalised(runs) if capital else runs)
+
+    def text(self, value: Value, *, capital: bool = True) -> str:
+        return plain(self.runs(value, capital=capital))
+
+    def say(self, key: str, /, **values: Value) -> str:
+        """One of the tool's own sentences, from the language's file of words."""
+        return plain(self.language.spaced(self.phrase(key, **values)))
+
+    def phrase(self, key: str, /, **values: Value) -> Runs:
+        """As `say`, but as runs that are not spaced yet, to go into a longer sentence."""
+        return filling.phrase(self.language, key, **{k: self.name(v) for k, v in values.items()})
+
+    def fill(self, text: Text, values: Sequence[Value]) -> Runs:
+        """A designer's text, as runs that are not spaced yet."""
+        names = [self.name(value) for value in values]
+        return filling.fill(self.grammar(text), self.version(text).parts, names)
+
+    def version(self, text: Text) -> Version:
+        return text.best(self.code)
+
+    def grammar(self, text: Text) -> Language:
+        """A text that has no translation keeps the grammar of the language that it is in."""
+        written = self.version(text).language.partition("-")[0]
+        if written != self.code.partition("-")[0] and written in ("en", "fr"):
+            return self._others[written]
+        return self.language
+
+    @cached_property
+    def _others(self) -> dict[str, Language]:
+        return {code: load(code) for code in ("en", "fr")}
+
+    def name(self, value: Value) -> Name:
+        match value:
+            case Name():
+                return value
+            case str():
+                return fixed((value,))
+            case None:
+                return fixed(self.phrase("names.nothing"))
+            case bool():
+                return fixed(self.phrase("names.yes" if value else "names.no"))
+            case int():
+                return fixed((str(value),), form=self.language.form(value), numeric=True)
+            case Sentence():
+                return fixed(self.fill(value.text, value.values))
+            case Unseen():
+                return self.back(value.kind)
+            case tuple():
+                return filling.together(self.language, [self.name(item) for item in value])
+            case Entity():
+                if value not in self._names:
+                    # A title may mention its own thing, which then reads as its bare name.
+                    self._names[value] = fixed((_spelt_out(value.name),))
+                    self._names[value] = self._entity(value)
+                return self._names[value]
+            case _:
+                assert_never(value)
+
+    def back(self, hidden: Thing | Kind | None) -> Name:
+        """How a thing reads to somebody who does not see it."""
+        kind = hidden.kind if isinstance(hidden, Thing) else hidden
+        if hidden is None or kind is None:
+            return fixed(self.phrase("names.something"), gender="masculine")
+        if back := hidden.back or kind.back:
+            return self.noun(self.fill(back.text, back.values))
+        name = self.name(kind)
+        return fixed(name.a, gender=name.gender)
+
+    def number(self, thing: Thing) -> int:
+        """Its place, from 1, among the things of its kind. Copies share one number."""
+        return self._numbers[thing.original or thing]
+
+    @cached_property
+    def _numbers(self) -> dict[Thing, int]:
+        standard = set(self.program.standard.values())
+        counts: dict[Kind, int] = {}
+        numbers: dict[Thing, int] = {}
+        for thing in sorted(filter(None, self.program.things), key=lambda thing: thing.id):
+            if thing.original in (None, thing):
+                own = [kind for kind in thing.kind.lineage() if kind not in standard]
+                family = own[-1] if own else thing.kind
+                numbers[thing] = counts[family] = counts.get(family, 0) + 1
+        return numbers
+
+    def noun(
+        self,
+        title: Runs,
+        gender: str | None = None,
+        plural: Runs | None = None,
+        *,
+        common: bool = False,
+        sort: Name | None = None,
+    ) -> Name:
+        """The forms of a title. A `common` noun has no capital inside a sentence.
+
+        Where the gender is needed and not known, the title follows the name of its `sort`.
+        """
+        language, bare = self.language, title
+        article = language.article(title[0]) if title and isinstance(title[0], str) else None
+        if article:
+            bare = merged((plain(title[:1])[len(article["word"]) :], *title[1:]))
+            gender = gender or article.get("gender")
+        small = lowered(bare) if language.grammar["small_nouns"] and not article else bare
+        if plural is None and len(small) == 1 and isinstance(small[0], str):
+            guess = language.plural(small[0])
+            plural = (guess,) if guess else None
+        elif plural and language.grammar["small_nouns"]:
+            plural = self.noun(plural, plural=()).one
+        several = bool(article and article.get("plural"))
+        number = "plural" if several else gender if gender in language.grammar["genders"] else "any"
+        inside = lowered(title) if article else small if common else title
+        if article:
+            the = inside
+        elif number == "any" and language.grammar["genders"] and not language.elides(plain(bare)):
+            key = "names.the.sort" if sort and sort.gender else "names.the.unknown"
+            the = self.phrase(key, noun=fixed(title), sort=sort)
+        else:
+            the = self.phrase(f"names.the.{number}", noun=fixed(inside))
+        return Name(
+            plain=inside,
+            the=the,
+            a=self.phrase(f"names.a.{number}", noun=fixed(small)),
+            one=small,
+            many=small if several else plural,
+            icon=inside,
+            reference=inside,
+            letter=inside,
+            gender=gender,
+            form=language.form(2) if several else 0,
+        )
+
+    def gender(self, entity: Entity) -> str | None:
+        return entity.genders.get(self.code) or entity.genders.get(self.code.partition("-")[0])
+
+    def _entity(self, entity: Entity) -> Name:
+        if isinstance(entity, Thing):
+            name = self._thing(entity)
+            icon = entity.icon or next((k.icon for k in entity.kind.lineage() if k.icon), None)
+        else:
+            name, icon = self._titled(entity, common=isinstance(entity, Kind | Field)), entity.icon
+        return evolve(name, icon=(Icon(icon, plain(name.plain)),)) if icon else name
+
+    def _titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
+        plural = None
+        if entity.plural and self.version(entity.plural.text).language == self._of(entity.title):
+            plural = self.name(entity.plural).plain
+        if entity.title:
+            title = self.name(entity.title).plain
+        else:
+            name = _spelt_out(entity.name.rpartition(".")[2])
+            title = (name,) if common else capitalised((name,))
+        spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
+        if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
+            plural = plural or (_spelt_out(entity.plural_name),)
+        return self.noun(title, self.gender(entity), plural, common=common, sort=sort)
+
+    def _of(self, title: Sentence | None) -> str:
+        return self.version(title.text).language if title else self.code.partition("-")[0]
+
+    def _thing(self, thing: Thing) -> Name:
+        first, kind = thing.original or thing, self.name(thing.kind)
+        holder = thing.parent if thing.kind.holding else None
+        standard = self.program.standard
+        if thing in self.program.players:
+            seat = self.program.players.index(thing) + 1
+            title = self.name(thing.title).plain if thing.title else None
+            said = title or self.phrase("names.player", n=seat)
+            name = fixed(said, gender=self.gender(thing) or "masculine")
+        elif holder and not (thing.title and thing.title.values):
+            zone = self._titled(thing, common=True) if thing.title else kind
+            name = fixed(self.phrase("names.zone_of", zone=zone, owner=holder), gender=zone.gender)
+        elif thing.title:
+            name = self._titled(thing, common=False, sort=kind)
+        elif thing.written:
+            name = evolve(self.name(thing.written), gender=kind.gender)
+        elif thing.kind.is_a(standard["cell"]) and thing.letter[-1:].isdigit():
+            name = fixed((thing.letter,), gender=kind.gender)
+        elif thing.parent and (len(first.letter) <= 2 or not first.letter[0].isalpha()):
+            lettered = self.phrase("names.lettered", kind=kind, letter=first.letter)
+            name = self.noun(lettered, kind.gender, common=True)
+        else:
+            name = self._titled(first, common=False, sort=kind)
+        if thing.parent and thing.kind.is_a(standard["card"]) and len(first.letter) <= 2:
+            reference = self.phrase("names.part", whole=thing.parent, letter=first.letter)
+        else:
+            reference = (str(self.number(thing)),)
+        return evolve(name, reference=reference, letter=(first.letter,))
+
+
+def _spelt_out(name: str) -> str:
+    return name.replace("_", " ")
