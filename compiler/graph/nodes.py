@@ -60,6 +60,20 @@ class Set:
 
 
 @frozen
+class Gather:
+    """Keeps a list: index 0 of `target` gets the number of `items`, then come those, then zeros.
+
+    `target` is a local with one axis from 0, of this rule or of the one that it is about to call.
+    `items` never reads it. If they do not fit, it faults with `OUT_OF_RANGE` and the axis's size.
+    """
+
+    origin: Origin
+    target: Variable
+    items: Collection
+    next: NodeId
+
+
+@frozen
 class Move:
     """Takes `thing` from its zone, if any, and puts it on top of `zone` or `under` what is there.
 
@@ -213,6 +227,7 @@ class Fault:
 
 Node = (
     Set
+    | Gather
     | Move
     | Reveal
     | Say
@@ -231,7 +246,7 @@ Node = (
 def successors(node: Node) -> tuple[NodeId, ...]:
     """The nodes of the same rule that can come next."""
     match node:
-        case Set() | Move() | Reveal() | Say() | Loop() | Call() | Chance():
+        case Set() | Gather() | Move() | Reveal() | Say() | Loop() | Call() | Chance():
             return (node.next,)
         case Branch():
             return (node.then, node.otherwise)

@@ -1,6 +1,7 @@
 """What each node does. Each is turned once into a function that gives the next node."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import assert_never
 
 from attrs import define
@@ -33,6 +34,8 @@ def action(graph: Graph, values: Values, at: n.NodeId) -> Action:
     match node:
         case n.Set():
             return _set(values, at, node)
+        case n.Gather():
+            return _gather(values, node)
         case n.Move():
             return _move(graph, values, at, node)
         case n.Reveal():
@@ -89,6 +92,19 @@ def _set(values: Values, at: n.NodeId, node: n.Set) -> Action:
             where = tuple(index(state) for index in indices)
             run.observer(events.Changed(at, variable, where, state[slot], value))
         state[slot] = value
+        return node.next
+
+    return perform
+
+
+def _gather(values: Values, node: n.Gather) -> Action:
+    items, offset, size = values.items(node.items), node.target.offset, node.target.size
+
+    def perform(state: State, run: Run) -> int:
+        found = list(islice(items(state), size))
+        if len(found) == size:
+            raise RuleFault(FaultKind.OUT_OF_RANGE, size)
+        state[offset : offset + size] = [len(found), *found] + [0] * (size - 1 - len(found))
         return node.next
 
     return perform
