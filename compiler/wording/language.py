@@ -56,10 +56,11 @@ class Language:
 
     def plural(self, noun: str) -> str | None:
         """The regular plural, or none where it would be a guess."""
-        for pattern, *ending in self.grammar["plurals"]:
-            if re.search(pattern, noun, re.IGNORECASE):
-                return re.sub(pattern, ending[0], noun, count=1, flags=re.I) if ending else None
-        return None
+        return _rewritten(noun, self.grammar["plurals"])
+
+    def singular(self, title: str) -> str | None:
+        """The singular of a title such as "Victory points", or none if it is not a plural."""
+        return None if self.article(title) else _rewritten(title, self.grammar["singulars"])
 
     def elides(self, text: str) -> bool:
         return re.match(self.grammar["vowel"], text, re.IGNORECASE) is not None
@@ -91,6 +92,13 @@ class Language:
             return text
 
         return tuple(edited(run, space) for run in merged(runs))
+
+
+def _rewritten(text: str, rules: list[list[str]]) -> str | None:
+    for pattern, *ending in rules:
+        if re.search(pattern, text, re.IGNORECASE):
+            return re.sub(pattern, ending[0], text, count=1, flags=re.I) if ending else None
+    return None
 
 
 def load(code: str, folder: Path | None = None) -> Language:

@@ -181,10 +181,10 @@ class Speaker:
             name = self._thing(entity)
             icon = entity.icon or next((k.icon for k in entity.kind.lineage() if k.icon), None)
         else:
-            name, icon = self._titled(entity, common=isinstance(entity, Kind | Field)), entity.icon
+            name, icon = self.titled(entity, common=isinstance(entity, Kind | Field)), entity.icon
         return evolve(name, icon=(Icon(icon, plain(name.plain)),)) if icon else name
 
-    def _titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
+    def titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
         plural = None
         if entity.plural and self.version(entity.plural.text).language == self._of(entity.title):
             plural = self.name(entity.plural).plain
@@ -196,7 +196,17 @@ class Speaker:
         spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
         if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
             plural = plural or (_spelt_out(entity.plural_name),)
-        return self.noun(title, self.gender(entity), plural, common=common, sort=sort)
+        stock = isinstance(entity, Field) or (isinstance(entity, Thing) and entity.kind.holding)
+        stock = stock or (isinstance(entity, Kind) and entity.holding)
+        single = self.language.singular(plain(title)) if stock and not plural else None
+        name = self.noun(title, self.gender(entity), plural, common=common, sort=sort)
+        if single is None or name.form:
+            return name
+        one = self.noun((single,), name.gender, common=common)
+        the = self.phrase("names.the.plural", noun=fixed(name.plain))
+        return evolve(
+            name, the=the, a=one.a, one=one.one, many=name.one, form=self.language.form(2)
+        )
 
     def _of(self, title: Sentence | None) -> str:
         return self.version(title.text).language if title else self.code.partition("-")[0]
@@ -211,10 +221,10 @@ class Speaker:
             said = title or self.phrase("names.player", n=seat)
             name = fixed(said, gender=self.gender(thing) or "masculine")
         elif holder and not (thing.title and thing.title.values):
-            zone = self._titled(thing, common=True) if thing.title else kind
+            zone = self.titled(thing, common=True) if thing.title else kind
             name = fixed(self.phrase("names.zone_of", zone=zone, owner=holder), gender=zone.gender)
         elif thing.title:
-            name = self._titled(thing, common=False, sort=kind)
+            name = self.titled(thing, common=False, sort=kind)
         elif thing.written:
             name = evolve(self.name(thing.written), gender=kind.gender)
         elif thing.kind.is_a(standard["cell"]) and thing.letter[-1:].isdigit():
@@ -223,7 +233,7 @@ class Speaker:
             lettered = self.phrase("names.lettered", kind=kind, letter=first.letter)
             name = self.noun(lettered, kind.gender, common=True)
         else:
-            name = self._titled(first, common=False, sort=kind)
+            name = self.titled(first, common=False, sort=kind)
         if thing.parent and thing.kind.is_a(standard["card"]) and len(first.letter) <= 2:
             reference = self.phrase("names.part", whole=thing.parent, letter=first.letter)
         else:

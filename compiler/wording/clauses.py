@@ -1,0 +1,210 @@
+"""Conditions, as clauses that can follow "if". A denial is worked into the verb."""
+
+from __future__ import annotations
+
+import re
+
+from rulewright.compiler.wording import groups, terms
+from rulewright.compiler.wording.filling import Name, fixed, listed
+from rulewright.compiler.wording.runs import Runs, plain
+from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.types import NumberType, YesNoType
+
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
+_KEYS = {"==": "exactly", "!=": "not", "<": "under", "<=": "at_most", ">": "over", ">=": "at_least"}
+
+
+def clause(scope: Scope, condition: x.Expression, denied: bool = False) -> Name:
+    return fixed(_clause(scope, scope.resolved(condition), denied))
+
+
+def conjuncts(scope: Scope, condition: x.Expression, operator: str = "and") -> list[x.Expression]:
+    e = scope.resolved(condition)
+    if isinstance(e, x.Logic) and e.operator == operator:
+        return [*conjuncts(scope, e.left, operator), *conjuncts(scope, e.right, operator)]
+    return [e]
+
+
+def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
+    def say(key: str, **values: x.Expression | Name) -> Runs:
+        names = {k: v if isinstance(v, Name) else terms.term(scope, v) for k, v in values.items()}
+        return scope.say(f"{'isnt' if denied else 'is'}.{key}", **names)
+
+    match e:
+        case x.Not():
+            return clause(scope, e.operand, not denied).plain
+        case x.Logic():
+            return _logic(scope, e, denied)
+        case x.Compare():
+            operator = _OPPOSITE[e.operator] if denied else e.operator
+            return _compare(scope, operator, scope.resolved(e.left), scope.resolved(e.right))
+        case x.Use():
+            return _use(scope, e, denied)
+        case x.Quantified():
+            return _quantified(scope, e, denied)
+        case x.FieldValue(owner=owner) if owner:
+            title = fixed(scope.speaker.name(e.field).plain)
+            if e.index:
+                title = fixed(scope.say("indexed", x=title, index=terms.term(scope, e.index)))
+            return say("flag" if e.field.flag else "met", x=owner, flag=title)
+        case x.FieldValue():
+            return say("in_force", x=scope.speaker.name(e.field))
+        case x.IsKind():
+            return say("kind", x=e.thing, kind=scope.speaker.name(e.kind))
+        case x.HasSeen():
+            return say("seen", who=e.player, x=e.thing) if e.player else say("face_up", x=e.thing)
+        case x.Answers():
+            heading = e.event.heading and e.event.heading.wording
+            title = terms.worded(scope, heading) if heading else scope.speaker.name(e.event).plain
+            return say("answers", x=e.thing, heading=fixed(title))
+        case x.Allowed():
+            return say("allowed", deed=fixed(terms.used(scope, e.phrase, e.arguments)))
+        case x.HasWon():
+            return say("won", who=e.player)
+        case x.Contains():
+            source = scope.resolved(e.source)
+            if isinstance(source, x.Contents):
+                return say("in", x=e.item, zone=source.zone)
+            found = groups.group(scope, source)
+            return say("same", left=e.item, right=groups.determined(scope, found, "a"))
+        case x.IfElse():
+            then, otherwise = clause(scope, e.then, denied), clause(scope, e.otherwise, denied)
+            return scope.say(
+                "either", then=then, clause=clause(scope, e.condition), otherwise=otherwise
+            )
+        case x.Literal():
+            return scope.say("always" if bool(e.value) != denied else "never")
+        case x.LocalValue():
+            return say("true", x=e)
+        case _:
+            return say("true", x=groups.whole(scope, groups.group(scope, e)))
+
+
+def _logic(scope: Scope, e: x.Logic, denied: bool) -> Runs:
+    word = e.operator if not denied else "or" if e.operator == "and" else "and"
+    said = []
+    for part in conjuncts(scope, e, e.operator):
+        runs = clause(scope, part, denied).plain
+        inner = scope.resolved(part.operand) if isinstance(part, x.Not) else part
+        said.append(("(", *runs, ")") if isinstance(inner, x.Logic) else runs)
+    return listed(scope.speaker.language, said, word)
+
+
+def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
+    speaker, negative = scope.speaker, use.phrase.negative
+    if not denied or (negative and negative.text.find(speaker.code)):
+        return terms.used(scope, use.phrase, use.arguments, denied=denied)
+    wording = use.phrase.wording
+    parts = speaker.version(wording.text).parts if wording else ()
+    said = terms.used(scope, use.phrase, use.arguments)
+    own = " ".join(part for part in parts if isinstance(part, str))
+    for verb, denial in speaker.language.grammar["denials"]:
+        # The verb must be the phrase's own, and not that of a clause in one of its holes.
+        if re.search(verb, own) and len(re.findall(verb, plain(said))) == 1:
+            return tuple(re.sub(verb, denial, run) if isinstance(run, str) else run for run in said)
+    return scope.say("isnt.so", clause=fixed(said))
+
+
+def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
+    source = scope.resolved(e.source)
+    found = groups.group(scope, source)
+    if e.quantifier == "every" and not denied:
+        each = groups.determined(scope, found, "each")
+        if uses(e.local, e.condition) == 1 and not found.relatives:
+            return clause(scope.naming(e.local, each), e.condition).plain
+        return scope.say(
+            "for_all", each=each, clause=clause(scope.introducing(e.local), e.condition)
+        )
+    test = x.Not(e.condition) if e.quantifier == "every" else e.condition
+    exists = e.quantifier == "every" or (e.quantifier == "some") != denied
+    if isinstance(scope.resolved(test), x.Literal):
+        return _any(scope, source, exists)
+    return _there(scope, groups.narrowed(scope, found, e.local, test), exists)
+
+
+def _any(scope: Scope, source: x.Expression, exists: bool) -> Runs:
+    if isinstance(source, x.Contents):
+        return scope.say(f"{'isnt' if exists else 'is'}.empty", zone=terms.term(scope, source.zone))
+    return _there(scope, groups.group(scope, source), exists)
+
+
+def _there(scope: Scope, found: groups.Group, exists: bool) -> Runs:
+    item = groups.determined(scope, found, "some" if exists else "no")
+    return scope.say("is.there" if exists else "isnt.there", x=item)
+
+
+def _compare(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
+    if isinstance(left, x.Literal) or (_is_item(scope, right) and not _is_item(scope, left)):
+        operator, left, right = _MIRRORED[operator], right, left
+    if isinstance(left.type, NumberType):
+        return _numbers(scope, operator, left, right)
+    verb = "is" if operator == "==" else "isnt"
+    if isinstance(left.type, YesNoType) and isinstance(right, x.Literal):
+        return clause(scope, left, (verb == "is") != bool(right.value)).plain
+    nothing = isinstance(right, x.Literal) and not right.value
+    if isinstance(left, x.FieldValue) and left.owner and left.field.home.module == STANDARD:
+        if left.field.name == "owner":
+            cell = terms.term(scope, left.owner)
+            key = "free" if nothing else "owned"
+            return scope.say(f"{verb}.{key}", x=cell, who=terms.term(scope, right))
+    if nothing and isinstance(left, x.FieldValue) and left.owner and not left.index:
+        noun = terms.field_name(scope, left.field)
+        owner = terms.term(scope, left.owner)
+        return scope.say(f"{verb}.without", owner=owner, x=noun, noun=fixed(noun.one))
+    if nothing:
+        return scope.say(f"{verb}.missing", x=terms.term(scope, left))
+    if isinstance(left, x.PlaceOf):
+        thing = terms.term(scope, left.thing)
+        return scope.say(f"{verb}.in", x=thing, zone=terms.term(scope, right))
+    return scope.say(f"{verb}.same", left=terms.term(scope, left), right=terms.term(scope, right))
+
+
+def _is_item(scope: Scope, e: x.Expression) -> bool:
+    """Whether it is the item that a relative clause is about, or a field of that item."""
+    if isinstance(e, x.FieldValue) and e.owner:
+        return _is_item(scope, scope.resolved(e.owner))
+    name = scope.names.get(e.local) if isinstance(e, x.LocalValue) else None
+    return name is not None and name.plain == (groups.ITEM,)
+
+
+def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
+    limit = right.value if isinstance(right, x.Literal) else None
+    if limit is not None and operator == ">":
+        operator, limit = ">=", limit + 1
+        right = x.Literal(limit, right.type)
+    none = (operator, limit) in (("==", 0), ("<=", 0), ("<", 1))
+    bound = terms.term(scope, right)
+    if isinstance(left, x.Total) and left.operator == "count":
+        if none or (operator, limit) in (("!=", 0), (">=", 1)):
+            return _any(scope, scope.resolved(left.source), not none)
+        found = groups.group(scope, left.source)
+        if limit and limit > 1 and operator != "!=" and (bare := groups.several(scope, found)):
+            count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
+            return scope.say("is.counted", n=count, x=bare)
+    if isinstance(left, x.FieldValue) and left.owner and not left.index and operator != "!=":
+        unit = scope.speaker.name(left.field)
+        if is_counted(left, unit) and terms.is_figure(bound):
+            owner = terms.term(scope, left.owner)
+            if none and _never_negative(left):
+                return scope.say("isnt.any", owner=owner, noun=groups.plural(unit))
+            some = fixed(scope.say("amount", n=terms.as_number(bound), noun=unit))
+            count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
+            return scope.say("is.having", owner=owner, x=count)
+    key = "exactly" if none and _never_negative(left) else _KEYS[operator]
+    if key == "exactly" and none:
+        bound = scope.speaker.name(0)
+    table = "figure" if terms.is_figure(bound) else "compare"
+    return scope.say(f"{table}.{key}", left=terms.term(scope, left), right=bound)
+
+
+def _never_negative(e: x.Expression) -> bool:
+    type_ = e.field.type if isinstance(e, x.FieldValue) else e.type
+    return isinstance(type_, NumberType) and type_.low >= 0
+
+
+def is_counted(read: x.FieldValue, name: Name) -> bool:
+    """Whether a field is a stock, of which one has "3 coins", and not a measure such as a height."""
+    return bool(name.form or read.field.plural)

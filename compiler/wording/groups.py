@@ -1,0 +1,249 @@
+"""Lists, as a noun with what narrows it: "each free cell of the grid whose row is 6"."""
+
+from __future__ import annotations
+
+import re
+
+from attrs import evolve, frozen
+
+from rulewright.compiler.wording import clauses, terms
+from rulewright.compiler.wording.filling import Name, fixed, listed, together
+from rulewright.compiler.wording.runs import Runs, merged, plain
+from rulewright.compiler.wording.scope import Scope, plural, uses
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.types import ListType, ThingType
+
+ITEM = "\ue000"
+"""Stands for the item while a condition is worded, so that the clause can be made relative."""
+
+
+@frozen
+class Group:
+    """`place` and `relatives` follow the noun. While nothing narrows it, it may have a `name`."""
+
+    noun: Name
+    place: Runs = ()
+    adjectives: tuple[str, ...] = ()
+    relatives: tuple[Runs, ...] = ()
+    name: Name | None = None
+    members: tuple[Name, ...] = ()
+
+
+def group(scope: Scope, expression: x.Expression) -> Group:
+    e = scope.resolved(expression)
+    noun = scope.sort(e.type)
+    match e:
+        case x.AllOf():
+            return Group(scope.speaker.name(e.kind))
+        case x.Contents():
+            zone = terms.term(scope, e.zone)
+            return Group(noun, scope.say("list.in", zone=zone))
+        case x.FieldValue(owner=owner) if owner and _lists_parts(e):
+            return Group(noun, scope.say("list.of", x=terms.term(scope, owner)))
+        case x.Filter(stops=False):
+            return narrowed(scope, group(scope, e.source), e.local, e.condition)
+        case x.Counting():
+            low, high = terms.term(scope, e.low), terms.term(scope, e.high)
+            return Group(noun, scope.say("list.range", low=low, high=high))
+        case x.Listed() if not any(isinstance(item.type, ListType) for item in e.items):
+            members = tuple(terms.term(scope, item) for item in e.items)
+            return evolve(_named(scope, noun, _repeats_counted(scope, members)), members=members)
+        case x.Listed():
+            parts = [terms.term(scope, item) for item in e.items]
+            return _named(scope, noun, together(scope.speaker.language, parts))
+        case x.Filter():
+            inner = scope.naming(e.local, _that(scope, noun))
+            test = clauses.clause(inner, e.condition)
+            runs = scope.say("list.while", x=terms.term(scope, e.source), clause=test)
+        case x.Mapped():
+            each = determined(scope, group(scope, e.source), "each")
+            if uses(e.local, e.item) == 1:
+                runs = terms.term(scope.naming(e.local, each), e.item).plain
+            else:
+                inner = scope.introducing(e.local)
+                runs = scope.say("list.mapped", x=terms.term(inner, e.item), each=each)
+        case x.Slice():
+            key = "list.first" if e.keeps else "list.after"
+            count, source = terms.term(scope, e.count), terms.term(scope, e.source)
+            runs = scope.say(key, n=count, x=source, noun=plural(noun))
+        case _:
+            return _named(scope, noun, terms.term(scope, e))
+    return _named(scope, noun, fixed(runs, gender=noun.gender, form=1))
+
+
+def _lists_parts(read: x.FieldValue) -> bool:
+    field = read.field
+    return field.name == "cells" if field.home.module == STANDARD else field.derived
+
+
+def _named(scope: Scope, noun: Name, name: Name) -> Group:
+    return Group(noun, scope.say("list.among", x=name), name=name)
+
+
+def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
+    """`2 shields and a skull`, though its icons still stand in a row."""
+    language = scope.speaker.language
+    counted = [
+        fixed(scope.say("amount", n=count, noun=name))
+        if (count := members.count(name)) > 1
+        else name
+        for name in dict.fromkeys(members)
+    ]
+    if len(counted) == len(members) or members[0].numeric:
+        return together(language, members)
+    row = together(language, members)
+    said = evolve(together(language, counted), form=1)
+    return evolve(said, icon=row.icon) if row.icon != row.plain else said
+
+
+def _that(scope: Scope, noun: Name) -> Name:
+    known = noun.gender or not scope.speaker.language.grammar["genders"]
+    runs = scope.say("list.that", x=noun, noun=fixed(noun.one)) if known else noun.the
+    return fixed(runs, gender=noun.gender)
+
+
+def narrowed(scope: Scope, wide: Group, local: x.Local, condition: x.Expression) -> Group:
+    """The items of `wide` for which `condition` holds."""
+    inner = _with_item(scope, wide, local)
+    narrow = evolve(wide, name=None, members=())
+    for test in clauses.conjuncts(inner, condition):
+        said = clauses.clause(inner, test).plain
+        adjective = re.fullmatch(scope.speaker.language.grammar["adjective"], plain(said))
+        if adjective and not isinstance(test, x.Compare) and not narrow.adjectives:
+            narrow = evolve(narrow, adjectives=(adjective[1],))
+        else:
+            narrow = evolve(narrow, relatives=(*narrow.relatives, _relative(scope, wide, said)))
+    return narrow
+
+
+def _with_item(scope: Scope, wide: Group, local: x.Local) -> Scope:
+    """An item of an outer list that is still being worded is no longer the nearest one."""
+    outer = {
+        other: _that(scope, scope.sort(other.type))
+        for other, name in scope.names.items()
+        if name.plain == (ITEM,)
+    }
+    item = fixed((ITEM,), gender=wide.noun.gender)
+    return evolve(scope, names={**scope.names, **outer, local: item}, subject=None)
+
+
+def _relative(scope: Scope, wide: Group, said: Runs) -> Runs:
+    """From "ITEM is free" to "that is free", or from "the row of ITEM is 6" to "whose row…"."""
+    language, head = scope.speaker.language, said[0] if said else ""
+    for pattern, replacement in language.grammar["relatives"]:
+        if isinstance(head, str) and re.match(pattern, head):
+            said = (re.sub(pattern, replacement, head, count=1), *said[1:])
+            break
+    else:
+        said = scope.say("list.such_that", x=wide.noun, clause=fixed(said))
+    runs: Runs = ()
+    for run in said:
+        pieces = run.split(ITEM) if isinstance(run, str) else [run]
+        for place, piece in enumerate(pieces):
+            that = _that(scope, wide.noun).plain if place else ()
+            runs = merged((*language.join(runs, that), piece))
+    return runs
+
+
+def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...]) -> Runs:
+    said = listed(scope.speaker.language, relatives)
+    return merged(run for part in (found.place, said) if part for run in (" ", *part))
+
+
+def determined(scope: Scope, found: Group, determiner: str) -> Name:
+    """One item, where `determiner` is `a`, `each`, `no`, `some`, `the` or `first`."""
+    language, noun = scope.speaker.language, found.noun
+    if found.members and determiner == "a":
+        return together(language, list(dict.fromkeys(found.members)), "or")
+    head = noun.one
+    for adjective in found.adjectives:
+        head = scope.say("list.adjective", adjective=adjective, noun=fixed(head))
+    if determiner in ("a", "the"):
+        same = head == noun.one
+        runs = getattr(noun if same else scope.speaker.noun(head, noun.gender), determiner)
+    else:
+        runs = scope.say(f"list.{determiner}", x=noun, noun=fixed(head))
+    return fixed(merged((*runs, *_after(scope, found, found.relatives))), gender=noun.gender)
+
+
+def several(scope: Scope, found: Group) -> Name | None:
+    """The bare plural, unless a designer's wording or an unknown plural keeps it singular."""
+    language, head = scope.speaker.language, found.noun.many
+    relatives = tuple(_in_plural(scope, relative) for relative in found.relatives)
+    if head is None or () in relatives:
+        return None
+    for adjective in found.adjectives:
+        agreed = language.plural(adjective) if language.grammar["genders"] else adjective
+        head = scope.say("list.adjective", adjective=agreed or adjective, noun=fixed(head))
+    return fixed(
+        merged((*head, *_after(scope, found, relatives))), gender=found.noun.gender, form=1
+    )
+
+
+def _in_plural(scope: Scope, relative: Runs) -> Runs:
+    head = plain(relative[:1])
+    for singular, plural_ in scope.speaker.language.grammar["plural_relatives"]:
+        if head.startswith(singular):
+            return (plural_ + head.removeprefix(singular), *relative[1:])
+    return ()
+
+
+def whole(scope: Scope, found: Group) -> Name:
+    if found.name:
+        return found.name
+    if bare := several(scope, found):
+        return fixed(scope.say("list.all", x=bare), gender=bare.gender, form=1)
+    return determined(scope, found, "each")
+
+
+def total(scope: Scope, e: x.Total) -> Name:
+    found = group(scope, e.source)
+    if e.operator != "count":
+        return fixed(scope.say(f"number.{e.operator}", x=whole(scope, found)), gender="masculine")
+    if bare := several(scope, found):
+        return fixed(scope.say("number.count", x=bare), gender="masculine")
+    return fixed(scope.say("number.tally", x=determined(scope, found, "each")), gender="masculine")
+
+
+def item(scope: Scope, e: x.Item) -> Name:
+    found, source = group(scope, e.source), scope.resolved(e.source)
+    position = e.position and scope.resolved(e.position)
+    if isinstance(source, x.Contents):
+        zone = source.zone.type
+        holding = zone.kind.holding if isinstance(zone, ThingType) else None
+        if holding and holding.capacity == 1:
+            return determined(scope, found, "the")
+        if position is None:
+            runs = scope.say("list.top", x=found.noun, zone=terms.term(scope, source.zone))
+            return fixed(runs, gender=found.noun.gender)
+    if position is None or (isinstance(position, x.Literal) and position.value == 1):
+        return determined(scope, found, "first_one" if position else "last_one")
+    runs = scope.say(
+        "list.item", x=found.noun, n=terms.term(scope, position), list=whole(scope, found)
+    )
+    return fixed(runs, gender=found.noun.gender)
+
+
+def best(scope: Scope, e: x.Best) -> Name:
+    found = group(scope, e.source)
+    inner = _with_item(scope, found, e.local)
+    ranks = [
+        _relative(
+            scope,
+            found,
+            scope.say(f"list.{'highest' if up else 'lowest'}", x=terms.term(inner, key)),
+        )
+        for up, key in e.keys
+    ]
+    first = evolve(found, relatives=(*found.relatives, ranks[0]), members=())
+    name = determined(scope, first, "the")
+    ties = [scope.say("list.the_one", x=found.noun, relative=fixed(rank)) for rank in ranks[1:]]
+    if e.settled:
+        ties.append(scope.say("list.the_first", x=found.noun))
+    if not ties:
+        return name
+    chain = ties[0]
+    for tie in ties[1:]:
+        chain = scope.say("then", first=fixed(chain), second=fixed(tie))
+    return fixed(scope.say("list.tie", x=name, ties=fixed(chain)), gender=name.gender)

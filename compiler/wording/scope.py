@@ -1,0 +1,259 @@
+"""What the holes and names of a rule are called in print, and what is known before play."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from typing import Any, TypeGuard, cast
+
+from attrs import astuple, evolve, field, frozen
+
+from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.runs import Runs, plain
+from rulewright.compiler.wording.speaker import Speaker, Value
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.constants import Constants
+from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, ZoneType
+from rulewright.dsl.program.walk import Part, walk
+
+LETTERS = "XYZNMPQ"
+_NOT_NOUNS = {"this", "that", "what", "whom", "thing", "other", "first", "second", "best", "from"}
+
+
+class Writer:
+    """Words the rules of one program. It notes each phrase, name and thing that it uses."""
+
+    def __init__(self, speaker: Speaker) -> None:
+        self.speaker = speaker
+        self.program = speaker.program
+        self.constants = Constants(self.program)
+        self.mentioned: list[Phrase] = []
+        self.spoken: set[x.Local] = set()
+        self.named: set[Thing] = set()
+
+    @cached_property
+    def changing(self) -> set[Field | x.Local]:
+        """The fields and the names to which some step gives a value."""
+        targets = (step.target for step in walk(*bodies(self.program)) if _assigns(step))
+        return {t.field if isinstance(t, x.FieldValue) else t.local for t in targets}
+
+    @cached_property
+    def anchors(self) -> dict[Phrase, str]:
+        return {phrase: f"rule-{n}" for n, phrase in enumerate(self.program.phrases)}
+
+    def scope(self, *, on_card: bool = False) -> Scope:
+        return Scope(self, on_card=on_card)
+
+
+def _assigns(step: object) -> TypeGuard[s.Assign]:
+    return isinstance(step, s.Assign)
+
+
+def bodies(program: Program) -> Iterator[s.Block]:
+    """Every block of steps that play can run."""
+    for phrase in dict.fromkeys([*program.phrases, *filter(None, [program.play])]):
+        yield from (reaction.body for reaction in phrase.reactions)
+        version: Phrase | None = phrase
+        while version:
+            yield version.body
+            version = version.replaces
+    answers = dict.fromkeys(a for thing in program.things if thing for a in thing.answers)
+    yield from (answer.body for answer in answers)
+
+
+@frozen
+class Scope:
+    """A local has a `name` in print, or is `known` to stand for an expression.
+
+    `subject` is the player of whom the sentence speaks, whose things are then "their" things.
+    """
+
+    writer: Writer
+    names: Mapping[x.Local, Name] = field(factory=dict)
+    known: Mapping[x.Local, x.Expression] = field(factory=dict)
+    subject: x.Expression | None = None
+    on_card: bool = False
+
+    @property
+    def speaker(self) -> Speaker:
+        return self.writer.speaker
+
+    def say(self, key: str, /, **values: Value) -> Runs:
+        return self.speaker.phrase(f"rules.{key}", **values)
+
+    def naming(self, local: x.Local, name: Name) -> Scope:
+        return evolve(self, names={**self.names, local: name})
+
+    def knowing(self, known: Mapping[x.Local, x.Expression]) -> Scope:
+        return evolve(self, known={**self.known, **known})
+
+    def about(self, subject: x.Expression | None) -> Scope:
+        return evolve(self, subject=subject and self.resolved(subject))
+
+    def introducing(self, *locals_: x.Local) -> Scope:
+        """With a name for each of these that no other has."""
+        scope = self
+        for local in locals_:
+            if local not in scope.known:
+                scope = scope.naming(local, scope.word(local) or scope._unused_name(local))
+        return scope
+
+    def indefinite(self, *locals_: x.Local) -> Scope:
+        """With these as they read when first spoken of: "a player", not "the player"."""
+        scope = self
+        for local in locals_:
+            if name := self.names.get(local):
+                forms = dict.fromkeys(("plain", "the", "icon", "reference", "letter"), name.a)
+                scope = scope.naming(local, evolve(name, **forms))
+        return scope
+
+    def word(self, local: x.Local) -> Name | None:
+        """The name that a `word` line gives it."""
+        word = self.writer.program.words.get(local.name)
+        if word is None:
+            return None
+        name = self.speaker.noun(self.speaker.name(word).plain)
+        kind = self.sort(local.type)
+        same = plain(kind.one) == plain(name.one)
+        return evolve(name, gender=name.gender or (kind.gender if same else None))
+
+    def sort(self, type_: Type) -> Name:
+        """What one value of a type, or one item of a list, is called."""
+        match type_:
+            case ListType():
+                return self.sort(type_.item)
+            case ThingType():
+                return self.speaker.name(type_.kind)
+            case ZoneType():
+                return self.speaker.noun(self.say("sort.zone"))
+            case NumberType():
+                return self.speaker.noun(self.say("sort.number"))
+            case _:
+                return self.speaker.noun(self.say("sort.other"))
+
+    def is_taken(self, name: Name) -> bool:
+        return any(other.plain == name.plain for other in self.names.values())
+
+    def _unused_name(self, local: x.Local) -> Name:
+        return next(name for name in self._candidates(local) if not self.is_taken(name))
+
+    def _candidates(self, local: x.Local) -> Iterator[Name]:
+        sort = self.sort(local.type)
+        if isinstance(local.type, ListType):
+            yield fixed(self.say("these", noun=plural(sort)), gender=sort.gender, form=1)
+        elif isinstance(local.type, NumberType):
+            yield from (fixed((letter,)) for letter in LETTERS)
+        else:
+            yield definite(sort)
+            own = self.speaker.code.startswith(self.writer.program.root.language)
+            if own and len(local.name) > 3 and local.name not in _NOT_NOUNS:
+                yield definite(self.speaker.noun((local.name.replace("_", " "),), common=True))
+            other = self.say("other", noun=fixed(sort.one))
+            another = self.say("another", noun=fixed(sort.one, gender=sort.gender))
+            yield evolve(fixed(other, gender=sort.gender), a=another)
+        for number in range(len(self.names) + 1):
+            yield fixed(self.say("numbered", noun=sort, n=number + 2), gender=sort.gender)
+
+    def resolved(self, e: x.Expression) -> x.Expression:
+        """`e`, or what it is known to stand for: a literal, if play cannot change it."""
+        match e:
+            case x.LocalValue() if e.local in self.known and e.local not in self.names:
+                return self.resolved(self.known[e.local])
+            case x.AsKind():
+                return self.resolved(e.thing)
+            case x.SettingValue():
+                return self._constant(e)
+            case x.FieldValue() if e.field not in self.writer.changing and (e.owner or e.index):
+                owner, index = (part and self.resolved(part) for part in (e.owner, e.index))
+                if all(isinstance(part, x.Literal | None) for part in (owner, index)):
+                    return self._stored(evolve(e, owner=owner, index=index))
+            case x.Arithmetic() | x.Compare():
+                left, right = self.resolved(e.left), self.resolved(e.right)
+                if isinstance(left, x.Literal) and isinstance(right, x.Literal):
+                    return self._constant(evolve(e, left=left, right=right))
+                if isinstance(right, x.Literal) and (e.operator, right.value) in _IDLE:
+                    return left
+            case x.Logic():
+                for side, other in ((e.left, e.right), (e.right, e.left)):
+                    if isinstance(found := self.resolved(side), x.Literal):
+                        decides = bool(found.value) == (e.operator == "or")
+                        return found if decides else self.resolved(other)
+            case x.Not() if isinstance(found := self.resolved(e.operand), x.Literal):
+                return x.Literal(int(not found.value), e.type)
+            case x.IfElse() if isinstance(found := self.resolved(e.condition), x.Literal):
+                return self.resolved(e.then if found.value else e.otherwise)
+            case x.Use() if e.phrase.expression and e.phrase not in self.writer.anchors:
+                return self.resolved(_applied(e.phrase, e.arguments))
+        return e
+
+    def thing(self, e: x.Expression | None) -> Thing | None:
+        """The one thing that `e` is known to be."""
+        found = e and self.resolved(e)
+        if isinstance(found, x.Literal) and isinstance(found.type, ThingType | ZoneType):
+            return self.writer.program.things[found.value]
+        return None
+
+    def _stored(self, read: x.FieldValue) -> x.Expression:
+        owner, index = (
+            part.value if isinstance(part, x.Literal) else 0 for part in (read.owner, read.index)
+        )
+        stored = read.field.initial(owner, index)
+        if isinstance(stored, x.Deferred) and read.owner:
+            return self.resolved(substituted(stored.condition, {stored.this: read.owner}))
+        return self._constant(read)
+
+    def _constant(self, e: x.Expression) -> x.Expression:
+        value = self.writer.constants.value(e, {})
+        if isinstance(value, tuple):
+            assert isinstance(e.type, ListType)
+            return x.Listed(tuple(x.Literal(item, e.type.item) for item in value), e.type)
+        return x.Literal(value, e.type)
+
+
+_IDLE = {("+", 0), ("-", 0), ("*", 1), ("/", 1)}
+
+
+def _applied(phrase: Phrase, arguments: tuple[x.Expression, ...]) -> x.Expression:
+    assert phrase.expression is not None
+    return substituted(phrase.expression, dict(zip(phrase.parameters, arguments, strict=True)))
+
+
+def substituted(e: x.Expression, values: Mapping[x.Local, x.Expression]) -> x.Expression:
+    def within(part: Any) -> Any:
+        if isinstance(part, x.LocalValue):
+            return values.get(part.local, part)
+        if isinstance(part, tuple):
+            return tuple(map(within, part))
+        if isinstance(part, x.Expression):
+            return type(part)(*map(within, astuple(part, recurse=False)))
+        return part
+
+    return cast(x.Expression, within(e))
+
+
+def uses(local: x.Local, *parts: Part | tuple[Part, ...] | None) -> int:
+    return sum(isinstance(part, x.LocalValue) and part.local is local for part in walk(*parts))
+
+
+def definite(name: Name) -> Name:
+    """`name` with its article wherever it stands."""
+    icon = name.the if name.icon == name.plain else name.icon
+    return evolve(name, plain=name.the, icon=icon, reference=name.the, letter=name.the)
+
+
+def plural(name: Name) -> Name:
+    """The bare plural of a noun, or the noun itself where the plural is not known."""
+    return fixed(name.many or name.one, gender=name.gender, form=1)
+
+
+def kind_of(type_: Type) -> Kind | None:
+    """The kind of a thing, of the items of a list, or of what a zone holds."""
+    if isinstance(type_, ListType):
+        return kind_of(type_.item)
+    if isinstance(type_, ZoneType):
+        return type_.holds
+    return type_.kind if isinstance(type_, ThingType) else None

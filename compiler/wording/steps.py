@@ -1,0 +1,235 @@
+"""Steps, as the numbered and nested lines of a rulebook."""
+
+from __future__ import annotations
+
+from typing import assert_never
+
+from attrs import evolve
+
+from rulewright.compiler.wording import changes, choices, groups, hints, terms
+from rulewright.compiler.wording.clauses import clause
+from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.lines import Line, led, run_together
+from rulewright.compiler.wording.runs import plain, styled
+from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import YesNoType
+from rulewright.dsl.program.walk import walk
+
+
+def block(scope: Scope, steps: s.Block) -> list[Line]:
+    lines: list[Line] = []
+    meanings: list[tuple[int, x.Local, Scope, s.Let]] = []
+    for place, step in enumerate(steps):
+        if isinstance(step, s.Let) and _can_inline(scope, step, steps[place + 1 :]):
+            scope = scope.knowing({step.local: step.value})
+        elif isinstance(step, s.Let):
+            scope.writer.spoken.discard(step.local)
+            scope = scope.introducing(step.local)
+            meanings.append((len(lines), step.local, scope, step))
+        else:
+            more, scope = _step(scope, step)
+            lines += more
+    # A name is explained only if a printed line, or a later explanation, uses it.
+    for at, local, then, let in reversed(meanings):
+        if local in scope.writer.spoken:
+            key = "let.count" if local in scope.writer.changing else "let.means"
+            runs = then.say(key, name=then.names[local], x=terms.term(then, let.value))
+            lines.insert(at, Line(runs, closed=True))
+    return lines
+
+
+def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
+    """Whether its value can be said in place of its name: it must still be the same there."""
+    changing = scope.writer.changing
+    if let.local in changing:
+        return False
+    value = scope.resolved(let.value)
+    if isinstance(value, x.Literal) or (
+        isinstance(value, x.LocalValue) and value.local not in changing
+    ):
+        return True
+    if scope.word(let.local) and not isinstance(value.type, YesNoType):
+        return False
+    following = rest[0] if rest else None
+    head = following.condition if isinstance(following, s.If) else following
+    nested = isinstance(following, s.ForEach | s.Repeat | s.Choice)
+    return not nested and uses(let.local, rest) == uses(let.local, head) == 1
+
+
+def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
+    """Its lines, and the scope of the steps that follow it."""
+    match step:
+        case s.Choice():
+            return choices.choice(scope, step)
+        case s.PickAtRandom():
+            return changes.pick(scope, step)
+        case s.Draw():
+            return changes.draw(scope, step)
+        case s.If():
+            return _if(scope, step), scope
+        case s.ForEach():
+            return _for_each(scope, step), scope
+        case s.Repeat():
+            return _repeat(scope, step), scope
+        case s.Do():
+            return _do(scope, step), scope
+        case s.Described():
+            return [Line(terms.worded(scope, step.wording), closed=True)], scope
+        case s.Say():
+            return _say(scope, step), scope
+        case s.Quietly() | s.DeadEnd() | s.Let():
+            return [], scope
+        case s.Stop(phase=phase) if phase:
+            return [Line(scope.say("stop.phase", x=phase_name(scope, phase)))], scope
+        case s.Stop() | s.StopRepeating():
+            return [
+                Line(scope.say("stop.rule" if isinstance(step, s.Stop) else "stop.loop"))
+            ], scope
+        case s.Require():
+            return [
+                Line(scope.say("requires", clause=clause(scope, step.condition)), closed=True)
+            ], scope
+        case (
+            s.Assign()
+            | s.ResetField()
+            | s.ResetThings()
+            | s.MoveTo()
+            | s.Shuffle()
+            | s.Show()
+            | s.Hide()
+            | s.Boost()
+            | s.Finish()
+        ):
+            runs = changes.change(scope, step)
+            return [Line(runs)] if runs else [], scope
+        case _:
+            assert_never(step)
+
+
+def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
+    test = scope.resolved(step.condition)
+    if isinstance(test, x.Literal):
+        taken = step.then if test.value else step.otherwise
+        return _otherwise(scope, taken) if lead == "else_if" else block(scope, taken)
+    then = block(scope, step.then)
+    if not then:
+        otherwise = block(scope, step.otherwise)
+        return (
+            led(scope, scope.say(lead, clause=clause(scope, test, True)), otherwise)
+            if otherwise
+            else []
+        )
+    first = led(scope, scope.say(lead, clause=clause(scope, test)), then)
+    rest = _otherwise(scope, step.otherwise)
+    if len(rest) == 1 and not (first[0].children or rest[0].children):
+        return [
+            Line(
+                scope.say("sentences", first=fixed(first[0].runs), second=fixed(rest[0].runs)),
+                closed=True,
+            )
+        ]
+    return [*first, *(evolve(line, continues=True) for line in rest)]
+
+
+def _otherwise(scope: Scope, steps: s.Block) -> list[Line]:
+    if len(steps) == 1 and isinstance(steps[0], s.If):
+        return _if(scope, steps[0], "else_if")
+    return led(scope, scope.say("else"), block(scope, steps))
+
+
+def _for_each(scope: Scope, step: s.ForEach) -> list[Line]:
+    found = groups.group(scope, step.source)
+    each = groups.determined(scope, found, "each")
+    inner = scope.introducing(step.local)
+    body = block(inner, step.body)
+    players = terms.is_player(scope, x.LocalValue(step.local, step.local.type))
+    name = plain(inner.names[step.local].plain)
+    if len(body) == 1 and run_together(scope, body) and plain(body[0].runs).count(name) == 1:
+        subject = plain(body[0].runs).startswith(name)
+        if subject or not (players or found.relatives):
+            if subject and players and _takes_time(step.body):
+                each = fixed(scope.say("in_turn", x=each), gender=each.gender)
+            return block(scope.naming(step.local, each), step.body)
+    if scope.word(step.local) or inner.names[step.local].plain != found.noun.the:
+        each = fixed(scope.say("called", x=each, name=inner.names[step.local]))
+    return led(scope, scope.say("for_each_player" if players else "for_each", x=each), body)
+
+
+def _takes_time(body: s.Block) -> bool:
+    return any(
+        isinstance(step, s.Choice) or (isinstance(step, s.Do) and step.phrase.role == "phase")
+        for step in walk(body)
+    )
+
+
+def _repeat(scope: Scope, step: s.Repeat) -> list[Line]:
+    if step.times:
+        lead = scope.say("repeat.times", n=terms.as_number(terms.term(scope, step.times)))
+        if not terms.is_figure(terms.term(scope, step.times)):
+            lead = scope.say("repeat.as_often", n=terms.term(scope, step.times))
+    elif step.until:
+        lead = scope.say("repeat.while", clause=clause(scope, step.until, True))
+    else:
+        ends = any(isinstance(part, s.Stop | s.StopRepeating) for part in walk(step.body))
+        lead = scope.say("repeat.again" if ends else "repeat.forever")
+    return led(scope, lead, block(scope, step.body))
+
+
+def _do(scope: Scope, step: s.Do) -> list[Line]:
+    phrase, writer = step.phrase, scope.writer
+    if hints.mark(phrase, "nothing"):
+        return []
+    if phrase not in writer.anchors or (scope.on_card and is_spelt_out(scope, phrase)):
+        given = dict(zip(phrase.parameters, step.arguments, strict=True))
+        return block(scope.knowing(given), phrase.body)
+    anchor = writer.anchors.get(phrase, "")
+    if phrase.role != "phase" or has_own_words(scope, phrase):
+        return [Line(styled(terms.used(scope, phrase, step.arguments), "link", anchor))]
+    writer.mentioned.append(phrase)
+    name = scope.speaker.name(phrase)
+    key = "phase" if scope.speaker.language.article(plain(name.plain)) else "step"
+    title = fixed(styled(name.plain, "link", anchor))
+    others = list(step.arguments)
+    if others and terms.is_player(scope, others[0]):
+        runs = scope.say(f"{key}.by", who=terms.term(scope, others.pop(0)), x=title)
+    else:
+        runs = scope.say(f"{key}.all", x=title)
+    if others:
+        runs = scope.say(
+            "with", sentence=fixed(runs), x=tuple(terms.term(scope, e) for e in others)
+        )
+    return [Line(runs)]
+
+
+def is_spelt_out(scope: Scope, phrase: Phrase) -> bool:
+    """A scenario's own effect that the rule sheet will not explain."""
+    shown = phrase.title or phrase.explanation or phrase.icon or hints.mark(phrase, "obvious")
+    unexplained = not shown or hints.mark(phrase, "secret")
+    return bool(unexplained) and hints.in_scenario(scope.writer.program, phrase)
+
+
+def has_own_words(scope: Scope, phrase: Phrase) -> bool:
+    """Whether a phase's wording was written as a sentence, and is not just its name."""
+    if phrase.wording is None or phrase.title is None:
+        return phrase.wording is not None
+    text = phrase.wording.text
+    meant = len(text.versions) > 1 or text.versions[0].written != phrase.name
+    return meant and text.find(scope.speaker.code) is not None
+
+
+def phase_name(scope: Scope, phase: Phrase) -> Name:
+    """ "The turn", for a phase that is titled "A turn"."""
+    name = scope.speaker.name(phase)
+    if scope.speaker.language.article(plain(name.plain)) and not name.form:
+        return fixed(scope.speaker.noun(name.one, name.gender).the)
+    return fixed(scope.say("quoted", x=name))
+
+
+def _say(scope: Scope, step: s.Say) -> list[Line]:
+    """What play tells is no rule, but on a card it is what the card says."""
+    if not scope.on_card:
+        return []
+    return [Line(styled(terms.worded(scope, step.wording), "emphasis"), closed=True)]
