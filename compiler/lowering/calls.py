@@ -1,0 +1,85 @@
+"""Calling a rule, and leaving a phase from any depth.
+
+A `stop` of a phase that is further out puts its own number in the unwinding slot. Each rule on
+the way then returns at once, until the phase's own rule clears the slot.
+"""
+
+from collections.abc import Sequence
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.storage import FaultKind
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import lists, values
+from rulewright.compiler.lowering.draft import Draft
+from rulewright.compiler.lowering.survey import Routine, parameters_of
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.types import NUMBER, ListType, NumberType
+
+
+def call(draft: Draft, routine: Routine, arguments: Sequence[x.Expression]) -> None:
+    callee, given = draft.book.callees[routine], []
+    for local, hole, argument in zip(parameters_of(routine), callee.holes, arguments, strict=True):
+        if not isinstance(local.type, ListType):
+            checked = _checked(draft, local, values.value(draft.scope, argument))
+            given.append(f.ZERO if hole is None else checked)
+        elif hole is not None:
+            items = lists.collection(draft.scope, argument)
+            draft.add(n.Gather(draft.origin, hole, items, draft.next))
+    draft.add(n.Call(draft.origin, callee.id, tuple(given), draft.next))
+    if callee.raises:
+        _catch(draft, callee.raises)
+
+
+def stop(draft: Draft, step: s.Stop) -> None:
+    if step.phase is None or step.phase is draft.phase:
+        draft.go_to(draft.leave)
+        return
+    assert draft.store.unwinding is not None
+    number = next(i for i, other in enumerate(draft.game.survey.stops, 1) if other is step)
+    draft.set(draft.store.unwinding, e.Const(number))
+    draft.raises.add(number)
+    draft.go_to(draft.abandon)
+
+
+def refuse_stops(draft: Draft) -> None:
+    """In a rule that nothing encloses, a `stop` that is still unwinding has found no phase."""
+    draft.place(draft.abandon)
+    for number in sorted(draft.raises):
+        assert draft.store.unwinding is not None
+        step, last = draft.game.survey.stops[number - 1], number == max(draft.raises)
+        this_one = f.binary("==", e.Load(draft.store.unwinding), e.Const(number))
+        with draft.when(f.ONE if last else this_one), draft.at(step.span, step):
+            draft.add(n.Fault(draft.origin, FaultKind.NOT_IN_PHASE, f.ZERO))
+    draft.raises.clear()
+
+
+def _checked(draft: Draft, local: x.Local, value: e.Expression) -> e.Expression:
+    """The caller checks a hole's range, so that a fault names the line that broke it."""
+    wanted = local.type
+    if not isinstance(wanted, NumberType) or wanted == NUMBER:
+        return value
+    if isinstance(value, e.Const) and wanted.low <= value.value <= wanted.high:
+        return value
+    variable = draft.slot(local.name, wanted.low, wanted.high, wanted)
+    draft.set(variable, value)
+    return e.Load(variable)
+
+
+def _catch(draft: Draft, raised: frozenset[int]) -> None:
+    unwinding, stops = draft.store.unwinding, draft.game.survey.stops
+    assert unwinding is not None
+    own = sorted(number for number in raised if stops[number - 1].phase is draft.phase)
+    draft.raises |= raised.difference(own)
+    calm, caught = draft.label(), draft.label()
+    if own and len(own) < len(raised):
+        cases = ((0, calm), *((number, caught) for number in own))
+        draft.add(n.Switch(draft.origin, e.Load(unwinding), cases, draft.abandon))
+    else:
+        stopped = f.present(e.Load(unwinding))
+        draft.add(n.Branch(draft.origin, stopped, caught if own else draft.abandon, calm))
+    draft.place(caught)
+    draft.set(unwinding, f.ZERO)
+    draft.go_to(draft.leave)
+    draft.place(calm)

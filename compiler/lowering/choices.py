@@ -1,0 +1,50 @@
+"""Lowering what a choice offers."""
+
+from collections.abc import Iterator
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import guards, lists, messages, values
+from rulewright.compiler.lowering.draft import Label
+from rulewright.compiler.lowering.scope import Scope
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+
+
+def offered(scope: Scope, option: s.Option, picked: list[Variable], body: Label) -> list[n.Option]:
+    """Each part of the condition is tested as soon as the picks that it reads are made."""
+    untested = list(_conjuncts(option.condition))
+    ways: e.Collection = (e.Sweep((), f.ZERO),)
+    for place in range(len(option.picks) + 1):
+        to_come = {local for local, _ in option.picks[place:]}
+        due = [part for part in untested if to_come.isdisjoint(scope.game.traits.of(part).free)]
+        untested = [part for part in untested if not any(part is done for done in due)]
+        ways = lists.then(ways, [e.When(values.value(scope, part)) for part in due])
+        if to_come:
+            local, source = option.picks[place]
+            items, scope = lists.each(scope, lists.within(scope, ways, source), local)
+            ways = lists.nested(scope, ways, items)
+    ways = lists.then(ways, [e.When(guards.guard(scope, option.body))])
+
+    picks = tuple(
+        (variable, values.value(scope, x.LocalValue(local, local.type)))
+        for variable, (local, _) in zip(picked, option.picks, strict=True)
+    )
+    label = messages.message(scope, option.label)
+    scores = tuple(
+        f.combined(
+            "+", [values.value(scope, score) for by, score in option.scores if by == policy.name]
+        )
+        for policy in scope.game.program.policies
+    )
+    return [n.Option(option, way.clauses, picks, label, scores, body) for way in ways]
+
+
+def _conjuncts(condition: x.Expression | None) -> Iterator[x.Expression]:
+    if isinstance(condition, x.Logic) and condition.operator == "and":
+        yield from _conjuncts(condition.left)
+        yield from _conjuncts(condition.right)
+    elif condition is not None:
+        yield condition

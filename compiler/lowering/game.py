@@ -1,0 +1,108 @@
+"""Lowering a whole game."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.nodes import RuleId, Told
+from rulewright.compiler.graph.rules import Asked, Graph
+from rulewright.compiler.lowering import messages, routines, values
+from rulewright.compiler.lowering.draft import Book
+from rulewright.compiler.lowering.limits import too_large
+from rulewright.compiler.lowering.scope import Context, Scope
+from rulewright.compiler.lowering.survey import survey
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.truths import Claim, Question, Run
+from rulewright.dsl.source import Span
+
+
+@frozen
+class Lowered:
+    """A graph that has a rule for each of some `lines`, and can be asked more."""
+
+    graph: Graph
+    lines: tuple[RuleId, ...]
+    _scope: Scope
+
+    def told(self, expression: x.Expression) -> Told:
+        """An expression that reads no local, for any state of the graph."""
+        return messages.told(self._scope, expression)
+
+
+def lower(
+    program: Program, *, questions: bool = False, last_of_ties: frozenset[Span] = frozenset()
+) -> Graph:
+    """Raises `Mistake` for a game past one of the `limits`.
+
+    A `with the lowest` or `highest` whose span is in `last_of_ties` takes the last of tied items.
+    """
+    return lower_with(program, (), program.questions if questions else (), last_of_ties).graph
+
+
+def lower_with(
+    program: Program,
+    lines: Sequence[Run],
+    questions: Sequence[Question] = (),
+    last_of_ties: frozenset[Span] = frozenset(),
+) -> Lowered:
+    game = None
+    try:
+        found = survey(program, [*(q.body for q in questions), *(line.body for line in lines)])
+        found.assigned.update(subject for question in questions for subject in question.subjects)
+        game = Context(program, found, last_of_ties)
+        return _lower(game, lines, questions)
+    except RecursionError:
+        span, advice = (game or program.root).span, "Use fewer phrases within phrases."
+        raise too_large("these rules are nested too deeply to run", span, advice) from None
+
+
+def _lower(game: Context, lines: Sequence[Run], questions: Sequence[Question]) -> Lowered:
+    program, store, scope = game.program, game.store, Scope(game, {})
+    book = Book(game, top=len(store.initial))
+    for routine in game.survey.routines:
+        routines.write_routine(book, routine)
+    play = book.callees[program.play].id if program.play else routines.write_no_play(book)
+    entries = tuple(routines.write_entry(book, line.word, line.span, line.body) for line in lines)
+    asked = tuple(
+        Asked(
+            question,
+            tuple(store.fields[subject] for subject in question.subjects),
+            routines.write_entry(book, question.name, question.span, question.body),
+            tuple(values.value(scope, measure.value) for measure in question.measures),
+        )
+        for question in questions
+    )
+    frames = book.top - len(store.initial)
+    graph = Graph(
+        program,
+        store.layout(frames, (local for rule in book.rules for local in rule.locals)),
+        (*store.initial, *[0] * frames),
+        tuple(book.nodes),
+        tuple(book.rules),
+        play,
+        _claims(scope),
+        _reached(scope),
+        asked,
+    )
+    return Lowered(graph, entries, scope)
+
+
+def _claims(scope: Scope) -> dict[Claim, e.Expression]:
+    found = {}
+    for claim in scope.game.program.claims:
+        if claim.condition is not None:
+            scope.game.span = claim.span
+            found[claim] = values.value(scope, claim.condition)
+    return found
+
+
+def _reached(scope: Scope) -> dict[int, e.Expression]:
+    found = {}
+    for thing in scope.game.store.things:
+        if (reached := thing.kind.reached) is not None:
+            scope.game.span = thing.span
+            inside = scope.only([(reached.this, e.Const(thing.id))])
+            found[thing.id] = values.value(inside, reached.condition)
+    return found

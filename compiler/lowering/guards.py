@@ -1,0 +1,130 @@
+"""The requirements that a block begins with, as one condition that can be tested beforehand."""
+
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import values
+from rulewright.compiler.lowering.scope import Meaning, Scope
+from rulewright.compiler.lowering.store import table_of
+from rulewright.compiler.lowering.survey import Routine, parameters_of
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.rules import Phrase
+
+
+@frozen
+class Opening:
+    """The steps of a block that bear on its guard. It is `whole` if it runs to the block's end."""
+
+    steps: tuple[s.Let | s.Require | s.Do, ...]
+    whole: bool
+
+    @property
+    def guarded(self) -> bool:
+        return any(not isinstance(step, s.Let) for step in self.steps)
+
+
+def guard(scope: Scope, block: s.Block) -> e.Expression:
+    opening = _opening(scope, block)
+    return _holds(scope, opening.steps) if opening.guarded else f.ONE
+
+
+def allowed(scope: Scope, phrase: Phrase, arguments: tuple[x.Expression, ...]) -> e.Expression:
+    if not _outline(scope, phrase)[0]:
+        return f.ONE
+    if values.takes_lists(phrase):
+        lets: list[e.Let] = []
+        inlined = _of_phrase(scope, phrase, values.meanings(scope, arguments, lets))
+        return f.bound(lets, inlined)
+    function = scope.game.function(
+        ("allowed", phrase),
+        f"({phrase.name}) is allowed",
+        len(arguments),
+        lambda *given: _of_phrase(scope, phrase, given),
+    )
+    return f.applied(function, [values.value(scope, argument) for argument in arguments])
+
+
+def _opening(scope: Scope, block: s.Block) -> Opening:
+    steps: list[s.Let | s.Require | s.Do] = []
+    for step in block:
+        goes_on = isinstance(step, s.Let | s.Require | s.Say | s.Show | s.DeadEnd)
+        if isinstance(step, s.Let | s.Require):
+            steps.append(step)
+        elif isinstance(step, s.Described | s.Quietly):
+            inner = _opening(scope, step.body)
+            steps += inner.steps
+            goes_on = inner.whole
+        elif isinstance(step, s.Do):
+            guarded, whole = _outline(scope, step.phrase)
+            steps += [step] if guarded else []
+            goes_on = guarded or whole
+        if not goes_on:
+            return Opening(tuple(steps), False)
+    return Opening(tuple(steps), True)
+
+
+def _outline(scope: Scope, phrase: Phrase) -> tuple[bool, bool]:
+    """Whether a phrase has a guard, and whether it changes nothing."""
+    outlines = scope.game.outlines
+    if phrase not in outlines:
+        answers = [a for group in scope.game.survey.answering.get(phrase, ()) for a in group]
+        early: list[Routine] = [phrase, *answers]
+        early += (reaction for reaction in phrase.reactions if reaction.timing != "after")
+        openings = [_opening(scope, routine.body) for routine in early]
+        whole = not phrase.reactions and all(opening.whole for opening in openings)
+        outlines[phrase] = (any(opening.guarded for opening in openings), whole)
+    return outlines[phrase]
+
+
+def _holds(scope: Scope, steps: Sequence[s.Let | s.Require | s.Do]) -> e.Expression:
+    conditions: list[e.Expression] = []
+    for place, step in enumerate(steps):
+        if isinstance(step, s.Let):
+            lets: list[e.Let] = []
+            (meaning,) = values.meanings(scope, (step.value,), lets)
+            rest = _holds(scope.giving([(step.local, meaning)]), steps[place + 1 :])
+            return f.combined("and", [*conditions, f.bound(lets, rest)])
+        if isinstance(step, s.Require):
+            conditions.append(values.value(scope, step.condition))
+        else:
+            conditions.append(allowed(scope, step.phrase, step.arguments))
+    return f.combined("and", conditions)
+
+
+def _of_phrase(scope: Scope, phrase: Phrase, given: Sequence[Meaning]) -> e.Expression:
+    def inside(routine: Routine) -> Scope:
+        return scope.only(zip(parameters_of(routine), given, strict=True))
+
+    own = inside(phrase)
+    usual = f.binary("and", guard(own, phrase.body), _of_answers(own, phrase))
+    before = []
+    for reaction in reversed(phrase.reactions):
+        if reaction.timing == "after":
+            continue
+        there = inside(reaction)
+        applies = values.value(there, reaction.condition) if reaction.condition else f.ONE
+        if reaction.timing == "instead":
+            usual = f.select(applies, guard(there, reaction.body), usual)
+        else:
+            before.append(f.select(applies, guard(there, reaction.body), f.ONE))
+    return f.combined("and", [*before, usual])
+
+
+def _of_answers(scope: Scope, event: Phrase) -> e.Expression:
+    conditions: list[e.Expression] = [f.ONE]
+    numbers: dict[int, int] = {}
+    for answers, things in scope.game.survey.answering.get(event, {}).items():
+        condition = f.combined("and", [guard(scope, answer.body) for answer in answers])
+        if condition != f.ONE:
+            numbers |= dict.fromkeys(things, len(conditions))
+            conditions.append(condition)
+    if not numbers or event.subject is None:
+        return f.ONE
+    subject = values.value(scope, x.LocalValue(event.subject, event.subject.type))
+    lets: list[e.Let] = []
+    number = scope.named(f.lookup(table_of("guard of answer", numbers), subject), lets)
+    return f.bound(lets, f.one_of(number, conditions))

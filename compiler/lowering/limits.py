@@ -1,0 +1,21 @@
+"""How large a game may be."""
+
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.source import Span
+
+MOST_SLOTS = 200_000
+"""Numbers in one state."""
+MOST_ENTRIES = 5_000_000
+"""Values of one field that never changes."""
+MOST_WORK = 2_000_000
+"""Expressions lowered for one game, each use of an inlined phrase counted anew."""
+MOST_SWEEPS = 2_000
+"""Pieces that one list is made of."""
+MOST_NUMBERS = 1_000_000
+"""Items of a constant `A to B`."""
+LONGEST_KEPT = 1_000
+"""Items of a kept list whose length has no smaller bound, unless the game has more things."""
+
+
+def too_large(message: str, span: Span, advice: str) -> Mistake:
+    return Mistake("too-large", message, span, notes=[advice])

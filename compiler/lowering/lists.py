@@ -1,0 +1,210 @@
+"""Lowering an expression that gives a list."""
+
+from collections.abc import Callable, Sequence
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import values
+from rulewright.compiler.lowering.limits import MOST_NUMBERS, MOST_SWEEPS, too_large
+from rulewright.compiler.lowering.scope import Meaning, Pending, Row, Scope
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.types import ListType, NumberType, YesNoType
+
+Listing = Row | e.Collection
+
+_WRITTEN_OUT = 3
+"""The most items of a list for which what is done with each is written out anew."""
+
+
+def listing(scope: Scope, written: x.Expression) -> Listing:
+    """One value alone is a list of it."""
+    if not isinstance(written.type, ListType):
+        return (e.Sweep((), values.value(scope, written)),)
+    scope.game.spend()
+    worth_trying = isinstance(written, x.Listed | x.Filter | x.Mapped | x.Slice | x.Use)
+    if worth_trying and isinstance(known := values.known_early(scope, written), tuple):
+        return _constants(scope, known)
+    found = _listing(scope, written)
+    if not isinstance(found, Row) and len(found) > MOST_SWEEPS:
+        message = f"this list is made of more than {MOST_SWEEPS:,} pieces"
+        raise too_large(message, scope.game.span, "Name a part of it with `let`.")
+    return found
+
+
+def collection(scope: Scope, written: x.Expression) -> e.Collection:
+    return swept(scope, listing(scope, written))
+
+
+def swept(scope: Scope, found: Listing) -> e.Collection:
+    if not isinstance(found, Row):
+        return found
+    if found.size in (f.ZERO, f.ONE):
+        return (e.Sweep((), found.at(found.start)),) if found.size == f.ONE else ()
+    index = scope.game.fresh()
+    return (e.Sweep((e.For(index, found.start, found.stop),), found.at(index)),)
+
+
+def row(found: Listing) -> Row:
+    """Any list can be read by position, though some only by counting along from their start."""
+    if isinstance(found, Row):
+        return found
+    size = f.fold("sum", f.ones(found))
+    if found and not any(sweep.clauses for sweep in found):
+        items = [sweep.item for sweep in found]
+        return Row(f.ZERO, size, size, lambda index: f.one_of(index, items), "anything")
+    return Row(f.ZERO, size, size, lambda index: f.fold("first", found, index), "anything")
+
+
+def kept(array: Variable) -> Row:
+    """The list that a `Gather` left in `array`."""
+    size = f.load(array, f.ZERO)
+    return Row(f.ONE, f.plus(size, 1), size, lambda index: f.load(array, index))
+
+
+def contents(scope: Scope, zone: e.Expression) -> Row:
+    store = scope.game.store
+    slot = f.lookup(store.counts, zone)
+    start, size = f.plus(slot, 1), f.load(store.held, slot)
+    stop = f.binary("+", size, start)
+    return Row(start, stop, size, lambda index: f.load(store.held, index), "zones")
+
+
+def each(scope: Scope, found: Listing, local: x.Local) -> tuple[e.Collection, Scope]:
+    """The same list, in which every item has one name; and a scope where `local` is that name."""
+    sweeps = swept(scope, found)
+    if len(sweeps) > _WRITTEN_OUT and not any(sweep.clauses for sweep in sweeps):
+        sweeps = swept(scope, row(sweeps))
+    if len(sweeps) == 1 and f.is_plain(sweeps[0].item):
+        return sweeps, scope.giving([(local, sweeps[0].item)])
+    name = scope.game.fresh()
+    named = tuple(e.Sweep((*sweep.clauses, e.Let(name, sweep.item)), name) for sweep in sweeps)
+    return named, scope.giving([(local, name)])
+
+
+def then(
+    sweeps: e.Collection, clauses: Sequence[e.Clause], item: e.Expression | None = None
+) -> e.Collection:
+    return tuple(kept for sweep in sweeps for kept in f.extended(sweep, clauses, item))
+
+
+def within(scope: Scope, outer: e.Collection, written: x.Expression) -> e.Collection:
+    """A list to be `nested` in `outer`. In a loop it must be one sweep, to keep its order."""
+    inner = collection(scope, written)
+    return swept(scope, row(inner)) if len(inner) > 1 and any(map(_loops, outer)) else inner
+
+
+def nested(scope: Scope, outer: e.Collection, inner: e.Collection) -> e.Collection:
+    """All of `inner` for each way through `outer`."""
+    scope.game.spend(len(outer) * len(inner))
+    return tuple(sweep for around in outer for sweep in f.prefixed(around.clauses, inner))
+
+
+def _listing(scope: Scope, written: x.Expression) -> Listing:
+    match written:
+        case x.Literal():
+            return ()
+        case x.SettingValue():
+            items = written.setting.value
+            return _constants(scope, items if isinstance(items, tuple) else ())
+        case x.LocalValue():
+            meaning = scope.names[written.local]
+            if isinstance(meaning, Pending):
+                return listing(meaning.scope, meaning.source)
+            assert isinstance(meaning, Row)
+            return meaning
+        case x.FieldValue():
+            tables, at = scope.game.store.lists(written.field), values.indices(scope, written)
+            start, stop, size = (f.lookup(t, *at) for t in (tables.start, tables.stop, tables.size))
+            return Row(start, stop, size, lambda index: f.lookup(tables.items, index))
+        case x.IfElse():
+            holds = values.value(scope, written.condition)
+            if isinstance(holds, e.Const):
+                return listing(scope, written.then if holds.value else written.otherwise)
+            first = f.prefixed([e.When(holds)], collection(scope, written.then))
+            return first + f.prefixed(
+                [e.When(f.denied(holds))], collection(scope, written.otherwise)
+            )
+        case x.Use():
+            return _use(scope, written)
+        case x.AllOf(kind=kind):
+            return _numbers(scope, e.Const(kind.ids.start), e.Const(kind.ids.start + len(kind.ids)))
+        case x.Contents():
+            return contents(scope, values.value(scope, written.zone))
+        case x.Listed():
+            return tuple(sweep for item in written.items for sweep in collection(scope, item))
+        case x.Counting():
+            low, high = values.value(scope, written.low), values.value(scope, written.high)
+            return _numbers(scope, low, f.plus(high, 1))
+        case x.Filter():
+            return _filter(scope, written)
+        case x.Mapped():
+            return _mapped(scope, written)
+        case x.Slice():
+            return _slice(scope, written)
+        case _:
+            raise TypeError(f"{type(written).__name__} is not a list")
+
+
+def _constants(scope: Scope, items: tuple[int, ...]) -> Row:
+    size = e.Const(len(items))
+    if items and items == tuple(range(items[0], items[0] + len(items))):
+        return Row(e.Const(items[0]), e.Const(items[-1] + 1), size)
+    table = scope.game.table(items)
+    return Row(f.ZERO, size, size, lambda index: f.lookup(table, index))
+
+
+def _numbers(scope: Scope, start: e.Expression, stop: e.Expression) -> Row:
+    size = f.select(f.binary("<", start, stop), f.binary("-", stop, start), f.ZERO)
+    if isinstance(size, e.Const) and not 0 <= size.value <= MOST_NUMBERS:
+        message = f"this list has more than {MOST_NUMBERS:,} numbers"
+        raise too_large(message, scope.game.span, "Count through fewer.")
+    return Row(start, stop, size)
+
+
+def _use(scope: Scope, use: x.Use) -> Listing:
+    phrase, lets = use.phrase, list[e.Let]()
+    given = values.meanings(scope, use.arguments, lets)
+    if all(f.is_cheap(let.value) for let in lets):
+        # With no clause before it, the list may still be read by position.
+        named: dict[Meaning, Meaning] = {let.name: let.value for let in lets}
+        given = [named.get(one, one) if isinstance(one, e.Bound) else one for one in given]
+        lets = []
+    assert phrase.expression is not None
+    found = listing(scope.only(zip(phrase.parameters, given, strict=True)), phrase.expression)
+    return f.prefixed(lets, swept(scope, found)) if lets else found
+
+
+def _filter(scope: Scope, written: x.Filter) -> Listing:
+    source = collection(scope, written.source)
+    if written.stops and not (len(source) == 1 and _loops(source[0]) == 1):
+        source = swept(scope, row(source))
+    sweeps, inside = each(scope, source, written.local)
+    test: Callable[[e.Expression], e.Clause] = e.While if written.stops else e.When
+    if not any(map(_loops, sweeps)):
+        test = e.When
+    return then(sweeps, [test(values.value(inside, written.condition))])
+
+
+def _mapped(scope: Scope, written: x.Mapped) -> Listing:
+    sweeps, inside = each(scope, listing(scope, written.source), written.local)
+    if isinstance(written.item.type, ListType):
+        return nested(scope, sweeps, within(inside, sweeps, written.item))
+    item, lets = values.value(inside, written.item), list[e.Let]()
+    if isinstance(written.type.item, NumberType | YesNoType):
+        return then(sweeps, [], item)
+    item = inside.named(item, lets)
+    return then(sweeps, [*lets, e.When(item)], item)
+
+
+def _slice(scope: Scope, written: x.Slice) -> Row:
+    whole = row(listing(scope, written.source))
+    count = f.binary("min", f.binary("max", values.value(scope, written.count), f.ZERO), whole.size)
+    cut = f.binary("+", whole.start, count)
+    if written.keeps:
+        return Row(whole.start, cut, count, whole.item, whole.reads)
+    return Row(cut, whole.stop, f.binary("-", whole.size, count), whole.item, whole.reads)
+
+
+def _loops(sweep: e.Sweep) -> int:
+    return sum(isinstance(clause, e.For) for clause in sweep.clauses)

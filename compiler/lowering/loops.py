@@ -1,0 +1,71 @@
+"""Doing something for each item of a list, and keeping a list for later."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.storage import MOST_PASSES
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import lists, values
+from rulewright.compiler.lowering.draft import Draft
+from rulewright.compiler.lowering.scope import Row
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.types import NUMBER, ListType, Type
+
+
+def snapshot(draft: Draft, name: str, source: x.Expression, moving: bool = True) -> Row:
+    """A list as it stands now, copied only if it could change: a zone, if things are `moving`."""
+    found = lists.listing(draft.scope, source)
+    if isinstance(found, Row) and found.reads in ("nothing", "nothing" if moving else "zones"):
+        start, stop = draft.held(found.start, "start"), draft.held(found.stop, "end")
+        size = found.size
+        if not draft.is_steady(size):
+            size = f.select(f.binary("<", start, stop), f.binary("-", stop, start), f.ZERO)
+        return Row(start, stop, size, found.item, found.reads)
+    array = draft.array(name, source.type, draft.game.extents.room(source))
+    draft.add(n.Gather(draft.origin, array, lists.swept(draft.scope, found), draft.next))
+    return lists.kept(array)
+
+
+@contextmanager
+def counting(
+    draft: Draft, row: Row, name: str = "place", type_: Type | None = None, bounded: bool = True
+) -> Iterator[e.Expression]:
+    """Runs what is written inside for each index of a row whose ends are steady."""
+    if row.size == f.ONE:
+        yield row.start
+        return
+    if isinstance(row.start, e.Const) and isinstance(row.stop, e.Const):
+        cursor = draft.slot(name, row.start.value, max(row.start.value, row.stop.value - 1), type_)
+    else:
+        cursor = draft.variable(name, type_ or NUMBER)
+    again, after, index = draft.label(), draft.label(), e.Load(cursor)
+    draft.unless(f.binary("<", row.start, row.stop), after)
+    draft.set(cursor, row.start)
+    draft.place(again)
+    draft.add(n.Loop(draft.origin, draft.next, bounded))
+    yield index
+    # Tested before it moves on, so that the cursor never holds a value past the list.
+    draft.unless(f.binary("<", index, f.plus(row.stop, -1)), after)
+    draft.set(cursor, f.plus(index, 1))
+    draft.go_to(again)
+    draft.place(after)
+
+
+def between(first: int, stop: int) -> Row:
+    return Row(e.Const(first), e.Const(stop), e.Const(stop - first))
+
+
+@contextmanager
+def each_item(
+    draft: Draft, name: str, source: x.Expression, moving: bool = True
+) -> Iterator[e.Expression]:
+    """Runs what is written inside for one value, or for each item of a list as it stands now."""
+    if not isinstance(source.type, ListType):
+        yield values.value(draft.scope, source)
+        return
+    row = snapshot(draft, name, source, moving)
+    short = draft.game.extents.most(source) <= MOST_PASSES
+    with counting(draft, row, name, None if row.item else source.type.item, short) as index:
+        yield row.at(index)

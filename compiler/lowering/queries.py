@@ -1,0 +1,101 @@
+"""Lowering what is asked of a list."""
+
+from typing import assert_never
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering import lists, values
+from rulewright.compiler.lowering.scope import Row, Scope
+from rulewright.dsl.program import expressions as x
+
+
+def query(
+    scope: Scope, written: x.Contains | x.Quantified | x.Total | x.Item | x.Best
+) -> e.Expression:
+    match written:
+        case x.Contains():
+            lets: list[e.Let] = []
+            item = scope.named(values.value(scope, written.item), lets)
+            return f.bound(lets, contains(scope, written.source, item))
+        case x.Quantified():
+            sweeps, inside = lists.each(scope, lists.listing(scope, written.source), written.local)
+            holds = values.value(inside, written.condition)
+            sought = f.denied(holds) if written.quantifier == "every" else holds
+            found = f.fold("any", lists.then(sweeps, [], sought))
+            return found if written.quantifier == "some" else f.denied(found)
+        case x.Total(operator="count"):
+            return lists.row(lists.listing(scope, written.source)).size
+        case x.Total():
+            items = lists.collection(scope, written.source)
+            if written.operator == "sum":
+                return f.fold("sum", items)
+            return f.fold("min" if written.operator == "lowest" else "max", items)
+        case x.Item():
+            return _item(scope, written)
+        case x.Best():
+            return _best(scope, written)
+        case _:
+            assert_never(written)
+
+
+def contains(scope: Scope, source: x.Expression, item: e.Expression) -> e.Expression:
+    """`item` is read more than once, so it should be plain."""
+    if isinstance(source, x.Contents):
+        lets: list[e.Let] = []
+        zone = scope.named(values.value(scope, source.zone), lets)
+        there = f.binary("==", f.load(scope.game.store.place, item), zone)
+        return f.bound(lets, f.binary("and", there, f.present(zone)))
+    if isinstance(source, x.Filter) and not source.stops:
+        holds = values.value(scope.giving([(source.local, item)]), source.condition)
+        return f.binary("and", contains(scope, source.source, item), holds)
+    found = lists.listing(scope, source)
+    if isinstance(found, Row) and found.item is None:
+        return f.binary("and", f.binary(">=", item, found.start), f.binary("<", item, found.stop))
+    sweeps = lists.swept(scope, found)
+    return f.fold("any", tuple(e.Sweep(s.clauses, f.binary("==", s.item, item)) for s in sweeps))
+
+
+def compared_count(scope: Scope, written: x.Compare) -> e.Expression:
+    """Counting can stop as soon as there are enough items to settle the comparison."""
+    assert isinstance(written.left, x.Total)
+    found, limit = lists.listing(scope, written.left.source), values.value(scope, written.right)
+    operator = written.operator
+    if limit == f.ZERO and operator in ("==", "!="):
+        operator = "<=" if operator == "==" else ">"
+    if isinstance(found, Row) or not isinstance(limit, e.Const) or operator in ("==", "!="):
+        return f.binary(written.operator, lists.row(found).size, limit)
+    passed = limit.value - (operator in (">=", "<"))
+    if passed < 0:
+        more: e.Expression = f.ONE
+    else:
+        more = f.fold("first" if passed else "any", f.ones(found), e.Const(passed))
+    return more if operator in (">", ">=") else f.denied(more)
+
+
+def _item(scope: Scope, written: x.Item) -> e.Expression:
+    found = lists.listing(scope, written.source)
+    position = None if written.position is None else values.value(scope, written.position)
+    if not isinstance(found, Row):
+        if position is None:
+            return f.fold("last", found)
+        return f.fold("first", found, f.plus(position, -1))
+    lets: list[e.Let] = []
+    size = scope.named(found.size, lets)
+    place = size if position is None else scope.named(position, lets)
+    there = f.binary(">", place, f.ZERO)
+    if position is not None:
+        there = f.binary("and", there, f.binary("<=", place, size))
+    index = f.binary("+", place, f.plus(found.start, -1))
+    return f.bound(lets, f.select(there, found.at(index), f.ZERO))
+
+
+def _best(scope: Scope, written: x.Best) -> e.Expression:
+    """Each key in turn keeps only the items that are best by it."""
+    sweeps, inside = lists.each(scope, lists.listing(scope, written.source), written.local)
+    lets: list[e.Let] = []
+    for highest, key in written.keys:
+        measure = values.value(inside, key)
+        best = f.fold("max" if highest else "min", lists.then(sweeps, [], measure))
+        sweeps = lists.then(sweeps, [e.When(f.binary("==", measure, scope.named(best, lets)))])
+    takes_last = written.span in scope.game.last_of_ties
+    return f.bound(lets, f.fold("last" if takes_last else "first", sweeps))

@@ -1,0 +1,132 @@
+"""Lowering a whole rule: a phrase with its reactions and answers, one of those, or an entry."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.storage import FaultKind, Variable
+from rulewright.compiler.lowering import calls, lists, messages, moves, steps, values
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.lowering.draft import Book, Draft
+from rulewright.compiler.lowering.finishing import finish
+from rulewright.compiler.lowering.survey import Routine, called_in, parameters_of
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.rules import Answer, Phrase, Reaction
+from rulewright.dsl.program.types import ListType
+from rulewright.dsl.source import Span
+
+
+def write_routine(book: Book, routine: Routine) -> None:
+    book.game.span = routine.span
+    phase = routine if isinstance(routine, Phrase) else None
+    draft = Draft(book, routine.span, book.game.survey.routines[routine], phase)
+    holes = [_hole(draft, local) for local in parameters_of(routine)]
+    if phase is None:
+        steps.write(draft, routine.body)
+        draft.place(draft.leave)
+    else:
+        _phrase(draft, phase)
+    if routine is book.game.program.play:
+        draft.add(n.Fault(draft.origin, FaultKind.NO_ENDING, f.ZERO))
+        calls.refuse_stops(draft)
+    else:
+        draft.place(draft.abandon)
+        for total in phase.expiring if phase else ():
+            moves.reset_field(draft, total)
+        draft.add(n.Return(draft.origin))
+    book.callees[routine] = finish(draft, _name(routine), routine, holes)
+
+
+def write_entry(book: Book, name: str, span: Span, body: s.Block) -> n.RuleId:
+    """A rule that nothing calls: a question, or a line of an example."""
+    draft = Draft(book, span, called_in(body), None)
+    steps.write(draft, body)
+    draft.place(draft.leave)
+    draft.add(n.Return(draft.origin))
+    calls.refuse_stops(draft)
+    return finish(draft, name, None, []).id
+
+
+def write_no_play(book: Book) -> n.RuleId:
+    """A ruleset need not be playable alone."""
+    draft = Draft(book, book.game.program.root.span, [], None)
+    draft.add(n.Fault(draft.origin, FaultKind.NO_ENDING, f.ZERO))
+    return finish(draft, "play", None, []).id
+
+
+def _hole(draft: Draft, local: x.Local) -> Variable:
+    if not isinstance(local.type, ListType):
+        return draft.declare(local)
+    room = draft.game.extents.room(x.LocalValue(local, local.type))
+    array = draft.array(local.name, local.type, room)
+    draft.scope.names[local] = lists.kept(array)
+    return array
+
+
+def _phrase(draft: Draft, phrase: Phrase) -> None:
+    """A `stop` goes to the `after` reactions or, once it is too late for them, to the end."""
+    own = [x.LocalValue(local, local.type) for local in phrase.parameters]
+    afterwards, done = draft.leave, draft.label()
+    for timing, leave in (("before", afterwards), ("instead", done)):
+        draft.leave = leave
+        for reaction in phrase.reactions:
+            if reaction.timing == timing:
+                with _applying(draft, reaction):
+                    calls.call(draft, reaction, own)
+                    if timing == "instead":
+                        draft.go_to(done)
+
+    draft.leave = afterwards
+    if (log := messages.message(draft.scope, phrase.log)) is not None:
+        draft.add(n.Say(draft.origin, log, e.Const(draft.store.everyone), draft.next))
+    with draft.block():
+        steps.write(draft, phrase.body)
+    _answers(draft, phrase, own)
+
+    draft.place(afterwards)
+    draft.leave = done
+    for reaction in phrase.reactions:
+        if reaction.timing == "after":
+            with _applying(draft, reaction):
+                calls.call(draft, reaction, own)
+    draft.place(done)
+
+
+@contextmanager
+def _applying(draft: Draft, reaction: Reaction) -> Iterator[None]:
+    assert draft.phase is not None
+    given = (draft.scope.names[local] for local in draft.phase.parameters)
+    inside = draft.scope.only(zip(reaction.parameters, given, strict=True))
+    with draft.at(reaction.span), draft.block():
+        applies = values.value(inside, reaction.condition) if reaction.condition else f.ONE
+        with draft.when(applies):
+            yield
+
+
+def _answers(draft: Draft, event: Phrase, own: list[x.LocalValue]) -> None:
+    groups = draft.game.survey.answering.get(event)
+    if not groups or event.subject is None:
+        return
+    labels, after = {answers: draft.label() for answers in groups}, draft.label()
+    cases = sorted((thing, labels[answers]) for answers, ids in groups.items() for thing in ids)
+    subject = values.value(draft.scope, x.LocalValue(event.subject, event.subject.type))
+    draft.add(n.Switch(draft.origin, subject, tuple(cases), after))
+    for answers, label in labels.items():
+        draft.place(label)
+        for answer in answers:
+            with draft.at(answer.span), draft.block():
+                calls.call(draft, answer, own)
+        draft.go_to(after)
+    draft.place(after)
+
+
+def _name(routine: Routine) -> str:
+    if isinstance(routine, Answer):
+        words = routine.event.heading.words if routine.event.heading else ()
+        return " ".join(words) or f"answer to {routine.event.name}"
+    if isinstance(routine, Reaction):
+        timing = "instead of" if routine.timing == "instead" else routine.timing
+        return f"{timing} {routine.phrase.name}"
+    return routine.name

@@ -1,0 +1,114 @@
+"""What is at hand while an expression is lowered."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable
+from itertools import count
+from typing import Literal
+
+from attrs import frozen
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.storage import Axis, Table
+from rulewright.compiler.lowering.extents import Extents
+from rulewright.compiler.lowering.folding import is_plain
+from rulewright.compiler.lowering.limits import MOST_WORK, too_large
+from rulewright.compiler.lowering.store import Store
+from rulewright.compiler.lowering.survey import Survey
+from rulewright.compiler.lowering.traits import Examiner
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.source import Span
+
+
+@frozen
+class Row:
+    """A list that is read by position: `item` of each index from `start` up to `stop`.
+
+    With no `item`, the indices are the items. `reads` is what an item may change with.
+    """
+
+    start: e.Expression
+    stop: e.Expression
+    size: e.Expression
+    item: Callable[[e.Expression], e.Expression] | None = None
+    reads: Literal["nothing", "zones", "anything"] = "nothing"
+
+    def at(self, index: e.Expression) -> e.Expression:
+        return index if self.item is None else self.item(index)
+
+
+@frozen
+class Pending:
+    """A list that is lowered anew at each use, since one use may lie within another's loop."""
+
+    source: x.Expression
+    scope: Scope
+
+
+Meaning = e.Expression | Row | Pending
+
+
+class Context:
+    """All that the rules of one game share. `span` is the line that is being lowered."""
+
+    def __init__(self, program: Program, found: Survey, last_of_ties: frozenset[Span]) -> None:
+        self.program = program
+        self.survey = found
+        self.last_of_ties = last_of_ties
+        self.store = Store(program, found)
+        self.extents = Extents(self.store, found)
+        self.traits = Examiner(found.assigned, bool(last_of_ties))
+        self.span = program.root.span
+        self.outlines: dict[Phrase, tuple[bool, bool]] = {}
+        self._numbers = count()
+        self._work = 0
+        self._functions: dict[Hashable, e.Function | None] = {}
+        self._lists: dict[tuple[int, ...], Table] = {}
+
+    def fresh(self) -> e.Bound:
+        return e.Bound(next(self._numbers))
+
+    def spend(self, work: int = 1) -> None:
+        self._work += work
+        if self._work > MOST_WORK:
+            advice = "A phrase that gives or takes a list is written out at each use."
+            raise too_large("this rule grows too large to run", self.span, advice)
+
+    def function(
+        self, key: Hashable, name: str, arity: int, body: Callable[..., e.Expression]
+    ) -> e.Function:
+        """Made once for each `key`, by giving `body` the parameters."""
+        if key not in self._functions:
+            self._functions[key] = None
+            parameters = tuple(self.fresh() for _ in range(arity))
+            self._functions[key] = e.Function(name, parameters, body(*parameters))
+        if (function := self._functions[key]) is None:
+            raise Mistake("recursion", f"`{name}` depends on itself", self.span)
+        return function
+
+    def table(self, items: tuple[int, ...]) -> Table:
+        if items not in self._lists:
+            self._lists[items] = Table("list", (Axis(0, len(items)),), items)
+        return self._lists[items]
+
+
+@frozen
+class Scope:
+    game: Context
+    names: dict[x.Local, Meaning]
+
+    def giving(self, names: Iterable[tuple[x.Local, Meaning]]) -> Scope:
+        return Scope(self.game, self.names | dict(names))
+
+    def only(self, names: Iterable[tuple[x.Local, Meaning]]) -> Scope:
+        return Scope(self.game, dict(names))
+
+    def named(self, value: e.Expression, lets: list[e.Let]) -> e.Expression:
+        """`value` in a form that can be read often. Whatever that needs is added to `lets`."""
+        if is_plain(value):
+            return value
+        lets.append(e.Let(self.game.fresh(), value))
+        return lets[-1].name

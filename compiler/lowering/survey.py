@@ -1,0 +1,136 @@
+"""What must be known of all the steps that can run before any of them is lowered."""
+
+from collections.abc import Iterable, Iterator
+
+from attrs import Factory, define
+
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Field
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Answer, Phrase, Reaction
+from rulewright.dsl.program.types import ListType, ThingType, Type
+
+Routine = Phrase | Answer | Reaction
+"""Whatever becomes a rule of the graph."""
+
+
+@define
+class Survey:
+    """`routines` has each one that can run, after all that it calls, with those that it calls.
+
+    `answering` has the ids of the things that answer an event, by the answers that they give.
+    `sources` has what each local may be given: a list stands for its items if the local is none.
+    `stops` has the steps that stop a phase from outside its own body, and `moving` the routines
+    that may move something.
+    """
+
+    answering: dict[Phrase, dict[tuple[Answer, ...], list[int]]] = Factory(dict)
+    routines: dict[Routine, list[Routine]] = Factory(dict)
+    assigned: set[Field] = Factory(set)
+    changing: set[x.Local] = Factory(set)
+    sources: dict[x.Local, list[x.Expression]] = Factory(dict)
+    stops: list[s.Stop] = Factory(list)
+    moving: set[Routine] = Factory(set)
+    hidden: list[range] = Factory(list)
+
+
+def survey(program: Program, entries: Iterable[s.Block]) -> Survey:
+    found = Survey()
+    for thing in program.things:
+        for event in dict.fromkeys(answer.event for answer in thing.answers) if thing else ():
+            assert thing is not None
+            answers = tuple(answer for answer in thing.answers if answer.event is event)
+            found.answering.setdefault(event, {}).setdefault(answers, []).append(thing.id)
+    if program.play is not None:
+        _visit(program, found, program.play)
+    for block in entries:
+        _read(program, found, block, None)
+    return found
+
+
+def steps_in(block: s.Block) -> Iterator[s.Step]:
+    """Each step, and those in its blocks, as written."""
+    for step in block:
+        yield step
+        match step:
+            case s.If():
+                yield from steps_in(step.then + step.otherwise)
+            case s.ForEach() | s.Repeat() | s.Described() | s.Quietly():
+                yield from steps_in(step.body)
+            case s.Choice():
+                for option in step.options:
+                    yield from steps_in(option.body)
+            case _:
+                pass
+
+
+def called_in(block: s.Block) -> list[Routine]:
+    return [step.phrase for step in steps_in(block) if isinstance(step, s.Do)]
+
+
+def moves_things(found: Survey, block: s.Block) -> bool:
+    return any(
+        isinstance(step, s.Draw | s.MoveTo | s.Shuffle | s.ResetThings)
+        or (isinstance(step, s.Do) and step.phrase in found.moving)
+        for step in steps_in(block)
+    )
+
+
+def parameters_of(routine: Routine) -> tuple[x.Local, ...]:
+    return routine.event.parameters if isinstance(routine, Answer) else routine.parameters
+
+
+def ids_of(program: Program, type_: Type) -> range:
+    """The things that a value of this type, or an item of it, may be."""
+    item = type_.item if isinstance(type_, ListType) else type_
+    return item.kind.ids if isinstance(item, ThingType) else range(1, len(program.things))
+
+
+def _visit(program: Program, found: Survey, routine: Routine) -> None:
+    if routine in found.routines:
+        return
+    called = _read(program, found, routine.body, routine)
+    if isinstance(routine, Phrase):
+        for reaction in routine.reactions:
+            for own, given in zip(reaction.parameters, routine.parameters, strict=True):
+                found.sources[own] = [x.LocalValue(given, given.type)]
+        answers = (answer for group in found.answering.get(routine, ()) for answer in group)
+        attached: list[Routine] = [*routine.reactions, *answers]
+        for other in attached:
+            _visit(program, found, other)
+        called += attached
+    if moves_things(found, routine.body) or not found.moving.isdisjoint(called):
+        found.moving.add(routine)
+    found.routines[routine] = called
+
+
+def _read(program: Program, found: Survey, block: s.Block, within: Routine | None) -> list[Routine]:
+    called: list[Routine] = []
+    given: list[tuple[x.Local, x.Expression]] = []
+    for step in steps_in(block):
+        match step:
+            case s.Assign(target=x.LocalValue(local=local)):
+                found.changing.add(local)
+            case s.Assign(target=x.FieldValue(field=field)):
+                found.assigned.add(field)
+            case s.ResetField(target=target) | s.Boost(total=target):
+                found.assigned.add(target.field)
+            case s.Let(value=source) | s.ForEach(source=source) | s.PickAtRandom(source=source):
+                given.append((step.local, source))
+            case s.Choice():
+                given += (pick for option in step.options for pick in option.picks)
+            case s.Stop() if step.phase is not None and step.phase is not within:
+                found.stops.append(step)
+            case s.Hide():
+                found.hidden.append(ids_of(program, step.things.type))
+            case s.Do():
+                given += zip(step.phrase.parameters, step.arguments, strict=True)
+                called.append(step.phrase)
+            case _:
+                pass
+    for local, source in given:
+        found.sources.setdefault(local, []).append(source)
+    for routine in called:
+        _visit(program, found, routine)
+    return called
