@@ -1,0 +1,115 @@
+"""`rulewright play`."""
+
+import secrets
+from pathlib import Path
+
+import click
+from attrs import evolve
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import Named, game_options, lang_option, load, seed_option
+from rulewright.compiler.cli.sitting import Sitting
+from rulewright.compiler.files import write_file
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.playing.records import BadRecord, Record, read_record
+from rulewright.compiler.playing.session import Bot, Session, playable, replay
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import Compiled, WrongCall
+
+_FILE = click.Path(path_type=Path)
+
+
+@click.command()
+@game_options
+@lang_option
+@seed_option
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="SEAT[=NAME]",
+    help="Give a seat, or `all`, to a bot: search (the default), random, or a policy of the game.",
+)
+@click.option(
+    "--replay", "saved", type=_FILE, metavar="FILE", help="Replay a saved game, and go on."
+)
+@click.option("--save", type=_FILE, metavar="FILE", help="Keep the game in this file as it goes.")
+@click.option("--web", type=_FILE, metavar="FILE.html", help="Write a page that plays offline.")
+def command(
+    named: Named,
+    language: str | None,
+    seed: int | None,
+    bots: tuple[str, ...],
+    saved: Path | None,
+    save: Path | None,
+    web: Path | None,
+) -> int:
+    """Play in the terminal, or write a page that plays in a browser."""
+    if web:
+        if bots or saved or save:
+            raise click.UsageError("with --web, bots and saved games are chosen in the page")
+        _write_page(web, load(named), language, seed)
+        return 0
+    if saved:
+        compiled, session = _resume(named, saved, seed)
+    else:
+        compiled = load(named)
+        session = Session(
+            playable(compiled.program), secrets.randbelow(10**6) if seed is None else seed
+        )
+    speaker = Speaker(compiled.program, language)
+    return Sitting(session, speaker, _bots(session.graph, bots), compiled, named.game, save).play()
+
+
+def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int | None) -> None:
+    from rulewright.compiler.web.page import play_page
+
+    if path.suffix.lower() not in (".html", ".htm"):
+        raise WrongCall(f"--web writes a web page, so {path} should end in .html")
+    write_file(path, play_page(compiled, playable(compiled.program), language, seed))
+    console.say(f"Wrote {path}")
+
+
+def _resume(named: Named, path: Path, seed: int | None) -> tuple[Compiled, Session]:
+    record = read_record(path)
+    try:
+        _refuse_another_setup(named, record)
+        try:
+            compiled = load(evolve(named, setup=record.setup))
+        except WrongCall as error:
+            load(named, warnings=False)  # If GAME itself is at fault, that is what to say.
+            raise BadRecord(
+                f"it is a game of `{record.game}` that is set up otherwise: {error}"
+            ) from error
+        record = record if seed is None else evolve(record, seed=seed)
+        return compiled, replay(playable(compiled.program), record)
+    except BadRecord as error:
+        raise BadRecord(f"cannot replay {path}: {error}") from error
+
+
+def _refuse_another_setup(named: Named, record: Record) -> None:
+    asked, saved = named.setup, record.setup
+    for option, differs in (
+        ("--variant", not set(asked.variants) <= set(saved.variants)),
+        ("--players", asked.players not in (None, saved.players)),
+        ("--set", not set(asked.settings) <= set(saved.settings)),
+    ):
+        if differs:
+            raise BadRecord(f"it has a set-up of its own, with which {option} disagrees")
+
+
+def _bots(graph: Graph, asked: tuple[str, ...]) -> dict[int, Bot]:
+    seats = {str(seat): [seat] for seat in range(1, graph.seats + 1)}
+    seats["all"] = list(range(1, graph.seats + 1))
+    names: dict[int, str] = {}
+    for typed in asked:
+        seat, _, name = typed.partition("=")
+        if seat not in seats:
+            raise WrongCall(f"--bot takes a seat from 1 to {graph.seats} or `all`, not `{seat}`")
+        names |= dict.fromkeys(seats[seat], name or "search")
+    if not names:
+        return {}
+    from rulewright.compiler.analysis.bots import make_bot
+
+    made = {name: make_bot(graph, name) for name in dict.fromkeys(names.values())}
+    return {seat: made[name] for seat, name in names.items()}

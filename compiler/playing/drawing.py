@@ -1,0 +1,166 @@
+"""The table as lines of text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from rulewright.compiler.playing.boards import drawn_board
+from rulewright.compiler.playing.plan import Piece
+from rulewright.compiler.playing.sight import back_of, veiled
+from rulewright.compiler.playing.table import Item, Reading, Row, Table, Viewer
+from rulewright.compiler.wording.runs import capitalised, plain
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.program.constants import spoken
+from rulewright.dsl.program.entities import Board, Kind, Thing
+from rulewright.dsl.program.types import YesNoType
+
+SEAT_SYMBOLS = "XOAVHZ"
+
+
+def seat_symbol(player: Piece, seat: int) -> str:
+    return player.look.symbol or (
+        SEAT_SYMBOLS[seat - 1] if seat <= len(SEAT_SYMBOLS) else str(seat)
+    )
+
+
+def heading_of(speaker: Speaker, about: Thing | Kind) -> str:
+    """A zone stands under its owner's name, which its heading need not repeat."""
+    if isinstance(about, Kind):
+        name = speaker.name(about)
+        return plain(capitalised(name.many or name.plain))
+    if about.parent and about.kind.holding:
+        return speaker.text(about.title or about.kind)
+    return speaker.text(about)
+
+
+def items_of(table: Table) -> Iterator[Item]:
+    """Everything that is drawn, however deep."""
+    waiting = [*table.seats, *(item for row in table.rows for item in row.items)]
+    waiting += [cell for _, cells in table.boards for cell in cells]
+    while waiting:
+        yield (item := waiting.pop())
+        waiting += [*item.pawns, *(inner for row in item.rows for inner in row.items)]
+
+
+class Drawing:
+    def __init__(self, viewer: Viewer, speaker: Speaker) -> None:
+        self.viewer, self.speaker = viewer, speaker
+        self.program, self.pieces = viewer.graph.program, viewer.plan.pieces
+
+    def lines(self) -> list[str]:
+        table = self.viewer.table()
+        lines = [" · ".join(map(self._reading, table.tracks))] if table.tracks else []
+        for board, cells in table.boards:
+            lines += self._board(board, cells)
+        for row in table.rows:
+            lines += self._row(row)
+        for seat in table.seats:
+            if seat.readings or seat.rows:
+                lines += self._item(seat)
+        return lines
+
+    def _reading(self, reading: Reading) -> str:
+        gauge, speaker = reading.gauge, self.speaker
+        name = speaker.text(gauge.index or gauge.field)
+        if reading.value is None:
+            return speaker.say("play.valued", field=name, value="?")
+        if isinstance(gauge.field.type, YesNoType):
+            return name
+        value = spoken(self.program, reading.value, gauge.field.type)
+        return speaker.say(
+            "play.valued", field=name, value=veiled(speaker, value, self.viewer.sees)
+        )
+
+    def _row(self, row: Row, holder: Thing | None = None) -> list[str]:
+        say, title = self.speaker.say, heading_of(self.speaker, row.about)
+        drawn = [self._item(item) for item in row.items]
+        if row.pile and row.items and row.items[0].seen:
+            summary = say("play.on_top", n=row.count, what=drawn[0][0])
+        elif row.count == 0 or not drawn or row.pile:
+            summary = str(row.count or say("play.empty"))
+        elif any(item.readings or item.rows or item.pawns for item in row.items):
+            inner = [line for lines in drawn for line in lines]
+            return inner if row.about is holder else [say("play.titled", title=title), *_in(inner)]
+        else:
+            summary = _tally(lines[0] for lines in drawn)
+        return [summary if row.about is holder else say("play.valued", field=title, value=summary)]
+
+    def _item(self, item: Item) -> list[str]:
+        head = self._name(item)
+        if item.readings:
+            head += f" ({', '.join(map(self._reading, item.readings))})"
+        if item.pawns:
+            head += f" <- {', '.join(map(self._name, item.pawns))}"
+        return [head, *_in(line for row in item.rows for line in self._row(row, item.thing))]
+
+    def _name(self, item: Item) -> str:
+        return self.speaker.text(item.thing if item.seen else back_of(self.speaker, item.thing))
+
+    def _board(self, board: Board, cells: tuple[Item, ...]) -> list[str]:
+        if board.shape == "free" or not cells:
+            rows = [
+                f"{lines[0]} -> {self.speaker.text(board.neighbours.get(cell.thing, ()))}"
+                for cell in cells
+                for lines in [self._item(cell)]
+            ]
+            return [self.speaker.text(board.thing), *_in(rows), *self._standing(cells)]
+        key: dict[str, dict[str, None]] = {}
+        marks = {cell.thing: "".join(self._marks(cell, key))[:7] for cell in cells}
+        names = {cell.thing: cell.thing.letter for cell in cells}
+        legend = "   ".join(f"{mark} {' / '.join(meant)}" for mark, meant in key.items())
+        lines = [*drawn_board(board, marks, names), *([legend] if legend else [])]
+        return [self.speaker.text(board.thing), *_in(lines), *self._standing(cells)]
+
+    def _marks(self, cell: Item, key: dict[str, dict[str, None]]) -> Iterator[str]:
+        def mark(symbol: str | None, meaning: str, small: bool = False) -> str:
+            initial = _initial(meaning)
+            symbol = symbol or (initial.lower() if small else initial)
+            key.setdefault(symbol, {})[meaning] = None
+            return symbol
+
+        if cell.seat:
+            player = self.program.players[cell.seat - 1]
+            yield mark(seat_symbol(self.pieces[player.id], cell.seat), self.speaker.text(player))
+        for item in _on(cell):
+            look = self.pieces[item.thing.id].look
+            family = self.speaker.text(item.thing.title or item.thing.kind)
+            yield mark(look.symbol, family) if item.seen else mark("?", self._name(item))
+        if symbol := self.pieces[cell.thing.id].look.symbol:
+            yield mark(symbol, self.speaker.text(cell.thing.title or cell.thing.kind))
+        for reading in cell.readings:
+            if isinstance(reading.gauge.field.type, YesNoType) and reading.value:
+                yield mark(reading.gauge.look.symbol, self._reading(reading), small=True)
+
+    def _standing(self, cells: tuple[Item, ...]) -> list[str]:
+        """What a mark cannot say: who stands on each cell, whose they are, and the cell's numbers."""
+        lines = []
+        for cell in cells:
+            said = [
+                self._reading(r)
+                for r in cell.readings
+                if not isinstance(r.gauge.field.type, YesNoType)
+            ]
+            for item in _on(cell):
+                owner = f" [{self.speaker.text(self.program.players[item.seat - 1])}]"
+                said.append(self._item(item)[0] + (owner if item.seat else ""))
+            if said:
+                lines.append(self.speaker.say("play.valued", field=cell.thing, value=_tally(said)))
+        return _in(lines)
+
+
+def _on(cell: Item) -> list[Item]:
+    return [*cell.pawns, *(item for row in cell.rows for item in row.items)]
+
+
+def _initial(name: str) -> str:
+    """Of the first word that is too long to be an article."""
+    words = name.replace("'", " ").replace("’", " ").split() or ["?"]
+    return next((word for word in words if len(word) > 3), words[-1])[0].upper()
+
+
+def _tally(names: Iterable[str]) -> str:
+    runs = [(name, len(list(same))) for name, same in groupby(names)]
+    return ", ".join(f"{name} × {count}" if count > 1 else name for name, count in runs)
+
+
+def _in(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]

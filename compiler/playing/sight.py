@@ -1,0 +1,65 @@
+"""What a set of seats may know. Several seats at one screen know only what each of them does."""
+
+from collections.abc import Callable
+
+from attrs import evolve
+
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import State
+from rulewright.compiler.interpreter.zones import seen_by
+from rulewright.compiler.wording.filling import Name
+from rulewright.compiler.wording.speaker import Speaker, Value
+from rulewright.dsl.program.entities import Sentence, Spoken, Thing, Unseen
+
+Sees = Callable[[Thing], bool]
+
+ALL_KNOWING = 0
+"""The viewers of a finding's trace: no seat, so nothing is kept from them."""
+
+
+def mask_of(seat: int) -> int:
+    return 1 << (seat - 1)
+
+
+def sight(graph: Graph, state: State, viewers: int) -> Sees:
+    return lambda thing: not viewers & ~seen_by(graph, state, thing.id)
+
+
+def back_of(speaker: Speaker, thing: Thing) -> Name:
+    """With no back of its own it goes by its widest kind: `a joker` would give it away."""
+    if thing.back or thing.kind.back:
+        return speaker.back(thing)
+    widest = [*thing.kind.lineage()][-2:][0]
+    noun = speaker.name(widest)
+    return evolve(speaker.back(widest), one=noun.one, many=noun.many)
+
+
+def veiled(speaker: Speaker, value: Spoken, sees: Sees) -> Value:
+    """`value` with each thing that is not seen turned into its back."""
+    match value:
+        case Thing() if not sees(value):
+            return back_of(speaker, value)
+        case Sentence():
+            values = [veiled(speaker, inner, sees) for inner in value.values]
+            return Sentence(value.text, tuple(values))  # type: ignore[arg-type]
+        case tuple():
+            return speaker.name(tuple(veiled(speaker, item, sees) for item in value))  # type: ignore[arg-type]
+    return value
+
+
+def in_common(first: Spoken, second: Spoken) -> Spoken:
+    """One value as two seats heard it, without the secrets that only one of them knows."""
+    if isinstance(first, Sentence) and isinstance(second, Sentence):
+        return Sentence(first.text, tuple(map(in_common, first.values, second.values)))
+    return second if isinstance(second, Unseen) else first
+
+
+def things_in(value: Spoken) -> list[Thing]:
+    match value:
+        case Thing():
+            return [value]
+        case Sentence():
+            return things_in(value.values)
+        case tuple():
+            return [thing for item in value for thing in things_in(item)]
+    return []

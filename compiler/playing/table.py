@@ -1,0 +1,186 @@
+"""The table as some seats see it at one moment. `web/static/table.js` is the page's twin."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import State
+from rulewright.compiler.interpreter.zones import contents, place_of
+from rulewright.compiler.playing.plan import Gauge, Piece, Plan
+from rulewright.compiler.playing.sight import mask_of, sight
+from rulewright.dsl.program.entities import Board, Field, Kind, Thing
+
+
+@frozen
+class Reading:
+    """`value` is none if it is a secret."""
+
+    gauge: Gauge
+    value: int | None
+
+
+@frozen
+class Item:
+    """A thing, a cell or a player. Whoever draws one that is not `seen` must draw its back."""
+
+    thing: Thing
+    seen: bool
+    seat: int
+    readings: tuple[Reading, ...]
+    rows: tuple[Row, ...]
+    pawns: tuple[Item, ...]
+
+
+@frozen
+class Row:
+    """A zone, the parts of a thing, or things of one kind. Of a `pile` only the top one is here."""
+
+    about: Thing | Kind
+    items: tuple[Item, ...]
+    count: int
+    pile: bool = False
+    track: Field | None = None
+
+
+@frozen
+class Table:
+    tracks: tuple[Reading, ...]
+    boards: tuple[tuple[Board, tuple[Item, ...]], ...]
+    rows: tuple[Row, ...]
+    seats: tuple[Item, ...]
+
+
+class Viewer:
+    """`seed` settles the order in which hidden things lie where the rules give them none."""
+
+    def __init__(self, graph: Graph, plan: Plan, state: State, viewers: int, seed: int) -> None:
+        self.graph, self.plan, self.state = graph, plan, state
+        self.viewers, self.seed = viewers, seed
+        self.sees = sight(graph, state, viewers)
+        self._seats = {player.id: n for n, player in enumerate(graph.program.players, 1)}
+        self._pawns: dict[int, list[int]] = {}
+        for id in plan.pawns:
+            piece = plan.pieces[id]
+            if piece.stands and self._knows(piece, piece.stands) and self._present(piece):
+                self._pawns.setdefault(piece.stands.read(state), []).append(id)
+
+    def table(self) -> Table:
+        plan = self.plan
+        loose = [id for id in plan.loose if self._appears(id)]
+
+        def loose_rows(seat: int) -> list[Row]:
+            return self._by_kind(id for id in loose if self._seat(plan.pieces[id]) == seat)
+
+        return Table(
+            tracks=self._readings(None, plan.tracks),
+            boards=tuple((b, tuple(self.item(cell.id) for cell in b.cells)) for b in plan.boards),
+            rows=(*self._spreads(), *self._zones(plan.zones, empty=True), *loose_rows(0)),
+            seats=tuple(self.item(id, more=loose_rows(n)) for id, n in self._seats.items()),
+        )
+
+    def item(self, id: int, within: tuple[int, ...] = (), more: Iterable[Row] = ()) -> Item:
+        """`within` is what it is drawn in or on, since two things can hold each other."""
+        piece = self.plan.pieces[id]
+        seen, path = self.sees(piece.thing), (*within, id)
+        rows: list[Row] = []
+        if seen and id not in within:
+            if id in self.graph.layout.zones:
+                rows += [row for row in [self._zone(id, path)] if row.count]
+            rows += self._zones(piece.zones, id in self._seats, path)
+            rows += self._by_kind(filter(self._appears, piece.parts), path)
+        pawns = [] if id in within else self._pawns.get(id, [])
+        return Item(
+            piece.thing,
+            seen,
+            self._seat(piece),
+            self._readings(piece, piece.gauges) if seen else (),
+            (*rows, *more),
+            tuple(self.item(pawn, (*path, pawn)) for pawn in pawns),
+        )
+
+    def lying(self, zone: int) -> list[int]:
+        """A zone with no order is kept sorted, which would tell something of its hidden things."""
+        held = contents(self.graph, self.state, zone)
+        if self.graph.layout.zones[zone].ordered:
+            return held
+        pieces = self.plan.pieces
+        hidden = [id for id in held if not self.sees(pieces[id].thing)]
+        hidden.sort(key=lambda id: (pieces[id].back, Dice.for_game(self.seed, id).state))
+        return [id for id in held if self.sees(pieces[id].thing)] + hidden
+
+    def _spreads(self) -> Iterable[Row]:
+        pieces = self.plan.pieces
+        for gauge in self.plan.spreads:
+            if (whole := gauge.read(self.state)) and self._knows(None, gauge):
+                parts = [id for id in self.plan.laid_out[whole] if self._lies_free(pieces[id])]
+                items = tuple(map(self.item, parts))
+                yield Row(pieces[whole].thing, items, len(items), track=gauge.field)
+
+    def _zones(self, ids: Iterable[int], empty: bool, within: tuple[int, ...] = ()) -> list[Row]:
+        rows = [self._zone(id, within) for id in ids if self._present(self.plan.pieces[id])]
+        return [row for row in rows if row.count or empty]
+
+    def _zone(self, id: int, within: tuple[int, ...]) -> Row:
+        piece, held = self.plan.pieces[id], self.lying(id)
+        holding = piece.thing.kind.holding
+        pile = piece.look.pile or bool(holding and holding.order == "shuffled")
+        drawn = [found for found in held if self._present(self.plan.pieces[found])]
+        items = tuple(self.item(found, within) for found in (drawn[-1:] if pile else drawn))
+        return Row(piece.thing, items, len(held), pile)
+
+    def _by_kind(self, ids: Iterable[int], within: tuple[int, ...] = ()) -> list[Row]:
+        groups: dict[Kind, list[Item]] = {}
+        for item in (self.item(id, within) for id in ids):
+            groups.setdefault(item.thing.kind, []).append(item)
+        return [Row(kind, tuple(items), len(items)) for kind, items in groups.items()]
+
+    def _appears(self, id: int) -> bool:
+        """Whether a thing is drawn by itself, for want of a zone or a cell to draw it in."""
+        piece, state = self.plan.pieces[id], self.state
+        if not (self._lies_free(piece) and self.sees(piece.thing)):
+            return False
+        if piece.look.shown or (piece.when and not piece.look.unless):
+            return True
+        if piece.stowed or (piece.stands and not piece.stands.look.pawn):
+            return False
+        gauges = [gauge for gauge in (*piece.gauges, piece.owner, piece.stands) if gauge]
+        if any(self._knows(piece, g) and g.read(state) != g.initial for g in gauges):
+            return True
+        zones = self.graph.layout.zones
+        return any(state[zones[zone].count] for zone in (id, *piece.zones) if zone in zones)
+
+    def _lies_free(self, piece: Piece) -> bool:
+        return not place_of(self.graph, self.state, piece.thing.id) and self._present(piece)
+
+    def _present(self, piece: Piece) -> bool:
+        if piece.when and self._knows(piece, piece.when):
+            return bool(piece.when.read(self.state)) != piece.look.unless
+        return piece.look.shown is not False
+
+    def _readings(self, piece: Piece | None, gauges: Iterable[Gauge]) -> tuple[Reading, ...]:
+        found = (Reading(g, g.read(self.state) if self._knows(piece, g) else None) for g in gauges)
+        return tuple(reading for reading in found if reading.value != 0 or reading.gauge.steady)
+
+    def _knows(self, piece: Piece | None, gauge: Gauge) -> bool:
+        return not gauge.field.secret or not self.viewers & ~self.keepers(piece)
+
+    def keepers(self, piece: Piece | None) -> int:
+        """The mask of the seat that knows a thing's secret fields."""
+        while piece:
+            id = piece.owner.read(self.state) if piece.owner else piece.thing.id
+            if id in self._seats:
+                return mask_of(self._seats[id])
+            piece = piece.thing.parent and self.plan.pieces[piece.thing.parent.id]
+        return 0
+
+    def _seat(self, piece: Piece) -> int:
+        if not piece.owner:
+            return self._seats.get(piece.thing.id, 0)
+        # An owner that never changes is printed on the face, so a back must not show it.
+        shows = self.sees(piece.thing) or piece.owner.slot is not None
+        known = shows and self._knows(piece, piece.owner)
+        return self._seats.get(piece.owner.read(self.state), 0) if known else 0
