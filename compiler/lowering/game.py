@@ -1,6 +1,6 @@
 """Lowering a whole game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from attrs import frozen
 
@@ -26,9 +26,10 @@ class Lowered:
     lines: tuple[RuleId, ...]
     _scope: Scope
 
-    def told(self, expression: x.Expression) -> Told:
-        """An expression that reads no local, for any state of the graph."""
-        return messages.told(self._scope, expression)
+    def told(self, expression: x.Expression, names: Mapping[x.Local, int]) -> Told:
+        """Any expression of the program, given the value of each local that it reads."""
+        inside = self._scope.only((local, e.Const(value)) for local, value in names.items())
+        return messages.told(inside, expression)
 
 
 def lower(

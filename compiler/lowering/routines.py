@@ -36,7 +36,7 @@ def write_routine(book: Book, routine: Routine) -> None:
         for total in phase.expiring if phase else ():
             moves.reset_field(draft, total)
         draft.add(n.Return(draft.origin))
-    book.callees[routine] = finish(draft, _name(routine), routine, holes)
+    book.callees[routine] = finish(draft, name_of(routine), routine, holes)
 
 
 def write_entry(book: Book, name: str, span: Span, body: s.Block) -> n.RuleId:
@@ -122,7 +122,7 @@ def _answers(draft: Draft, event: Phrase, own: list[x.LocalValue]) -> None:
     draft.place(after)
 
 
-def _name(routine: Routine) -> str:
+def name_of(routine: Routine) -> str:
     if isinstance(routine, Answer):
         words = routine.event.heading.words if routine.event.heading else ()
         return " ".join(words) or f"answer to {routine.event.name}"

@@ -1,0 +1,80 @@
+"""`rulewright test`."""
+
+from itertools import groupby
+
+import click
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import Named, game_options, json_option, load
+from rulewright.compiler.examples.coverage import Coverage
+from rulewright.compiler.examples.running import title_of
+from rulewright.compiler.examples.suite import coverage_of, run_examples
+from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.program.truths import Example, Setup
+
+
+@click.command()
+@game_options
+@click.option("--only", metavar="WORDS", help="Run the examples that have this in their title.")
+@json_option
+def command(named: Named, only: str | None, as_json: bool) -> int:
+    """Run a game's examples, and those of the modules that it uses.
+
+    Each example says how it is set up, so --variant, --players and --set pick out the examples
+    that are set up that way.
+    """
+    game, setup = load(named), named.setup
+    usual_players = game.program.player_counts[0]
+
+    def chosen(example: Example) -> bool:
+        return (
+            (only or "").casefold() in title_of(example).casefold()
+            and set(setup.variants) <= set(example.setup.variants)
+            and set(setup.settings) <= set(example.setup.settings)
+            and setup.players in (None, example.setup.players or usual_players)
+        )
+
+    suite = run_examples(game, chosen)
+    picked_out = only is not None or setup != Setup()
+    if only is not None and not suite.results:
+        raise WrongCall(f"no example has `{only}` in its title")
+    failed = len(suite.failures)
+    passed, covered = len(suite.results) - failed, coverage_of(game, suite)
+    if as_json:
+        missed = [{"file": s.file, "line": s.line, "rule": r} for s, r in covered.missed.items()]
+        findings = [console.finding_json(failure) for failure in suite.failures]
+        counts = {"passed": passed, "failed": failed, "coverage": covered.share}
+        console.say_json({**counts, "findings": findings, "not_run": missed})
+        return 1 if failed else 0
+
+    console.show(suite.failures, suite.sources, err=False)
+    if suite.results and not failed and not picked_out:
+        _name_missed(covered)
+    if not suite.results:
+        console.say("There is no example to run.")
+    elif failed:
+        console.say((f"{failed} failed", "error"), f", {passed} passed.", end=" ")
+    else:
+        console.say((f"{passed} example{'s' * (passed != 1)} passed.", "good"), end=" ")
+    if suite.results:
+        ran = covered.steps - len(covered.missed)
+        # Rounded down, so that 100% means every step.
+        percent = 100 * ran // covered.steps if covered.steps else 100
+        console.say(f"{percent}% of the rules' steps ran ({ran} of {covered.steps}).")
+    return 1 if failed else 0
+
+
+def _name_missed(covered: Coverage) -> None:
+    if not covered.missed:
+        return
+    console.say(("Steps that no example ran:", "strong"))
+    for (file, rule), spans in groupby(covered.missed, lambda s: (s.file, covered.missed[s])):
+        runs: list[list[int]] = []
+        for line in dict.fromkeys(span.line for span in spans):
+            if runs and runs[-1][-1] == line - 1:
+                runs[-1].append(line)
+            else:
+                runs.append([line])
+        lines = ", ".join(f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs)
+        console.say(f"  {file}:{lines}  ", (rule, "faint"))
+    console.say()

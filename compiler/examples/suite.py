@@ -1,0 +1,79 @@
+"""All the examples of a game and of the modules that it uses."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from attrs import frozen
+
+from rulewright.compiler.examples.coverage import Coverage, coverage
+from rulewright.compiler.examples.running import Result, run_all
+from rulewright.compiler.failure import RulesError
+from rulewright.dsl.compiling import Compiled, WrongCall, compile_game
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.truths import Example, Setup
+from rulewright.dsl.source import Source, Span
+
+
+@frozen
+class Suite:
+    """`results` has one for each example that was run, module by module, as they are written."""
+
+    results: tuple[Result, ...]
+    ran: frozenset[Span]
+    sources: dict[str, Source]
+
+    @property
+    def failures(self) -> list[Diagnostic]:
+        return [result.failure for result in self.results if result.failure]
+
+
+def run_examples(
+    game: Compiled,
+    chosen: Callable[[Example], bool] = lambda example: True,
+    unsaved: Mapping[Path, str] | None = None,
+) -> Suite:
+    """Each module is compiled alone for its examples, once for each set-up that they ask for.
+
+    Raises `RulesError` with every mistake in their lines, if there is one.
+    """
+    program, sources = game.program, dict(game.sources)
+    examples = [example for example in program.examples if chosen(example)]
+    order = {example.span: place for place, example in enumerate(examples)}
+    firsts = {(example.home.module, example.setup): example for example in reversed(examples)}
+    results: list[Result] = []
+    ran: set[Span] = set()
+    errors: list[Diagnostic] = []
+    for (module, setup), first in reversed(firsts.items()):
+        try:
+            alone = compile_game(_named(program, module), setup, examples=True, unsaved=unsaved)
+            sources |= alone.sources
+            errors += (found for found in alone.diagnostics if found.severity == "error")
+            own = [e for e in alone.program.examples if e.lines is not None and e.span in order]
+            if alone.ok:
+                more, steps = run_all(alone.program, own)
+                results, ran = results + more, ran | steps
+        except WrongCall as wrong:
+            errors.append(Diagnostic("example-setup", str(wrong), first.span))
+        except Mistake as mistake:
+            errors.append(mistake.diagnostic)
+    if errors:
+        raise RulesError(dict.fromkeys(errors), sources)
+    results.sort(key=lambda result: order[result.example.span])
+    return Suite(tuple(results), frozenset(ran), sources)
+
+
+def coverage_of(
+    game: Compiled, suite: Suite, unsaved: Mapping[Path, str] | None = None
+) -> Coverage:
+    """`game` is to be compiled with no examples, so that its props are not counted."""
+
+    def compiled(setup: Setup) -> Compiled:
+        return compile_game(_named(game.program, game.program.root.name), setup, unsaved=unsaved)
+
+    return coverage(game, compiled, set(suite.ran))
+
+
+def _named(program: Program, module: str) -> str | Path:
+    found = program.modules[module]
+    return found.name if found.bundled else found.path
