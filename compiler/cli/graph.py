@@ -1,0 +1,83 @@
+"""`rulewright graph`."""
+
+import json
+from pathlib import Path
+
+import click
+from attrs import asdict
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import Named, game_options, json_option, load
+from rulewright.compiler.export.charts import rules_diagram
+from rulewright.compiler.export.data import FORMAT, as_json, fingerprint
+from rulewright.compiler.export.diagram import Diagram
+from rulewright.compiler.export.mermaid import as_mermaid
+from rulewright.compiler.export.svg import as_svg
+from rulewright.compiler.files import write_file
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.lowering.game import lower
+from rulewright.dsl.compiling import Compiled, WrongCall
+
+_ENDINGS = {".json": "json", ".svg": "svg", ".mmd": "mermaid", ".mermaid": "mermaid"}
+
+
+@click.command()
+@game_options
+@click.option("--story", is_flag=True, help="The story map, in place of the rules graph.")
+@click.option("--rule", metavar="WORDS", help="Draw only the rules with this in their name.")
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "svg", "mermaid"]),
+    help="By default, what the ending of FILE names, or else mermaid.",
+)
+@click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+@json_option
+def command(
+    named: Named, story: bool, rule: str | None, form: str | None, out: Path | None, as_json: bool
+) -> None:
+    """Export a game's rules graph, or its story map, as JSON, SVG or Mermaid."""
+    if out and not form and out.suffix.lower() not in _ENDINGS:
+        raise WrongCall(f"`{out}` should end in .json, .svg or .mmd, or else give --format")
+    form = form or (_ENDINGS[out.suffix.lower()] if out else "json" if as_json else "mermaid")
+    if as_json and not out and form != "json":
+        raise WrongCall(f"--json and --format {form} both want standard output: add --out FILE")
+    if rule is not None and (story or form == "json"):
+        raise WrongCall("--rule is for the rules graph as SVG or Mermaid")
+
+    game = load(named)
+    graph = lower(game.program)
+    if form == "json":
+        data = _data(game, graph, story)
+        text = json.dumps(data, separators=(",", ":"))
+    else:
+        diagram = _story(game, graph) if story else _rules(game, graph, rule)
+        text = as_svg(diagram) if form == "svg" else as_mermaid(diagram)
+    if out is None:
+        console.say(text.rstrip("\n"))
+        return
+    write_file(out, text)
+    if as_json:
+        console.say_json({"files": [str(out)]})
+    else:
+        console.say(f"Wrote {out}")
+
+
+def _data(game: Compiled, graph: Graph, story: bool) -> dict[str, object]:
+    head = {"format": FORMAT, "game": game.program.root.name, "fingerprint": fingerprint(graph)}
+    return head | ({"story": asdict(_story(game, graph))} if story else as_json(graph))
+
+
+def _rules(game: Compiled, graph: Graph, rule: str | None) -> Diagram:
+    root = game.program.root
+    title = root.title.text.best(root.language).written if root.title else root.name
+    diagram = rules_diagram(graph, game.sources, title, rule)
+    if not diagram.panels:
+        raise WrongCall(f"no rule that play can reach has `{rule}` in its name")
+    return diagram
+
+
+def _story(game: Compiled, graph: Graph) -> Diagram:
+    from rulewright.compiler.checks.story.picture import story_diagram
+
+    return story_diagram(game, graph)

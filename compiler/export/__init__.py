@@ -1,0 +1,1 @@
+"""The rules graph as JSON, and any diagram as Mermaid or SVG."""
