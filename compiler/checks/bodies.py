@@ -1,0 +1,103 @@
+"""Every rule of a program in one list, and which of them are the designer's own."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Field, Home, Thing
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
+from rulewright.dsl.program.walk import Part, walk
+
+Written = Phrase | Answer | Reaction | Modifier
+
+
+@frozen(eq=False)
+class Body:
+    """`condition` is a value's expression too. `owners` are the things that it was written in."""
+
+    source: Written
+    steps: s.Block
+    condition: x.Expression | None
+    wordings: tuple[x.Wording, ...]
+    owners: tuple[Thing, ...]
+    parts: tuple[Part, ...]
+
+
+class Bodies:
+    """`assigned` has the fields that some step changes."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.things = [thing for thing in program.things if thing]
+        self.fields = [*program.tracks, *(f for kind in program.kinds for f in kind.fields)]
+        self.all = list(self._bodies())
+        self.of = {body.source: body for body in self.all}
+        self.assigned: set[Field] = {
+            part.target.field
+            for body in self.all
+            for part in body.parts
+            if isinstance(part, s.Assign) and isinstance(part.target, x.FieldValue)
+        }
+
+    def is_own(self, home: Home) -> bool:
+        """Whether the designer can change it: it is not in a bundled module that they use."""
+        module = self.program.modules[home.module]
+        return module is self.program.root or not module.bundled
+
+    def must_be_used(self, home: Home) -> bool:
+        """A module that is made to be used offers more than any one game takes."""
+        root = self.program.root
+        return self.program.modules[home.module] is root and root.role != "ruleset"
+
+    def behind(self, parts: tuple[Part, ...]) -> Iterator[Part]:
+        """`parts`, and those of each phrase that they use, however indirectly."""
+        waiting, entered = [parts], set()
+        while waiting:
+            for part in waiting.pop():
+                yield part
+                if isinstance(part, s.Do | x.Use | x.Allowed) and part.phrase not in entered:
+                    entered.add(part.phrase)
+                    waiting.append(self.of[part.phrase].parts if part.phrase in self.of else ())
+
+    def _bodies(self) -> Iterator[Body]:
+        phrases: dict[Phrase, None] = {}
+        for last in (*self.program.phrases, self.program.play):
+            while last:
+                phrases[last], last = None, last.replaces
+        for phrase in phrases:
+            said = (phrase.wording, phrase.negative, phrase.log)
+            yield _body(phrase, phrase.body, phrase.expression, said, ())
+            for reaction in phrase.reactions:
+                said_once = (reaction.wording,)
+                yield _body(
+                    reaction, reaction.body, reaction.condition, said_once, (reaction.owner,)
+                )
+            for change in phrase.modifiers:
+                yield _body(change, (), change.condition, (change.wording,), (change.owner,))
+        owners: dict[Answer, list[Thing]] = {}
+        for thing in self.things:
+            for answer in thing.answers:
+                owners.setdefault(answer, []).append(thing)
+        for answer, things in owners.items():
+            yield _body(answer, answer.body, None, (), tuple(things))
+
+
+def _body(
+    source: Written,
+    steps: s.Block,
+    condition: x.Expression | None,
+    wordings: tuple[x.Wording | None, ...],
+    owners: tuple[Thing | None, ...],
+) -> Body:
+    parts = walk(steps, condition, source.amount if isinstance(source, Modifier) else None)
+    return Body(
+        source,
+        steps,
+        condition,
+        tuple(dict.fromkeys(filter(None, wordings))),
+        tuple(filter(None, owners)),
+        tuple(parts),
+    )

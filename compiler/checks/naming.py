@@ -1,0 +1,42 @@
+"""How a finding speaks of the designer's things: by the name to look for, with the title."""
+
+from collections.abc import Sequence
+
+from rulewright.dsl.program.entities import Entity, Sentence, Thing
+from rulewright.dsl.program.truths import Setup
+
+LONGEST_LIST = 8
+
+
+def named(entity: Entity) -> str:
+    title = plain(entity.title)
+    if isinstance(entity, Thing) and entity.parent and not entity.letter.isidentifier():
+        own = f'"{title}"' if title else f"the {entity.kind.name}"
+        return f"{own} at {named(entity.parent)}"
+    if isinstance(entity, Thing) and entity.parent and title:
+        return f"`{entity.name}` ({title})"
+    return f"`{entity.name}`"
+
+
+def plain(sentence: Sentence | None) -> str:
+    """As first written. One that has holes is left to those who can word it."""
+    parts = sentence.text.versions[0].parts if sentence else ()
+    words = [part for part in parts if isinstance(part, str)]
+    return "".join(words) if len(words) == len(parts) else ""
+
+
+def listed(names: Sequence[str], word: str = "and") -> str:
+    if len(names) > LONGEST_LIST:
+        names = [*names[: LONGEST_LIST - 1], f"{len(names) - LONGEST_LIST + 1} more"]
+    return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def as_options(setup: Setup) -> str:
+    """A set-up as it is typed on the command line."""
+    options = [f"--variant {name}" for name in setup.variants]
+    options += [f"--players {setup.players}"] if setup.players else []
+    return " ".join(options + [f"--set {name}={value}" for name, value in setup.settings])

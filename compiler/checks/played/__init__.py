@@ -1,0 +1,1 @@
+"""The played tier: findings that come with a game that shows them."""

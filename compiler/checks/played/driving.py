@@ -1,0 +1,94 @@
+"""Hypothesis makes each choice and throws each die on the interpreter, and shrinks what fails."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import TypeVar
+
+from hypothesis import HealthCheck, Phase, Verbosity, given, settings
+from hypothesis import seed as seeded
+from hypothesis import strategies as st
+
+from rulewright.compiler.checks.played.secrets import Secrets
+from rulewright.compiler.checks.played.trial import Moves, Trial
+from rulewright.compiler.graph.storage import AT, State
+
+Key = TypeVar("Key")
+
+LONGEST_GAME = 120
+MORE_TO_SHRINK = 4
+"""A failure earns so many more budgets, in which to make it simpler."""
+
+
+class _Failed(Exception):
+    """Asks Hypothesis to shrink. What failed is already noted in the trial."""
+
+
+class _Spent(BaseException):
+    """Stops Hypothesis by a count of moves: its own limit on shrinking is one of time."""
+
+
+def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
+    """Makes about `budget` moves."""
+    machine, made, limit = trial.machine, 0, budget
+    breaches = [goal for goal in trial.goals if goal.sort == "breach"]
+
+    def failures(state: State, moves: Moves) -> Iterator[bool]:
+        status = machine.status(state)
+        if status == "fault":
+            yield _keep(trial.faults, state[AT], moves)
+        for goal in breaches if status in ("choice", "ended") else ():
+            if machine.read(goal.condition, state):
+                yield _keep(trial.witnesses, goal, moves)
+        if status == "choice":
+            secrets.probe(state, moves)
+
+    @seeded(seed)
+    @settings(
+        max_examples=budget,
+        database=None,
+        deadline=None,
+        derandomize=False,
+        phases=(Phase.generate, Phase.shrink),
+        report_multiple_bugs=False,
+        suppress_health_check=list(HealthCheck),
+        verbosity=Verbosity.quiet,
+    )
+    @given(st.data())
+    def play(data: st.DataObject) -> None:
+        nonlocal made, limit
+        trial.games += 1
+        state, moves = machine.start(), Moves()
+        while not list(failures(state, moves)):
+            if (made := made + 1) > limit:
+                raise _Spent
+            if len(moves) == LONGEST_GAME or machine.status(state) not in ("choice", "chance"):
+                return
+            if machine.status(state) == "choice":
+                choices = machine.choices(state)
+                moves += (_below(len(choices), lambda: data.draw(st.booleans())),)
+                machine.choose(state, choices[moves[-1]])
+            else:
+                outcomes = machine.outcomes(state)
+                moves += (outcomes[_below(len(outcomes), lambda: data.draw(st.booleans()))],)
+                machine.settle(state, moves[-1])
+        limit = budget * (1 + MORE_TO_SHRINK)
+        raise _Failed
+
+    with suppress(_Failed, _Spent):
+        play()
+
+
+def _keep(shortest: dict[Key, Moves], key: Key, moves: Moves) -> bool:
+    if key not in shortest or len(moves) < len(shortest[key]):
+        shortest[key] = moves
+    return True
+
+
+def _below(limit: int, coin: Callable[[], bool]) -> int:
+    """By halving. Hypothesis seasons its integers with constants from whichever modules are
+    loaded, and keeps those on disk; its booleans are the same on every machine."""
+    low, high = 0, limit
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if coin() else (low, middle)
+    return low

@@ -1,0 +1,66 @@
+"""A `with the lowest` that can tie: the same dice give another game if the last wins the tie."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from rulewright.compiler.checks.played.hunting import retrace
+from rulewright.compiler.checks.played.trial import Moves, Trial
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.wasm.engine import Engine, seeded
+from rulewright.compiler.wasm.features import Features
+from rulewright.dsl.program.expressions import Best
+from rulewright.dsl.source import Span
+
+GAMES = 300
+LONGEST_GAME = 500
+
+
+def ties(trial: Trial, seed: int, effort: int) -> Iterator[tuple[Span, Moves]]:
+    """Each place, with a game whose last move met a tie there."""
+    bodies = trial.story.bodies
+    open_ties = {
+        part.span: None
+        for body in bodies.all
+        for part in body.parts
+        if isinstance(part, Best) and not part.settled and bodies.is_own(body.source.home)
+    }
+    waiting = [list(open_ties)] if open_ties else []
+    while waiting:
+        spans = waiting.pop()
+        if (moves := _parting(trial, spans, seed, GAMES * effort)) is None:
+            continue
+        if len(spans) == 1:
+            yield spans[0], moves
+        else:
+            waiting += [spans[len(spans) // 2 :], spans[: len(spans) // 2]]
+
+
+def _parting(trial: Trial, spans: list[Span], seed: int, games: int) -> Moves | None:
+    engines = (
+        trial.engine,
+        Engine(lower(trial.graph.program, last_of_ties=frozenset(spans)), Features()),
+    )
+    dice, lasting = seeded(seed, range(games)), _lasting(trial)
+
+    def differ(moves: int) -> list[int]:
+        one, other = (e.play(dice, most_moves=moves, keep_states=True) for e in engines)
+        assert one.states is not None and other.states is not None
+        apart = (one.states[:, lasting] != other.states[:, lasting]).any(axis=1)
+        return np.flatnonzero(apart).tolist()
+
+    if not (parted := differ(LONGEST_GAME)):
+        return None
+    same, apart = -1, LONGEST_GAME
+    while apart - same > 1:
+        if sooner := differ(middle := (same + apart) // 2):
+            apart, parted = middle, sooner
+        else:
+            same = middle
+    return retrace(trial.engine, trial.start, dice[parted[:1]], [apart])[0]
+
+
+def _lasting(trial: Trial) -> list[int]:
+    """The slots that the two graphs are sure to lay out alike."""
+    kept = (v for v in trial.graph.layout.variables if v.role in ("field", "zone", "header"))
+    return [slot for v in kept for slot in range(v.offset, v.offset + v.size) if slot]

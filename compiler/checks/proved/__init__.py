@@ -1,0 +1,1 @@
+"""The proved tier: witnesses, and proofs that there is none."""

@@ -1,0 +1,146 @@
+"""Loops that give something for nothing: play comes back to where it was, with more in hand."""
+
+from collections import deque
+from collections.abc import Iterator
+
+import numpy as np
+
+from rulewright.compiler.checks.naming import counted, listed, named
+from rulewright.compiler.checks.played.steps import steps_run
+from rulewright.compiler.checks.played.trial import Moves
+from rulewright.compiler.checks.proved.guide import Levels
+from rulewright.compiler.checks.proved.packing import Packing, slots_of
+from rulewright.compiler.checks.proved.space import Batch, Space, Tree
+from rulewright.compiler.checks.reach.store import holds_things
+from rulewright.compiler.checks.story.links import Link
+from rulewright.compiler.checks.story.reading import Fact
+from rulewright.compiler.wasm.results import Numbers, Status
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.program.entities import Entity
+from rulewright.dsl.program.types import NumberType
+
+MOST_GAINS = 12
+MOST_LOOKS = 300
+STATES_A_GAIN = 6000
+BATCH = 128
+SLACK = 6
+"""How much of a clock one lap may cost and still be looked into."""
+
+
+class FreeLoops:
+    """An amount is a clock track, or a number that the designer's own rules both give and need."""
+
+    def __init__(self, space: Space) -> None:
+        self.space, story = space, space.trial.story
+        own = [link for link in story.links if story.bodies.is_own(link.site.home)]
+        needed = {link.fact for link in own if link.verb == "needs"}
+        self._gifts = [
+            link
+            for link in own
+            if link.verb == "gives"
+            and (field := link.fact.field)
+            and isinstance(field.type, NumberType)
+            if (link.fact in needed and not field.clock) or (field.clock and field.owner is None)
+        ]
+        clocks = [Fact(clock.field, clock.field) for clock in space.clocks if clock.field]
+        self._levels = Levels(space.trial, [*(link.fact for link in self._gifts), *clocks])
+        self._is_clock = np.array([fact in clocks for fact in self._levels.facts], np.bool_)
+        self._given = [
+            self._levels.facts.index(f)
+            for f in {k.fact: 0 for k in self._gifts}
+            if f in self._levels.facts
+        ]
+        self._places = slots_of([v for v in story.variables.values() if holds_things(v)])
+        self._looked: set[bytes] = set()
+        self._samples: dict[Link, Moves] = {}
+        if self._given:
+            space.watchers.append(self._watch)
+
+    def _watch(self, batch: Batch) -> None:
+        gains = (self._levels.of(batch.after) - self._levels.of(batch.before))[:, self._given]
+        for row in np.flatnonzero(
+            (gains > 0).any(axis=1) & (batch.status <= Status.CHANCE)
+        ).tolist():
+            sign = gains[row].tobytes() + batch.after[row, self._places].tobytes()
+            if sign in self._looked or len(self._looked) >= MOST_LOOKS:
+                continue
+            self._looked.add(sign)
+            ran = steps_run(self.space.trial, batch.before[row].tolist(), int(batch.move[row]))
+            for link in self._gifts:
+                if link.span in ran and link not in self._samples:
+                    self._samples[link] = batch.moves(row)
+
+    def findings(self, effort: int) -> Iterator[tuple[Diagnostic, Moves]]:
+        self.space.watchers[:] = [one for one in self.space.watchers if one != self._watch]
+        for link, moves in list(self._samples.items())[: MOST_GAINS * effort]:
+            column, budget = self._levels.facts.index(link.fact), STATES_A_GAIN * effort
+            lap = self._lap(link, moves, column, budget, may_cost=False)
+            if lap is None and not self._is_clock[column]:
+                lap = self._lap(link, moves, column, budget, may_cost=True)
+            if lap:
+                yield self._worded(link, column, lap[1], lap[2]), lap[0]
+
+    def _lap(
+        self, link: Link, prefix: Moves, column: int, budget: int, may_cost: bool
+    ) -> tuple[Moves, int, Numbers] | None:
+        """A game that ends with one lap, how many moves the lap has, and what it changes."""
+        space, story = self.space, self.space.trial.story
+        start = space.trial.along(prefix)[-1:]
+        amounts = [slot for fact in self._levels.facts for slot in story.slots(fact)[0]]
+        position = Packing(space.graph, np.concatenate((slots_of(space.inert), amounts)))
+        first = self._levels.of(start)[0]
+        floor = np.where(
+            self._is_clock, first - SLACK * (may_cost or self._is_clock[column]), -np.inf
+        )
+        counts = ~self._is_clock if may_cost else np.ones(len(first), np.bool_)
+        tree, keys, levels = Tree(prefix), position.pack(start), [first]
+        best, waiting = {keys[0]: int(first[column])}, deque([(0, space.packing.pack(start)[0])])
+        while waiting and len(keys) < budget:
+            numbers, packed = zip(
+                *(waiting.popleft() for _ in range(min(BATCH, len(waiting)))), strict=True
+            )
+            batch = space.expand(tree, numbers, space.packing.unpack(packed))
+            now = self._levels.of(batch.after)
+            rows = np.flatnonzero((batch.status <= Status.CHANCE) & (now >= floor).all(axis=1))
+            after = batch.after[rows]
+            for row, key, state in zip(
+                rows.tolist(), position.pack(after), space.packing.pack(after), strict=True
+            ):
+                if key in best and now[row, column] <= best[key]:
+                    continue
+                earlier, length = int(batch.parents[row]) if key in best else -1, 1
+                while earlier >= 0:
+                    change = now[row] - levels[earlier]
+                    gains = change[column] > 0 and (change[counts] >= 0).all()
+                    if (
+                        keys[earlier] == key
+                        and gains
+                        and self._runs(link, batch.moves(row), length)
+                    ):
+                        return batch.moves(row), length, change
+                    earlier, length = tree.steps[earlier][0] if earlier else -1, length + 1
+                best[key] = int(now[row, column])
+                keys.append(key)
+                levels.append(now[row])
+                waiting.append((tree.add(int(batch.parents[row]), int(batch.move[row])), state))
+        return None
+
+    def _runs(self, link: Link, moves: Moves, length: int) -> bool:
+        trial = self.space.trial
+        lap = zip(trial.along(moves)[-1 - length : -1].tolist(), moves[-length:], strict=True)
+        return any(link.span in steps_run(trial, state, move) for state, move in lap)
+
+    def _worded(self, link: Link, column: int, length: int, change: Numbers) -> Diagnostic:
+        names = [
+            named(f.subject) if isinstance(f.subject, Entity) else "" for f in self._levels.facts
+        ]
+        costs = [
+            f"{-amount} {name}" for amount, name in zip(change, names, strict=True) if amount < 0
+        ]
+        price = f"for nothing but {listed(costs)}" if costs else "and cost nothing"
+        message = (
+            f"{names[column]} can be had here again and again: the last {counted(length, 'move')}"
+            f" of this game can be repeated, to gain {change[column]} each time {price}"
+        ).replace(" and cost nothing", ", for nothing")
+        hint = "let it happen only once, or give it a price"
+        return Diagnostic("free-loop", message, link.span, "note" if costs else "warning", hint)

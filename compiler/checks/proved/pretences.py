@@ -1,0 +1,64 @@
+"""Games with one want supplied: as much time as anyone could ask for, or coins, or a key kept."""
+
+import numpy as np
+
+from rulewright.compiler.checks.proved.packing import Slots, slots_of
+from rulewright.compiler.checks.proved.space import Pretence, Space
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.wasm.results import Numbers, States, Status
+from rulewright.dsl.program.rules import Phrase
+
+PLENTY = 1000
+
+
+def kept(slots: Slots) -> Pretence:
+    def bend(before: States, after: States, status: Numbers) -> None:
+        after[:, slots] = np.maximum(before[:, slots], after[:, slots])
+
+    return bend
+
+
+def filled(slots: Slots, amount: int) -> Pretence:
+    def bend(before: States, after: States, status: Numbers) -> None:
+        after[:, slots] = amount
+
+    return bend
+
+
+def wound_up(clock: Variable) -> Pretence:
+    """A track is always full. A thing's own clock, which may be what it lives by, never falls."""
+    slots = slots_of([clock])
+    return kept(slots) if clock.axes else filled(slots, min(clock.high, PLENTY))
+
+
+def timeless(space: Space, within: Phrase | None) -> Pretence:
+    """No clock runs down, and the game stops, with no ending, where the phase `within` does."""
+    bends = [wound_up(clock) for clock in space.clocks]
+
+    def bend(before: States, after: States, status: Numbers) -> None:
+        for one in bends:
+            one(before, after, status)
+        status[(status <= Status.CHANCE) & ~inside(after)] = Status.RETURNED
+
+    inside = Inside(space, within)
+    return bend
+
+
+class Inside:
+    """Whether a phase is under way: only then is its link one of the calls of it."""
+
+    def __init__(self, space: Space, phase: Phrase | None) -> None:
+        graph = space.graph
+        self._everywhere = phase is None or phase is graph.program.play
+        self._calls = [
+            (graph.rules[node.rule].link, at)
+            for at, node in enumerate(graph.nodes)
+            if isinstance(node, n.Call) and phase and graph.rules[node.rule].source is phase
+        ]
+
+    def __call__(self, states: States) -> np.typing.NDArray[np.bool_]:
+        found = np.full(len(states), self._everywhere)
+        for link, call in self._calls:
+            found |= states[:, link] == call
+        return found

@@ -1,0 +1,126 @@
+"""Why a victory is out of reach although every link holds: it is won once one want is supplied."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from attrs import evolve, frozen
+
+from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.played.goals import Goal
+from rulewright.compiler.checks.played.steps import steps_run
+from rulewright.compiler.checks.played.trial import Moves
+from rulewright.compiler.checks.proved import pretences
+from rulewright.compiler.checks.proved.guide import Guide
+from rulewright.compiler.checks.proved.packing import slots_of
+from rulewright.compiler.checks.proved.seeking import Quest, seek
+from rulewright.compiler.checks.proved.space import Pretence, Space
+from rulewright.compiler.checks.story.links import Link
+from rulewright.compiler.checks.story.reading import Fact
+from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.wasm.results import States
+from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Entity, Field, Setting
+from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.walk import walk
+
+MOST_WANTS = 6
+AMPLE = 30
+
+
+@frozen
+class _Want:
+    what: Variable | Fact
+    pretence: Pretence
+
+
+def shortage(space: Space, goal: Goal, budget: int) -> Diagnostic | None:
+    """Its message is the cause alone, for the caller to put after what follows from it."""
+    guide = Guide(space.trial, [goal])
+    for want in list(_wants(space, guide))[:MOST_WANTS]:
+        quest = Quest(guide, [goal], budget, pretence=want.pretence)
+        if (way := seek(space, quest)) is None:
+            continue
+        if isinstance(want.what, Fact):
+            return _goods(space, want.what, way.moves, want.pretence)
+        if not want.what.axes:
+            way = seek(space, evolve(quest, haste=1.0, under=way.spent)) or way
+        return _clock(space, want.what, way.moves, want.pretence)
+    return None
+
+
+def _wants(space: Space, guide: Guide) -> Iterator[_Want]:
+    """Clocks come last, since time without end makes up for much else."""
+    story = space.trial.story
+    for fact, is_amount in zip(guide.levels.facts, guide.levels.is_amount, strict=True):
+        slots, wanted = story.slots(fact)
+        is_taken = any(k.verb == "takes" and k.fact == fact for k in story.about[fact.subject])
+        if fact.field and wanted is None and (is_amount or is_taken):
+            ample = min(story.variables[fact.field].high, AMPLE)
+            at = np.array(slots)
+            yield _Want(fact, pretences.filled(at, ample) if is_amount else pretences.kept(at))
+    for clock in sorted(space.clocks, key=lambda clock: bool(clock.axes)):
+        yield _Want(clock, pretences.wound_up(clock))
+
+
+def _bent(space: Space, moves: Moves, pretence: Pretence) -> Iterator[tuple[States, int, States]]:
+    """Each move of a game under a pretence: the state before, and the state that truly follows."""
+    engine, before = space.trial.engine, space.trial.start
+    for move in moves:
+        after = engine.step(before, np.array([move], np.int32))
+        yield before, move, after.copy()
+        pretence(before, after, np.zeros(1, np.int32))
+        before = after
+
+
+def _goods(space: Space, fact: Fact, moves: Moves, pretence: Pretence) -> Diagnostic | None:
+    story = space.trial.story
+    assert isinstance(fact.subject, Entity) and fact.field
+    links = [k for k in story.about[fact.subject] if story.bodies.is_own(k.site.home)]
+    slots, price, met = story.slots(fact)[0], 0, list[Link]()
+    for before, move, after in _bent(space, moves, pretence):
+        ran = steps_run(space.trial, before[0].tolist(), move)
+        met += [link for link in links if link.span in ran]
+        price += max(0, int(before[0, slots].sum() - after[0, slots].sum()))
+    name, takers = named(fact.subject), [link for link in met if link.verb == "takes"]
+    if not isinstance(fact.field.type, NumberType):
+        message = f"{name} is taken away here, and is needed later"
+        return Diagnostic("falls-short", message, takers[0].span) if takers else None
+    uses = list(
+        {k.span: k for k in takers or [k for k in met if k.verb == "needs"] or links}.values()
+    )
+    if not uses:
+        return None
+    related = [Related(link.span, f"{link.verb} {name} first") for link in uses[-3:-1]]
+    related += [Related(k.span, f"gives {name}") for k in links if k.verb == "gives"][:3]
+    message = f"there is too little {name} for this"
+    message += f"; the way to it costs {price} in all" if price else ""
+    return Diagnostic("falls-short", message, uses[-1].span, related=tuple(related))
+
+
+def _clock(space: Space, clock: Variable, moves: Moves, pretence: Pretence) -> Diagnostic:
+    assert clock.field
+    slots = slots_of([clock])
+    cost = sum(
+        int(np.maximum(0, before[0, slots] - after[0, slots]).sum())
+        for before, _, after in _bent(space, moves, pretence)
+    )
+    message = f"there is too little {named(clock.field)}; the shortest way found takes {cost}"
+    own = [
+        span for span in clock.field.spans.values() if span.file in space.graph.program.root.files
+    ]
+    if not clock.axes and (setting := _wound_by(space, clock.field)):
+        message += f", and `{setting.name}` is {setting.value!r}"
+        own = [setting.changes[-1].span]
+    return Diagnostic("falls-short", message, own[0] if own else clock.field.span)
+
+
+def _wound_by(space: Space, clock: Field) -> Setting | None:
+    for body in space.trial.story.bodies.all:
+        for step in (part for part in body.parts if isinstance(part, s.Assign)):
+            if step.operator == "=" and getattr(step.target, "field", None) is clock:
+                for part in walk(step.value):
+                    if isinstance(part, x.SettingValue):
+                        return part.setting
+    return None

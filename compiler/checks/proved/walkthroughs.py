@@ -1,0 +1,81 @@
+"""A way to each ending, and the least time in which one was found."""
+
+from attrs import evolve, frozen
+
+from rulewright.compiler.checks.bodies import Bodies
+from rulewright.compiler.checks.played.goals import Goal, goals_of
+from rulewright.compiler.checks.played.hunting import hunt
+from rulewright.compiler.checks.played.trial import Moves, Trial
+from rulewright.compiler.checks.proved.guide import Guide
+from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, seek
+from rulewright.compiler.checks.proved.space import Space
+from rulewright.compiler.checks.reach.flow import reach_of
+from rulewright.compiler.checks.story.story import Story
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.interpreter.events import Changed, Event
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.dsl.program.entities import Field, Thing
+
+STATES_TO_FIND = 80_000
+STATES_TO_BETTER = 25_000
+MOVES_AT_RANDOM = 200_000
+
+
+@frozen
+class Walkthrough:
+    """`spent` is what its moves use of each clock track, with the luckiest dice that were found."""
+
+    ending: Thing
+    moves: Moves
+    spent: tuple[tuple[Field, int], ...]
+
+
+def walkthroughs(graph: Graph, effort: int = 1, seed: int = 0) -> list[Walkthrough]:
+    """For each ending to which a way is found."""
+    trial = Trial(Story(Bodies(graph.program), graph), goals_of(graph, things=True), searching=True)
+    possible = reach_of(graph, effort).endings
+    endings = [
+        g for g in trial.goals if g.sort == "ending" and getattr(g.subject, "id", 0) in possible
+    ]
+    hunt(trial, seed, MOVES_AT_RANDOM * effort)
+    space = Space(trial, effort)
+    for goal in endings:
+        find_way(space, goal, effort)
+    return [
+        Walkthrough(goal.subject, moves, spent_by(trial.machine, moves))
+        for goal in endings
+        if (moves := trial.witnesses.get(goal)) is not None and isinstance(goal.subject, Thing)
+    ]
+
+
+def find_way(space: Space, goal: Goal, effort: int) -> None:
+    """Leaves the best way that it finds among the trial's witnesses."""
+    trial = space.trial
+    quest = Quest(Guide(trial, [goal]), [goal], STATES_TO_FIND * effort)
+    is_story = bool(space.tracks and quest.guide.levels.facts)
+    for haste in (GREEDY, 1.5) if is_story else (GREEDY,):
+        if goal not in trial.witnesses:
+            seek(space, evolve(quest, haste=haste))
+    if goal not in trial.witnesses or not is_story:
+        return
+    for haste in (GREEDY, 1.0):
+        known = sum(amount for _, amount in spent_by(trial.machine, trial.witnesses[goal]))
+        budget = (STATES_TO_FIND if haste == GREEDY else STATES_TO_BETTER) * effort
+        if way := seek(space, evolve(quest, budget=budget, haste=haste, under=known)):
+            trial.witnesses[goal] = way.moves
+
+
+def spent_by(machine: Machine, moves: Moves) -> tuple[tuple[Field, int], ...]:
+    spent = {track: 0 for track in machine.graph.program.tracks if track.clock}
+
+    def count(event: Event) -> None:
+        if isinstance(event, Changed) and (track := event.variable.field) and track in spent:
+            spent[track] += max(0, event.before - event.after)
+
+    state = machine.start(count)
+    for move in moves if spent else ():
+        if machine.status(state) == "chance":
+            machine.settle(state, move, count)
+        else:
+            machine.choose(state, machine.choices(state)[move], count)
+    return tuple(spent.items())

@@ -1,0 +1,1 @@
+"""What can ever happen, overestimated: whatever this leaves out is impossible."""

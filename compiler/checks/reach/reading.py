@@ -1,0 +1,272 @@
+"""Working out every value that an expression may have, from those that its slots may have.
+
+Where a name may stand for several things, each is tried in turn: that is what keeps one card's
+lock from being opened by another card's key.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import product
+from typing import assert_never
+
+from rulewright.compiler.checks.reach import values as v
+from rulewright.compiler.checks.reach.store import Store, combinations, places
+from rulewright.compiler.checks.reach.values import Values
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.storage import Variable
+from rulewright.dsl.program.arithmetic import OPERATORS
+
+Reader = Callable[[], Values]
+Visit = Callable[[bool, int], None]
+"""Called for each way through some clauses: whether it is sure to be taken, and how many times."""
+Item = tuple[Values, bool, int]
+Pins = dict[e.Load, int]
+"""Loads whose value has been chosen for now, and the keys under which `bound` has each."""
+
+MOST_CASES = 5000
+
+
+class Reading:
+    """`work` counts the cases tried. Past `budget` none is tried alone: sound still, but vague."""
+
+    def __init__(self, store: Store, budget: int) -> None:
+        self.store = store
+        self.budget = budget
+        self.work = 0
+        self.locals: dict[Variable, Values] = {}
+        self.bound: dict[int, Values] = {}
+        self._functions: dict[e.Function, Reader] = {}
+
+    def affords(self, cases: int) -> bool:
+        if cases > MOST_CASES or self.work > self.budget:
+            return False
+        self.work += cases
+        return True
+
+    def cases(self, alternatives: Sequence[Values]) -> Sequence[Sequence[Values]]:
+        """Each way to settle the sets among `alternatives`. Ranges are numbers, and stay whole."""
+        sets = [values for values in alternatives if isinstance(values, frozenset)]
+        if not sets or not self.affords(combinations(sets)):
+            return (alternatives,)
+        return list(product(*(a if isinstance(a, frozenset) else (a,) for a in alternatives)))
+
+    def reader(self, expression: e.Expression, pins: Pins) -> Reader:
+        bound = self.bound
+        match expression:
+            case e.Const(value=constant):
+                return lambda: constant
+            case e.Bound(number=number):
+                return lambda: bound[number]
+            case e.Load():
+                if pins and (key := pins.get(expression)) is not None:
+                    return lambda: bound[key]
+                return self.load(expression, pins)
+            case e.Lookup():
+                return self._lookup(expression, pins)
+            case e.Binary():
+                return self._binary(expression, pins)
+            case e.Select():
+                return self._select(expression, pins)
+            case e.Narrow():
+                return self._narrow(expression, pins)
+            case e.Bind():
+                return self._bind(expression, pins)
+            case e.Apply():
+                return self._apply(expression, pins)
+            case e.Fold(operator=operator):
+                items, skip = (
+                    self.items(expression.collection, pins),
+                    self.reader(expression.skip, pins),
+                )
+                return lambda: _folded(operator, items(), skip())
+            case _:
+                assert_never(expression)
+
+    def load(self, load: e.Load, pins: Pins) -> Reader:
+        variable, store = load.variable, self.store
+        if not load.indices:
+            if variable.role == "local":
+                return lambda: self.locals.get(variable, v.ANY)
+            return lambda: store.read_slot(variable.offset)
+        indices = [self.reader(index, pins) for index in load.indices]
+        if len(indices) > 1 or variable.role == "local":
+            return lambda: store.read(variable, [index() for index in indices])
+        (index,), first, size = indices, variable.axes[0].first, variable.axes[0].size
+
+        def read() -> Values:
+            if not isinstance(at := index(), int):
+                return store.read(variable, (at,))
+            return store.read_slot(variable.offset + at - first) if 0 <= at - first < size else 0
+
+        return read
+
+    def items(self, collection: e.Collection, pins: Pins) -> Callable[[], list[Item]]:
+        sweeps = [(self.ways(s.clauses, pins), self.reader(s.item, pins)) for s in collection]
+
+        def gather() -> list[Item]:
+            found: list[Item] = []
+            for ways, item in sweeps:
+                ways(lambda sure, times, item=item: found.append((item(), sure, times)))  # type: ignore[misc]
+            return found
+
+        return gather
+
+    def ways(self, clauses: Sequence[e.Clause], pins: Pins) -> Callable[[Visit], None]:
+        def rest(visit: Visit, sure: bool, times: int) -> None:
+            visit(sure, times)
+
+        run: Callable[[Visit, bool, int], None] = rest
+        for clause in reversed(clauses):
+            run = self._clause(clause, run, pins)
+        # A `While` may cut a list short at any item, so that none is sure to be reached.
+        is_sure = not any(isinstance(clause, e.While) for clause in clauses)
+        return lambda visit: run(visit, is_sure, 1)
+
+    def _clause(
+        self, clause: e.Clause, rest: Callable[[Visit, bool, int], None], pins: Pins
+    ) -> Callable[[Visit, bool, int], None]:
+        bound = self.bound
+        if isinstance(clause, e.When | e.While):
+            condition = self.reader(clause.condition, pins)
+
+            def test(visit: Visit, sure: bool, times: int) -> None:
+                if (held := condition()) != 0:
+                    rest(visit, sure and not v.may_be_zero(held), times)
+
+            return test
+        name = clause.name.number
+        if isinstance(clause, e.Let):
+            value = self.reader(clause.value, pins)
+
+            def let(visit: Visit, sure: bool, times: int) -> None:
+                cases = self.cases((value(),))
+                for (bound[name],) in cases:
+                    rest(visit, sure and len(cases) == 1, times)
+
+            return let
+        start, stop = self.reader(clause.start, pins), self.reader(clause.stop, pins)
+
+        def sweep(visit: Visit, sure: bool, times: int) -> None:
+            (first, latest), (earliest, end) = v.bounds(start()), v.bounds(stop())
+            if first < end and first == latest and earliest == end and self.affords(end - first):
+                for bound[name] in range(first, end):
+                    rest(visit, sure, times)
+            elif first < end:
+                bound[name] = v.between(first, end - 1)
+                rest(visit, False, times * (end - first))
+
+        return sweep
+
+    def _lookup(self, lookup: e.Lookup, pins: Pins) -> Reader:
+        axes, entries = lookup.table.axes, lookup.table.values
+        indices = [self.reader(index, pins) for index in lookup.indices]
+
+        def read() -> Values:
+            at = [index() for index in indices]
+            if len(at) == 1 and isinstance(at[0], int):
+                return entries[at[0] - axes[0].first] if at[0] in axes[0] else 0
+            found, strays = places(axes, at)
+            self.work += len(found) // 16
+            return v.among([*(entries[place] for place in found), *([0] if strays else [])])
+
+        return read
+
+    def _binary(self, binary: e.Binary, pins: Pins) -> Reader:
+        left, right = self.reader(binary.left, pins), self.reader(binary.right, pins)
+        operator, exactly = binary.operator, OPERATORS[binary.operator]
+
+        def both() -> Values:
+            if (a := left()) == 0 or (b := right()) == 0:
+                return 0
+            return v.EITHER if v.may_be_zero(a) or v.may_be_zero(b) else 1
+
+        def either() -> Values:
+            if not v.may_be_zero(a := left()) or not v.may_be_zero(b := right()):
+                return 1
+            return 0 if a == 0 and b == 0 else v.EITHER
+
+        def work_out() -> Values:
+            a, b = left(), right()
+            if isinstance(a, int) and isinstance(b, int):
+                return exactly(a, b)
+            return v.operate(operator, a, b)
+
+        return both if operator == "and" else either if operator == "or" else work_out
+
+    def _select(self, select: e.Select, pins: Pins) -> Reader:
+        condition = self.reader(select.condition, pins)
+        then, otherwise = self.reader(select.then, pins), self.reader(select.otherwise, pins)
+
+        def read() -> Values:
+            if (held := condition()) == 0:
+                return otherwise()
+            return v.join(then(), otherwise()) if v.may_be_zero(held) else then()
+
+        return read
+
+    def _narrow(self, narrow: e.Narrow, pins: Pins) -> Reader:
+        value = self.reader(narrow.value, pins)
+
+        def read() -> Values:
+            kept = v.within(values := value(), narrow.low, narrow.high)
+            return 0 if kept is None else kept if kept is values else v.join(kept, 0)
+
+        return read
+
+    def _bind(self, bind: e.Bind, pins: Pins) -> Reader:
+        value, body = self.reader(bind.value, pins), self.reader(bind.body, pins)
+        bound, name = self.bound, bind.name.number
+
+        def read() -> Values:
+            found = []
+            for (bound[name],) in self.cases((value(),)):
+                found.append(body())
+            return found[0] if len(found) == 1 else v.join_all(found)
+
+        return read
+
+    def _apply(self, apply: e.Apply, pins: Pins) -> Reader:
+        function, store, bound = apply.function, self.store, self.bound
+        arguments = [self.reader(argument, pins) for argument in apply.arguments]
+        names = [parameter.number for parameter in function.parameters]
+
+        def call(given: Sequence[Values]) -> Values:
+            key, caller = (function, *given), store.reader
+            store.readers[key].add(caller)
+            if (known := store.calls.get(key)) is None:
+                if function not in self._functions:
+                    self._functions[function] = self.reader(function.body, {})
+                self.work += 2
+                store.reader = key
+                bound.update(zip(names, given, strict=True))
+                known = store.calls[key] = self._functions[function]()
+                store.reader = caller
+            return known
+
+        def read() -> Values:
+            cases = self.cases([argument() for argument in arguments])
+            return call(cases[0]) if len(cases) == 1 else v.join_all(map(call, cases))
+
+        return read
+
+
+def _folded(operator: str, items: list[Item], skip: Values) -> Values:
+    if operator == "any":
+        surely = any(sure and not v.may_be_zero(values) for values, sure, _ in items)
+        return v.truth(any(values != 0 for values, _, _ in items), not surely)
+    if operator == "sum":
+        low = high = 0
+        for values, sure, times in items:
+            least, most = v.bounds(values)
+            low += least if sure else min(0, least) * times
+            high += most if sure else max(0, most) * times
+        return v.between(low, high)
+    if operator == "first" and skip != 0:
+        if isinstance(skip, int) and all(sure for _, sure, _ in items):
+            return items[skip][0] if 0 <= skip < len(items) else 0
+        return v.join_all([0, *(values for values, _, _ in items)])
+    found: list[Values] = []
+    for values, sure, _ in reversed(items) if operator == "last" else items:
+        found.append(values)
+        if sure and operator in ("first", "last"):
+            break
+    return v.join_all(found if any(sure for _, sure, _ in items) else [0, *found])

@@ -1,0 +1,142 @@
+"""The values that something may have: one number, a few, or all those of a range."""
+
+from collections.abc import Collection, Iterable
+
+from rulewright.dsl.program.arithmetic import OPERATORS
+from rulewright.dsl.program.types import LARGEST, SMALLEST
+
+Values = int | frozenset[int] | range
+"""Never empty, and a plain number whenever there is only one."""
+
+ANY = range(SMALLEST, LARGEST + 1)
+EITHER = frozenset((0, 1))
+MOST_PAIRS = 64
+"""Arithmetic on more pairs of values than this is done on their bounds."""
+
+
+def among(numbers: Iterable[int]) -> Values:
+    found = frozenset(numbers)
+    return next(iter(found)) if len(found) == 1 else found
+
+
+def between(low: int, high: int) -> Values:
+    """A sum that leaves 32 bits wraps round, so it may be anything."""
+    if low < SMALLEST or high > LARGEST:
+        return ANY
+    return low if low == high else range(low, high + 1)
+
+
+def each(values: Values) -> Collection[int]:
+    return (values,) if isinstance(values, int) else values
+
+
+def count(values: Values) -> int:
+    if isinstance(values, range):
+        return values.stop - values.start
+    return 1 if isinstance(values, int) else len(values)
+
+
+def bounds(values: Values) -> tuple[int, int]:
+    if isinstance(values, int):
+        return values, values
+    if isinstance(values, range):
+        return values.start, values.stop - 1
+    return min(values), max(values)
+
+
+def may_be_zero(values: Values) -> bool:
+    return values == 0 if isinstance(values, int) else 0 in values
+
+
+def truth(yes: bool, no: bool) -> Values:
+    return EITHER if yes and no else int(yes)
+
+
+def join(old: Values, new: Values) -> Values:
+    """`old` itself, the same object, if it already has all of `new`."""
+    if old is new or old == new:
+        return old
+    if isinstance(old, range) or isinstance(new, range):
+        (a, b), (c, d) = bounds(old), bounds(new)
+        return (
+            old if isinstance(old, range) and a <= c and d <= b else between(min(a, c), max(b, d))
+        )
+    if isinstance(old, int):
+        return frozenset((old, *each(new)))
+    return old if old.issuperset(each(new)) else old.union(each(new))
+
+
+def join_all(alternatives: Iterable[Values]) -> Values:
+    """There must be at least one."""
+    numbers: set[int] = set()
+    wide = False
+    for values in alternatives:
+        if isinstance(values, int):
+            numbers.add(values)
+        elif isinstance(values, range):
+            numbers.update(bounds(values))
+            wide = True
+        else:
+            numbers |= values
+    return between(min(numbers), max(numbers)) if wide else among(numbers)
+
+
+def within(values: Values, low: int, high: int) -> Values | None:
+    """Those from `low` to `high`; none if there are none."""
+    least, most = bounds(values)
+    if low <= least and most <= high:
+        return values
+    if most < low or high < least or high < low:
+        return None
+    if isinstance(values, range):
+        return between(max(low, least), min(high, most))
+    kept = [value for value in each(values) if low <= value <= high]
+    return among(kept) if kept else None
+
+
+def operate(operator: str, left: Values, right: Values) -> Values:
+    if count(left) * count(right) <= MOST_PAIRS:
+        exactly = OPERATORS[operator]
+        return among(exactly(a, b) for a in each(left) for b in each(right))
+    (a, b), (c, d) = bounds(left), bounds(right)
+    match operator:
+        case "+":
+            return between(a + c, b + d)
+        case "-":
+            return between(a - d, b - c)
+        case "*":
+            corners = (a * c, a * d, b * c, b * d)
+            return between(min(corners), max(corners))
+        case "/" if c > 0:
+            corners = (a // c, a // d, b // c, b // d)
+            return between(min(corners), max(corners))
+        case "mod" if c >= 0:
+            return between(0, max(0, d - 1))
+        case "min":
+            return between(min(a, c), min(b, d))
+        case "max":
+            return between(max(a, c), max(b, d))
+        case "==" | "!=":
+            return EITHER if _overlap(left, right) else int(operator == "!=")
+        case "<":
+            return truth(a < d, b >= c)
+        case "<=":
+            return truth(a <= d, b > c)
+        case ">":
+            return truth(b > c, a <= d)
+        case ">=":
+            return truth(b >= c, a < d)
+        case "and" | "or":
+            return EITHER
+        case "&" | "|" if a >= 0 and c >= 0:
+            return between(0, (1 << max(b, d).bit_length()) - 1)
+        case _:
+            return ANY
+
+
+def _overlap(left: Values, right: Values) -> bool:
+    if isinstance(left, range):
+        return within(right, left.start, left.stop - 1) is not None
+    if isinstance(right, range):
+        return _overlap(right, left)
+    return not frozenset(each(left)).isdisjoint(each(right))

@@ -1,0 +1,73 @@
+"""What a check gives back. It is all plain data: nothing here points into a program."""
+
+from typing import Literal
+
+from attrs import evolve, frozen
+
+from rulewright.compiler.playing.records import Record
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.source import Source, Span
+
+Verdict = Literal["proved", "refuted", "unknown"]
+
+
+@frozen
+class Trace:
+    """One game, three ways: to replay, to read move by move, and to paste among the examples."""
+
+    record: Record
+    story: tuple[str, ...]
+    example: str
+
+
+@frozen
+class Finding:
+    diagnostic: Diagnostic
+    trace: Trace | None = None
+
+    def told(self, most_lines: int) -> Diagnostic:
+        """With the end of its game's story among its notes."""
+        if self.trace is None:
+            return self.diagnostic
+        story = self.trace.story
+        heading = "the game that shows it" + (" ends:" if len(story) > most_lines else ":")
+        lines = [heading, *(f"  {line}" for line in story[-most_lines:])] if story else []
+        return evolve(self.diagnostic, notes=(*self.diagnostic.notes, *lines))
+
+
+@frozen
+class Judgement:
+    """What became of one claim. `subject` is the name of the thing that it is about, if any.
+
+    `witness` is a game that settles it. `spent` is what that game used of each clock track.
+    """
+
+    claim: str
+    verdict: Verdict
+    reason: str
+    topic: Literal["ending", "thing", "stated", "built-in"]
+    subject: str | None = None
+    span: Span | None = None
+    witness: Record | None = None
+    spent: tuple[tuple[str, int], ...] = ()
+    story: tuple[str, ...] = ()
+
+
+@frozen
+class Report:
+    """`setups`, `games` and `states` count what was tried. All are 0 after a quick check."""
+
+    findings: tuple[Finding, ...]
+    claims: tuple[Judgement, ...]
+    sources: dict[str, Source]
+    setups: int = 0
+    games: int = 0
+    states: int = 0
+
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]:
+        return tuple(finding.diagnostic for finding in self.findings)
+
+    @property
+    def ok(self) -> bool:
+        return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)

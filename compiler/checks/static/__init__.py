@@ -1,0 +1,1 @@
+"""The static tier: findings that need no game to be played."""

@@ -1,0 +1,103 @@
+"""Rules, options and steps that can never run, where no missing thing already says why."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from rulewright.compiler.checks.bodies import Body
+from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.static.liveness import SOLID, Liveness
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.rules import Answer, Phrase, Reaction
+from rulewright.dsl.program.walk import walk
+from rulewright.dsl.source import Span
+
+
+def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Diagnostic]:
+    story, bodies = live.story, live.story.bodies
+    asked = walk(*(question.body for question in bodies.program.questions))
+    parts = (*asked, *(part for body in bodies.all for part in body.parts))
+    used = {part.phrase for part in parts if isinstance(part, s.Do)}
+    blocked = {k.span for k in story.links if k.verb == "needs" and k.fact.subject in lost}
+    overridden = {b.source.replaces for b in bodies.all if isinstance(b.source, Phrase)}
+    for body in bodies.all:
+        source = body.source
+        if not bodies.must_be_used(source.home) or source.span in blocked or source in overridden:
+            continue
+        if body.owners and all(_lies_in(owner, lost) for owner in body.owners):
+            continue
+        if not live.never_runs(body.steps):
+            yield from _dead_steps(live, body.steps, blocked)
+        elif isinstance(source, Phrase):
+            if source not in used and not source.replaces:
+                yield _never(f"no rule uses the {source.role} {named(source)}", source.span)
+        elif not _depends_on_settings(live, body.condition):
+            yield from _dead_answer(body, bool(lost))
+
+
+def _dead_answer(body: Body, other_cause: bool) -> Iterator[Diagnostic]:
+    source, owners = body.source, body.owners
+    whose = f" of {named(owners[0])}" if len(owners) == 1 else ""
+    if isinstance(source, Reaction) and not other_cause:
+        message = f"this reaction{whose} can never fire"
+        hint = f"{named(source.phrase)} never happens in the way that it asks"
+        yield _never(message, source.span, hint)
+    elif isinstance(source, Answer) and not (other_cause and not owners[0].parent):
+        heading = " ".join(source.event.heading.words) if source.event.heading else ""
+        what = f"`{heading}`{whose}" if heading else f"what is written in {named(owners[0])}"
+        yield _never(f"{what} can never happen", source.span)
+
+
+def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[Diagnostic]:
+    for before, step in pairwise(steps):
+        ends = isinstance(before, s.Finish | s.Stop | s.StopRepeating)
+        never_returns = isinstance(before, s.Do) and before.span in live.ran - blocked
+        if ends or (never_returns and isinstance(step, SOLID) and step.span not in live.ran):
+            hint = "an ending stops everything" if isinstance(before, s.Finish) else ""
+            yield _never("play never goes on to this step", step.span, hint)
+            break
+    for step in steps:
+        for block, condition, span, message in _blocks(step):
+            if not live.never_runs(block):
+                yield from _dead_steps(live, block, blocked)
+            elif span in blocked or _depends_on_settings(live, condition):
+                continue
+            elif message and _is_tested(live, step, steps):
+                yield _never(message, span)
+
+
+def _is_tested(live: Liveness, step: s.Step, steps: s.Block) -> bool:
+    """A condition that is settled before play has no node: it is tested if what precedes runs."""
+    earlier = [one for one in steps[: steps.index(step)] if isinstance(one, SOLID)]
+    return step.span in live.ran or not any(
+        one.span not in live.ran or isinstance(one, s.Finish) for one in earlier
+    )
+
+
+def _blocks(step: s.Step) -> Iterator[tuple[s.Block, x.Expression | None, Span, str]]:
+    match step:
+        case s.If():
+            yield step.then, step.condition, step.span, "this condition never holds"
+            otherwise = "this condition always holds, so its `else` never runs"
+            yield step.otherwise, step.condition, step.span, otherwise
+        case s.Choice():
+            for option in step.options:
+                yield option.body, option.condition, option.span, "this option is never offered"
+        case s.ForEach() | s.Repeat() | s.Described() | s.Quietly():
+            yield step.body, None, step.span, ""
+
+
+def _depends_on_settings(live: Liveness, condition: x.Expression | None) -> bool:
+    """Another `--set` might bring it to life."""
+    parts = live.story.bodies.behind(tuple(walk(condition)))
+    return any(isinstance(part, x.SettingValue) for part in parts)
+
+
+def _lies_in(thing: Thing | None, lost: set[Entity]) -> bool:
+    return thing is not None and (thing in lost or _lies_in(thing.parent, lost))
+
+
+def _never(message: str, span: Span, hint: str = "") -> Diagnostic:
+    return Diagnostic("never-happens", message, span, "warning", hint)

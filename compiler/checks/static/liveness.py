@@ -1,0 +1,50 @@
+"""What relaxed reachability says of the designer's own steps, things and facts."""
+
+from rulewright.compiler.checks.reach import values as v
+from rulewright.compiler.checks.reach.flow import Reach
+from rulewright.compiler.checks.story.reading import Fact
+from rulewright.compiler.checks.story.story import Story
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.walk import walk
+from rulewright.dsl.source import Span
+
+SOLID = (s.Assign, s.Do, s.Choice, s.PickAtRandom, s.Draw, s.MoveTo, s.Say, s.Finish)
+"""Steps that are sure to have a node of their own in the graph, wherever they can run."""
+
+
+class Liveness:
+    """Each "never" here is certain. `dead` has the things that can never be reached."""
+
+    def __init__(self, story: Story, reach: Reach) -> None:
+        self.story = story
+        self.reach = reach
+        graph = story.graph
+        origins = (graph.nodes[at].origin for at in reach.names)
+        self.ran: set[Span] = {origin.step.span for origin in origins if origin.step}
+        endings = reach.endings
+        self.dead: dict[Thing, None] = {
+            thing: None
+            for thing in story.bodies.things
+            if (thing.id not in endings if thing in story.endings else self._is_dead(thing))
+        }
+
+    def never_runs(self, steps: s.Block) -> bool:
+        solid = [part for part in walk(steps) if isinstance(part, SOLID)]
+        return bool(solid) and not any(step.span in self.ran for step in solid)
+
+    def never_given(self, fact: Fact) -> bool:
+        slots, wanted = self.story.slots(fact)
+        cells, initial = self.reach.store.cells, self.story.graph.initial
+        if wanted is not None:
+            return all(wanted not in v.each(cells[slot]) for slot in slots)
+        return all(cells[slot] == initial[slot] for slot in slots)
+
+    def _is_dead(self, thing: Thing) -> bool:
+        if (reached := self.story.graph.reached.get(thing.id)) is not None:
+            return self.reach.values(reached) == 0
+        bodies = self.story.bodies
+        own = [answer for answer in thing.answers if len(bodies.of[answer].owners) == 1]
+        return len(own) == len(thing.answers) and self.never_runs(
+            tuple(step for answer in own for step in answer.body)
+        )

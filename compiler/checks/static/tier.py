@@ -1,0 +1,54 @@
+"""The static tier, for one set-up."""
+
+from attrs import frozen
+
+from rulewright.compiler.checks.bodies import Bodies
+from rulewright.compiler.checks.hints import bad_hints
+from rulewright.compiler.checks.reach.flow import reach_of
+from rulewright.compiler.checks.static.causes import Cause, causes
+from rulewright.compiler.checks.static.dead_rules import dead_rules
+from rulewright.compiler.checks.static.liveness import Liveness
+from rulewright.compiler.checks.static.ordering import unordered
+from rulewright.compiler.checks.static.texts import texts_of
+from rulewright.compiler.checks.static.translations import translations
+from rulewright.compiler.checks.static.unused import unused
+from rulewright.compiler.checks.static.wordings import typed_references, wordings
+from rulewright.compiler.checks.story.story import Story
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.playing.looks import check_looks
+from rulewright.compiler.wording import hints as print_hints
+from rulewright.dsl.diagnostics import Diagnostic
+
+
+@frozen
+class Study:
+    """`idle` is about things that this set-up leaves unused: another may yet use them."""
+
+    live: Liveness
+    causes: tuple[Cause, ...]
+    fatal: tuple[Diagnostic, ...]
+    idle: tuple[Diagnostic, ...]
+
+
+def proofread(bodies: Bodies) -> list[Diagnostic]:
+    """What shows in the text alone, and so in a ruleset that cannot be played by itself."""
+    texts = texts_of(bodies)
+    return [
+        *bad_hints(bodies),
+        *check_looks(bodies.program),
+        *print_hints.findings(bodies.program),
+        *unordered(bodies),
+        *translations(texts),
+        *wordings(bodies),
+        *typed_references(bodies, texts),
+    ]
+
+
+def study(bodies: Bodies, graph: Graph, effort: int = 1) -> Study:
+    story = Story(bodies, graph)
+    live = Liveness(story, reach_of(graph, effort))
+    found = tuple(causes(live))
+    lost = {entity for cause in found for entity in cause.lost}
+    idle = [cause.diagnostic for cause in found if not cause.fatal]
+    idle += [*dead_rules(live, lost), *unused(story)]
+    return Study(live, found, tuple(c.diagnostic for c in found if c.fatal), tuple(idle))

@@ -1,0 +1,85 @@
+"""Each text is in each of the game's languages, with the same holes, numbers and icons."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from rulewright.compiler.checks.naming import counted
+from rulewright.compiler.checks.static import prose
+from rulewright.compiler.checks.static.texts import Written
+from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.text import Slot, Version
+
+MOST_TOLD = 20
+"""A translation that has only been begun is one finding, and not one for each text."""
+
+_NAMES = {"en": "English", "fr": "French"}
+
+
+def translations(texts: list[Written]) -> Iterator[Diagnostic]:
+    languages = Counter(version.language for one in texts for version in one.text.versions)
+    for language in languages:
+        lacking = [
+            one.text.versions[0]
+            for one in texts
+            if not one.text.find(language) and _needs_translating(one.text.versions[0])
+        ]
+        lacking.sort(key=lambda version: version.span)
+        for number, version in enumerate(lacking[:MOST_TOLD], 1):
+            others = len(lacking) - number if number == MOST_TOLD else 0
+            yield Diagnostic(
+                "missing-translation",
+                f"this has no {_name(language)}, which the game has elsewhere",
+                version.span,
+                "warning",
+                f'add `{language} "…"`',
+                (f"so do {counted(others, 'more text')}",) if others else (),
+            )
+    for one in texts:
+        first, *translated = one.text.versions
+        for version in translated:
+            if difference := _difference(one, first, version):
+                related = (Related(first.span, f"the {_name(first.language)}"),)
+                yield Diagnostic(
+                    "translation-differs", difference, version.span, "warning", related=related
+                )
+
+
+def _needs_translating(version: Version) -> bool:
+    return sum(character.isalpha() for character in prose.words_of(version)) > 1
+
+
+def _difference(written: Written, first: Version, second: Version) -> str:
+    for one, other in ((first, second), (second, first)):
+        here, there = _name(one.language), _name(other.language)
+        others = _holes(written, other)
+        for hole, typed in _holes(written, one).items():
+            if hole not in others:
+                return f"the {here} has `{typed}`, and the {there} does not"
+        numbers = prose.digits_in(other) | prose.spelled_in(other)
+        if missing := prose.digits_in(one) - numbers:
+            extra = prose.digits_in(other) - prose.digits_in(one)
+            if extra:
+                return f"the {here} says {min(missing)} where the {there} says {min(extra)}"
+            if not written.story:
+                return f"the {here} says {min(missing)}, and the {there} does not"
+    ways = prose.leaning(first), prose.leaning(second)
+    if ways[0] and ways[1] and ways[0][0] != ways[1][0]:
+        here, there = _name(first.language), _name(second.language)
+        return f'the {here} says "{ways[0][1]}" where the {there} says "{ways[1][1]}"'
+    return ""
+
+
+def _holes(written: Written, version: Version) -> dict[tuple[bool, int], str]:
+    """Whether each is an icon, and which value it prints. Agreement is each language's own."""
+    slots = [part for part in version.parts if isinstance(part, Slot)]
+    typed = prose.holes_as_typed(version)
+    return {
+        (slot.form == "icon", written.values.index(written.values[value])): text
+        for slot, text in zip(slots, typed + ["{…}"] * len(slots), strict=False)
+        for value in (slot.value, slot.unit)
+        if slot.form != "agreement" and value is not None and value < len(written.values)
+    }
+
+
+def _name(language: str) -> str:
+    return _NAMES.get(language, f"`{language}`")

@@ -1,0 +1,80 @@
+"""What is given, and then makes no difference to anything."""
+
+from collections.abc import Iterator
+
+from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.story.story import Story
+from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.program.types import TextType, ThingType
+from rulewright.dsl.program.walk import walk
+
+
+def unused(story: Story) -> Iterator[Diagnostic]:
+    bodies, program = story.bodies, story.bodies.program
+    stated = tuple(walk(tuple(claim.condition for claim in program.claims if claim.condition)))
+    own = [part for b in bodies.all if bodies.is_own(b.source.home) for part in b.parts]
+    printed = [part for body in bodies.all for part in walk(body.wordings)]
+    spoken_of = {
+        part.value
+        for claim in program.claims
+        for part in walk(claim.condition)
+        if isinstance(part, x.Literal) and isinstance(part.type, ThingType)
+    }
+    asked_of_any = {
+        link.fact.field
+        for link in story.links
+        if link.verb in ("needs", "shuns") and isinstance(link.fact.subject, Field)
+        if bodies.is_own(link.site.home)
+    }
+    moves_matter = any(isinstance(part, x.Contents) for part in own)
+    acts = {owner for body in bodies.all for owner in body.owners}
+    for thing in bodies.things:
+        links = story.about[thing]
+        gifts = [link for link in links if link.verb == "gives" and link.site is not thing]
+        if not gifts or not bodies.must_be_used(thing.home) or thing.id in spoken_of:
+            continue
+        if any(link.verb in ("needs", "shuns") for link in links) or thing in acts:
+            continue
+        if any(k.fact.field in asked_of_any if k.fact.field else moves_matter for k in gifts):
+            continue
+        if _is_a_prize(story, thing):
+            related = (Related(thing.span, "declared here"),)
+            message = f"{named(thing)} is given, but nothing ever asks for it"
+            yield Diagnostic("never-used", message, gifts[0].span, "warning", related=related)
+    every = (*stated, *printed, *(part for body in bodies.all for part in body.parts))
+    yield from _unread_fields(story, every)
+
+
+def _is_a_prize(story: Story, thing: Thing) -> bool:
+    """Something that is only there to be had. What has a text of its own is worth the reading."""
+    is_token = thing.kind.is_a(story.bodies.program.standard["token"])
+    has_text = any(
+        isinstance(field.type, TextType) and field.initial(thing.id)
+        for field in thing.kind.all_fields()
+    )
+    return (is_token or thing.kind.reached is not None) and not (
+        thing.parts or has_text or thing.parent
+    )
+
+
+def _unread_fields(story: Story, parts: tuple[object, ...]) -> Iterator[Diagnostic]:
+    """A field with a title is there for the players to see, so it needs no rule to read it."""
+    bodies, program = story.bodies, story.bodies.program
+    kept = [value for f in bodies.fields if f.deferred for value in (f.default, *f.values.values())]
+    kept += [kind.reached for kind in program.kinds if kind.reached]
+    conditions = walk(tuple(one for one in kept if isinstance(one, x.Deferred)))
+    measured = walk(tuple(measure.value for q in program.questions for measure in q.measures))
+    targets = {id(part.target) for part in parts if isinstance(part, s.Assign | s.ResetField)}
+    read = {
+        part.field
+        for part in (*parts, *conditions, *measured)
+        if isinstance(part, x.FieldValue) and id(part) not in targets
+    }
+    for field in bodies.fields:
+        is_hidden = field.title is None and not field.derived
+        if is_hidden and field in bodies.assigned - read and bodies.must_be_used(field.home):
+            message = f"{named(field)} is changed, but no rule ever reads it"
+            yield Diagnostic("never-used", message, field.span, "warning")

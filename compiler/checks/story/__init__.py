@@ -1,0 +1,1 @@
+"""What unlocks what, as the designer wrote it."""

@@ -1,0 +1,99 @@
+"""Each claim with its verdict. Only a witness or a proof makes one "proved" or "refuted"."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from rulewright.compiler.checks.naming import counted, named
+from rulewright.compiler.checks.played.goals import Goal
+from rulewright.compiler.checks.played.secrets import Secrets
+from rulewright.compiler.checks.played.tier import title_of
+from rulewright.compiler.checks.played.traces import trace_of
+from rulewright.compiler.checks.played.trial import Moves, Trial
+from rulewright.compiler.checks.proved.exhaustive import Swept
+from rulewright.compiler.checks.proved.walkthroughs import spent_by
+from rulewright.compiler.checks.results import Judgement
+from rulewright.compiler.graph.nodes import Choose, Move, Set
+from rulewright.compiler.playing.records import record_of
+from rulewright.dsl.program.truths import Claim
+
+_NOT_FOUND = "no game that was tried shows it, and nothing rules it out"
+_NOT_BROKEN = "it held in every game that was tried"
+
+
+def of_goals(trial: Trial, goals: list[Goal], impossible: dict[Goal, str]) -> Iterator[Judgement]:
+    for goal in goals:
+        subject, moves = goal.subject, trial.witnesses.get(goal)
+        is_unused = goal in impossible and not trial.story.bodies.must_be_used(subject.home)
+        if isinstance(subject, Claim):
+            claim = Judgement(
+                f"{subject.role}: {title_of(trial, subject)}", "unknown", "", "stated"
+            )
+        elif goal.sort == "ending" and not is_unused:
+            claim = Judgement(
+                f"the ending `{subject.name}` can be reached", "unknown", "", "ending"
+            )
+        elif goal.sort in ("reached", "into play") and not is_unused:
+            can = "be reached" if goal.sort == "reached" else "come into play"
+            claim = Judgement(f"{named(subject)} can {can}", "unknown", "", "thing")
+        else:
+            continue
+        is_breach = goal.sort == "breach"
+        claim = evolve(claim, subject=subject.name, span=subject.span)
+        if moves is not None:
+            claim = _shown(
+                trial, evolve(claim, verdict="refuted" if is_breach else "proved"), moves
+            )
+        elif goal in impossible:
+            reason = "no move that can be made breaks it" if is_breach else impossible[goal]
+            claim = evolve(claim, verdict="proved" if is_breach else "refuted", reason=reason)
+        else:
+            claim = evolve(claim, reason=_NOT_BROKEN if is_breach else _NOT_FOUND)
+        if goal.sort == "ending" and moves is not None:
+            spent = tuple((track.name, n) for track, n in spent_by(trial.machine, moves))
+            claim = evolve(claim, spent=spent, story=trace_of(trial.graph, moves, "").story)
+        yield claim
+
+
+def built_in(
+    trial: Trial, secrets: Secrets, swept: Swept, trapped: Moves | None
+) -> Iterator[Judgement]:
+    nodes, faults = trial.graph.nodes, trial.faults
+    sorts = {
+        "a player always has a choice": [at for at in faults if isinstance(nodes[at], Choose)],
+        "values stay in range": [at for at in faults if isinstance(nodes[at], Set)],
+        "no rule faults": list(faults),
+    }
+    for words, places in sorts.items():
+        claim = Judgement(words, "unknown", _NOT_BROKEN, "built-in")
+        if places:
+            claim = _shown(trial, evolve(claim, verdict="refuted"), faults[places[0]])
+        elif swept.complete:
+            reason = f"it holds in all {counted(swept.states, 'position')}"
+            claim = evolve(claim, verdict="proved", reason=reason)
+        yield claim
+    removes = any(isinstance(node, Move) and node.zone is None for node in nodes)
+    reason = (
+        "a thing has one place at a time"
+        + ", and leaves the game only where a rule says so" * removes
+    )
+    yield Judgement("no card is lost or doubled", "proved", reason, "built-in")
+    claim = Judgement("the game can end", "unknown", _NOT_FOUND, "built-in")
+    ended = next((moves for goal, moves in trial.witnesses.items() if goal.sort == "ending"), None)
+    if trapped is not None or ended is not None:
+        verdict = evolve(claim, verdict="proved" if trapped is None else "refuted")
+        claim = _shown(trial, verdict, (ended or ()) if trapped is None else trapped)
+    elif swept.complete:
+        claim = evolve(claim, verdict="refuted", reason="none of its positions is an ending")
+    yield claim
+    claim = Judgement("no choice shows a player a secret", "unknown", _NOT_BROKEN, "built-in")
+    if leak := next(iter(secrets.leaks.values()), None):
+        claim = _shown(trial, evolve(claim, verdict="refuted"), leak.moves)
+    elif not secrets.any:
+        claim = evolve(claim, verdict="proved", reason="the game has no secrets")
+    yield claim
+
+
+def _shown(trial: Trial, claim: Judgement, moves: Moves) -> Judgement:
+    reason = f"a game of {counted(len(moves), 'move')} shows it"
+    return evolve(claim, reason=reason, witness=record_of(trial.graph, moves))

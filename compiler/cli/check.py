@@ -1,0 +1,171 @@
+"""`rulewright check`: find mistakes by reading the rules, playing them and searching them."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+import click
+
+from rulewright.compiler.checks.checking import MOST_EFFORT, Progress, check_game
+from rulewright.compiler.checks.naming import counted, listed
+from rulewright.compiler.checks.results import Finding, Judgement, Report, Verdict
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import Named, game_options, json_option, seed_option
+from rulewright.compiler.files import write_files
+from rulewright.compiler.playing import records
+from rulewright.dsl.diagnostics import printable
+
+LINES_TOLD = 14
+MOST_JOBS = 4
+
+_TONES: dict[Verdict, console.Tone] = {"proved": "good", "refuted": "error", "unknown": "faint"}
+
+
+@click.command()
+@game_options
+@click.option("--quick", is_flag=True, help="Only read the rules: do not play or search them.")
+@click.option(
+    "--effort",
+    type=click.IntRange(1, MOST_EFFORT),
+    default=1,
+    metavar="N",
+    help="Play N times as many games, and search N times as far.",
+)
+@click.option(
+    "--traces",
+    type=click.Path(file_okay=False, path_type=Path),
+    metavar="DIR",
+    help="Write each game that shows a finding or reaches an ending: to replay, read and paste.",
+)
+@seed_option
+@json_option
+def command(
+    named: Named, quick: bool, effort: int, traces: Path | None, seed: int | None, as_json: bool
+) -> int:
+    """Find mistakes by reading the rules, playing them and searching them.
+
+    Every variant and number of players is played, unless you name one.
+    `rulewright explain CODE` says what a finding means.
+    """
+    with shown_progress(quick) as progress:
+        report = check_game(
+            named.game,
+            named.setup,
+            quick=quick,
+            effort=effort,
+            seed=seed or 0,
+            jobs=min(MOST_JOBS, os.cpu_count() or 1),
+            progress=progress,
+        )
+    written = write_files(traces, _files(report)) if traces else []
+    if as_json:
+        console.say_json(_as_json(report) | ({"files": list(map(str, written))} if traces else {}))
+    else:
+        show_findings(report)
+        _show_claims(report.claims)
+        _show_summary(report, quick, traces)
+    return 0 if report.ok else 1
+
+
+@contextmanager
+def shown_progress(silent: bool = False) -> Iterator[Progress]:
+    """One line that changes on a terminal, and a line for each stage anywhere else."""
+    if silent:
+        yield lambda doing: None
+    elif not console.is_terminal(sys.stderr):
+        yield lambda doing: console.say(f"{doing}...", err=True)
+    else:
+        from rich.console import Console
+        from rich.text import Text
+
+        with Console(stderr=True).status("") as status:
+            yield lambda doing: status.update(Text(printable(doing)))
+
+
+def show_findings(report: Report, err: bool = False) -> None:
+    for finding in report.findings:
+        console.show([finding.told(LINES_TOLD)], report.sources, err=err)
+
+
+def _show_claims(claims: Sequence[Judgement]) -> None:
+    things = [claim for claim in claims if claim.topic == "thing"]
+    for claim in (claim for claim in claims if claim.topic != "thing"):
+        spent = listed([f"{amount} {track}" for track, amount in claim.spent])
+        reason = f"shortest found: {spent}" if spent else claim.reason
+        _show_verdict(claim.verdict, claim.claim, reason)
+    for verdict, tone in _TONES.items():
+        names = [f"`{claim.subject}`" for claim in things if claim.verdict == verdict]
+        if names:
+            words = f"{len(names):,} of {counted(len(things), 'thing')} can be reached"
+            which = f"{listed(names)} can be reached"
+            _show_verdict(verdict, words if tone == "good" else which, "")
+    if claims:
+        console.say()
+
+
+def _show_verdict(verdict: Verdict, claim: str, reason: str) -> None:
+    console.say(
+        (f"{verdict:8}", _TONES[verdict]), claim, (f" ({reason})" if reason else "", "faint")
+    )
+
+
+def _show_summary(report: Report, quick: bool, traces: Path | None) -> None:
+    counts = Counter(found.severity for found in report.diagnostics)
+    found = listed([counted(number, severity) for severity, number in counts.items()])
+    console.say((found, "strong") if found else ("No findings", "good"), end="")
+    if report.games:
+        tried = f"{counted(report.games, 'game')} in {counted(report.setups, 'set-up')}"
+        console.say(f". Played {tried}, and searched {counted(report.states, 'state')}.")
+    else:
+        console.say(" from reading the rules." if quick or report.ok else ".")
+    if traces:
+        console.say(f"The games are in {traces}.")
+    elif any(finding.trace for finding in report.findings):
+        console.say(("`--traces DIR` writes each game in full, to replay or to paste.", "faint"))
+
+
+def _files(report: Report) -> dict[str, str | bytes]:
+    files: dict[str, str | bytes] = {}
+    for number, finding in enumerate(report.findings, 1):
+        if trace := finding.trace:
+            stem = f"{number}-{finding.diagnostic.code}"
+            files[f"{stem}.json"] = records.as_text(trace.record)
+            files[f"{stem}.txt"] = printable("\n".join((*trace.story, "", trace.example)))
+    for claim in report.claims:
+        if claim.topic == "ending" and claim.witness:
+            files[f"ending-{claim.subject}.json"] = records.as_text(claim.witness)
+            files[f"ending-{claim.subject}.txt"] = printable("\n".join((*claim.story, "")))
+    return files
+
+
+def _as_json(report: Report) -> dict[str, object]:
+    return {
+        "findings": [finding_json(finding) for finding in report.findings],
+        "claims": [_claim_json(claim) for claim in report.claims],
+        "setups": report.setups,
+        "games": report.games,
+        "states": report.states,
+    }
+
+
+def finding_json(finding: Finding) -> dict[str, object]:
+    found = console.finding_json(finding.diagnostic) | {"notes": list(finding.diagnostic.notes)}
+    if trace := finding.trace:
+        told = {"story": list(trace.story), "example": trace.example}
+        found["trace"] = records.as_json(trace.record) | told
+    return found
+
+
+def _claim_json(claim: Judgement) -> dict[str, object]:
+    told = {"story": list(claim.story)} if claim.story else {}
+    return {
+        "claim": claim.claim,
+        "verdict": claim.verdict,
+        "reason": claim.reason,
+        "subject": claim.subject,
+        "spent": dict(claim.spent),
+        "trace": records.as_json(claim.witness) | told if claim.witness else None,
+    }

@@ -1,0 +1,53 @@
+"""`rulewright explain`: what a finding's code means."""
+
+from itertools import groupby
+from textwrap import fill, indent
+
+import click
+from attrs import asdict
+
+from rulewright.compiler.checks.catalogue import Entry, catalogue
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import json_option
+from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.diagnostics import did_you_mean
+
+WIDTH = 80
+
+
+@click.command()
+@click.argument("code", required=False)
+@json_option
+def command(code: str | None, as_json: bool) -> None:
+    """Say what a finding's code means, with an example and the usual cure.
+
+    CODE is what stands in brackets, as in error[never-given]. Without one, list them all.
+    """
+    entries = catalogue()
+    if code is None:
+        if as_json:
+            console.say_json({"codes": list(entries)})
+            return
+        for tier, group in groupby(entries.values(), lambda entry: entry.tier):
+            console.say((f"{tier.capitalize()}:", "strong"))
+            codes = " ".join(entry.code for entry in group)
+            console.say(indent(fill(codes, WIDTH, break_on_hyphens=False), "  "))
+        return
+    code = code.rpartition("[")[2].rstrip("]:").lower().replace("_", "-")
+    if code not in entries:
+        hint = did_you_mean(code, entries) or "`rulewright explain` lists them"
+        raise WrongCall(f"no finding has the code `{code}`: {hint}")
+    if as_json:
+        console.say_json(asdict(entries[code]))
+    else:
+        _show(entries[code])
+
+
+def _show(entry: Entry) -> None:
+    console.say((entry.code, "strong"), (f" ({entry.tier})", "faint"))
+    console.say("\n", fill(entry.meaning, WIDTH))
+    if entry.example:
+        console.say("\n", ("For example:", "strong"), "\n\n", indent(entry.example, "    "))
+    for heading, words in (("The usual cure:", entry.cure), ("What it cannot know:", entry.limit)):
+        if words:
+            console.say("\n", (heading, "strong"), "\n", fill(words, WIDTH))
