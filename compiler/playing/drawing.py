@@ -131,7 +131,7 @@ class Drawing:
                 yield mark(reading.gauge.look.symbol, self._reading(reading), small=True)
 
     def _standing(self, cells: tuple[Item, ...]) -> list[str]:
-        """What a mark cannot say: who stands on each cell, whose they are, and the cell's numbers."""
+        """What a mark cannot say: who stands on a cell, whose they are, and its numbers."""
         lines = []
         for cell in cells:
             said = [

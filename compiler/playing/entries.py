@@ -14,7 +14,6 @@ from rulewright.compiler.interpreter.zones import place_of, seen_by
 from rulewright.compiler.playing.offers import label_of
 from rulewright.compiler.playing.plan import Plan
 from rulewright.compiler.playing.sight import ALL_KNOWING, mask_of, things_in
-from rulewright.compiler.playing.table import Viewer
 from rulewright.compiler.playing.telling import tellings
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Spoken
@@ -112,8 +111,10 @@ class Scribe:
                 zone = event.destination or event.source
                 if not zone or zone in self.plan.unshown:
                     return None
-                key = "moved" if event.destination else "removed"
-                return self._to(-1, key, what=(things[event.thing],), zone=things[zone])
+                what = (things[event.thing],)
+                if not event.destination:
+                    return self._to(-1, "removed", what=what)
+                return self._to(-1, "moved", what=what, zone=things[zone])
             case events.Shown():
                 if not event.seen & ~event.seen_before:
                     return None
@@ -139,10 +140,8 @@ class Scribe:
             key = "flag_on" if event.after else "flag_off"
         else:
             key = "counted" if isinstance(field.type, NumberType) else "set"
-        if field.secret:
-            audience &= Viewer(self.graph, self.plan, state, ALL_KNOWING, 0).keepers(piece)
         return self._to(
-            audience,
+            audience & gauge.knowers,
             key if piece else f"track_{key}",
             owner=piece and piece.thing,
             field=gauge.index or field,

@@ -63,10 +63,10 @@ def _move_words(machine: Machine, state: State, move: int, speaker: Speaker) -> 
     return speaker.say(f"log.{key}", who=program.players[seat - 1], what=label)
 
 
-def fault_words(graph: Graph, node: n.Node, kind: FaultKind, detail: int | str) -> tuple[str, str]:
-    """The cause, and what to do about it. `detail` is the state's, or words that stand for it."""
+def fault_words(graph: Graph, node: n.Node, kind: FaultKind, detail: int) -> tuple[str, str]:
+    """The cause, and what to do about it."""
     things = graph.program.things
-    zone = things[detail] if isinstance(detail, int) and 0 < detail < len(things) else None
+    zone = things[detail] if 0 < detail < len(things) else None
     named = f"`{zone.name}`" if zone else "the zone"
     match kind:
         case FaultKind.OUT_OF_RANGE if isinstance(node, n.Set):

@@ -8,7 +8,7 @@ from attrs import Factory, define, frozen
 
 from rulewright.compiler.playing.entries import Entry, Values
 from rulewright.compiler.playing.sight import in_common, things_in, veiled
-from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.filling import Name
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program.entities import Thing
 
@@ -86,10 +86,10 @@ def _worded(draft: _Draft, speaker: Speaker) -> str:
         values["what"] = speaker.say("names.comma").join(speaker.text(n) for n in draft.gathered)
     elif draft.gathered:
         names = [
-            fixed(speaker.phrase("log.several", n=count, what=name)) if count > 1 else name
+            speaker.say("log.several", n=count, what=name) if count > 1 else name
             for name, count in Counter(draft.gathered).items()
         ]
-        values |= {"what": speaker.name(tuple(names)), "n": len(draft.gathered)}  # type: ignore[arg-type]
+        values["what"] = speaker.name(tuple(names))  # type: ignore[arg-type]
     return _stopped(speaker.text(speaker.say(f"log.{draft.key}", **values)))
 
 

@@ -21,7 +21,7 @@ from rulewright.dsl.program.types import ListType, NumberType, ThingType
 class Gauge:
     """One value of a field or track. With no `slot` it never changes.
 
-    Unless it is `steady` it is drawn only while it is not 0.
+    Unless it is `steady` it is drawn only while it is not 0. `knowers` is a mask of seats.
     """
 
     field: Field
@@ -29,6 +29,7 @@ class Gauge:
     slot: int | None
     initial: int
     steady: bool
+    knowers: int
     look: Look
 
     def read(self, state: State) -> int:
@@ -46,6 +47,7 @@ class Piece:
 
     thing: Thing
     look: Look
+    pile: bool
     gauges: tuple[Gauge, ...]
     owner: Gauge | None
     stands: Gauge | None
@@ -147,6 +149,7 @@ class _Planner:
         return Piece(
             thing=thing,
             look=look,
+            pile=look.pile or bool(thing.kind.holding and thing.kind.holding.order == "shuffled"),
             gauges=self.gauges[thing],
             owner=owner and self._gauge(owner, thing),
             stands=stands and self._gauge(stands, thing),
@@ -177,7 +180,14 @@ class _Planner:
         assert isinstance(initial, int)
         counts = isinstance(field.type, NumberType) and not index
         steady = counts and (thing is None or thing.kind.is_a(self.player) or initial != 0)
-        return Gauge(field, index, slot, initial, steady, self.look(field))
+        knowers = self._keeper(thing or index) if field.secret else self.graph.everyone
+        return Gauge(field, index, slot, initial, steady, knowers, self.look(field))
+
+    def _keeper(self, thing: Thing | None) -> int:
+        """The mask of the player whom a thing is, or was declared for."""
+        while thing and thing not in self.program.players:
+            thing = thing.parent
+        return 1 << self.program.players.index(thing) if thing else 0
 
     def _drawn(self, field: Field) -> bool:
         if field.deferred or field.derived or isinstance(field.type, ListType):

@@ -11,8 +11,8 @@ from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import State
 from rulewright.compiler.interpreter.zones import contents, place_of
 from rulewright.compiler.playing.plan import Gauge, Piece, Plan
-from rulewright.compiler.playing.sight import mask_of, sight
-from rulewright.dsl.program.entities import Board, Field, Kind, Thing
+from rulewright.compiler.playing.sight import sight
+from rulewright.dsl.program.entities import Board, Kind, Thing
 
 
 @frozen
@@ -43,7 +43,6 @@ class Row:
     items: tuple[Item, ...]
     count: int
     pile: bool = False
-    track: Field | None = None
 
 
 @frozen
@@ -65,7 +64,7 @@ class Viewer:
         self._pawns: dict[int, list[int]] = {}
         for id in plan.pawns:
             piece = plan.pieces[id]
-            if piece.stands and self._knows(piece, piece.stands) and self._present(piece):
+            if piece.stands and self._knows(piece.stands) and self._present(piece):
                 self._pawns.setdefault(piece.stands.read(state), []).append(id)
 
     def table(self) -> Table:
@@ -76,7 +75,7 @@ class Viewer:
             return self._by_kind(id for id in loose if self._seat(plan.pieces[id]) == seat)
 
         return Table(
-            tracks=self._readings(None, plan.tracks),
+            tracks=self._readings(plan.tracks),
             boards=tuple((b, tuple(self.item(cell.id) for cell in b.cells)) for b in plan.boards),
             rows=(*self._spreads(), *self._zones(plan.zones, empty=True), *loose_rows(0)),
             seats=tuple(self.item(id, more=loose_rows(n)) for id, n in self._seats.items()),
@@ -97,7 +96,7 @@ class Viewer:
             piece.thing,
             seen,
             self._seat(piece),
-            self._readings(piece, piece.gauges) if seen else (),
+            self._readings(piece.gauges) if seen else (),
             (*rows, *more),
             tuple(self.item(pawn, (*path, pawn)) for pawn in pawns),
         )
@@ -115,10 +114,10 @@ class Viewer:
     def _spreads(self) -> Iterable[Row]:
         pieces = self.plan.pieces
         for gauge in self.plan.spreads:
-            if (whole := gauge.read(self.state)) and self._knows(None, gauge):
+            if (whole := gauge.read(self.state)) and self._knows(gauge):
                 parts = [id for id in self.plan.laid_out[whole] if self._lies_free(pieces[id])]
                 items = tuple(map(self.item, parts))
-                yield Row(pieces[whole].thing, items, len(items), track=gauge.field)
+                yield Row(pieces[whole].thing, items, len(items))
 
     def _zones(self, ids: Iterable[int], empty: bool, within: tuple[int, ...] = ()) -> list[Row]:
         rows = [self._zone(id, within) for id in ids if self._present(self.plan.pieces[id])]
@@ -126,11 +125,9 @@ class Viewer:
 
     def _zone(self, id: int, within: tuple[int, ...]) -> Row:
         piece, held = self.plan.pieces[id], self.lying(id)
-        holding = piece.thing.kind.holding
-        pile = piece.look.pile or bool(holding and holding.order == "shuffled")
         drawn = [found for found in held if self._present(self.plan.pieces[found])]
-        items = tuple(self.item(found, within) for found in (drawn[-1:] if pile else drawn))
-        return Row(piece.thing, items, len(held), pile)
+        items = tuple(self.item(found, within) for found in (drawn[-1:] if piece.pile else drawn))
+        return Row(piece.thing, items, len(held), piece.pile)
 
     def _by_kind(self, ids: Iterable[int], within: tuple[int, ...] = ()) -> list[Row]:
         groups: dict[Kind, list[Item]] = {}
@@ -148,7 +145,7 @@ class Viewer:
         if piece.stowed or (piece.stands and not piece.stands.look.pawn):
             return False
         gauges = [gauge for gauge in (*piece.gauges, piece.owner, piece.stands) if gauge]
-        if any(self._knows(piece, g) and g.read(state) != g.initial for g in gauges):
+        if any(self._knows(g) and g.read(state) != g.initial for g in gauges):
             return True
         zones = self.graph.layout.zones
         return any(state[zones[zone].count] for zone in (id, *piece.zones) if zone in zones)
@@ -157,30 +154,21 @@ class Viewer:
         return not place_of(self.graph, self.state, piece.thing.id) and self._present(piece)
 
     def _present(self, piece: Piece) -> bool:
-        if piece.when and self._knows(piece, piece.when):
+        if piece.when and self._knows(piece.when):
             return bool(piece.when.read(self.state)) != piece.look.unless
         return piece.look.shown is not False
 
-    def _readings(self, piece: Piece | None, gauges: Iterable[Gauge]) -> tuple[Reading, ...]:
-        found = (Reading(g, g.read(self.state) if self._knows(piece, g) else None) for g in gauges)
+    def _readings(self, gauges: Iterable[Gauge]) -> tuple[Reading, ...]:
+        found = (Reading(g, g.read(self.state) if self._knows(g) else None) for g in gauges)
         return tuple(reading for reading in found if reading.value != 0 or reading.gauge.steady)
 
-    def _knows(self, piece: Piece | None, gauge: Gauge) -> bool:
-        return not gauge.field.secret or not self.viewers & ~self.keepers(piece)
-
-    def keepers(self, piece: Piece | None) -> int:
-        """The mask of the seat that knows a thing's secret fields."""
-        while piece:
-            id = piece.owner.read(self.state) if piece.owner else piece.thing.id
-            if id in self._seats:
-                return mask_of(self._seats[id])
-            piece = piece.thing.parent and self.plan.pieces[piece.thing.parent.id]
-        return 0
+    def _knows(self, gauge: Gauge) -> bool:
+        return not self.viewers & ~gauge.knowers
 
     def _seat(self, piece: Piece) -> int:
         if not piece.owner:
             return self._seats.get(piece.thing.id, 0)
         # An owner that never changes is printed on the face, so a back must not show it.
         shows = self.sees(piece.thing) or piece.owner.slot is not None
-        known = shows and self._knows(piece, piece.owner)
+        known = shows and self._knows(piece.owner)
         return self._seats.get(piece.owner.read(self.state), 0) if known else 0

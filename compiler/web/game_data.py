@@ -1,0 +1,162 @@
+"""The graph and the plan of the table, as far as the page needs them, in JSON."""
+
+from pathlib import Path, PurePath
+
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.playing.drawing import seat_symbol
+from rulewright.compiler.playing.plan import Gauge, Piece, Plan, plan_of
+from rulewright.compiler.playing.records import MOST_BYTES, MOST_MOVES, as_json, record_of
+from rulewright.compiler.playing.session import is_heading
+from rulewright.compiler.playing.telling import Telling, tellings
+from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
+from rulewright.dsl.program.entities import Board, Thing
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import NumberType
+
+
+def game_data(graph: Graph, lexicon: Lexicon) -> dict[str, Json]:
+    program, layout, plan, told = graph.program, graph.layout, plan_of(graph), tellings(graph)
+    credits = [credit for module in program.modules.values() for credit in module.credits]
+    return {
+        "title": lexicon.spoken(program.root),
+        "blurb": lexicon.spoken(tuple(program.root.prose[:1])),
+        "credits": lexicon.spoken(tuple(reversed(credits))),
+        "variants": lexicon.spoken(tuple(v for v in program.variants if v.active)),
+        "policies": lexicon.spoken(tuple(program.policies)),
+        "record": as_json(record_of(graph, ())),
+        "limits": {"moves": MOST_MOVES, "bytes": MOST_BYTES},
+        "players": [player.id for player in program.players],
+        "symbols": [seat_symbol(plan.pieces[p.id], s) for s, p in enumerate(program.players, 1)],
+        "texts": lexicon.spoken(tuple(program.texts)),
+        "place": _variable(layout.place),
+        "seen": _variable(layout.seen),
+        "zones": {
+            id: {"count": zone.count, "start": zone.start, "ordered": zone.ordered}
+            for id, zone in layout.zones.items()
+        },
+        "nodes": [_node(node, told.get(at), lexicon) for at, node in enumerate(graph.nodes)],
+        "rules": [
+            {
+                "link": rule.link,
+                "file": PurePath(rule.span.file).name,
+                "phase": lexicon.spoken(rule.source)
+                if isinstance(rule.source, Phrase) and is_heading(graph, rule.source)
+                else None,
+            }
+            for rule in graph.rules
+        ],
+        "plan": _plan(graph, plan, lexicon),
+    }
+
+
+def _variable(variable: Variable) -> Json:
+    return {"offset": variable.offset, "axes": [[a.first, a.size] for a in variable.axes]}
+
+
+def _node(node: n.Node, telling: Telling | None, lexicon: Lexicon) -> Json:
+    data: dict[str, Json] = {"rule": node.origin.rule, "line": node.origin.span.line}
+    if telling:
+        data["telling"] = telling
+    match node:
+        case n.Say():
+            data["message"] = lexicon.message(node.message)
+        case n.Set() if telling:
+            data["variable"] = _variable(node.variable)
+        case n.Chance():
+            die = lexicon.spoken(node.die)
+            data |= {"die": die, "secret": node.secret, "type": type_name(node.target.type)}
+        case n.Choose():
+            options = [
+                {
+                    "label": lexicon.message(option.label),
+                    "picks": [type_name(variable.type) for variable, _ in option.picks],
+                }
+                for option in node.options
+            ]
+            prompt = lexicon.message(node.prompt)
+            data |= {"secret": node.secret, "prompt": prompt, "options": options}
+    return data
+
+
+def _plan(graph: Graph, plan: Plan, lexicon: Lexicon) -> Json:
+    return {
+        "tracks": [_gauge(gauge, lexicon) for gauge in plan.tracks],
+        "spreads": [_gauge(gauge, lexicon) for gauge in plan.spreads],
+        "laidOut": plan.laid_out,
+        "zones": plan.zones,
+        "loose": plan.loose,
+        "pawns": plan.pawns,
+        "unshown": sorted(plan.unshown),
+        "boards": [_board(board) for board in plan.boards],
+        "pieces": [None, *(_piece(graph, plan, p, lexicon) for p in plan.pieces.values())],
+    }
+
+
+def _gauge(gauge: Gauge | None, lexicon: Lexicon) -> Json:
+    if gauge is None:
+        return None
+    field, index = gauge.field, gauge.index
+    return {
+        "name": lexicon.spoken(index or field),
+        "group": lexicon.spoken(field) if index else None,
+        "type": type_name(field.type),
+        "slot": gauge.slot,
+        "initial": gauge.initial,
+        "steady": gauge.steady,
+        "knowers": gauge.knowers,
+        "clock": field.clock and isinstance(field.type, NumberType),
+        "pawn": gauge.look.pawn,
+        "icon": lexicon.picture((index and _icon(index)) or field.icon),
+        "colour": gauge.look.colour,
+        "symbol": gauge.look.symbol,
+    }
+
+
+def _piece(graph: Graph, plan: Plan, piece: Piece, lexicon: Lexicon) -> Json:
+    thing, look = piece.thing, piece.look
+    made_for = plan.pieces[thing.parent.id].look if thing.parent else None
+    return {
+        "kind": lexicon.entity(thing.kind),
+        "original": (thing.original or thing).id,
+        "card": thing.kind.is_a(graph.program.standard["card"]),
+        "titled": thing.title is not None,
+        "icon": lexicon.picture(_icon(thing)),
+        "colour": look.colour or (made_for and made_for.colour),
+        "symbol": look.symbol,
+        "shown": look.shown,
+        "unless": look.unless,
+        "pile": piece.pile,
+        "gauges": [_gauge(gauge, lexicon) for gauge in piece.gauges],
+        "owner": _gauge(piece.owner, lexicon),
+        "stands": _gauge(piece.stands, lexicon),
+        "when": _gauge(piece.when, lexicon),
+        "zones": piece.zones,
+        "parts": piece.parts,
+        "back": piece.back,
+        "stowed": piece.stowed,
+    }
+
+
+def _icon(thing: Thing) -> Path | None:
+    """Its own, its kind's, or that of what it was made for, such as its suit."""
+    icons = [thing.icon, *(kind.icon for kind in thing.kind.lineage())]
+    made_for = thing.parent.icon if thing.parent and not thing.kind.holding else None
+    return next(filter(None, icons), made_for)
+
+
+def _board(board: Board) -> Json:
+    return {
+        "thing": board.thing.id,
+        "shape": board.shape,
+        "cells": [
+            {
+                "id": cell.id,
+                "name": cell.letter,
+                "place": board.places.get(cell),
+                "links": [n.id for n in board.neighbours.get(cell, ()) if board.shape == "free"],
+            }
+            for cell in board.cells
+        ],
+    }

@@ -1,0 +1,71 @@
+"""Puts the page together: its code, the game's WebAssembly and its words, in one file."""
+
+import base64
+import gzip
+import hashlib
+import json
+from importlib.resources import files
+
+from jinja2 import StrictUndefined
+from jinja2.sandbox import SandboxedEnvironment
+
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.wasm.features import Features
+from rulewright.compiler.wasm.module import binary
+from rulewright.compiler.web.game_data import game_data
+from rulewright.compiler.web.lexicon import Lexicon
+from rulewright.compiler.web.printed import printed
+from rulewright.compiler.wording.portable import SCRIPT
+from rulewright.compiler.wording.speaker import Speaker
+
+FORMAT = 1
+
+_STATIC = files("rulewright.compiler.web") / "static"
+_SCRIPTS = (
+    "values", "table", "log", "offers", "records", "session", "bots",
+    "dom", "pieces", "board", "tabletop", "panel", "dialogs", "app",
+)  # fmt: skip
+
+
+def play_page(graph: Graph, language: str | None = None, seed: int | None = None) -> str:
+    """It opens in `language`. With a `seed`, that is the one that a new game suggests."""
+    first = Speaker(graph.program, language)
+    speakers = {first.language.code: first}
+    for code in ("en", "fr"):
+        if all(known.partition("-")[0] != code for known in speakers):
+            speakers[code] = Speaker(graph.program, code)
+    lexicon = Lexicon()
+    data = game_data(graph, lexicon)
+    module = binary(graph, Features(telling=True, policies=True, searching=True))
+    data["printed"] = {code: printed(graph, speaker, lexicon) for code, speaker in speakers.items()}
+    data["words"] = {code: lexicon.in_language(speaker) for code, speaker in speakers.items()}
+    data |= {
+        "format": FORMAT,
+        "seed": seed,
+        "pictures": lexicon.pictures(),
+        "wasm": base64.b64encode(module).decode(),
+    }
+    packed = gzip.compress(json.dumps(data, separators=(",", ":")).encode(), 6, mtime=0)
+    script = _script()
+    template = SandboxedEnvironment(autoescape=True, undefined=StrictUndefined).from_string(
+        _read("play.html.j2")
+    )
+    return template.render(
+        language=first.language.code,
+        title=first.text(graph.program.root),
+        needs_script=first.say("web.needs_script"),
+        style=_read("page.css") + _read("table.css"),
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        data=base64.b64encode(packed).decode(),
+    )
+
+
+def _script() -> str:
+    shared = [files("rulewright.compiler.wasm") / "engine.js", SCRIPT]
+    own = [_read(f"{name}.js") for name in _SCRIPTS]
+    return "\n".join([*(file.read_text("utf-8") for file in shared), *own])
+
+
+def _read(name: str) -> str:
+    return (_STATIC / name).read_text("utf-8")

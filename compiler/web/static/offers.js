@@ -1,0 +1,52 @@
+// The choices that are waiting: the twin of playing/offers.py, which explains it.
+
+const isPass = (label) => Array.isArray(label) && !label.length;
+
+const picked = (game, node, { option, picks }) =>
+  node.options[option].picks.map((type, place) => valueOf(game, picks[place], type));
+
+function labelOf(game, node, choice, viewers) {
+  const { label } = node.options[choice.option];
+  return label ? sentenceOf(game, label, choice.values, viewers) : picked(game, node, choice);
+}
+
+// Each offer has the `things` that it speaks of, by which a click on the table can take it.
+function offersOf(game, engine, viewer, words) {
+  const { state, viewers, sees } = viewer;
+  const node = game.nodes[state[AT]];
+  const described = engine.describe(state);
+  const lying = new Map();
+
+  function where(id) {
+    const zone = placeOf(game, state, id);
+    if (zone && !lying.has(zone)) lying.set(zone, viewer.lying(zone));
+    return zone ? [zone, lying.get(zone).indexOf(id) + 1] : [0, id];
+  }
+
+  const offers = described.choices.map((choice, number) => {
+    const label = labelOf(game, node, choice, viewers);
+    const picks = thingsIn(picked(game, node, choice));
+    const runs = isPass(label) ? words.say("play.pass") : words.runs(veiled(label, sees));
+    const things = [...new Set([...picks, ...thingsIn(label).filter(sees)])];
+    return { number, option: choice.option, picks, things, runs, text: plainText(runs) };
+  });
+
+  const blind = new Set(offers.filter(({ picks }) => !picks.every(sees)).map((o) => o.option));
+  offers.sort((first, second) => {
+    if (first.option !== second.option || !blind.has(first.option)) return first.number - second.number;
+    const [a, b] = [first, second].map(({ picks }) => picks.flatMap(where));
+    return a.map((value, place) => value - b[place]).find(Boolean) ?? 0;
+  });
+
+  const counts = new Map();
+  for (const { text } of offers) counts.set(text, (counts.get(text) ?? 0) + 1);
+  for (const offer of offers.filter(({ text }) => counts.get(text) > 1)) {
+    const [thing, n] = offer.picks.filter((id) => !sees(id)).flatMap(where);
+    if (!thing) continue;
+    offer.runs = words.say("play.placed", { label: offer.text, zone: veiled({ thing }, sees), n });
+    offer.text = plainText(offer.runs);
+  }
+
+  const asked = node.prompt && sentenceOf(game, node.prompt, described.prompt, viewers);
+  return { prompt: asked ? words.runs(veiled(asked, sees)) : [], offers };
+}

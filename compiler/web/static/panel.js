@@ -1,0 +1,98 @@
+// Beside the table: the log, and what is being asked.
+
+const MOST_LISTED = 12;
+const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+
+function drawLog({ game, words }, drafts, { shown, since, showMore, toggle }) {
+  const lines = drafts.slice(-shown).flatMap((draft) => {
+    const runs = wordLine(draft, words);
+    const seat = game.players.indexOf(draft.values.who?.thing) + 1;
+    const classes = [draft.key, draft.moves > since && "new", plainText(runs).length > 110 && "story"];
+    return runs.length ? h("li", { class: classes, "--seat": seatColour(game, seat) }, written(game, runs)) : [];
+  });
+  return [
+    h("button.handle", { onclick: toggle }, words.label("web.log"), glyph("more")),
+    h("div.lines", { tabindex: 0, role: "group", "aria-label": words.label("web.log") },
+      drafts.length > shown && h("button.quiet", { onclick: showMore }, words.label("web.earlier")),
+      h("ol", {}, lines)),
+  ];
+}
+
+function drawHeading({ game, words }, session, key) {
+  const { seat } = session;
+  return h("header", { "--seat": seatColour(game, seat) },
+    h("h2", {}, words.label(seat ? key : "play.together", { who: playerAt(game, seat) })),
+    h("p.phases", {}, session.phases().map(words.text).join(" › ")));
+}
+
+function drawOffers(scene, session, { prompt, offers }, { take, clear }) {
+  const { game, words, picked: narrowed } = scene;
+  const buttons = offers.map((offer, place) =>
+    h("button.offer", { onclick: () => take(offer) },
+      h("kbd", { "aria-hidden": "true" }, place + 1), h("span", {}, written(game, offer.runs))));
+  const sift = ({ target }) =>
+    buttons.forEach((button, place) => {
+      button.hidden = !folded(offers[place].text).includes(folded(target.value.trim()));
+    });
+  const takeFirst = ({ key }) => key === "Enter" && buttons.find((button) => !button.hidden)?.click();
+  const label = words.label("web.find");
+  const brief = offers.length > 4 && offers.every(({ text }) => text.length <= 18);
+  return [
+    drawHeading(scene, session, "play.to_choose"),
+    prompt.length > 0 && h("p.prompt", {}, written(game, prompt)),
+    narrowed.length > 0 && h("button.quiet.narrowed", { onclick: clear }, glyph("close"), words.label("web.all_choices")),
+    offers.length > MOST_LISTED &&
+      h("input.find", { type: "search", placeholder: label, "aria-label": label, oninput: sift, onkeydown: takeFirst }),
+    h("div.offers", { class: brief && "brief" }, buttons),
+  ];
+}
+
+function drawEnd({ game, words }, session, { again, save }) {
+  const { state, status } = session;
+  const node = game.nodes[state[AT]];
+  const who = playersIn(game, state[WINNERS]);
+  const ending = { thing: state[ENDING] };
+  const where = `${game.rules[node.rule].file}:${node.line}`;
+  const said = status === ENDED
+    ? [
+      h("p.phases", {}, words.label("web.over")),
+      h("h2", {}, words.text(ending)),
+      who.length > 0 && h("p.winners", {}, words.label("log.winners", { who, n: who.length })),
+      (words.printed.texts[ending.thing] ?? []).map((runs) => h("p", {}, written(game, runs))),
+    ]
+    : [h("h2", {}, words.label("web.stopped")),
+      h("p", {}, words.label(status > ENDED ? "web.fault" : "web.too_long", { where }))];
+  return h("div.outcome", { class: status === ENDED ? "ended" : "fault" }, said,
+    h("div.buttons", {},
+      h("button.primary", { onclick: again }, words.label("web.new_game")),
+      h("button", { onclick: save }, words.label("web.save"))));
+}
+
+// Digits take a choice by its number, and the arrows go from one to the next.
+function makeOfferKeys() {
+  let [typed, timer] = ["", null];
+  return (event) => {
+    const buttons = [...document.querySelectorAll("#asking .offer")];
+    const visible = buttons.filter((button) => !button.hidden);
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const typing = event.target.matches("input");
+    if (step && visible.length && !event.target.matches(".lines")) {
+      const from = visible.indexOf(document.activeElement);
+      visible.at(from < 0 ? Math.min(step, 0) : (from + step) % visible.length).focus();
+    } else if (/^\d$/.test(event.key) && !typing) {
+      typed += event.key;
+      const button = buttons[Number(typed) - 1];
+      const mayGoOn = button && Number(typed) * 10 <= buttons.length;
+      clearTimeout(timer);
+      if (mayGoOn) timer = setTimeout(() => (typed = ""), 1500);
+      else typed = "";
+      button?.[mayGoOn ? "focus" : "click"]();
+    } else if (event.key === "/" && !typing) {
+      document.querySelector("#asking .find")?.focus();
+    } else {
+      typed = "";
+      return;
+    }
+    event.preventDefault();
+  };
+}

@@ -1,0 +1,102 @@
+// The table as some seats see it at one moment: the twin of playing/table.py, which explains it.
+
+function makeViewer(game, engine, state, viewers, seed) {
+  const { plan } = game;
+  const { pieces } = plan;
+  const read = (gauge) => readGauge(gauge, state);
+  const knows = (gauge) => allIn(viewers, gauge.knowers);
+  const sees = (id) => allIn(viewers, seenBy(game, state, id));
+  const seatOf = (id) => game.players.indexOf(id) + 1;
+
+  function present(id) {
+    const { when, unless, shown } = pieces[id];
+    return when && knows(when) ? (read(when) !== 0) !== unless : shown !== false;
+  }
+
+  const liesFree = (id) => !placeOf(game, state, id) && present(id);
+  const standing = plan.pawns.filter((id) => knows(pieces[id].stands) && present(id));
+
+  function seat(id) {
+    const { owner } = pieces[id];
+    if (!owner) return seatOf(id);
+    return (sees(id) || owner.slot !== null) && knows(owner) ? seatOf(read(owner)) : 0;
+  }
+
+  const readings = (gauges) =>
+    gauges
+      .map((gauge) => ({ gauge, value: knows(gauge) ? read(gauge) : null }))
+      .filter(({ gauge, value }) => value !== 0 || gauge.steady);
+
+  function appears(id) {
+    const piece = pieces[id];
+    if (!liesFree(id) || !sees(id)) return false;
+    if (piece.shown || (piece.when && !piece.unless)) return true;
+    if (piece.stowed || (piece.stands && !piece.stands.pawn)) return false;
+    const gauges = [...piece.gauges, piece.owner, piece.stands].filter(Boolean);
+    if (gauges.some((gauge) => knows(gauge) && read(gauge) !== gauge.initial)) return true;
+    return [id, ...piece.zones].some((zone) => game.zones[zone] && state[game.zones[zone].count]);
+  }
+
+  function lying(zone) {
+    const held = contents(game, state, zone);
+    if (game.zones[zone].ordered) return held;
+    const hidden = held.filter((id) => !sees(id)).map((id) => [id, engine.dice(seed, id).state]);
+    hidden.sort(([a, x], [b, y]) => pieces[a].back - pieces[b].back || (x < y ? -1 : 1));
+    return [...held.filter(sees), ...hidden.map(([id]) => id)];
+  }
+
+  function zone(id, within) {
+    const held = lying(id);
+    const { pile } = pieces[id];
+    const items = held.filter(present).slice(pile ? -1 : 0).map((found) => item(found, within));
+    return { about: { thing: id }, items, count: held.length, pile };
+  }
+
+  const zones = (ids, empty, within = []) =>
+    ids.filter(present).map((id) => zone(id, within)).filter((row) => row.count || empty);
+
+  function byKind(ids, within = []) {
+    const kinds = [...new Set(ids.map((id) => pieces[id].kind))];
+    return kinds.map((entity) => {
+      const items = ids.filter((id) => pieces[id].kind === entity).map((id) => item(id, within));
+      return { about: { entity }, items, count: items.length };
+    });
+  }
+
+  function item(id, within = [], more = []) {
+    const piece = pieces[id];
+    const [seen, again, path] = [sees(id), within.includes(id), [...within, id]];
+    const rows = [];
+    if (seen && !again) {
+      if (game.zones[id]) rows.push(...[zone(id, path)].filter((row) => row.count));
+      rows.push(...zones(piece.zones, seatOf(id) > 0, path));
+      rows.push(...byKind(piece.parts.filter(appears), path));
+    }
+    const pawns = again ? [] : standing.filter((pawn) => read(pieces[pawn].stands) === id);
+    return {
+      id,
+      seen,
+      seat: seat(id),
+      readings: seen ? readings(piece.gauges) : [],
+      rows: [...rows, ...more],
+      pawns: pawns.map((pawn) => item(pawn, [...path, pawn])),
+    };
+  }
+
+  function table() {
+    const loose = plan.loose.filter(appears);
+    const looseRows = (at) => byKind(loose.filter((id) => seat(id) === at));
+    const spreads = plan.spreads.filter((gauge) => read(gauge) && knows(gauge)).map((gauge) => {
+      const items = plan.laidOut[read(gauge)].filter(liesFree).map((id) => item(id));
+      return { about: { thing: read(gauge) }, items, count: items.length, spread: true };
+    });
+    return {
+      tracks: readings(plan.tracks),
+      boards: plan.boards.map((board) => board.cells.map(({ id }) => item(id))),
+      rows: [...spreads, ...zones(plan.zones, true), ...looseRows(0)],
+      seats: game.players.map((id, place) => item(id, [], looseRows(place + 1))),
+    };
+  }
+
+  return { state, viewers, sees, lying, item, table };
+}
