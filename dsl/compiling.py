@@ -1,27 +1,38 @@
 """From files to a checked program: the one way into this package."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
 from attrs import frozen
 
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.checking.passes import check
+from rulewright.dsl.checking.placing import module_of
+from rulewright.dsl.checking.things import TooMany
+from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
+from rulewright.dsl.failures import WrongCall
+from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.forms import interpret
+from rulewright.dsl.modules import Loader
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.truths import Setup
+from rulewright.dsl.reading.files import Project, Unreadable, bundled_names, bundled_path
 from rulewright.dsl.source import Source
 
-
-class WrongCall(Exception):
-    """The game cannot be read, or has no such variant, setting or number of players."""
+__all__ = ["Compiled", "WrongCall", "compile_game"]
 
 
 @frozen
 class Compiled:
-    """With errors, `program` has whatever could be understood, and must not be lowered."""
+    """With errors, `program` has whatever could be understood, and must not be lowered.
+
+    `paths` has the file behind each key of `sources`.
+    """
 
     program: Program
     diagnostics: tuple[Diagnostic, ...]
     sources: dict[str, Source]
+    paths: dict[str, Path]
 
     @property
     def ok(self) -> bool:
@@ -33,11 +44,50 @@ def compile_game(
     setup: Setup | None = None,
     *,
     examples: bool = False,
+    references: bool = False,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compiled:
     """`game` is a path or a bundled name. `unsaved` has text that stands in for files.
 
     With `examples`, the game's `props` are declared, and each of its own examples whose set-up
-    equals `setup` has its lines.
+    equals `setup` has its lines. With `references`, the program lists where each name is used.
     """
-    raise NotImplementedError
+    project, path = _open(game, {file.resolve(): text for file, text in (unsaved or {}).items()})
+    diagnostics: list[Diagnostic] = []
+    loader = Loader(project, diagnostics)
+    try:
+        units = loader.load_game(path)
+    except Unreadable as reason:
+        raise WrongCall(f"`{game}` {reason}") from None
+    program = Program(module_of(units[-1]), setup or Setup())
+    draft = Draft(program, project, diagnostics, interpret, meanings=[] if references else None)
+    try:
+        if loader.whole:
+            check(draft, units, examples)
+    except TooMany as stopped:
+        draft.report(stopped.mistake)
+    except RecursionError:
+        message = "something in this game is nested too deeply to be worked out"
+        diagnostics.append(Diagnostic("limit", message, program.root.span))
+    files = {file: place for place, file in enumerate(project.sources)}
+    once = {(found.span, found.code): found for found in reversed(diagnostics + draft.findings)}
+    ordered = sorted(once.values(), key=lambda found: (files.get(found.span.file, 0), found.span))
+    return Compiled(program, tuple(ordered), project.sources, project.paths)
+
+
+def _open(game: str | Path, unsaved: dict[Path, str]) -> tuple[Project, Path]:
+    """A folder stands for the file in it that has its name."""
+    given = Path(game)
+    if os.path.isdir(given) and os.path.isfile(given / f"{given.resolve().name}.rules"):
+        given /= f"{given.resolve().name}.rules"
+    if "\0" not in str(game) and (os.path.isfile(given) or given.resolve() in unsaved):
+        path = given.resolve()
+        return Project(path.parent, given.parent, unsaved), path
+    if bundled := bundled_path(str(game)):
+        return Project(bundled.parent, Path(bundled.stem), unsaved), bundled
+    if os.path.isdir(given):
+        raise WrongCall(f"`{game}` is a folder: name the `.rules` file in it")
+    names = [name for name in bundled_names() if name not in ("standard", "playing_cards")]
+    near = did_you_mean(str(game), [*names, *map(str, Path().glob("*.rules"))])
+    known = near or f"the bundled games are {', '.join(names)}"
+    raise WrongCall(f"there is no file or bundled game called `{game}`: {known}")

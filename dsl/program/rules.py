@@ -63,7 +63,7 @@ class Heading:
 class Answer:
     """What a thing does when an event happens to it. It reads the event's own parameters.
 
-    The things of a kind, and the copies of a thing, share one answer.
+    The things of a kind share the answers that the kind gives.
     """
 
     event: Phrase

@@ -1,0 +1,288 @@
+"""Sorting the declarations that apply to this set-up by their form, each with its scope."""
+
+import re
+
+from attrs import Factory, define, evolve, frozen
+
+from rulewright.dsl import limits
+from rulewright.dsl.checking.describing import describe, name_of, set_title
+from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
+from rulewright.dsl.failures import WrongCall
+from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.names import Layer
+from rulewright.dsl.matching.scope import Scope
+from rulewright.dsl.matching.wordings import as_typed
+from rulewright.dsl.modules import Unit
+from rulewright.dsl.program.entities import Home, Sentence
+from rulewright.dsl.program.game import Module, Variant
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.quotes import language_code
+from rulewright.dsl.syntax.tree import Declaration, Number, Run, keys, name_in, span_of, split
+
+
+@frozen
+class Placed:
+    line: Line
+    declared: Declaration
+    scope: Scope
+
+    @property
+    def word(self) -> str:
+        return self.declared.word.key
+
+
+@define
+class Offered:
+    variant: Variant
+    layer: Layer
+    lines: list[Line]
+    scope: Scope
+
+
+@define
+class Placing:
+    """`placed` runs from the lowest layer to the highest. `top` sees every layer."""
+
+    draft: Draft
+    players: int
+    top: Scope
+    placed: list[Placed] = Factory(list)
+    kind_words: set[str] = Factory(set)
+    variants: dict[str, Offered] = Factory(dict)
+    props: list[Line] = Factory(list)
+
+    def of(self, *forms: str) -> list[Placed]:
+        """By production or, where one production has many first words, by first word."""
+        return [
+            placed
+            for placed in self.placed
+            if (placed.word if placed.declared.form in ("named", "clause", "stored") else "")
+            in forms
+            or placed.declared.form in forms
+        ]
+
+
+def module_of(unit: Unit) -> Module:
+    word = unit.heading.first if unit.heading else "game"
+    return Module(
+        name=unit.name,
+        span=unit.heading.span if unit.heading else Span(unit.source.file, 1, 1, 2),
+        home=Home(unit.name),
+        role="scenario" if word == "scenario" else "ruleset" if word == "ruleset" else "game",
+        path=unit.path,
+        bundled=unit.source.bundled,
+        uses=[used.name for used in unit.uses],
+        files=unit.files,
+    )
+
+
+def place_all(draft: Draft, units: list[Unit], with_props: bool) -> Placing:
+    program = draft.program
+    scopes: dict[Unit, Scope] = {}
+    for unit in units:
+        module = program.root if unit is units[-1] else module_of(unit)
+        program.modules[module.name] = module
+        below = {
+            low for used in unit.uses for low in (scopes[used].layer, *scopes[used].layer.below)
+        }
+        layer = Layer(module, None, len(scopes), below)
+        scopes[unit] = Scope(draft, layer, layer.home)
+        _read_heading(unit, scopes[unit])
+    root = scopes[units[-1]]
+    placing = Placing(draft, _count_players(draft, units), root)
+    for unit in units:
+        placing.kind_words |= _kind_words(unit.lines) if unit is not units[0] else set()
+    for unit in units:
+        _place(placing, unit.lines, scopes[unit])
+    if with_props and placing.props:
+        props = Layer(program.root, None, len(scopes), {root.layer, *root.layer.below})
+        root = Scope(draft, props, props.home)
+        _place(placing, placing.props, root)
+    active = _place_variants(placing, root.layer.rank + 1)
+    everything = {root.layer, *root.layer.below, *active}
+    top = Layer(program.root, None, max(layer.rank for layer in everything) + 1, everything)
+    placing.top = Scope(draft, top, top.home)
+    return placing
+
+
+def _read_heading(unit: Unit, scope: Scope) -> None:
+    module, draft = scope.layer.module, scope.draft
+    for line in unit.lines:
+        if line.first == "language":
+            with draft.attempt():
+                code = "".join(keys(line.run[1:]))
+                if not (2 <= len(code.replace("_", "-").partition("-")[0]) <= 3):
+                    raise Mistake("syntax", "write this line as `language fr`", line.span)
+                module.language = language_code(code)
+    if unit.heading:
+        with draft.attempt():
+            declared = unit.heading.declaration
+            if declared.title is None or declared.name or declared.rest:
+                message = f'write this line as `{declared.word.key} "Title"`'
+                raise Mistake("heading", message, unit.heading.span)
+            set_title(module, declared.title, scope)
+            describe(module, unit.heading.body, scope)
+
+
+def _kind_words(lines: list[Line]) -> set[str]:
+    found = set()
+    for line in lines:
+        if line.first == "kind":
+            found.update(line.names[1:2])
+        elif line.first in ("variant", "for", "props"):
+            found |= _kind_words(line.body)
+    return found
+
+
+def _count_players(draft: Draft, units: list[Unit]) -> int:
+    """The last of the range may need the game's things, and is checked once they are known."""
+    lowest = 1
+    for line in (line for unit in units for line in unit.lines if line.first == "players"):
+        with draft.attempt():
+            match line.run[1:3]:
+                case (Number(value=int(low)), *rest) if keys(tuple(rest)) in ((), ("to",)):
+                    if not 1 <= low <= limits.MOST_PLAYERS:
+                        message = f"a game has from 1 to {limits.MOST_PLAYERS} players"
+                        raise Mistake("limit", message, line.span)
+                    lowest = low
+                case _:
+                    raise Mistake("syntax", "write `players 2` or `players 2 to 4`", line.span)
+    draft.program.player_counts = range(lowest, lowest + 1)
+    asked = draft.program.setup.players
+    return asked if asked is not None and lowest <= asked <= limits.MOST_PLAYERS else lowest
+
+
+def for_players(run: Run, players: int) -> bool:
+    """Whether `2 players`, `2 to 3 players` or `1, 3 players` takes in this many."""
+    counts: list[int] = []
+    if run and run[-1].key in ("player", "players"):
+        for part in (p for piece in split(run[:-1], ",") for p in split(piece, "or")):
+            match part:
+                case (Number(value=int(count)),):
+                    counts.append(count)
+                case (Number(value=int(low)), to, Number(value=int(high))) if to.key == "to":
+                    counts += [players if low <= players <= high else 0]
+                case _:
+                    break
+        else:
+            return players in counts
+    hint = "write `for 2 players:` or `for 2 to 3 players:`"
+    raise Mistake("syntax", "this does not say for how many players", span_of(run), hint)
+
+
+def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
+    draft, base, file = placing.draft, scope, ""
+    for line in lines:
+        if line.written.file != file:
+            scope, file = base, line.written.file
+        with draft.attempt():
+            try:
+                declared = _declared(placing, line)
+            except Mistake:
+                spoil_line(draft, line)
+                raise
+            word = declared.word.key if declared.form in ("named", "clause") else ""
+            if word == "chapter" and declared.title:
+                title = Sentence(as_typed(declared.title, scope.layer.module.language))
+                scope = evolve(scope, home=evolve(scope.home, chapter=title))
+                _place(placing, line.body, scope)
+            elif word == "for":
+                if for_players(declared.rest or (declared.word,), placing.players):
+                    _place(placing, line.body, scope)
+            elif word == "variant":
+                _offer(placing, Placed(line, declared, scope))
+            elif word == "props":
+                placing.props += line.body if scope.layer.module is draft.program.root else []
+            elif word in ("use", "include", "format", "game", "scenario", "ruleset"):
+                message = f"`{word}` belongs at the left margin of a module's own file, once"
+                raise Mistake("heading", message, declared.word.span)
+            elif word != "language":
+                placing.placed.append(Placed(line, declared, scope))
+
+
+def _declared(placing: Placing, line: Line) -> Declaration:
+    """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
+    if line.first in placing.kind_words:
+        try:
+            return line.as_thing
+        except Mistake:
+            pass
+    return line.declaration
+
+
+def spoil_line(draft: Draft, line: Line) -> None:
+    """Whatever `line` and its block were to declare is not missed elsewhere."""
+    names = line.names[1:] if line.first == "override" else line.names
+    if names[:1] in (["effect"], ["event"], ["condition"], ["value"], ["phase"]):
+        outside = re.sub(r'\{[^}]*\}?|"[^"]*"?', " ", line.written.text).split()
+        draft.spoil(*[w for w in outside[1:] if w.isidentifier() and w not in ("the", "fr")][:3])
+        return
+    for name in names[1:2]:
+        draft.spoil(name)
+        if names[0] == "kind":
+            draft.spoil(name + "s")
+    for child in line.children if line.first in ("kind", "extend") else ():
+        draft.spoil(*child.names[child.first == "flag" :][:1])
+
+
+def _offer(placing: Placing, placed: Placed) -> None:
+    name, scope = name_of(placed.declared), placed.scope
+    if scope.layer.variant:
+        raise Mistake("syntax", "a variant cannot stand inside another", name.span)
+    if earlier := placing.variants.get(name.key):
+        related = [Related(earlier.variant.span, "first declared here")]
+        message = f"the variant `{name.key}` is declared twice"
+        raise Mistake("duplicate-name", message, name.span, related=related)
+    variant = Variant(name=name.key, span=name.span, home=scope.home)
+    set_title(variant, placed.declared.title, scope)
+    own = []
+    for line in describe(variant, placed.line.body, scope, strict=False):
+        with placing.draft.attempt():
+            if line.first not in ("includes", "excludes"):
+                own.append(line)
+                continue
+            for part in split(line.run[1:], ","):
+                other = name_in(part)
+                if other is None or (
+                    other.key not in placing.variants and line.first == "includes"
+                ):
+                    hint = did_you_mean(other.key, placing.variants) if other else ""
+                    message = "this is not a variant that has been declared above"
+                    raise Mistake("unknown-name", message, span_of(part or line.run), hint)
+                if line.first == "includes":
+                    variant.includes += (other.key,)
+                else:
+                    variant.excludes += (other.key,)
+    layer = Layer(scope.layer.module, name.key, 0, {scope.layer, *scope.layer.below})
+    placing.variants[name.key] = Offered(variant, layer, own, scope)
+    placing.draft.program.variants.append(variant)
+
+
+def _place_variants(placing: Placing, rank: int) -> list[Layer]:
+    offered, waiting = placing.variants, list(placing.draft.program.setup.variants)
+    while waiting:
+        name = waiting.pop()
+        if name not in offered:
+            known = f"its variants are {', '.join(offered)}" if offered else "it has none"
+            raise WrongCall(f"this game has no variant `{name}`: {known}")
+        if not offered[name].variant.active:
+            offered[name].variant.active = True
+            waiting += offered[name].variant.includes
+    layers = []
+    for name, each in offered.items():
+        for other in each.variant.excludes:
+            if other not in offered:
+                message = f"`{name}` excludes `{other}`, which is not a variant"
+                hint = did_you_mean(other, offered)
+                placing.draft.report(Mistake("unknown-name", message, each.variant.span, hint))
+            elif each.variant.active and offered[other].variant.active:
+                raise WrongCall(f"the variants `{name}` and `{other}` cannot be played together")
+        if each.variant.active:
+            each.layer.rank = rank + len(layers)
+            for included in each.variant.includes:
+                each.layer.below |= {offered[included].layer, *offered[included].layer.below}
+            layers.append(each.layer)
+            home = evolve(each.scope.home, variant=name)
+            _place(placing, each.lines, Scope(placing.draft, each.layer, home))
+    return layers

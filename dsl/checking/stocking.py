@@ -1,0 +1,197 @@
+"""Reading each declaration that makes things: players, zones, boards and all the rest."""
+
+from attrs import evolve
+
+from rulewright.dsl.checking.boards import Plan, lay_out
+from rulewright.dsl.checking.describing import name_of, set_title
+from rulewright.dsl.checking.kinds import adopt, is_clause, name_kind, new_kind, plural_of
+from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
+from rulewright.dsl.checking.things import Workshop
+from rulewright.dsl.diagnostics import Mistake, did_you_mean
+from rulewright.dsl.matching.misses import Miss
+from rulewright.dsl.matching.names import Bunch
+from rulewright.dsl.matching.scope import Scope
+from rulewright.dsl.program.entities import Holding, Kind, Thing
+from rulewright.dsl.syntax.tree import (
+    Declaration,
+    Member,
+    Run,
+    Word,
+    keys,
+    name_in,
+    shown,
+    span_of,
+    split,
+    take_text,
+)
+
+_KEYWORDS = (
+    "kind zone board setting track effect event phase condition value play variant override extend "
+    "always never possible challenge example question policy assumption ruling rule term component "
+    "chapter credit word players language use include before after instead modify scenario ruleset"
+)
+_WAYS = {
+    "in order": {"order": "ordered"},
+    "shuffled": {"order": "shuffled", "facing": "down"},
+    "face up": {"facing": "up"},
+    "face down": {"facing": "down"},
+    "seen by owner": {"facing": "owner"},
+}
+
+
+def stock(placing: Placing, shop: Workshop, extensions: list[Placed]) -> list[Plan]:
+    draft = placing.draft
+    _seat_players(placing, shop)
+    for sheet in list(shop.kinds.values()):
+        for line, scope in list(sheet.lines):
+            if is_clause(line, "one") or is_clause(line, "holds"):
+                sheet.lines.remove((line, scope))
+                with draft.attempt(line):
+                    if line.first == "holds":
+                        sheet.kind.holding = _holding(line.run[1:] or line.run, scope)
+                    else:
+                        _one_of(shop, sheet.kind, line.run[2:] or line.run, scope)
+    waiting, plans = [], []
+    for order, placed in enumerate(placing.of("thing", "shield", "token", "card", "zone", "board")):
+        shop.order = order + 1
+        with draft.attempt(placed.line):
+            try:
+                if placed.declared.form == "board":
+                    plans.append(lay_out(shop, placed, placing.players))
+                else:
+                    waiting.append((shop.order, _kind_of(shop, placed), placed))
+            except (Mistake, Miss):
+                spoil_line(draft, placed.line)
+                raise
+    waiting.sort(key=lambda entry: bool(entry[2].declared.rest))
+    while waiting:
+        entry = next((e for e in waiting if not _waits(e[2], waiting)), waiting[0])
+        waiting.remove(entry)
+        shop.order, kind, placed = entry
+        with draft.attempt(placed.line):
+            _make(shop, kind, placed)
+    for placed in extensions:
+        shop.order += len(placing.placed)
+        with draft.attempt(placed.line):
+            for thing in things_called(
+                placed.declared.rest or (placed.declared.word,), placed.scope
+            ):
+                shop.fill(thing, placed.line.body, placed.scope)
+    for kind in sorted(shop.kinds, key=lambda kind: len(list(kind.lineage()))):
+        kind.holding = kind.holding or (kind.parent.holding if kind.parent else None)
+    return plans
+
+
+def _seat_players(placing: Placing, shop: Workshop) -> None:
+    draft, player = placing.draft, placing.draft.kind("player")
+    scope = placing.placed[0].scope
+    for seat in range(1, placing.players + 1):
+        thing = shop.make(player, f"player_{seat}", player.span, scope, None)
+        draft.names.declare(thing.name, thing, scope.layer, player.span)
+        draft.program.players.append(thing)
+    # `number of players` may be needed before the other things are numbered.
+    player.ids = range(1, placing.players + 1)
+
+
+def _one_of(shop: Workshop, kind: Kind, run: Run, scope: Scope) -> None:
+    for part in split(run, ","):
+        rest, title = take_text(part)
+        name = name_in(rest)
+        if name is None:
+            hint = 'write it as: one of red "Red", blue "Blue"'
+            raise Mistake("syntax", "this is not a name and a title", span_of(part or run), hint)
+        shop.declare(kind, Declaration("thing", name, name, title), [], scope)
+
+
+def _holding(run: Run, scope: Scope) -> Holding:
+    what, *ways = split(run, ",")
+    held = name_in(what[-1:])
+    if held is None:
+        hint = "as in `cards`, or `6 cards, in order, face down`"
+        raise Mistake("syntax", "this does not say what is held", span_of(run), hint)
+    capacity = scope.whole_number(what[:-1]) if what[:-1] else None
+    if capacity is not None and capacity < 0:
+        raise Mistake("range", f"a zone cannot hold {capacity} things", span_of(what))
+    holding = Holding(scope.kind(held), capacity=capacity)
+    for way in sorted(ways, key=lambda way: keys(way) != ("shuffled",)):
+        said = " ".join(keys(way))
+        if said not in _WAYS:
+            hint = did_you_mean(said, _WAYS) or f"a zone may be: {', '.join(_WAYS)}"
+            raise Mistake("syntax", "this is not a way for a zone to be", span_of(way or run), hint)
+        holding = evolve(holding, **_WAYS[said])  # type: ignore[arg-type]
+    return holding
+
+
+def _kind_of(shop: Workshop, placed: Placed) -> Kind:
+    declared, scope, draft = placed.declared, placed.scope, shop.draft
+    if declared.form == "zone":
+        name = name_of(declared)
+        if placed.line.inline is None:
+            hint = f"write it as: zone {name.key}: cards, face down"
+            raise Mistake("syntax", "this does not say what the zone holds", name.span, hint)
+        holding = _holding(placed.line.inline.run, scope)
+        kind_name = name.key if declared.rest else "zone"
+        kind = new_kind(shop.kinds, kind_name, plural_of(kind_name), name, scope)
+        adopt(draft.kind("thing"), kind)
+        kind.holding = holding
+        if declared.rest:
+            name_kind(kind, name, None, scope)
+            plain = declared.title and not any("{" in p.written for p in declared.title.pieces)
+            set_title(kind, declared.title if plain else None, scope)
+        return kind
+    found = draft.names.kind(declared.word.key, scope.layer)
+    if found is None:
+        kinds = [
+            name for name, named in draft.names.visible(scope.layer) if isinstance(named, Kind)
+        ]
+        hint = did_you_mean(declared.word.key, [*kinds, *_KEYWORDS.split()])
+        hint = hint or f"is a `use` line missing, or `kind {declared.word.key}`?"
+        message = f"there is no kind called `{declared.word.key}`"
+        for child in placed.line.children:
+            spoil_line(draft, child)
+        raise Mistake("unknown-name", message, declared.word.span, hint)
+    if found is draft.kind("player"):
+        raise Mistake("syntax", "players are not declared", declared.word.span, "write `players 2`")
+    draft.refer(declared.word.span, found)
+    return found
+
+
+def _waits(placed: Placed, waiting: list[tuple[int, Kind, Placed]]) -> bool:
+    """Whether things that it is to be made for are still to be made themselves."""
+    names, layer = placed.scope.draft.names, placed.scope.layer
+    needed = [names.kind(item.key, layer) for item in placed.declared.rest if item.key]
+    return any(
+        need and kind.is_a(need) and other is not placed
+        for need in needed
+        for _, kind, other in waiting
+    )
+
+
+def _make(shop: Workshop, kind: Kind, placed: Placed) -> None:
+    declared, line, scope = placed.declared, placed.line, placed.scope
+    if declared.override:
+        for thing in things_called((name_of(declared),), scope):
+            shop.sheets[thing].title = declared.title or shop.sheets[thing].title
+            shop.fill(thing, line.body, scope)
+    else:
+        shop.declare(kind, declared, line.children if declared.form == "zone" else line.body, scope)
+
+
+def things_called(run: Run, scope: Scope) -> list[Thing]:
+    """`vase`, `crate vase` or `jetty.B`, while the things have no numbers yet."""
+    kind = scope.kind(run[0]) if len(run) == 2 and isinstance(run[0], Word) else None
+    item, found = run[-1], []
+    if isinstance(item, Member) and isinstance(item.part, Word):
+        wholes = things_called((item.base,), scope)
+        found = [part for whole in wholes for part in whole.parts if part.letter == item.part.key]
+    elif len(run) <= 2:
+        for named in scope.draft.names.find(item.key, scope.layer):
+            things = [named] if isinstance(named, Thing) else []
+            things = named.things if isinstance(named, Bunch) else things
+            found = found or [thing for thing in things if kind is None or thing.kind.is_a(kind)]
+    if not found:
+        known = [name for name, _ in scope.draft.names.visible(scope.layer)]
+        message = f"there is no kind or thing called `{shown(run)}`"
+        raise Mistake("unknown-name", message, span_of(run), did_you_mean(item.key, known))
+    scope.draft.refer(item.span, found[0])
+    return found

@@ -1,0 +1,226 @@
+"""Making the things that are declared, with their copies and parts, and numbering them."""
+
+from itertools import product
+
+from attrs import Factory, define, evolve
+
+from rulewright.dsl import limits
+from rulewright.dsl.checking.kinds import Sheets, WrittenForm, contained
+from rulewright.dsl.checking.placing import spoil_line
+from rulewright.dsl.diagnostics import Mistake, Related
+from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.fitting import below
+from rulewright.dsl.matching.misses import Miss
+from rulewright.dsl.matching.names import Bunch
+from rulewright.dsl.matching.patterns import fill, splits
+from rulewright.dsl.matching.scope import Scope
+from rulewright.dsl.program.entities import Kind, Thing
+from rulewright.dsl.program.expressions import Literal
+from rulewright.dsl.program.types import NUMBER
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.tree import Declaration, Quoted, Run, Word, name_in, span_of, split
+
+Binding = tuple[Word, Thing | int]
+
+
+class TooMany(Exception):
+    """Stops the check: with some things missing, nothing more could be said that is true."""
+
+    def __init__(self, span: Span) -> None:
+        self.mistake = Mistake("limit", f"a game has at most {limits.MOST_THINGS:,} things", span)
+
+
+@define(eq=False)
+class ThingSheet:
+    """`lines` are those of its body that do not declare parts. `bindings` is what it is made for."""
+
+    thing: Thing
+    scope: Scope
+    title: Quoted | None
+    lines: list[tuple[Line, Scope]] = Factory(list)
+    bindings: tuple[Binding, ...] = ()
+    written: tuple[WrittenForm, tuple[Run, ...]] | None = None
+    order: int = 0
+
+
+@define
+class Workshop:
+    """`order` is the place of the declaration that is being read: things are numbered by it."""
+
+    draft: Draft
+    kinds: Sheets
+    sheets: dict[Thing, ThingSheet] = Factory(dict)
+    order: int = 0
+    _letters: dict[tuple[Thing | None, str], int] = Factory(dict)
+
+    def make(
+        self, kind: Kind, letter: str, span: Span, scope: Scope, parent: Thing | None
+    ) -> Thing:
+        if len(self.sheets) >= limits.MOST_THINGS:
+            raise TooMany(span)
+        count = self._letters[parent, letter] = self._letters.get((parent, letter), 0) + 1
+        name = letter if count == 1 else f"{letter}_{count}"
+        name = f"{parent.name}.{name}" if parent else name
+        thing = Thing(
+            name=name, letter=letter, kind=kind, span=span, home=scope.home, parent=parent
+        )
+        if parent:
+            parent.parts.append(thing)
+        self.sheets[thing] = ThingSheet(thing, scope, None, order=self.order)
+        return thing
+
+    def declare(
+        self,
+        kind: Kind,
+        declared: Declaration,
+        body: list[Line],
+        scope: Scope,
+        parent: Thing | None = None,
+    ) -> list[Thing]:
+        name, made = declared.name, []
+        if (
+            name
+            and parent
+            and (twin := next((p for p in parent.parts if p.letter == name.key), None))
+        ):
+            raise _twice(name, twin)
+        for bindings in self._combinations(declared.rest, scope):
+            owners = [value for _, value in bindings if isinstance(value, Thing)]
+            owner = owners[0] if len(bindings) == 1 and owners and parent is None else None
+            letters = [
+                value.letter if isinstance(value, Thing) else str(value) for _, value in bindings
+            ]
+            letter = name.key if name else kind.name
+            if bindings and owner is None:
+                letter = "_".join(letters if owners and not name else [letter, *letters])
+            copies = [
+                self.make(kind, letter, declared.span, scope, parent or owner)
+                for _ in range(_copies(body, scope, bindings))
+            ]
+            for thing in copies:
+                thing.original = copies[0] if len(copies) > 1 else None
+                self.sheets[thing].title, self.sheets[thing].bindings = declared.title, bindings
+                self.fill(thing, body, scope)
+            if len(copies) > 1:
+                self.draft.copies[copies[0]] = copies
+            made += copies
+        if name and parent:
+            self.draft.parts.setdefault(name.key, []).extend(made)
+        elif name and made:
+            named = made[0] if len(made) == 1 and not declared.rest else Bunch(made)
+            self.draft.names.declare(name.key, named, scope.layer, name.span)
+        return made
+
+    def fill(self, thing: Thing, body: list[Line], scope: Scope) -> None:
+        inner = contained(self.kinds, thing.kind)
+        for line in body:
+            with self.draft.attempt(line):
+                if line.first == "copies":
+                    continue
+                try:
+                    if inner and self._part(thing, inner, line, scope):
+                        continue
+                except (Mistake, Miss):
+                    spoil_line(self.draft, line)
+                    raise
+                self.sheets[thing].lines.append((line, scope))
+
+    def _part(self, whole: Thing, inner: list[Kind], line: Line, scope: Scope) -> bool:
+        possible = [kind for upper in inner for kind in (upper, *below(upper))]
+        for form in (form for kind in possible for form in self.kinds[kind].forms):
+            if form.shape[0] == line.first:
+                run, title = line.run, None
+                if len(run) > len(form.shape) and isinstance(run[-1], Quoted):
+                    run, title = run[:-1], run[-1]
+                if (holes := next(splits(form.shape, run), None)) is not None:
+                    part = self.make(form.kind, form.kind.name, line.span, scope, whole)
+                    self.sheets[part].written, self.sheets[part].title = (form, holes), title
+                    self.fill(part, line.children, scope)
+                    return True
+        said = self.draft.names.kind(line.first, scope.layer)
+        if said is None or said.plural_name == line.first != said.name:
+            return False
+        kinds = [said] if said in possible else [kind for kind in inner if kind.is_a(said)]
+        if len(kinds) != 1 or (self.kinds[kinds[0]].forms and len(line.head) < len(line.run)):
+            return False
+        self.draft.refer(line.as_thing.word.span, kinds[0])
+        self.declare(kinds[0], line.as_thing, line.body, scope, whole)
+        return True
+
+    def _combinations(self, each: Run, scope: Scope) -> list[tuple[Binding, ...]]:
+        axes: list[list[Binding]] = []
+        for part in split(each, ",") if each else []:
+            if word := name_in(part):
+                kind = scope.kind(word)
+                things = [thing for thing in self.in_order() if thing.kind.is_a(kind)]
+                axes.append([(word, thing) for thing in things])
+            elif (found := fill("NAME in LOW to HIGH", part)) and (word := name_in(found[0])):
+                numbers = range(scope.whole_number(found[1]), scope.whole_number(found[2]) + 1)
+                axes.append([(word, number) for number in numbers[: limits.MOST_THINGS + 1]])
+            else:
+                hint = "write `for each player` or `for each n in 1 to 10`"
+                raise Mistake(
+                    "syntax", "this is not a kind or a range", span_of(part or each), hint
+                )
+        count = 1
+        for axis in axes:
+            count *= len(axis)
+        if count > limits.MOST_THINGS:
+            raise TooMany(span_of(each))
+        return list(product(*axes))
+
+    def in_order(self) -> list[Thing]:
+        return sorted(self.sheets, key=lambda thing: self.sheets[thing].order)
+
+    def number(self) -> None:
+        """Each kind's things get ids in one range, the players first."""
+        program = self.draft.program
+        own: dict[Kind, list[Thing]] = {}
+        for thing in self.in_order():
+            own.setdefault(thing.kind, []).append(thing)
+
+        def visit(kind: Kind) -> None:
+            first = len(program.things)
+            children = sorted(
+                kind.children, key=lambda child: child is not self.draft.kind("player")
+            )
+            for child in children if kind.parent is None else ():
+                visit(child)
+            for thing in own.get(kind, []):
+                thing.id = len(program.things)
+                program.things.append(thing)
+            for child in children if kind.parent is not None else ():
+                visit(child)
+            kind.ids = range(first, len(program.things))
+            kind.things = [program.thing(id) for id in kind.ids]
+
+        visit(self.draft.kind("thing"))
+        self.draft.numbered = True
+
+
+def _copies(body: list[Line], scope: Scope, bindings: tuple[Binding, ...]) -> int:
+    for line in body:
+        if line.first == "copies":
+            count = line.run[2:] if line.inline else line.run[1:]
+            with scope.draft.attempt(line):
+                if not count:
+                    raise Mistake("syntax", "write this line as `copies 4`", line.span)
+                copies = with_numbers(scope, bindings).whole_number(count)
+                if not 0 <= copies <= limits.MOST_COPIES:
+                    message = f"there can be from 0 to {limits.MOST_COPIES:,} copies, not {copies}"
+                    raise Mistake("range", message, span_of(count))
+                return copies
+    return 1
+
+
+def with_numbers(scope: Scope, bindings: tuple[Binding, ...]) -> Scope:
+    numbers = {word.key: Literal(v, NUMBER) for word, v in bindings if isinstance(v, int)}
+    return evolve(scope, names=scope.names | numbers) if numbers else scope
+
+
+def _twice(name: Word, first: Thing) -> Mistake:
+    related = [Related(first.span, "first declared here")]
+    return Mistake(
+        "duplicate-name", f"`{first.name}` is declared twice", name.span, related=related
+    )

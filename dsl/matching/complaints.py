@@ -1,0 +1,160 @@
+"""The messages for a run that cannot be read as what is wanted."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from rulewright.dsl.diagnostics import Mistake, did_you_mean
+from rulewright.dsl.matching.fitting import below, fit, held_by, related
+from rulewright.dsl.matching.misses import UNKNOWN_WORD, WRONG_TYPE, Miss
+from rulewright.dsl.matching.names import Bunch, Named, Plural
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
+from rulewright.dsl.program.types import ListType, ThingType, Type, YesNoType, ZoneType, describe
+from rulewright.dsl.syntax.tree import Run, Word, name_in, shown, span_of
+
+if TYPE_CHECKING:
+    from rulewright.dsl.matching.scope import Scope
+
+_GRAMMAR = frozenset(
+    {"a", "an", "the", "is", "not", "and", "or", "in", "of", "to", "from", "where", "has", "at"}
+)
+
+
+def unread(scope: Scope, run: Run, wanted: Type | None, nearest: Miss | None) -> Miss:
+    found = scope.readings(run)[0]
+    if found and wanted is not None:
+        if nearest is not None and nearest.rank == UNKNOWN_WORD:
+            return nearest
+        return Miss(WRONG_TYPE, lambda: _wrong_type(scope, run, found[0].type, wanted))
+    if nearest is not None:
+        return nearest
+    if (word := name_in(run)) is not None:
+        return Miss(rank_of(scope, word.key), lambda: _unknown_name(scope, word, wanted))
+    return Miss(len(run) + 1, lambda: _no_phrase(scope, run, wanted))
+
+
+def rank_of(scope: Scope, word: str) -> float:
+    draft = scope.draft
+    known = word in draft.names or word in draft.field_words or word in draft.phrase_words
+    return WRONG_TYPE + 0.5 if known or word in _GRAMMAR or word in scope.names else UNKNOWN_WORD
+
+
+def no_kind(scope: Scope, word: Word) -> Miss:
+    def explain() -> Mistake:
+        visible = scope.draft.names.visible(scope.layer)
+        kinds = [name for name, named in visible if isinstance(named, Kind | Plural)]
+        hint = did_you_mean(word.key, [*kinds, "number", "text"])
+        return Mistake("unknown-name", f"there is no kind called `{word.key}`", word.span, hint)
+
+    return Miss(rank_of(scope, word.key), explain)
+
+
+def no_field(scope: Scope, kind: Kind, run: Run, others: Iterable[str] = ()) -> Miss:
+    def explain() -> Mistake:
+        fields = [*kind.all_fields(), *(field for lower in below(kind) for field in lower.fields)]
+        name = shown(run)
+        hint = did_you_mean(name, [*(field.name for field in fields), *others])
+        message = f"{describe(ThingType(kind))} has no `{name}`"
+        return Mistake("unknown-field", message, span_of(run), hint)
+
+    return Miss(min(rank_of(scope, run[0].key), WRONG_TYPE), explain)
+
+
+def nearest_phrases(run: Run, phrases: Iterable[str]) -> list[str]:
+    """Notes that list the phrases whose own words are most like those of `run`."""
+    typed = [item.key for item in run if item.key]
+
+    def likeness(phrase: str) -> float:
+        words = [word for word in phrase.split() if word[0] != "{" and not word.isupper()]
+        scores = [
+            max((difflib.SequenceMatcher(None, word, other).ratio() for other in typed), default=0)
+            for word in words
+        ]
+        weights = [0.3 if word in _GRAMMAR else 1 for word in words]
+        gained = sum(w * (s if s >= 0.7 else -0.4) for s, w in zip(scores, weights, strict=True))
+        return gained - 0.05 * abs(len(phrase.split()) - len(run))
+
+    typed = typed[:12]
+    scored = sorted(((likeness(phrase), phrase) for phrase in set(phrases)), reverse=True)
+    near = [phrase for score, phrase in scored[:3] if score > max(0, scored[0][0] / 3)]
+    heading = "the nearest phrases are:" if len(near) > 1 else "the nearest phrase is:"
+    return [heading, *(f"    {phrase}" for phrase in near)] if near else []
+
+
+def phrases_for(scope: Scope, *roles: str) -> list[str]:
+    listings = scope.draft.listings
+    return [e.phrase.name for e in listings if e.phrase.role in roles and scope.layer.sees(e.layer)]
+
+
+def _wrong_type(scope: Scope, run: Run, found: Type, wanted: Type) -> Mistake:
+    anything = ListType(ThingType(scope.draft.kind("thing")))
+    need = "a list" if wanted == anything else describe(wanted)
+    word = name_in(run)
+    hint = did_you_mean(word.key, _names_for(scope, wanted)) if word else ""
+    message = f"`{shown(run)}` is {describe(found)}, but {need} is needed here"
+    return Mistake("wrong-type", message, span_of(run), hint)
+
+
+def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
+    item = wanted.item if isinstance(wanted, ListType) else wanted
+    if isinstance(item, ThingType) and item.kind.parent is not None:
+        message = f"there is no {item.kind.name} called `{word.key}`"
+    elif isinstance(item, ZoneType):
+        message = f"there is no zone called `{word.key}`"
+    else:
+        message = f"nothing here is called `{word.key}`"
+    kind = scope.draft.names.kind(word.key, scope.layer)
+    if kind is not None:
+        message = f"`{word.key}` is a kind: say which one is meant"
+    hint = did_you_mean(word.key, _names_for(scope, wanted))
+    if not hint and word.key in scope.draft.field_words and kind is None:
+        hint = f"say whose, as in `x.{word.key}`"
+    return Mistake("unknown-name", message, word.span, hint)
+
+
+def _no_phrase(scope: Scope, run: Run, wanted: Type | None) -> Mistake:
+    if isinstance(wanted, ThingType) and all(item.key for item in run):
+        joined = "_".join(item.key for item in run)
+        if hint := did_you_mean(joined + " ", _names_for(scope, wanted)):
+            message = f"there is no {wanted.kind.name} called `{shown(run)}`"
+            return Mistake("unknown-name", message, span_of(run), hint)
+    role = "condition" if isinstance(wanted, YesNoType) else "value"
+    notes = nearest_phrases(run, phrases_for(scope, role))
+    return Mistake("no-phrase", f"`{shown(run)}` matches no {role}", span_of(run), notes=notes)
+
+
+def _names_for(scope: Scope, wanted: Type | None) -> list[str]:
+    def suits(type_: Type | None) -> bool:
+        if type_ is None or wanted is None:
+            return type_ is not None
+        if isinstance(type_, ThingType) and isinstance(wanted, ThingType):
+            return related(type_.kind, wanted.kind)
+        if isinstance(wanted, ListType) and held_by(type_):
+            return True
+        nowhere = scope.layer.module.span
+        return fit(x.TheEnding(type_), wanted, nowhere) is not None
+
+    names = [name for name, value in scope.names.items() if suits(value.type)]
+    names += [n for n, named in scope.draft.names.visible(scope.layer) if suits(_type_of(named))]
+    names += [n for n, things in scope.draft.parts.items() if suits(ThingType(things[0].kind))]
+    for subject in scope.subjects:
+        if isinstance(subject.type, ThingType):
+            names += [field.name for field in subject.type.kind.all_fields() if suits(field.type)]
+    return names + [name for name in phrases_for(scope, "value", "condition") if " " not in name]
+
+
+def _type_of(named: Named) -> Type | None:
+    match named:
+        case Thing():
+            return ThingType(named.kind)
+        case Bunch():
+            return ThingType(named.things[0].kind)
+        case Plural():
+            return ListType(ThingType(named.kind))
+        case Setting() | Field():
+            return named.type
+        case _:
+            return None

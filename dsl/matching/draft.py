@@ -1,0 +1,174 @@
+"""A program while it is being checked."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from attrs import Factory, define
+
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
+from rulewright.dsl.matching.misses import Miss
+from rulewright.dsl.matching.names import Layer, Names
+from rulewright.dsl.matching.patterns import Pattern
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.constants import MOST_WORK, Constants, Locals, TooMuchWork, Value
+from rulewright.dsl.program.entities import Entity, Kind, Setting, Thing
+from rulewright.dsl.program.game import Program, Reference
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.walk import Part
+from rulewright.dsl.reading.files import Project
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.tree import Run
+
+if TYPE_CHECKING:
+    from rulewright.dsl.matching.scope import Readings, Scope
+
+T = TypeVar("T")
+
+
+class Spoiled(Exception):
+    """Gives up on a line without a word, because what it needs has been reported already."""
+
+
+class Lazy(Generic[T]):
+    """Worked out when it is first needed, so that declarations may stand in any order."""
+
+    def __init__(self, draft: Draft, name: str, span: Span, work: Callable[[], T]) -> None:
+        self.draft, self.name, self.span, self._work = draft, name, span, work
+        self._result: list[T] | None = None
+
+    def __call__(self) -> T:
+        if self._result is None:
+            waiting = self.draft.under_way
+            if self in waiting:
+                ring = " → ".join(
+                    f"`{lazy.name}`" for lazy in [*waiting[waiting.index(self) :], self]
+                )
+                raise Mistake("cycle", f"this is worked out from itself: {ring}", self.span)
+            waiting.append(self)
+            result: list[T] = []
+            with self.draft.attempt():
+                try:
+                    result.append(self._work())
+                finally:
+                    waiting.pop()
+            self._result = result
+        if not self._result:
+            raise Spoiled
+        return self._result[0]
+
+
+@define(eq=False)
+class Listing:
+    """A phrase that lines may use. An override takes the place of `phrase`."""
+
+    phrase: Phrase
+    layer: Layer
+    shape: Pattern
+    finish: Callable[[], object]
+
+
+@define(eq=False)
+class Spelling:
+    """One way to write a phrase: as declared, denied, or with a word in the singular."""
+
+    listing: Listing
+    shape: Pattern
+    words: frozenset[str]
+    denied: bool
+
+
+@define(eq=False)
+class Preference:
+    """A `prefer` line of a policy. It is checked at each option of its name."""
+
+    policy: str
+    line: Line
+    scope: Scope
+    used: bool = False
+    failure: Miss | None = None
+
+
+@define(eq=False)
+class Draft:
+    """`spoiled` has the words of each declaration that failed: lines that use them say nothing.
+
+    `option_names` says of each whether an `option` line gives it, and not only a pick.
+    `findings` come from a ruleset's own checks. Unlike `diagnostics`, they leave the program whole.
+    """
+
+    program: Program
+    project: Project
+    diagnostics: list[Diagnostic]
+    interpret: Callable[[Run, Scope], Readings]
+    findings: list[Diagnostic] = Factory(list)
+    names: Names = Factory(Names)
+    parts: dict[str, list[Thing]] = Factory(dict)
+    copies: dict[Thing, list[Thing]] = Factory(dict)
+    field_words: set[str] = Factory(set)
+    listings: list[Listing] = Factory(list)
+    events: list[Listing] = Factory(list)
+    option_names: dict[str, bool] = Factory(lambda: {"pass": True})
+    spellings: dict[str, list[Spelling]] = Factory(dict)
+    phrase_words: set[str] = Factory(set)
+    settings: dict[Setting, Lazy[None]] = Factory(dict)
+    preferences: dict[str, list[Preference]] = Factory(dict)
+    spoiled: list[frozenset[str]] = Factory(list)
+    under_way: list[Lazy[object]] = Factory(list)
+    postponed: list[Callable[[], object]] = Factory(list)
+    meanings: list[tuple[Run, Part]] | None = None
+    numbered: bool = False
+    readings: int = 0
+
+    def kind(self, standard_name: str) -> Kind:
+        return self.program.standard[standard_name]
+
+    @contextmanager
+    def attempt(
+        self, line: Line | None = None, unknown: frozenset[str] = frozenset()
+    ) -> Iterator[None]:
+        """Keeps a mistake and goes on. `unknown` has local names that a failed line was to give."""
+        self.readings = 0
+        try:
+            yield
+        except Spoiled:
+            pass
+        except (Mistake, Miss) as failure:
+            words = set(line.names) if line else set()
+            if not (words & unknown or any(spoiled <= words for spoiled in self.spoiled)):
+                self.report(failure.explain() if isinstance(failure, Miss) else failure)
+
+    def report(self, mistake: Mistake) -> None:
+        self.diagnostics.append(mistake.diagnostic)
+
+    def spoil(self, *words: str) -> None:
+        if words:
+            self.spoiled.append(frozenset(words))
+
+    def refer(self, span: Span, target: Entity | x.Local) -> None:
+        if self.meanings is not None:
+            self.program.references.append(Reference(span, target))
+
+    def note(self, run: Run, meaning: Part) -> None:
+        if self.meanings is not None:
+            self.meanings.append((run, meaning))
+
+    def constant(self, expression: x.Expression, span: Span, names: Locals | None = None) -> Value:
+        with self.before_play(span) as constants:
+            return constants.value(expression, names or {})
+
+    @contextmanager
+    def before_play(self, span: Span) -> Iterator[Constants]:
+        try:
+            yield Constants(self.program)
+        except KeyError as missing:
+            if not isinstance(local := missing.args[0], x.Local):
+                raise
+            message = f"this is worked out before play, when `{local.name}` is not yet known"
+            raise Mistake("not-constant", message, span) from None
+        except TooMuchWork:
+            message = f"this takes more than {MOST_WORK:,} steps to work out"
+            raise Mistake("limit", message, span) from None

@@ -1,0 +1,92 @@
+"""Finding and reading a game's files, none of which may lie outside its folder."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from attrs import Factory, define
+
+from rulewright import scenarios
+from rulewright.dsl import limits
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.reading.decoding import decode, tidy
+from rulewright.dsl.source import Source, Span
+
+BUNDLED = Path(scenarios.__file__).parent.resolve()
+
+
+class Unreadable(Exception):
+    """Says why, in words that can follow the file's name."""
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.parent.name for path in BUNDLED.glob("*/*.rules") if _is_main(path))
+
+
+def bundled_path(name: str) -> Path | None:
+    path = BUNDLED / name / f"{name}.rules"
+    return path if name.isidentifier() and len(name) < 100 and path.is_file() else None
+
+
+def _is_main(path: Path) -> bool:
+    return path.stem == path.parent.name
+
+
+@define
+class Project:
+    """`folder` is the game's own, with links resolved; `shown_as` is how the designer named it.
+
+    `paths` has the file behind each key of `sources`.
+    """
+
+    folder: Path
+    shown_as: Path
+    unsaved: Mapping[Path, str]
+    sources: dict[str, Source] = Factory(dict)
+    paths: dict[str, Path] = Factory(dict)
+
+    def exists(self, path: Path) -> bool:
+        return path in self.unsaved or os.path.isfile(path)
+
+    def locate(self, written: str, span: Span) -> Path:
+        """The file that `written` names from the file of `span`. It need not exist."""
+        beside = self.paths[span.file].parent
+        home = BUNDLED if beside.is_relative_to(BUNDLED) else self.folder
+        try:
+            path = (beside / written.replace("\\", "/")).resolve()
+        except (OSError, ValueError, RuntimeError):
+            raise Mistake("missing-file", "this is not a name that a file can have", span) from None
+        if not path.is_relative_to(home):
+            hint = "copy it into the game's folder"
+            raise Mistake("outside-folder", f"`{written}` is outside the game's folder", span, hint)
+        return path
+
+    def find(self, written: str, span: Span) -> Path:
+        path = self.locate(written, span)
+        if not self.exists(path):
+            raise Mistake("missing-file", f"there is no file called `{written}`", span)
+        return path
+
+    def name_of(self, path: Path) -> str:
+        if path.is_relative_to(self.folder):
+            return (self.shown_as / path.relative_to(self.folder)).as_posix()
+        return path.relative_to(BUNDLED).as_posix() if path.is_relative_to(BUNDLED) else path.name
+
+    def read(self, path: Path) -> Source:
+        text = tidy(self.unsaved[path]) if path in self.unsaved else decode(read_bytes(path))
+        source = Source(self.name_of(path), text, path.is_relative_to(BUNDLED))
+        self.sources[source.file], self.paths[source.file] = source, path
+        return source
+
+
+def read_bytes(path: Path, largest: int = limits.LARGEST_FILE) -> bytes:
+    try:
+        if not path.is_file():
+            raise Unreadable("is not a file")
+        with path.open("rb") as file:
+            data = file.read(largest + 1)
+    except OSError as error:
+        raise Unreadable(f"cannot be read: {error.strerror or 'no reason given'}") from None
+    if len(data) > largest:
+        raise Unreadable(f"is larger than the limit of {largest // 1_000_000} MB")
+    return data

@@ -1,0 +1,193 @@
+"""Parsing one line with the grammar, and wording what is wrong with it."""
+
+import unicodedata
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from attrs import evolve, frozen
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
+
+from rulewright import grammar
+from rulewright.dsl import limits
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax import quotes
+from rulewright.dsl.syntax.tree import (
+    Declaration,
+    Group,
+    Hole,
+    Item,
+    Member,
+    Number,
+    Quoted,
+    Run,
+    Word,
+    name_in,
+    span_of,
+    take_text,
+)
+
+Start = Literal["line", "declaration", "thing"]
+
+_SHAPES = {
+    "kind": 'kind name is a other_kind "Title"',
+    "board": 'board name "Title" of cells',
+    "setting": 'setting name "Title": 1 to 10 = 5',
+    "track": 'track name "Title": 0 to 10',
+}
+_TYPED_FOR = {"'": '"', "‘": '"', "’": '"', "–": "-", "—": "-", "−": "-", "×": "*", ";": ","}
+
+
+@frozen
+class Written:
+    """Text to parse, whose first character stands at column 1 of line `number`.
+
+    Text from a spreadsheet has a `cell`, which is then the span of everything in it.
+    """
+
+    text: str
+    file: str
+    number: int
+    cell: Span | None = None
+
+    def span(self, line: int, column: int, length: int) -> Span:
+        return self.cell or Span(self.file, self.number + line - 1, column, column + length)
+
+
+@cache
+def _parser() -> Lark:
+    folder = Path(grammar.__file__).parent
+    rules = [(folder / name).read_text("utf-8") for name in ("words.lark", "declarations.lark")]
+    text = "\n".join([*rules, f"TEXT: /{quotes.TEXT}/"])
+    return Lark(text, parser="lalr", start=["line", "declaration", "thing"])
+
+
+def parse_run(written: Written) -> Run:
+    return _run(_parse(written, "line"), written, 0)
+
+
+def parse_declaration(written: Written, start: Start) -> Declaration:
+    return _declaration(_parse(written, start), written)
+
+
+def _parse(written: Written, start: Start) -> Tree[Token]:
+    try:
+        return _parser().parse(written.text, start=start)
+    except UnexpectedCharacters as error:
+        raise _stray_character(error.char, written.span(error.line, error.column, 1)) from None
+    except UnexpectedToken as error:
+        raise _stray_token(error, written, start) from None
+
+
+def _stray_character(character: str, span: Span) -> Mistake:
+    if character in quotes.OPENING:
+        hint = "end it on this line, with the same kind of quotation mark"
+        return Mistake("unclosed-text", "this text is never closed", span, hint)
+    if character.isdigit():
+        return Mistake("syntax", "a name cannot begin with a digit", span, "is a space missing?")
+    if not character.isprintable():
+        name = unicodedata.name(character, f"U+{ord(character):04X}").lower()
+        return Mistake(
+            "syntax", f"there is an invisible character here ({name})", span, "delete it"
+        )
+    better = _TYPED_FOR.get(character)
+    hint = f"did you mean `{better}`?" if better else "text belongs in quotation marks"
+    return Mistake("syntax", f"`{character}` has no meaning here", span, hint)
+
+
+def _stray_token(error: UnexpectedToken, written: Written, start: Start) -> Mistake:
+    token, first = error.token, written.text.split()[:1]
+    span = written.span(token.line or 1, token.column or 1, len(token.partition("\n")[0]) or 1)
+    hint = ""
+    if start != "line" and first:
+        hint = "write it as: " + _SHAPES.get(first[0], f'{first[0]} name "Title"')
+    if token.type != "$END":
+        what = "this text" if token.type == "TEXT" else f"`{token}`"
+        return Mistake("syntax", f"{what} does not belong here", span, hint)
+    lines = written.text.rstrip().split("\n")
+    span = written.span(len(lines), len(lines[-1]) + 1, 1)
+    for opening, closing in ("()", "[]", "{}"):
+        if written.text.count(opening) > written.text.count(closing):
+            return Mistake("syntax", f"a `{opening}` is never closed", span, f"add `{closing}`")
+    return Mistake("syntax", "this line stops too soon", span, hint)
+
+
+def _run(tree: Tree[Token], written: Written, depth: int) -> Run:
+    return tuple([_item(child, written, depth) for child in tree.children])
+
+
+def _item(node: Any, written: Written, depth: int) -> Item:
+    if isinstance(node, Token):
+        return _leaf(node, written)
+    if depth >= limits.DEEPEST_BRACKETS:
+        message = f"brackets and dots are nested more than {limits.DEEPEST_BRACKETS} deep"
+        raise Mistake("limit", message, written.span(1, 1, len(written.text.split("\n")[0])))
+    if node.data in ("member", "indexed"):
+        base, part = _item(node.children[0], written, depth + 1), node.children[1]
+        if node.data == "member":
+            name = _word(part, written)
+            return Member(base, name, base.span.to(name.span))
+        index = _run(part, written, depth + 1)
+        return Member(base, index, base.span.to(_enclosing(index, written)))
+    run = _run(node.children[0], written, depth + 1)
+    if node.data == "group":
+        return Group(run, _enclosing(run, written))
+    hole = name_in(run[:1])
+    if hole is None or (len(run) > 1 and (run[1].key != ":" or len(run) == 2)):
+        raise Mistake("syntax", "a hole is written `{name: type}`", span_of(run))
+    return Hole(hole, run[2:], _enclosing(run, written))
+
+
+def _enclosing(run: Run, written: Written) -> Span:
+    inner = span_of(run)
+    return written.cell or Span(inner.file, inner.line, max(1, inner.column - 1), inner.end + 1)
+
+
+def _leaf(token: Token, written: Written) -> Item:
+    if token.type == "TEXT":
+        return _quoted(token, written)
+    word = _word(token, written)
+    if token.type not in ("NUMBER", "DECIMAL"):
+        return word
+    if len(token) > 20 or float(token) > limits.LARGEST_NUMBER:
+        message = f"this number is past the largest, {limits.LARGEST_NUMBER:,}"
+        raise Mistake("limit", message, word.span)
+    return Number(int(token) if token.type == "NUMBER" else float(token), word.span)
+
+
+def _word(token: Token, written: Written) -> Word:
+    return Word(token.value, written.span(token.line or 1, token.column or 1, len(token)))
+
+
+def _quoted(token: Token, written: Written) -> Quoted:
+    found = quotes.pieces(token.value, _word(token, written).span)
+    if written.cell:
+        found = tuple(evolve(piece, span=written.cell) for piece in found)
+    return Quoted(found, found[0].span)
+
+
+def _declaration(tree: Any, written: Written) -> Declaration:
+    if tree.data == "override":
+        return evolve(_declaration(tree.children[0], written), override=True)
+    words, title, rest = [], None, tuple[Item, ...]()
+    for child in tree.children:
+        if isinstance(child, Tree):
+            rest += _run(child.children[0] if child.data == "each" else child, written, 0)  # type: ignore[arg-type]
+        elif child is not None and child.type == "TEXT":
+            title = title or _quoted(child, written)
+        else:
+            words.append(None if child is None else _word(child, written))
+    present = [word for word in words if word]
+    if tree.data in ("kind", "board"):
+        column = len(written.text) - len(written.text.lstrip()) + 1
+        word = Word(tree.data, written.span(1, column, len(tree.data)))
+        plural = words[1] if tree.data == "kind" else None
+        others = [other for other in present[1:] if other is not plural]
+        return Declaration(tree.data, word, present[0], title, (), plural, (others or [None])[-1])
+    titled = tree.data not in ("clause", "change", "sheet", "stored")
+    if title is None and (
+        titled or (tree.data == "stored" and rest and isinstance(rest[0], Quoted))
+    ):
+        rest, title = take_text(rest)
+    return Declaration(tree.data, present[0], (present[1:] or [None])[0], title, rest)

@@ -1,0 +1,168 @@
+"""The syntax of one line. Items are compared by identity, so that runs of them hash quickly."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from attrs import define
+
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax.quotes import Piece
+
+
+@define(eq=False)
+class Word:
+    """A word or a symbol. Patterns are matched on `key`, which every other item has empty."""
+
+    key: str
+    span: Span
+
+    @property
+    def is_name(self) -> bool:
+        return self.key[0].isalpha() or self.key[0] == "_"
+
+
+@define(eq=False)
+class Number:
+    value: int | float
+    span: Span
+    key: ClassVar[str] = ""
+
+
+@define(eq=False)
+class Quoted:
+    pieces: tuple[Piece, ...]
+    span: Span
+    key: ClassVar[str] = ""
+
+
+@define(eq=False)
+class Group:
+    run: Run
+    span: Span
+    key: ClassVar[str] = ""
+
+
+@define(eq=False)
+class Member:
+    """`base.name`, or `base[index]`."""
+
+    base: Item
+    part: Word | Run
+    span: Span
+    key: ClassVar[str] = ""
+
+
+@define(eq=False)
+class Hole:
+    """`{name: type}`. The type may be left out."""
+
+    name: Word
+    type: Run
+    span: Span
+    key: ClassVar[str] = ""
+
+
+Item = Word | Number | Quoted | Group | Member | Hole
+Run = tuple[Item, ...]
+
+
+@define(eq=False)
+class Declaration:
+    """`form` is the grammar's production, and `word` the line's first word.
+
+    `rest` is whatever else stands before the colon: a phrase's pattern, what follows `for each`.
+    `other` is a kind's parent, or the kind of a board's cells.
+    """
+
+    form: str
+    word: Word
+    name: Word | None = None
+    title: Quoted | None = None
+    rest: Run = ()
+    plural: Word | None = None
+    other: Word | None = None
+    override: bool = False
+
+    @property
+    def span(self) -> Span:
+        return (self.name or self.title or self.word).span
+
+
+def span_of(run: Run) -> Span:
+    last = next(item for item in reversed(run) if item.span.line == run[0].span.line)
+    return run[0].span.to(last.span)
+
+
+def keys(run: Run) -> tuple[str, ...]:
+    return tuple([item.key for item in run])
+
+
+def name_in(run: Run) -> Word | None:
+    """The one name that `run` consists of, if it does."""
+    only = run[0] if len(run) == 1 else None
+    return only if isinstance(only, Word) and only.is_name else None
+
+
+def split(run: Run, key: str) -> list[Run]:
+    found, start = [], 0
+    for place, item in enumerate(run):
+        if item.key == key:
+            found.append(run[start:place])
+            start = place + 1
+    return [*found, run[start:]]
+
+
+def cut(run: Run, key: str) -> tuple[Run, Run | None]:
+    """What comes before the first `key` and, if there is one, what comes after."""
+    for place, item in enumerate(run):
+        if item.key == key:
+            return run[:place], run[place + 1 :]
+    return run, None
+
+
+def take_text(run: Run) -> tuple[Run, Quoted | None]:
+    """`run` without its first text, and that text."""
+    for place, item in enumerate(run):
+        if isinstance(item, Quoted):
+            return run[:place] + run[place + 1 :], item
+    return run, None
+
+
+def words_in(run: Run) -> list[Word]:
+    """Every word, however deep in brackets."""
+    found: list[Word] = []
+    for item in run:
+        match item:
+            case Word():
+                found.append(item)
+            case Group():
+                found += words_in(item.run)
+            case Member(part=part):
+                found += words_in((item.base, *(part if isinstance(part, tuple) else (part,))))
+            case Hole():
+                found += words_in((item.name, *item.type))
+    return found
+
+
+def shown(run: Run) -> str:
+    """`run` written out, for a message."""
+    text = " ".join(_shown(item) for item in run).replace(" ,", ",").replace(" :", ":")
+    return text if len(text) <= 70 else text[:69] + "…"
+
+
+def _shown(item: Item) -> str:
+    match item:
+        case Word():
+            return item.key
+        case Number():
+            return str(item.value)
+        case Quoted():
+            return f'"{item.pieces[0].written}"'
+        case Group():
+            return f"({shown(item.run)})"
+        case Member(part=part):
+            tail = f"[{shown(part)}]" if isinstance(part, tuple) else f".{part.key}"
+            return _shown(item.base) + tail
+        case Hole():
+            return f"{{{item.name.key}}}"
