@@ -160,7 +160,7 @@ def _define_value(phrase: Phrase, lines: list[Line], scope: Scope) -> None:
                 raise Mistake("syntax", f"a {phrase.role} has no steps or blocks", line.span, hint)
             if line.first == "let":
                 scope = evolve(scope, unknown=scope.unknown | set(line.names[1:2]))
-                scope = _let(line, scope)
+                scope = read_let(line, scope)
             elif phrase.role == "condition":
                 runs.append((line.run, [scope.condition(line.run)], None))
             else:
@@ -179,7 +179,7 @@ def _define_value(phrase: Phrase, lines: list[Line], scope: Scope) -> None:
         _set_value(phrase, runs)
 
 
-def _let(line: Line, scope: Scope) -> Scope:
+def read_let(line: Line, scope: Scope) -> Scope:
     found = fill("let NAME = VALUE", line.run) or fill("let NAME be VALUE", line.run)
     name = name_in(found[0]) if found else None
     if found is None or name is None:

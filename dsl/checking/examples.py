@@ -31,26 +31,26 @@ def read_example(placing: Placing, placed: Placed, wanted: bool) -> None:
     set_title(example, declared.title, placed.scope)
     if placed.scope.layer.variant:
         example.setup = t.Setup(variants=(placed.scope.layer.variant,))
-    lines = []
+    own, lines = placed.scope.layer.module is draft.program.root, []
     for line in placed.line.body:
         if line.first == "with":
             with draft.attempt():
-                _set_up(example, line, placing)
+                _set_up(example, line, placing if own and not placing.props else None)
         elif line.first == "printed":
             example.printed = True
         else:
             lines.append(line)
-    own = placed.scope.layer.module is draft.program.root
     if wanted and own and example.setup == draft.program.setup:
         _read_lines(example, lines, evolve(placing.top, home=example.home))
 
 
-def _set_up(example: t.Example, line: Line, placing: Placing) -> None:
+def _set_up(example: t.Example, line: Line, placing: Placing | None) -> None:
+    """With no `placing`, the example may name variants that are not declared in this game."""
     run, setup = line.run[1:], example.setup
     match run:
         case (first, *names) if first.key in ("variant", "variants") and names:
             for word in (name for name in names if name.key not in (",", "and")):
-                if word.key not in placing.variants and not placing.props:
+                if placing and word.key not in placing.variants:
                     hint = did_you_mean(word.key, placing.variants)
                     raise Mistake("unknown-name", "there is no such variant", word.span, hint)
                 setup = evolve(setup, variants=(*setup.variants, word.key))
@@ -120,6 +120,11 @@ def _values(run: Run, scope: Scope) -> list[x.Expression]:
     for part in split(run, ","):
         if not part:
             raise Mistake("syntax", "there is nothing between two commas", run[0].span)
+        if len(part) > 1 and not scope.readings(part)[0]:
+            singles = [scope.readings((item,))[0] for item in part]
+            if all(singles):
+                values += [found[0] for found in singles]
+                continue
         found = scope.meanings(part)
         faces = [v for v in found if any(v.type == die.type for die in scope.draft.program.dice)]
         values.append((faces if len(part) == 1 and faces else found)[0])

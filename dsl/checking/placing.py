@@ -37,6 +37,7 @@ class Offered:
     variant: Variant
     layer: Layer
     lines: list[Line]
+    prose: list[Line]
     scope: Scope
 
 
@@ -237,7 +238,9 @@ def _offer(placing: Placing, placed: Placed) -> None:
     variant = Variant(name=name.key, span=name.span, home=scope.home)
     set_title(variant, placed.declared.title, scope)
     own = []
-    for line in describe(variant, placed.line.body, scope, strict=False):
+    prose = [line for line in placed.line.body if line.first in ("text", "") and not line.opens]
+    rest = [line for line in placed.line.body if line not in prose]
+    for line in describe(variant, rest, scope, strict=False):
         with placing.draft.attempt():
             if line.first not in ("includes", "excludes"):
                 own.append(line)
@@ -255,7 +258,7 @@ def _offer(placing: Placing, placed: Placed) -> None:
                 else:
                     variant.excludes += (other.key,)
     layer = Layer(scope.layer.module, name.key, 0, {scope.layer, *scope.layer.below})
-    placing.variants[name.key] = Offered(variant, layer, own, scope)
+    placing.variants[name.key] = Offered(variant, layer, own, prose, scope)
     placing.draft.program.variants.append(variant)
 
 
@@ -284,5 +287,9 @@ def _place_variants(placing: Placing, rank: int) -> list[Layer]:
                 each.layer.below |= {offered[included].layer, *offered[included].layer.below}
             layers.append(each.layer)
             home = evolve(each.scope.home, variant=name)
-            _place(placing, each.lines, Scope(placing.draft, each.layer, home))
+            scope = Scope(placing.draft, each.layer, home)
+            describe(each.variant, each.prose, scope)
+            _place(placing, each.lines, scope)
+        elif not any("{" in line.written.text for line in each.prose):
+            describe(each.variant, each.prose, each.scope)
     return layers

@@ -5,6 +5,7 @@ from typing import Literal
 
 from rulewright.dsl import limits
 from rulewright.dsl.checking.choices import each_binder
+from rulewright.dsl.checking.definitions import read_let
 from rulewright.dsl.checking.describing import describe, describe_by, name_of, set_title
 from rulewright.dsl.checking.keeping import kept_block, new_track
 from rulewright.dsl.checking.modifiers import all_of
@@ -48,7 +49,10 @@ def read_claim(placed: Placed) -> None:
     tests: list[x.Expression] = [x.Literal(1, YES_NO)] if lines else []
     for line in lines:
         with scope.draft.attempt(line):
-            tests.append(scope.condition(line.run))
+            if line.first == "let":
+                scope = read_let(line, scope)
+            else:
+                tests.append(scope.condition(line.run))
     claim.condition = all_of(tests[1:] or tests)
     put(scope.draft.program.claims, claim, declared)
 

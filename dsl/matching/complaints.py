@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.matching.fitting import below, fit, held_by, related
-from rulewright.dsl.matching.misses import UNKNOWN_WORD, WRONG_TYPE, Miss
+from rulewright.dsl.matching.misses import SURE, UNKNOWN_WORD, WRONG_TYPE, Miss
 from rulewright.dsl.matching.names import Bunch, Named, Plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
@@ -32,7 +32,11 @@ def unread(scope: Scope, run: Run, wanted: Type | None, nearest: Miss | None) ->
     if nearest is not None:
         return nearest
     if (word := name_in(run)) is not None:
-        return Miss(rank_of(scope, word.key), lambda: _unknown_name(scope, word, wanted))
+        is_kind = scope.draft.names.kind(word.key, scope.layer) is not None
+        return Miss(
+            SURE if is_kind else rank_of(scope, word.key),
+            lambda: _unknown_name(scope, word, wanted),
+        )
     return Miss(len(run) + 1, lambda: _no_phrase(scope, run, wanted))
 
 

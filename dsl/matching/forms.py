@@ -14,8 +14,8 @@ from rulewright.dsl.matching.patterns import HOLE, Pattern, pattern, splits
 from rulewright.dsl.matching.scope import Readings, Scope
 from rulewright.dsl.matching.uses import VALUE_ROLES, matches
 from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.types import NUMBER, YES_NO, ThingType, Type
-from rulewright.dsl.syntax.tree import Number, Run, Word, split
+from rulewright.dsl.program.types import NUMBER, YES_NO, NumberType, ThingType, Type
+from rulewright.dsl.syntax.tree import Run, Word, split
 
 Attempt = Callable[[], x.Expression | list[x.Expression]]
 
@@ -209,10 +209,16 @@ def _prefixed(
         return
     if len(rest) == 1 and (kind := draft.names.kind(first.key, scope.layer)):
         yield None, partial(scope.expect, rest, ThingType(kind))
+    if len(rest) == 1 and first.key == "track":
+        yield None, lambda: [v for v in scope.meanings(rest) if isinstance(v, x.FieldValue)]
     if first.key in draft.field_words:
         yield None, partial(q.flagged, scope, run[:1], rest)
-    if len(rest) == 1 and not found and (isinstance(first, Number) or scope.readings(run[:1])[0]):
+    if len(rest) == 1 and not found and any(map(_is_count, scope.readings(run[:1])[0])):
         yield None, partial(q.counted, scope, run)
+
+
+def _is_count(value: x.Expression) -> bool:
+    return isinstance(value, x.Literal | x.SettingValue) and isinstance(value.type, NumberType)
 
 
 def _phrases(run: Run, scope: Scope, *roles: str) -> list[x.Expression]:

@@ -1,6 +1,7 @@
 """Built-in forms that work on single values: logic, comparison and arithmetic."""
 
 from collections.abc import Callable
+from functools import reduce
 from typing import Literal
 
 from rulewright.dsl.diagnostics import Mistake
@@ -16,6 +17,7 @@ from rulewright.dsl.matching.fitting import (
     join,
     listed,
     related,
+    shared_kind,
 )
 from rulewright.dsl.matching.misses import WRONG_TYPE, Miss, miss
 from rulewright.dsl.matching.scope import Scope
@@ -180,7 +182,8 @@ def place_of(scope: Scope, run: Run) -> x.Expression:
     if not holders:
         raise miss("wrong-type", f"no zone holds {own.plural_name}", run)
     widest = [kind for kind in holders if kind.parent not in holders]
-    return x.PlaceOf(thing, ThingType(widest[0]) if len(widest) == 1 else ZoneType(own))
+    held = reduce(shared_kind, [kind.holding.kind for kind in holders if kind.holding])
+    return x.PlaceOf(thing, ThingType(widest[0]) if len(widest) == 1 else ZoneType(held))
 
 
 def field_of(scope: Scope, name: Run, owner: Run) -> list[x.Expression]:

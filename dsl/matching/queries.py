@@ -45,6 +45,9 @@ def _about(scope: Scope, local: x.Local) -> Scope:
     aliases = ["it", local.name]
     if isinstance(local.type, ThingType) and local.type.kind.name not in scope.names:
         aliases.append(local.type.kind.name)
+        for lower in local.type.kind.children:
+            if lower.ids == local.type.kind.ids and lower.name not in scope.names:
+                scope = scope.naming(lower.name, x.AsKind(read(local), ThingType(lower)))
     return scope.about(read(local), *aliases)
 
 

@@ -39,6 +39,8 @@ class Module(Entity):
 
 @define(eq=False, kw_only=True, repr=False)
 class Variant(Entity):
+    """If its prose has holes it is there only while the variant is active, and can fill them."""
+
     includes: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
     active: bool = False
