@@ -51,8 +51,10 @@ def say(*pieces: str | tuple[str, Tone], err: bool = False, end: str = "\n") -> 
     stream = sys.stderr if err else sys.stdout
     coloured = is_terminal(stream) and not os.environ.get("NO_COLOR")
     for piece in pieces:
-        text, tone = (piece, "plain") if isinstance(piece, str) else piece
-        stream.write(_toned(printable(text), tone) if coloured else printable(text))
+        if isinstance(piece, str):
+            stream.write(printable(piece))
+        else:
+            stream.write(_toned(printable(piece[0]), piece[1] if coloured else "plain"))
     stream.write(end)
     stream.flush()
 

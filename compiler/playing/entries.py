@@ -101,7 +101,7 @@ class Scribe:
         things, telling = self.graph.program.things, self._tellings[event.node]
         match event:
             case events.Spoke():
-                heard = tuple(sentence and {"what": sentence} for sentence in event.heard)
+                heard = tuple({"what": said} if said else None for said in event.heard)
                 return Remark(telling, {"what": event.sentence}, heard)
             case events.Moved() | events.Shown() if telling == "shuffle":
                 zone = event.source if isinstance(event, events.Moved) else 0
@@ -143,7 +143,7 @@ class Scribe:
         return self._to(
             audience & gauge.knowers,
             key if piece else f"track_{key}",
-            owner=piece and piece.thing,
+            owner=piece.thing if piece else None,
             field=gauge.index or field,
             before=spoken(program, event.before, field.type),
             after=spoken(program, event.after, field.type),

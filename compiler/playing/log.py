@@ -7,7 +7,7 @@ from functools import reduce
 from attrs import Factory, define, frozen
 
 from rulewright.compiler.playing.entries import Entry, Values
-from rulewright.compiler.playing.sight import in_common, things_in, veiled
+from rulewright.compiler.playing.sight import in_common, listed, things_in, veiled
 from rulewright.compiler.wording.filling import Name
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program.entities import Thing
@@ -89,7 +89,7 @@ def _worded(draft: _Draft, speaker: Speaker) -> str:
             speaker.say("log.several", n=count, what=name) if count > 1 else name
             for name, count in Counter(draft.gathered).items()
         ]
-        values["what"] = speaker.name(tuple(names))  # type: ignore[arg-type]
+        values["what"] = listed(speaker, names)
     return _stopped(speaker.text(speaker.say(f"log.{draft.key}", **values)))
 
 

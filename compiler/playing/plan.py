@@ -151,9 +151,9 @@ class _Planner:
             look=look,
             pile=look.pile or bool(thing.kind.holding and thing.kind.holding.order == "shuffled"),
             gauges=self.gauges[thing],
-            owner=owner and self._gauge(owner, thing),
-            stands=stands and self._gauge(stands, thing),
-            when=look.when and self._gauge(look.when, thing),
+            owner=self._gauge(owner, thing) if owner else None,
+            stands=self._gauge(stands, thing) if stands else None,
+            when=self._gauge(look.when, thing) if look.when else None,
             zones=tuple(part.id for part in parts if self._is_plain_zone(part)),
             parts=tuple(part.id for part in parts if self._may_appear(part)),
             back=back,
@@ -175,7 +175,7 @@ class _Planner:
 
     def _gauge(self, field: Field, thing: Thing | None, index: Thing | None = None) -> Gauge:
         variable = self.variables.get(field)
-        slot = variable and variable.slot(*(found.id for found in (thing, index) if found))
+        slot = variable.slot(*(found.id for found in (thing, index) if found)) if variable else None
         initial = field.initial(thing.id if thing else 0, index.id if index else 0)
         assert isinstance(initial, int)
         counts = isinstance(field.type, NumberType) and not index

@@ -1,13 +1,14 @@
 """What a set of seats may know. Several seats at one screen know only what each of them does."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from typing import cast
 
 from attrs import evolve
 
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import State
 from rulewright.compiler.interpreter.zones import seen_by
-from rulewright.compiler.wording.filling import Name
+from rulewright.compiler.wording.filling import Name, together
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program.entities import Sentence, Spoken, Thing, Unseen
 
@@ -40,11 +41,15 @@ def veiled(speaker: Speaker, value: Spoken, sees: Sees) -> Value:
         case Thing() if not sees(value):
             return back_of(speaker, value)
         case Sentence():
-            values = [veiled(speaker, inner, sees) for inner in value.values]
-            return Sentence(value.text, tuple(values))  # type: ignore[arg-type]
+            inside = tuple(veiled(speaker, inner, sees) for inner in value.values)
+            return Sentence(value.text, cast(tuple[Spoken, ...], inside))
         case tuple():
-            return speaker.name(tuple(veiled(speaker, item, sees) for item in value))  # type: ignore[arg-type]
+            return listed(speaker, [veiled(speaker, item, sees) for item in value])
     return value
+
+
+def listed(speaker: Speaker, values: Iterable[Value]) -> Name:
+    return together(speaker.language, [speaker.name(value) for value in values])
 
 
 def in_common(first: Spoken, second: Spoken) -> Spoken:

@@ -1,0 +1,111 @@
+"""A small game with every sort of secret, and ways to sit down at a game."""
+
+from textwrap import dedent
+
+from click.testing import CliRunner
+
+from rulewright.compiler.cli import main
+from rulewright.compiler.playing.drawing import Drawing
+from rulewright.compiler.playing.log import lines
+from rulewright.compiler.playing.offers import offers
+from rulewright.compiler.playing.session import Session, playable
+from rulewright.compiler.wording.speaker import Speaker
+from support.programs import program
+
+PARLOUR = """
+game "Parlour" fr "Le Salon"
+players 2
+
+kind gem is a card "Gem" fr "Gemme":
+    back "A pouch" fr "Une bourse"
+    worth "Worth" fr "Valeur": 0 to 9
+
+gem ruby "Ruby" fr "Rubis": worth: 1
+gem opal "Opal" fr "Opale": worth: 2
+gem jade "Jade" fr "Jade": worth: 3
+gem onyx "Onyx" fr "Onyx": worth: 4
+
+zone box: gems, face down
+    starts with gems
+zone hand "Hand" fr "Main" for each player: gems, seen by owner
+zone tray "The tray" fr "Le plateau": gems, in order
+track heat "Heat" fr "Chaleur": 0 to 9
+track scratch: 0 to 99
+die cube "Cube" fr "Cube":
+    faces 1, 2, 3
+
+extend player:
+    bid "Bid" fr "Mise": 0 to 99, secret
+
+effect {p: player} offers {g: gem}:
+    fr "{p} offre {g}"
+    move g to tray
+
+effect {p: player} glimpses {g: gem}:
+    fr "{p} entrevoit {g}"
+    show g to p
+    hide g
+
+effect {p: player} bids {n: number}:
+    silent
+    p.bid = n
+    say "{p} bids {p.bid}" fr "{p} mise {p.bid}"
+
+phase turn of {p: player} "A turn" fr "Un tour":
+    p chooses:
+        option offer for g in p.hand "Offer {g}" fr "Offrir {g}":
+            p offers g
+        option peek for g in p.rival.hand "Peek at {g}" fr "Regarder {g}":
+            p glimpses g
+        option plot "Plot" fr "Comploter":
+            p secretly chooses n from 41 to 43
+            p bids n
+        option gamble "Gamble" fr "Parier":
+            roll cube as pips
+            heat += pips
+            scratch += 1
+    if number of tray is 2:
+        p wins
+
+play:
+    move ruby, opal to player_1.hand
+    move jade, onyx to player_2.hand
+    repeat:
+        for each player:
+            turn of player
+"""
+
+
+class Seated:
+    """A session, and what any seats would read of it."""
+
+    def __init__(self, text=PARLOUR, seed=0, language=None):
+        self.session = Session(playable(program(text)), seed)
+        self.speaker = Speaker(self.session.graph.program, language)
+        self.session.run()
+
+    def offers(self):
+        viewers = 1 << self.session.seat >> 1 or self.session.graph.everyone
+        return offers(self.session.machine, self.session.viewer(viewers), self.speaker)
+
+    def choose(self, *labels):
+        for label in labels:
+            self.session.move(next(o.number for o in self.offers() if o.label == label))
+            self.session.run()
+        return self
+
+    def log(self, viewers):
+        return [line.text for line in lines(self.session.entries, viewers, self.speaker)]
+
+    def table(self, viewers):
+        return Drawing(self.session.viewer(viewers), self.speaker).lines()
+
+
+def written(folder, text=PARLOUR, name="parlour"):
+    path = folder / f"{name}.rules"
+    path.write_text(dedent(text), encoding="utf-8")
+    return path
+
+
+def rulewright(*arguments, typed=""):
+    return CliRunner().invoke(main, list(map(str, arguments)), input=typed, prog_name="rulewright")
