@@ -24,6 +24,7 @@ _ENDINGS = {".json": "json", ".svg": "svg", ".mmd": "mermaid", ".mermaid": "merm
 @click.command()
 @game_options
 @click.option("--story", is_flag=True, help="The story map, in place of the rules graph.")
+@click.option("--quick", is_flag=True, help="On the story map, mark only the static findings.")
 @click.option("--rule", metavar="WORDS", help="Draw only the rules with this in their name.")
 @click.option(
     "--format",
@@ -34,7 +35,13 @@ _ENDINGS = {".json": "json", ".svg": "svg", ".mmd": "mermaid", ".mermaid": "merm
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
 @json_option
 def command(
-    named: Named, story: bool, rule: str | None, form: str | None, out: Path | None, as_json: bool
+    named: Named,
+    story: bool,
+    quick: bool,
+    rule: str | None,
+    form: str | None,
+    out: Path | None,
+    as_json: bool,
 ) -> None:
     """Export a game's rules graph, or its story map, as JSON, SVG or Mermaid."""
     if out and not form and out.suffix.lower() not in _ENDINGS:
@@ -48,10 +55,10 @@ def command(
     game = load(named)
     graph = lower(game.program)
     if form == "json":
-        data = _data(game, graph, story)
+        data = _data(game, graph, _story(game, graph, quick) if story else None)
         text = json.dumps(data, separators=(",", ":"))
     else:
-        diagram = _story(game, graph) if story else _rules(game, graph, rule)
+        diagram = _story(game, graph, quick) if story else _rules(game, graph, rule)
         text = as_svg(diagram) if form == "svg" else as_mermaid(diagram)
     if out is None:
         console.say(text.rstrip("\n"))
@@ -63,9 +70,9 @@ def command(
         console.say(f"Wrote {out}")
 
 
-def _data(game: Compiled, graph: Graph, story: bool) -> dict[str, object]:
+def _data(game: Compiled, graph: Graph, story: Diagram | None) -> dict[str, object]:
     head = {"format": FORMAT, "game": game.program.root.name, "fingerprint": fingerprint(graph)}
-    return head | ({"story": asdict(_story(game, graph))} if story else as_json(graph))
+    return head | ({"story": asdict(story)} if story else as_json(graph))
 
 
 def _rules(game: Compiled, graph: Graph, rule: str | None) -> Diagram:
@@ -77,7 +84,7 @@ def _rules(game: Compiled, graph: Graph, rule: str | None) -> Diagram:
     return diagram
 
 
-def _story(game: Compiled, graph: Graph) -> Diagram:
+def _story(game: Compiled, graph: Graph, quick: bool) -> Diagram:
     from rulewright.compiler.checks.story.picture import story_diagram
 
-    return story_diagram(game, graph)
+    return story_diagram(game, graph, quick)

@@ -1,6 +1,7 @@
 """Running one example, line by line."""
 
 from collections import deque
+from collections.abc import Sequence
 from typing import NoReturn, assert_never
 
 from attrs import frozen
@@ -161,7 +162,7 @@ class _Trial:
             ]
             if (name := self.at.spelt(outcome, type_)) not in possible:
                 notes = f"It can come up as {listed([*dict.fromkeys(possible)])}."
-                related = Related(node.origin.span, "this is the chance")
+                related = [Related(node.origin.span, "this is the chance")]
                 self._fail(line.span, f"the next chance cannot be {name}", notes, related=related)
             self._settle(line, self.machine.outcomes(self.state)[possible.index(name)])
 
@@ -188,8 +189,15 @@ class _Trial:
         if self._status == "fault":
             node = self.graph.nodes[state[AT]]
             cause, _ = fault_words(self.graph, node, FaultKind(state[FAULT]), state[DETAIL])
-            related = None if node.origin.span == line.span else Related(node.origin.span, "here")
-            self._fail(line.span, f"rule fault: {cause}", related=related)
+            callers = [call.origin.span for call in self.machine.faulted_in if call.origin.step]
+            where = [Related(node.origin.span, "here")]
+            where += (Related(span, "reached from here") for span in callers[:-1][:3])
+            elsewhere = [
+                one
+                for one in where
+                if one.span.line != line.span.line or one.span.file != line.span.file
+            ]
+            self._fail(line.span, f"rule fault: {cause}", related=elsewhere)
         elif self._status == "returned" and self.paused:
             pause, self.playing = self.paused.pop()
             state[AT] = pause[AT]
@@ -206,7 +214,7 @@ class _Trial:
             ):
                 assert claim.condition is not None
                 why = [*reasons(self.at, claim.condition, expected, {})][:_MOST_REASONS]
-                related = Related(claim.span, "this one")
+                related = [Related(claim.span, "this one")]
                 self._fail(
                     line.span, f"this breaks a rule that says `{claim.role}`", *why, related=related
                 )
@@ -231,8 +239,10 @@ class _Trial:
     def _unused(self) -> str:
         return listed([self.at.spelt(value, type_) for value, type_, _ in self.rolls])
 
-    def _fail(self, span: Span, hint: str, *notes: str, related: Related | None = None) -> NoReturn:
-        others = [related] if related else []
+    def _fail(
+        self, span: Span, hint: str, *notes: str, related: Sequence[Related] = ()
+    ) -> NoReturn:
+        others = list(related)
         if not related and self._status == "choice":
             waiting = self.graph.nodes[self.state[AT]].origin.span
             others.append(Related(waiting, f"{self._chooser()} is to choose here"))

@@ -75,5 +75,7 @@ def coverage_of(
 
 
 def _named(program: Program, module: str) -> str | Path:
+    """The module as the designer named it, so that its spans are the same when it stands alone."""
     found = program.modules[module]
-    return found.name if found.bundled else found.path
+    shown = Path(found.span.file)
+    return shown if shown.resolve() == found.path else found.name if found.bundled else found.path

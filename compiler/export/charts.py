@@ -62,7 +62,7 @@ def _calls(graph: Graph, names: dict[Rule, str]) -> Panel:
 
 
 def _chart(graph: Graph, sources: Sources, rule: Rule, names: dict[Rule, str]) -> Panel:
-    boxes, arrows, quoted = [], [], set[Span]()
+    boxes, arrows, quoted = list[Box](), list[Arrow](), set[Span]()
     for at in dict.fromkeys([rule.entry, *rule.nodes]):
         node = graph.nodes[at]
         span, (does, shape, tone) = node.origin.span, _look(graph, node, names)

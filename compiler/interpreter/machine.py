@@ -30,12 +30,16 @@ class Choice:
 
 
 class Machine:
-    """States are changed in place: copy one to keep it. `visited` marks each node that has run."""
+    """States are changed in place: copy one to keep it. `visited` marks each node that has run.
+
+    `faulted_in` has the calls that were under way at the last fault, the innermost first.
+    """
 
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.values = Values(graph.program)
         self.visited = bytearray(len(graph.nodes))
+        self.faulted_in: list[n.Call] = []
         self._actions: list[Action | None] = [None] * len(graph.nodes)
         self._readers: dict[int, tuple[Expression, Reader]] = {}
         self._ways: dict[int, Ways] = {}
@@ -143,6 +147,8 @@ class Machine:
                 following = perform(state, run)
         except RuleFault as fault:
             state[FAULT], state[DETAIL] = fault.kind.value, fault.detail
+            state[AT] = at
+            self.faulted_in = list(self.calls(state))
         state[AT] = at
         self._tidy(state)
 
