@@ -1,0 +1,206 @@
+"""The T.I.M.E Stories ruleset, and the scenarios that use it."""
+
+import json
+import re
+from functools import cache
+from textwrap import dedent
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+from rulewright.compiler.cli import main
+from rulewright.compiler.examples.suite import run_examples
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.graph.storage import ENDING
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.lowering.game import lower
+from rulewright.dsl.compiling import WrongCall, compile_game
+from rulewright.dsl.program.truths import Setup
+from tests.support.programs import ROOT, SAMPLES, UNSAVED, compiled, sound
+
+LAMP = (SAMPLES / "keepers_lamp.rules").read_text(encoding="utf-8")
+MOST_MOVES = 5_000
+
+
+@cache
+def observatory(players):
+    return sound(compile_game("drowned_observatory", Setup(players=players)))
+
+
+def things(program, kind):
+    return next(found for found in program.kinds if found.name == kind).things
+
+
+def play_out(machine, dice, policy=None):
+    """The ending's name. Every claim is tested at every choice."""
+    state = machine.start()
+    for _ in range(MOST_MOVES):
+        status = machine.status(state)
+        assert status != "fault"
+        if status != "chance":
+            for claim, condition in machine.graph.claims.items():
+                if claim.role in ("always", "never"):
+                    assert bool(machine.read(condition, state)) == (claim.role == "always"), claim
+        if status == "ended":
+            return machine.graph.program.thing(state[ENDING]).name
+        if status == "choice" and policy is not None:
+            choices = machine.choices(state, described=True)
+            best = max(choice.scores[policy] for choice in choices)
+            tied = [choice for choice in choices if choice.scores[policy] == best]
+            machine.choose(state, tied[dice.below(len(tied))])
+        else:
+            machine.advance_at_random(state, dice)
+    pytest.fail("the game does not end")
+
+
+def lamp_passes(lines):
+    """Runs examples, and whatever they override, at the end of the sample scenario."""
+    text = LAMP + "\n" + dedent(lines)
+    game = compiled(text)
+    root = sound(game).root.name
+    suite = run_examples(game, lambda example: example.home.module == root, {UNSAVED: text})
+    assert suite.results
+    assert not suite.failures
+
+
+def test_the_examples_of_the_ruleset_and_the_scenario_pass_and_cover_them():
+    result = CliRunner().invoke(main, ["test", "drowned_observatory", "--json"])
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["failed"]) == (0, 0)
+    assert report["coverage"] >= 0.95
+
+
+@pytest.mark.parametrize(
+    "game", ["time_stories", "drowned_observatory", SAMPLES / "keepers_lamp.rules"]
+)
+def test_the_static_check_finds_nothing(game):
+    result = CliRunner().invoke(main, ["check", str(game), "--quick", "--json"])
+    assert [
+        found for found in json.loads(result.stdout)["findings"] if found["severity"] != "note"
+    ] == []
+
+
+def test_the_keepers_lamp_can_be_won():
+    lamp_passes("""
+        example "Won":
+            when play begins
+            choose docker
+            choose nurse
+            choose jetty.B
+            choose jetty.D
+            choose stay
+            choose attempt
+            roll 4 hit
+            choose walk jetty.C
+            choose leave cove
+            roll 2
+            choose cove.C
+            choose cove.C
+            choose "Buy a flask of oil"
+            choose leave lighthouse
+            roll 2
+            choose lighthouse.B
+            choose lighthouse.C
+            then group does not have brass_key
+            choose stay
+            choose wait
+            choose attempt
+            roll 4 hit
+            then the ending is lamp_lit
+            then time is 20 - 1 - 2 - (2 + 2) - 1
+        """)
+
+
+def test_the_keepers_lamp_can_be_lost():
+    # Idling before the ferryman's skull shield costs the nurse her 4 life points, the docker his 5.
+    run = ["docker", "nurse", "jetty.B", "jetty.B", *["stay", "wait", "wait"] * 4, "stay", "wait"]
+    moves = [f"choose {move}" for move in run * 2]
+    lines = ['example "Lost":', "when play begins", *moves, "then the ending is mission_failed"]
+    lamp_passes("\n    ".join(lines))
+
+
+def test_a_scenario_overrides_an_assumption():
+    lamp_passes("""
+        override assumption nobody_left_behind "The group may abandon a trapped agent."
+        override condition group can leave:
+            yes
+        override die captains_die:
+            faces 4, 4
+
+        example "Abandoned":
+            given player_1 inhabits docker
+            given here = cove
+            given docker goes to cove.B
+            when the visit
+            choose leave jetty
+            then time is 16
+        """)
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new", "at"),
+    [
+        ("unpassable-test", r"\d combat, ", "", "test combat"),
+        ("trap-without-test", "        test wits: neutral, 2 tide\n", "", 'card B "The hold"'),
+        (
+            "pawn-at-first-card",
+            '"Brouillard":\n',
+            '"Brouillard":\n        mandatory\n',
+            'card A "Fog"',
+        ),
+        ("no-first-location", "first_location = jetty\n", "", "location jetty"),
+        ("too-many-shields", "neutral, 2 tide", "8 tide", "location cove"),
+        ("too-many-shields", "2 neutral, skull, heart", "30 neutral, 11 skull", "location jetty"),
+        ("resource-without-colour", "colour: yellow", 'text "Round." fr "Ronde."', "resource coin"),
+        ("born-dead", "life: 4", "life: 0", "receptacle nurse"),
+    ],
+)
+def test_a_mistake_in_a_scenario_is_reported_at_its_line(code, old, new, at):
+    text = re.sub(old, new, LAMP)
+    (found,) = [found for found in compiled(text).diagnostics if found.code == code]
+    assert at in text.splitlines()[found.span.line - 1]
+
+
+def test_the_box_has_24_state_tokens():
+    def with_tokens(count):
+        return compiled(LAMP + "".join(f'\ntoken extra_{n} "Extra"' for n in range(count - 2)))
+
+    assert with_tokens(24).ok
+    assert not with_tokens(25).ok
+
+
+@pytest.mark.parametrize(
+    ("game", "players"),
+    [(SAMPLES / "keepers_lamp.rules", 3), ("drowned_observatory", 1), ("drowned_observatory", 5)],
+)
+def test_there_are_2_to_4_players_and_no_more_than_receptacles(game, players):
+    with pytest.raises(WrongCall):
+        compile_game(game, Setup(players=players))
+
+
+def test_the_observatory_is_a_full_scenario():
+    program = observatory(2)
+    assert len(things(program, "location")) >= 10
+    assert len(things(program, "card")) >= 80
+    assert len(things(program, "receptacle")) == 5
+    assert [end.home.module for end in things(program, "ending")].count(program.root.name) == 3
+
+
+@pytest.mark.parametrize("players", [2, 3, 4])
+def test_the_observatory_is_won_with_sense_and_lost_at_random(players):
+    machine = Machine(lower(observatory(players)))
+    investigator = [policy.name for policy in machine.graph.program.policies].index("investigator")
+    assert any(play_out(machine, Dice(seed), investigator) == "one_minute" for seed in range(8))
+    assert play_out(machine, Dice(0)) == "mission_failed"
+
+
+@pytest.mark.parametrize("game", ["time_stories", "drowned_observatory"])
+def test_the_icons_are_plain_drawings_of_one_size(game):
+    icons = list((ROOT / "scenarios" / game / "icons").glob("*.svg"))
+    assert icons
+    for icon in icons:
+        drawing = ElementTree.parse(icon).getroot()
+        assert drawing.get("viewBox") == "0 0 64 64"
+        shapes = {element.tag.split("}")[1] for element in drawing.iter()}
+        assert shapes <= {"svg", "g", "path", "circle", "rect"}
