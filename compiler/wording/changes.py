@@ -8,7 +8,7 @@ from rulewright.compiler.wording import clauses, groups, hints, terms
 from rulewright.compiler.wording.filling import Name, fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Runs, styled
-from rulewright.compiler.wording.scope import Scope, kind_of
+from rulewright.compiler.wording.scope import Scope, anchor, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import STANDARD
@@ -170,7 +170,7 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
     title = scope.speaker.runs(ending) if ending else terms.term(scope, step.ending).plain
     if ending:
         scope.writer.named.add(ending)
-    title = styled(title, "link", f"ending-{ending.id}") if ending else title
+    title = styled(title, "link", anchor(ending)) if ending else title
     if winners:
         return scope.say("end.won_with", who=winners, x=fixed(title))
     return scope.say(f"end.{outcome(scope, ending.id) if ending else 'other'}", x=fixed(title))

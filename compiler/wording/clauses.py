@@ -7,7 +7,7 @@ import re
 from rulewright.compiler.wording import groups, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.runs import Runs, plain
-from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, YesNoType
@@ -58,8 +58,8 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return say("seen", who=e.player, x=e.thing) if e.player else say("face_up", x=e.thing)
         case x.Answers():
             heading = e.event.heading and e.event.heading.wording
-            title = terms.worded(scope, heading) if heading else scope.speaker.name(e.event).plain
-            return say("answers", x=e.thing, heading=fixed(title))
+            words = terms.worded(scope, heading) if heading else scope.speaker.name(e.event).plain
+            return say("answers", x=e.thing, heading=fixed(words))
         case x.Allowed():
             return say("allowed", deed=fixed(terms.used(scope, e.phrase, e.arguments)))
         case x.HasWon():
@@ -145,11 +145,10 @@ def _compare(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     if isinstance(left.type, YesNoType) and isinstance(right, x.Literal):
         return clause(scope, left, (verb == "is") != bool(right.value)).plain
     nothing = isinstance(right, x.Literal) and not right.value
-    if isinstance(left, x.FieldValue) and left.owner and left.field.home.module == STANDARD:
-        if left.field.name == "owner":
-            cell = terms.term(scope, left.owner)
-            key = "free" if nothing else "owned"
-            return scope.say(f"{verb}.{key}", x=cell, who=terms.term(scope, right))
+    mark = scope.writer.program.standard_field("cell", "owner")
+    if isinstance(left, x.FieldValue) and left.owner and left.field is mark:
+        cell, who = terms.term(scope, left.owner), terms.term(scope, right)
+        return scope.say(f"{verb}.{'free' if nothing else 'owned'}", x=cell, who=who)
     if nothing and isinstance(left, x.FieldValue) and left.owner and not left.index:
         noun = terms.field_name(scope, left.field)
         owner = terms.term(scope, left.owner)
@@ -189,7 +188,7 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         if is_counted(left, unit) and terms.is_figure(bound):
             owner = terms.term(scope, left.owner)
             if none and _never_negative(left):
-                return scope.say("isnt.any", owner=owner, noun=groups.plural(unit))
+                return scope.say("isnt.any", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=terms.as_number(bound), noun=unit))
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
             return scope.say("is.having", owner=owner, x=count)
@@ -206,5 +205,5 @@ def _never_negative(e: x.Expression) -> bool:
 
 
 def is_counted(read: x.FieldValue, name: Name) -> bool:
-    """Whether a field is a stock, of which one has "3 coins", and not a measure such as a height."""
+    """Whether a field is a stock, of which one has "3 coins", and no measure such as a height."""
     return bool(name.form or read.field.plural)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import Any, TypeGuard, cast
@@ -14,10 +16,10 @@ from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.constants import Constants
-from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.rules import Phrase
-from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, ZoneType
+from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, ZoneType, describe
 from rulewright.dsl.program.walk import Part, walk
 
 LETTERS = "XYZNMPQ"
@@ -43,10 +45,35 @@ class Writer:
 
     @cached_property
     def anchors(self) -> dict[Phrase, str]:
-        return {phrase: f"rule-{n}" for n, phrase in enumerate(self.program.phrases)}
+        """Of the phrases in force: one that is overridden has none."""
+        replaced = {phrase.replaces for phrase in self.program.phrases}
+        return {p: anchor(p) for p in self.program.phrases if p not in replaced}
 
-    def scope(self, *, on_card: bool = False) -> Scope:
-        return Scope(self, on_card=on_card)
+    @cached_property
+    def calls(self) -> Counter[Phrase]:
+        """How many steps use each effect."""
+        return Counter(s_.phrase for s_ in walk(*bodies(self.program)) if isinstance(s_, s.Do))
+
+    @cached_property
+    def owned(self) -> dict[Thing, list[Reaction | Modifier]]:
+        """The reactions and modifiers that are written in each thing."""
+        found: dict[Thing, list[Reaction | Modifier]] = {}
+        for phrase in self.anchors:
+            rules: list[Reaction | Modifier] = [*phrase.reactions, *phrase.modifiers]
+            for rule in rules:
+                if rule.owner:
+                    found.setdefault(rule.owner, []).append(rule)
+        return found
+
+    def scope(self) -> Scope:
+        return Scope(self)
+
+
+def anchor(entity: Entity) -> str:
+    """The same in every language and set-up of a game, and no name of the designer's."""
+    holes = entity.parameters if isinstance(entity, Phrase) else ()
+    key = " ".join([type(entity).__name__, entity.name, *(describe(hole.type) for hole in holes)])
+    return f"r{zlib.crc32(key.encode()):08x}"
 
 
 def _assigns(step: object) -> TypeGuard[s.Assign]:
@@ -70,13 +97,15 @@ class Scope:
     """A local has a `name` in print, or is `known` to stand for an expression.
 
     `subject` is the player of whom the sentence speaks, whose things are then "their" things.
+    `card` is the thing on which the words will stand. `depth` counts the lists around them.
     """
 
     writer: Writer
     names: Mapping[x.Local, Name] = field(factory=dict)
     known: Mapping[x.Local, x.Expression] = field(factory=dict)
     subject: x.Expression | None = None
-    on_card: bool = False
+    card: Thing | None = None
+    depth: int = 0
 
     @property
     def speaker(self) -> Speaker:
@@ -107,8 +136,8 @@ class Scope:
         scope = self
         for local in locals_:
             if name := self.names.get(local):
-                forms = dict.fromkeys(("plain", "the", "icon", "reference", "letter"), name.a)
-                scope = scope.naming(local, evolve(name, **forms))
+                first = fixed(name.a, gender=name.gender, form=name.form)
+                scope = scope.naming(local, evolve(first, one=name.one, many=name.many))
         return scope
 
     def word(self, local: x.Local) -> Name | None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import assert_never
+from typing import TypeAlias, assert_never
 
 from attrs import evolve
 
@@ -15,7 +15,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Spoke
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.text import Text, Version
 
-Value = Spoken | Entity | Name | str
+Value: TypeAlias = "Spoken | Entity | Name | str | tuple[Value, ...]"
 """What can fill a hole. A string stands as it is."""
 
 
@@ -191,8 +191,8 @@ class Speaker:
         if entity.title:
             title = self.name(entity.title).plain
         else:
-            name = _spelt_out(entity.name.rpartition(".")[2])
-            title = (name,) if common else capitalised((name,))
+            title = (_spelt_out(entity.name.rpartition(".")[2]),)
+            title = title if common else capitalised(title)
         spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
         if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
             plural = plural or (_spelt_out(entity.plural_name),)

@@ -14,12 +14,14 @@ from rulewright.compiler.wording.runs import plain, styled
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
-from rulewright.dsl.program.types import YesNoType
+from rulewright.dsl.program.types import NumberType, YesNoType
 from rulewright.dsl.program.walk import walk
 
 
 def block(scope: Scope, steps: s.Block) -> list[Line]:
+    scope = evolve(scope, depth=scope.depth + 1)
     lines: list[Line] = []
     meanings: list[tuple[int, x.Local, Scope, s.Let]] = []
     for place, step in enumerate(steps):
@@ -182,10 +184,12 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
     phrase, writer = step.phrase, scope.writer
     if hints.mark(phrase, "nothing"):
         return []
-    if phrase not in writer.anchors or (scope.on_card and is_spelt_out(scope, phrase)):
+    if phrase not in writer.anchors or (scope.card and is_spelt_out(scope, phrase)):
         given = dict(zip(phrase.parameters, step.arguments, strict=True))
         return block(scope.knowing(given), phrase.body)
-    anchor = writer.anchors.get(phrase, "")
+    if inlined := _explained_in_place(scope, step):
+        return inlined
+    anchor = writer.anchors[phrase]
     if phrase.role != "phase" or has_own_words(scope, phrase):
         return [Line(styled(terms.used(scope, phrase, step.arguments), "link", anchor))]
     writer.mentioned.append(phrase)
@@ -202,6 +206,43 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
             "with", sentence=fixed(runs), x=tuple(terms.term(scope, e) for e in others)
         )
     return [Line(runs)]
+
+
+def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
+    """An effect that has one use and nothing else to say stands there, and needs no entry."""
+    phrase = step.phrase
+    busy = phrase.title or phrase.explanation or phrase.icon or phrase.reactions or phrase.hints
+    simple = all(isinstance(scope.resolved(e), x.Literal | x.LocalValue) for e in step.arguments)
+    if busy or not simple or phrase.role != "effect" or scope.writer.calls[phrase] > 1:
+        return []
+    if scope.depth > 2 or scope.card or phrase.home.module == STANDARD:
+        return []
+    given = dict(zip(phrase.parameters, step.arguments, strict=True))
+    body = block(scope.knowing(given), phrase.body)
+    if len(body) == 1 and body[0].closed and isinstance(phrase.body[0], s.Described):
+        return body
+    if phrase.wording is None or not body or is_self_evident(phrase):
+        return []
+    return [Line(terms.worded(scope, phrase.wording, given), tuple(body))]
+
+
+def is_self_evident(phrase: Phrase) -> bool:
+    """Whether its wording says all that its body does."""
+    if hints.mark(phrase, "obvious") or phrase.home.module == STANDARD:
+        return True
+    parts = list(walk(phrase.body, phrase.expression))
+    figures = any(
+        isinstance(part, x.SettingValue | x.IfElse)
+        or (isinstance(part, x.Literal) and isinstance(part.type, NumberType) and part.value > 1)
+        for part in parts
+    )
+    if phrase.expression is None:
+        simple = s.Assign | s.MoveTo | s.Draw | s.Show
+        return not figures and len(phrase.body) == 1 and isinstance(phrase.body[0], simple)
+    if isinstance(phrase.expression, x.Literal):
+        return not isinstance(phrase.expression.type, NumberType)
+    written = phrase.wording.text.versions[0].written if phrase.wording else phrase.name
+    return not figures and len(written.split()) >= len(phrase.pattern) + 3
 
 
 def is_spelt_out(scope: Scope, phrase: Phrase) -> bool:
@@ -230,6 +271,6 @@ def phase_name(scope: Scope, phase: Phrase) -> Name:
 
 def _say(scope: Scope, step: s.Say) -> list[Line]:
     """What play tells is no rule, but on a card it is what the card says."""
-    if not scope.on_card:
+    if not scope.card:
         return []
     return [Line(styled(terms.worded(scope, step.wording), "emphasis"), closed=True)]

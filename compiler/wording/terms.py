@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -66,6 +67,8 @@ def _literal(scope: Scope, literal: x.Literal) -> Name:
     thing = scope.thing(literal)
     if thing is None:
         return name
+    if thing is scope.card and thing.kind.is_a(scope.writer.program.standard["card"]):
+        return fixed(scope.say("this_card"), gender="feminine")
     scope.writer.named.add(thing)
     furniture = (scope.writer.program.standard[kind] for kind in ("die", "board"))
     if thing.kind.holding or any(thing.kind.is_a(kind) for kind in furniture):
@@ -194,7 +197,7 @@ def _counting_slots(scope: Scope, parts: Sequence[str | Slot]) -> list[int]:
     follows = scope.speaker.language.grammar["counted"]
     return [
         part.value
-        for part, after in zip(parts, parts[1:], strict=False)
+        for part, after in pairwise(parts)
         if isinstance(part, Slot) and part.form == "plain" and isinstance(after, str)
         if re.match(follows, after)
     ]

@@ -1,0 +1,115 @@
+"""Which rules a sheet explains, and under which chapter each stands."""
+
+from collections.abc import Iterator
+
+from attrs import frozen
+
+from rulewright.compiler.sheets import components, entries
+from rulewright.compiler.sheets.document import Block, Entry
+from rulewright.compiler.wording import hints
+from rulewright.compiler.wording.lines import sentence
+from rulewright.compiler.wording.runs import Runs, capitalised
+from rulewright.compiler.wording.scope import Writer, anchor
+from rulewright.compiler.wording.things import thing_text
+from rulewright.dsl.program.entities import Entity, Home, Kind
+from rulewright.dsl.program.game import STANDARD, Program
+from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.source import Span
+
+
+@frozen
+class Placed:
+    """`chapter` is none where the designer gave none: `default` then names one of ours."""
+
+    entry: Entry
+    chapter: Runs | None
+    default: str
+    order: tuple[int, int, int]
+
+
+def placed_rules(writer: Writer, elsewhere: set[Phrase], *, secret: bool = False) -> list[Placed]:
+    """In the order in which they are written. Call it once all else is worded, since a phrase is
+    explained if a printed rule or a card mentions it. With `secret`: what the guide alone has."""
+    program = writer.program
+    found = [*_passages(writer, secret), *_standing_rules(writer, secret)]
+    if not secret:
+        found += _kinds(writer)
+        for thing in program.standard["card"].things:
+            if thing.original in (None, thing):
+                thing_text(writer, thing)
+    writer.mentioned += (p for p in writer.anchors if p.title or p.explanation or p.icon or p.prose)
+    done = set(elsewhere)
+    while writer.mentioned:
+        phrase = writer.mentioned.pop()
+        if phrase in done or phrase not in writer.anchors or phrase.home.module == STANDARD:
+            continue
+        done.add(phrase)
+        wanted = hints.is_secret(program, phrase) == secret and not hints.mark(phrase, "nothing")
+        if wanted and (entry := entries.phrase_entry(writer, phrase)):
+            default = {"phase": "play", "condition": "terms", "value": "terms"}.get(phrase.role)
+            found.append(_placed(writer, entry, _first_version(phrase), default or "actions"))
+    return sorted(found, key=lambda placed: placed.order)
+
+
+def _first_version(phrase: Phrase) -> Phrase:
+    """An override stays where the rule that it replaces stood."""
+    return _first_version(phrase.replaces) if phrase.replaces else phrase
+
+
+def _placed(
+    writer: Writer, entry: Entry, source: Entity | Reaction | Modifier, default: str
+) -> Placed:
+    chapter = writer.speaker.runs(source.home.chapter) if source.home.chapter else None
+    return Placed(entry, chapter, default, written_order(writer.program, source.home, source.span))
+
+
+def written_order(program: Program, home: Home, span: Span) -> tuple[int, int, int]:
+    files = program.modules[home.module].files
+    file = files.index(span.file) if span.file in files else len(files)
+    return list(program.modules).index(home.module), file, span.line
+
+
+def _passages(writer: Writer, secret: bool) -> Iterator[Placed]:
+    for passage in writer.program.passages:
+        wanted = passage.role == "rule" and not hints.mark(passage, "nothing", "setup")
+        if wanted and hints.is_secret(writer.program, passage) == secret:
+            yield _placed(writer, entries.passage_entry(writer, passage), passage, "rules")
+
+
+def _standing_rules(writer: Writer, secret: bool) -> Iterator[Placed]:
+    """One that names a secret thing would give it away."""
+    for phrase in writer.anchors:
+        rules: list[Reaction | Modifier] = [*phrase.reactions, *phrase.modifiers]
+        for rule in rules:
+            if rule.owner or rule.home.module == STANDARD:
+                continue
+            writer.named.clear()
+            mentioned = len(writer.mentioned)
+            entry = entries.rule_entry(writer, rule)
+            tells = hints.is_secret(writer.program, phrase) or any(
+                hints.is_secret(writer.program, thing) for thing in writer.named
+            )
+            if entry and tells == secret:
+                yield _placed(writer, entry, rule, "rules")
+            else:
+                del writer.mentioned[mentioned:]
+
+
+def _kinds(writer: Writer) -> Iterator[Placed]:
+    for kind in writer.program.kinds:
+        things = components.tabled_things(writer, kind)
+        listed = components.things_blocks(writer, kind, things)
+        own = components.is_shown(writer.program, kind) and not kind.holding and not kind.icon
+        blocks: list[Block] = [*(entries.prose(writer, kind) if own or listed else []), *listed]
+        if blocks:
+            source = things[0] if listed else kind
+            yield _placed(writer, _kind_entry(writer, kind, blocks, bool(listed)), source, "pieces")
+
+
+def _kind_entry(writer: Writer, kind: Kind, blocks: list[Block], listed: bool) -> Entry:
+    speaker = writer.speaker
+    if not listed:
+        return Entry(sentence(speaker, speaker.runs(kind)), anchor(kind), tuple(blocks))
+    name = speaker.name(kind)
+    title = speaker.language.spaced(capitalised(name.many or name.one))
+    return Entry(title, anchor(kind), tuple(blocks), "section")

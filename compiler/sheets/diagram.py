@@ -1,0 +1,97 @@
+"""A board drawn as SVG, with its key."""
+
+import base64
+import math
+from html import escape
+
+from rulewright.compiler.playing.looks import look_of
+from rulewright.compiler.sheets.document import Block, Figure, Table
+from rulewright.compiler.sheets.theme import Theme, mixed
+from rulewright.compiler.wording.filling import listed
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, plain
+from rulewright.compiler.wording.scope import Writer
+from rulewright.compiler.wording.things import thing_text
+from rulewright.dsl.diagnostics import printable
+from rulewright.dsl.program.entities import Board, Thing
+
+_CELL = 40
+_CELLS_IN_A_COLUMN = 9
+
+
+def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
+    """Cells that are alike share a letter, or their icon, which the key explains."""
+    if board.shape == "free" or not board.places:
+        speaker = writer.speaker
+        head = (speaker.runs(board.thing), speaker.runs(speaker.say("sheet.neighbours")))
+        rows = tuple((speaker.runs(c), speaker.runs(board.neighbours[c])) for c in board.cells)
+        return [Table(head, rows)] if rows else []
+    meanings = {cell: _meaning(writer, board, cell) for cell in board.cells}
+    marks: dict[Runs, Icon | str] = {}
+    for cell, meaning in meanings.items():
+        if meaning and meaning not in marks:
+            initials = (
+                c.upper() for c in plain(_bare(writer, meaning)) + "ABCDEFGH" if c.isalpha()
+            )
+            letter = next((c for c in initials if c not in marks.values()), "*")
+            marks[meaning] = Icon(cell.icon, plain(meaning)) if cell.icon else letter
+    drawing, across = _drawing(board, {c: marks.get(m) for c, m in meanings.items()}, theme)
+    figure = Figure(drawing, writer.speaker.runs(board.thing), min(1, across / _CELLS_IN_A_COLUMN))
+    key = tuple(((mark,), capitalised(meaning)) for meaning, mark in marks.items())
+    return [figure, *([Table((), key)] if key else [])]
+
+
+def _bare(writer: Writer, meaning: Runs) -> Runs:
+    return writer.speaker.noun(meaning).one
+
+
+def _meaning(writer: Writer, board: Board, cell: Thing) -> Runs:
+    if cell.title:
+        return writer.speaker.runs(cell)
+    kinds = [other.kind for other in board.cells]
+    special = (
+        [writer.speaker.runs(cell.kind)] if cell.kind is not max(kinds, key=kinds.count) else []
+    )
+    traits = thing_text(writer, cell).traits
+    return listed(writer.speaker.language, [*special, *traits], "comma")
+
+
+def _drawing(
+    board: Board, marks: dict[Thing, Icon | str | None], theme: Theme
+) -> tuple[str, float]:
+    hexes = board.shape == "hexes"
+    step = (_CELL / 2, _CELL * math.sqrt(3) / 2) if hexes else (_CELL, _CELL)
+    centres = {cell: (c * step[0], -r * step[1]) for cell, (c, r) in board.places.items()}
+    xs, ys = zip(*centres.values(), strict=True)
+    margin = _CELL * 0.62
+    left, top = min(xs) - margin, min(ys) - margin
+    width, height = max(xs) + margin - left, max(ys) + margin - top
+    shapes = [_cell(cell, at, hexes, marks[cell], theme) for cell, at in centres.items()]
+    box = f"{left:.1f} {top:.1f} {width:.1f} {height:.1f}"
+    style = 'font-family="Libertinus Serif, serif" text-anchor="middle"'
+    svg = f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="{box}" {style}>{"".join(shapes)}</svg>'
+    return svg, width / _CELL
+
+
+def _cell(
+    cell: Thing, at: tuple[float, float], hexes: bool, mark: Icon | str | None, theme: Theme
+) -> str:
+    corners, radius = (6, _CELL / math.sqrt(3)) if hexes else (4, _CELL / math.sqrt(2))
+    angles = ((n + 0.5) * math.tau / corners for n in range(corners))
+    x, y = at
+    points = " ".join(
+        f"{x + radius * math.cos(a):.1f},{y + radius * math.sin(a):.1f}" for a in angles
+    )
+    own = look_of(cell).colour
+    own = own if own and len(own) == len("#rrggbb") else None
+    fill = mixed(own or theme.accent, theme.paper, 0.45 if own else 0.25 if mark else 0.06)
+    shape = f'<polygon points="{points}" fill="{fill}" stroke="{theme.accent}" stroke-width="0.8"/>'
+    if isinstance(mark, Icon):
+        kind = "svg+xml" if mark.file.suffix == ".svg" else "png"
+        url = f"data:image/{kind};base64,{base64.b64encode(mark.file.read_bytes()).decode()}"
+        return (
+            f'{shape}<image x="{x - 12:.1f}" y="{y - 12:.1f}" width="24" height="24" href="{url}"/>'
+        )
+    size, label = (17, mark) if mark else (10, "" if hexes else cell.letter)
+    colour = theme.ink if mark else mixed(theme.accent, theme.paper, 0.7)
+    place = f'x="{x:.1f}" y="{y + size / 3:.1f}" font-size="{size}" fill="{colour}"'
+    return f"{shape}<text {place}>{escape(printable(label))}</text>"

@@ -1,0 +1,149 @@
+"""HTML and Markdown, from Jinja2 templates that a game may replace and that run in a sandbox."""
+
+import base64
+import mimetypes
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import FrameType
+from typing import Any, Literal
+
+from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
+from jinja2.runtime import Context
+from jinja2.exceptions import SecurityError
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from rulewright.compiler.sheets.document import Data, Document
+from rulewright.compiler.sheets.theme import Theme
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.reading.decoding import decode
+from rulewright.dsl.reading.files import Unreadable, read_bytes
+
+Format = Literal["html", "markdown"]
+
+LONGEST_PAGE = 100_000_000
+MOST_TEMPLATE_STEPS = 2_000_000
+LARGEST_PRODUCT = 100_000
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_BUILT_IN = {"html": "sheet.html.j2", "markdown": "sheet.md.j2"}
+_OWN = "the game's template"
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#{}$]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|^[-+=]")
+
+
+class _Sandbox(ImmutableSandboxedEnvironment):
+    intercepted_binops = frozenset(["*", "**"])
+
+    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
+        sizes = [abs(v) if isinstance(v, int | float) else len(v) for v in (left, right)]
+        if operator == "**" or sizes[0] * sizes[1] > LARGEST_PRODUCT:
+            raise SecurityError(f"it uses `{operator}` to make something too large")
+        return super().call_binop(context, operator, left, right)
+
+
+def page(document: Document, format_: Format, theme: Theme) -> str:
+    """One file that needs no other: its pictures are inside it."""
+    data = Data()
+    given: dict[str, Any] = {"document": data.document(document), "theme": theme.data()}
+    given["images"] = {name: _data_url(name, image) for name, image in data.images.items()}
+    given["fonts"] = _fonts(theme) if format_ == "html" else []
+    sources = {name: (_TEMPLATES / name).read_text(encoding="utf-8") for name in _BUILT_IN.values()}
+    environment = _Sandbox(
+        loader=DictLoader(sources),
+        autoescape=format_ == "html",
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["markdown"] = _as_typed
+    environment.filters["css"] = _as_css
+    own = theme.html if format_ == "html" else theme.markdown
+    if own is None:
+        return _tidy(environment.get_template(_BUILT_IN[format_]).render(given))
+    try:
+        sources[_OWN] = decode(read_bytes(own))
+        with _limited():
+            return _tidy(_gathered(environment.get_template(_OWN).generate(given)))
+    except (
+        TemplateError,
+        Unreadable,
+        ArithmeticError,
+        LookupError,
+        TypeError,
+        ValueError,
+        AttributeError,
+        RecursionError,
+        MemoryError,
+    ) as error:
+        where = f", at line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
+        message = f"the template `{own.name}` fails{where}: {_reason(error)}"
+        raise Mistake("bad-template", message, dict(theme.spans)[format_]) from error
+
+
+def _reason(error: BaseException) -> str:
+    if isinstance(error, TemplateNotFound):
+        return f"it can use only {' and '.join(_BUILT_IN.values())}, not `{error.name}`"
+    if isinstance(error, RecursionError | MemoryError):
+        return "it never ends, or makes something too large"
+    return str(error)
+
+
+def _gathered(pieces: Iterator[str]) -> str:
+    kept, length = [], 0
+    for piece in pieces:
+        kept.append(piece)
+        if (length := length + len(piece)) > LONGEST_PAGE:
+            raise SecurityError(f"its page is larger than {LONGEST_PAGE // 1_000_000} MB")
+    return "".join(kept)
+
+
+@contextmanager
+def _limited() -> Iterator[None]:
+    """Jinja2 has no limit on loops within loops, so the lines that a template runs are counted."""
+    steps = 0
+
+    def count(frame: FrameType, event: str, argument: object) -> Any:
+        nonlocal steps
+        if (steps := steps + 1) > MOST_TEMPLATE_STEPS:
+            raise SecurityError(f"it takes more than {MOST_TEMPLATE_STEPS:,} steps")
+        return count if frame.f_code.co_filename == "<template>" else None
+
+    before = sys.gettrace()
+    sys.settrace(count)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
+
+
+def _data_url(name: str, image: Path | str) -> str:
+    content = image.read_bytes() if isinstance(image, Path) else image.encode()
+    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
+
+
+def _fonts(theme: Theme) -> list[dict[str, Any]]:
+    if not theme.fonts:
+        return []
+    from rulewright.compiler.sheets.typesetting import own_fonts
+
+    return [
+        {"family": _as_css(family), "weight": weight, "style": style, "url": _data_url("", file)}
+        for file, family, weight, style in own_fonts(theme)
+    ]
+
+
+def _as_css(name: str) -> str:
+    return re.sub(r"[^\w .-]", "", name)
+
+
+def _as_typed(text: str) -> str:
+    """So that Markdown shows each character, and gives none a meaning."""
+    return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.split("\n"))
+
+
+def _tidy(text: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", text).strip() + "\n"

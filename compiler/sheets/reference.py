@@ -1,0 +1,116 @@
+"""Reference cards: the turn, the icons and effects, and a card for each thing that asks for one."""
+
+from collections.abc import Iterator
+
+from attrs import evolve
+
+from rulewright.compiler.sheets import entries, rulebook
+from rulewright.compiler.sheets.components import is_shown
+from rulewright.compiler.sheets.document import (
+    Block,
+    Document,
+    Entry,
+    Paragraph,
+    Section,
+    Table,
+)
+from rulewright.compiler.sheets.entries import words
+from rulewright.compiler.wording import hints, steps
+from rulewright.compiler.wording.lines import sentence
+from rulewright.compiler.wording.runs import styled
+from rulewright.compiler.wording.scope import Writer, anchor
+from rulewright.compiler.wording.things import thing_text
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.game import STANDARD, Passage
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.walk import walk
+
+
+def reference(writer: Writer) -> Document:
+    """Each section is one face."""
+    turn = _turn(writer)
+    front = _front(writer, turn)
+    back = [*_effects(writer, turn), *rulebook.legend(writer, explained=False)]
+    faces = [front, Section(words(writer, "title.reference"), "reference", tuple(back))]
+    things = (t for t in writer.program.things if t and t.original in (None, t))
+    faces += [
+        _own_card(writer, t)
+        for t in things
+        if hints.mark(t, "cards") and is_shown(writer.program, t)
+    ]
+    document = rulebook.titled(writer, words(writer, "title.cards"))
+    return evolve(document, sections=tuple(face for face in faces if face.blocks or face.icon))
+
+
+def _turn(writer: Writer) -> list[Phrase]:
+    """The phases marked so, or else those that the game's first loop repeats."""
+    if marked := [phrase for phrase in writer.anchors if hints.mark(phrase, "turn")]:
+        return marked
+    body = writer.program.play.body if writer.program.play else ()
+    loop = next((step for step in body if isinstance(step, s.Repeat)), None)
+    called = (step.phrase for step in walk(loop or body) if isinstance(step, s.Do))
+    return list(dict.fromkeys(phrase for phrase in called if phrase.role == "phase"))
+
+
+def _front(writer: Writer, turn: list[Phrase]) -> Section:
+    found = [entry for phrase in turn if (entry := entries.phrase_entry(writer, phrase))]
+    title = words(writer, "title.turn")
+    if not found and (play := writer.program.play):
+        return Section(
+            title, "turn", tuple(entries.listing(writer, steps.block(writer.scope(), play.body)))
+        )
+    if len(found) == 1 or (found and _only_lists(turn)):
+        inner = found[0].blocks if len(found) == 1 else tuple(_numbered(found[1:]))
+        return Section(found[0].title, "turn", inner)
+    return Section(title, "turn", tuple(found))
+
+
+def _only_lists(turn: list[Phrase]) -> bool:
+    """Whether the first phase does nothing but run the others, in their order."""
+    printed = [step for step in turn[0].body if not isinstance(step, s.Quietly)]
+    return [step.phrase if isinstance(step, s.Do) else None for step in printed] == turn[1:]
+
+
+def _numbered(phases: list[Entry]) -> Iterator[Entry]:
+    for number, entry in enumerate(phases, 1):
+        yield evolve(entry, title=(f"{number}. ", *entry.title))
+
+
+def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Block]:
+    """Those marked so; where none is, those that the turn mentions."""
+    program = writer.program
+    things = [thing for thing in program.things if thing and thing.original in (None, thing)]
+    candidates: list[Entity] = [*writer.anchors, *program.passages, *things, *program.tracks]
+    marked = [e for e in candidates if hints.mark(e, "reference") and is_shown(program, e)]
+    mentioned = [
+        p for p in dict.fromkeys(writer.mentioned) if p not in turn and p.home.module != STANDARD
+    ]
+    for entity in marked or [p for p in mentioned if is_shown(program, p)]:
+        if isinstance(entity, Phrase):
+            entry = entries.phrase_entry(writer, entity)
+        elif isinstance(entity, Passage):
+            entry = entries.passage_entry(writer, entity)
+        elif isinstance(entity, Thing):
+            entry = entries.thing_entry(writer, entity)
+        else:
+            title = sentence(writer.speaker, writer.speaker.runs(entity))
+            entry = Entry(
+                title,
+                "",
+                tuple(entries.prose(writer, entity)),
+                icon=entries.own_icon(writer, entity),
+            )
+        if entry:
+            yield entry
+
+
+def _own_card(writer: Writer, thing: Thing) -> Section:
+    text = thing_text(writer, thing)
+    rows = tuple((styled(stat.label, "strong"), stat.value) for stat in text.stats)
+    blocks: list[Block] = [Table((), rows)] if rows else []
+    blocks += [Paragraph(story, "story") for story in text.story]
+    blocks += [Paragraph(sentence(writer.speaker, fact)) for fact in (*text.traits, *text.parts)]
+    blocks += [Paragraph(paragraph) for paragraph in text.prose]
+    blocks += entries.listing(writer, list(text.rules), numbered=False)
+    return Section(text.title, anchor(thing), tuple(blocks), entries.own_icon(writer, thing))

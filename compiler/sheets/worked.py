@@ -1,0 +1,78 @@
+"""The examples that are marked `printed`, told from what happens when they are run."""
+
+from collections.abc import Iterator
+
+from rulewright.compiler.examples.running import Result
+from rulewright.compiler.examples.suite import run_examples
+from rulewright.compiler.failure import RulesError
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.playing import log
+from rulewright.compiler.playing.entries import Entry as LogEntry
+from rulewright.compiler.playing.entries import Remark, Scribe
+from rulewright.compiler.playing.plan import plan_of
+from rulewright.compiler.playing.sight import ALL_KNOWING
+from rulewright.compiler.sheets import entries
+from rulewright.compiler.sheets.document import Block, Entry, Paragraph, Steps
+from rulewright.compiler.wording import hints, steps
+from rulewright.compiler.wording.filling import fixed
+from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.scope import Writer
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import Compiled
+from rulewright.dsl.program import truths as t
+
+_LONGEST_TELLING = 12
+
+
+def worked_examples(game: Compiled, language: str) -> Iterator[Block]:
+    """Raises `RulesError` if one of them fails: a sheet never shows what the rules do not do."""
+    if not any(example.printed for example in game.program.examples):
+        return
+    suite = run_examples(
+        game, lambda example: example.printed and not hints.mark(example, "secret")
+    )
+    if suite.failures:
+        raise RulesError(suite.failures, suite.sources)
+    for result in suite.results:
+        speaker = Speaker(result.graph.program, language)
+        yield _worked(Writer(speaker), result)
+
+
+def _worked(writer: Writer, result: Result) -> Entry:
+    example, speaker = result.example, writer.speaker
+    blocks = entries.prose(writer, example)
+    given = [
+        line for line in example.lines or () if isinstance(line, t.Run) and line.word == "given"
+    ]
+    scene = finished(speaker, steps.block(writer.scope(), sum((g.body for g in given), ())))
+    told = [
+        Line((line.text,))
+        for line in log.lines(_entries(result), ALL_KNOWING, speaker)
+        if line.key != "phase"
+    ]
+    if not blocks:
+        blocks += (
+            [Paragraph(entries.words(writer, "example.scene")), Steps(scene, None)] if scene else []
+        )
+        blocks += [Paragraph(entries.words(writer, "example.then"))] if scene and told else []
+    if told and (not example.prose or len(told) <= _LONGEST_TELLING):
+        blocks.append(Steps(tuple(told)))
+    title = speaker.runs(example)
+    variants = tuple(variant for variant in writer.program.variants if variant.active)
+    if variants:
+        title = entries.words(writer, "example.with", title=fixed(title), x=variants)
+    return Entry(title, "", tuple(blocks), "box")
+
+
+def _entries(result: Result) -> Iterator[LogEntry]:
+    machine = Machine(result.graph)
+    scribe = Scribe(machine, plan_of(result.graph))
+    for stretch in result.log:
+        if isinstance(stretch.line, t.Run) and stretch.line.word == "given":
+            continue
+        before, first = list(stretch.before), list[Remark]()
+        if stretch.move is not None and machine.status(before) == "choice":
+            first = scribe.of_choice(before, machine.choices(before), stretch.move)
+        elif stretch.move is not None:
+            first = scribe.of_chance(before, stretch.move)
+        yield from scribe.entries(first, stretch.events, list(stretch.after), 0)

@@ -1,0 +1,70 @@
+"""Reactions and modifiers, each as a rule that says when it applies."""
+
+from attrs import evolve
+
+from rulewright.compiler.wording import changes, clauses, steps, terms
+from rulewright.compiler.wording.filling import fixed, listed
+from rulewright.compiler.wording.lines import Line, led
+from rulewright.compiler.wording.runs import Runs, plain
+from rulewright.compiler.wording.scope import Scope
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.rules import Modifier, Reaction
+from rulewright.dsl.program.types import NUMBER, ThingType
+
+
+def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
+    """A wording that ends in a full stop is the whole rule. Any other is only for the log."""
+    if isinstance(written, Modifier) and written.until:
+        return []
+    scope, tests = _narrowed(scope, written)
+    if any(isinstance(test, x.Literal) and not test.value for test in tests):
+        return []
+    first = scope.indefinite(*written.parameters)
+    if written.wording:
+        said = terms.worded(first, written.wording)
+        if plain(said).endswith((".", "!")):
+            return [Line(said, closed=True)]
+    holes = tuple(x.LocalValue(hole, hole.type) for hole in written.parameters)
+    held = [clauses.clause(scope, t).plain for t in tests if not isinstance(t, x.Literal)]
+    condition = fixed(listed(scope.speaker.language, held))
+    if isinstance(written, Modifier):
+        runs = changes.modified(first, x.Use(written.phrase, holes, NUMBER), written.amount)
+        if held:
+            runs = scope.say("when.if", lead=fixed(runs), clause=condition)
+        return [Line(runs, closed=True)]
+    lead = _moment(first, written, holes)
+    if held:
+        lead = scope.say("when.if", lead=fixed(lead), clause=condition)
+    body = steps.block(scope, written.body)
+    if written.timing != "instead":
+        return led(scope, lead, body)
+    lead = scope.say("when.rather", lead=fixed(lead))
+    return [Line(lead, tuple(body or [Line(scope.say("option.nothing"))]))]
+
+
+def _moment(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -> Runs:
+    phrase = reaction.phrase
+    if phrase.role == "phase" and not steps.has_own_words(scope, phrase):
+        return scope.say(f"when.phase_{reaction.timing}", deed=steps.phase_name(scope, phrase))
+    return scope.say(f"when.{reaction.timing}", deed=fixed(terms.used(scope, phrase, holes)))
+
+
+def _narrowed(scope: Scope, written: Reaction | Modifier) -> tuple[Scope, list[x.Expression]]:
+    """A hole that must be one thing, or of one kind, is called so. The other tests are left."""
+    kinds: dict[x.Local, ThingType] = {}
+    left: list[x.Expression] = []
+    for test in clauses.conjuncts(scope, written.condition) if written.condition else []:
+        match test:
+            case x.IsKind(thing=x.LocalValue(local=hole)) if hole in written.parameters:
+                kinds[hole] = ThingType(test.kind)
+            case x.Compare("==", x.LocalValue(local=hole)) if (
+                hole in written.parameters and isinstance(scope.resolved(test.right), x.Literal)
+            ):
+                scope = scope.knowing({hole: test.right})
+            case _:
+                left.append(test)
+    for hole in written.parameters:
+        if hole not in scope.known:
+            narrow = evolve(hole, type=kinds[hole], name="") if hole in kinds else hole
+            scope = scope.naming(hole, scope.introducing(narrow).names[narrow])
+    return scope, left

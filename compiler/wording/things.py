@@ -1,0 +1,166 @@
+"""What one thing says: the text of a card, or of a line in a table."""
+
+from collections.abc import Iterator
+
+from attrs import evolve, frozen
+
+from rulewright.compiler.wording import choices, clauses, hints, reactions, steps, terms
+from rulewright.compiler.wording.filling import fixed, listed
+from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain, styled
+from rulewright.compiler.wording.scope import Scope, Writer
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.entities import Entity, Field, Thing
+from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.types import TEXT, ListType, NumberType, ThingType, YesNoType
+
+
+@frozen
+class Stat:
+    """One field of a thing. `value` may be a row of icons."""
+
+    field: Field
+    label: Runs
+    icon: Icon | None
+    value: Runs
+
+
+@frozen
+class ThingText:
+    """In the order of a card. Every run is finished: capitals, full stops and spacing are there.
+
+    `story` is its text fields, `prose` its `text` paragraphs, and `traits` the flags that it has.
+    `parts` has what is written inside it, such as a test. `rules` is all that it makes happen.
+    """
+
+    title: Runs
+    story: tuple[Runs, ...]
+    traits: tuple[Runs, ...]
+    stats: tuple[Stat, ...]
+    parts: tuple[Runs, ...]
+    rules: tuple[Line, ...]
+    prose: tuple[Runs, ...]
+
+    def text_lines(self, colon: str = ":") -> list[str]:
+        """As plain lines, with those of a rule indented under it."""
+
+        def nested(lines: tuple[Line, ...], indent: str) -> Iterator[str]:
+            for line in lines:
+                yield indent + plain(line.runs)
+                yield from nested(line.children, indent + "  ")
+
+        return [
+            *map(plain, self.story),
+            *([", ".join(map(plain, self.traits))] if self.traits else []),
+            *(f"{plain(stat.label)}{colon} {plain(stat.value)}" for stat in self.stats),
+            *map(plain, self.parts),
+            *nested(self.rules, ""),
+            *map(plain, self.prose),
+        ]
+
+
+def icon_of(writer: Writer, entity: Entity) -> Icon | None:
+    return next((run for run in writer.speaker.name(entity).icon if isinstance(run, Icon)), None)
+
+
+def thing_text(writer: Writer, thing: Thing) -> ThingText:
+    """As the thing begins the game. A field with no title is book-keeping, and is left out."""
+    speaker, scope = writer.speaker, evolve(writer.scope(), card=thing)
+    fields = [field for field in thing.kind.all_fields() if not hints.mark(field, "nothing")]
+    texts = (field.initial(thing.id) for field in fields if field.type == TEXT and not field.axis)
+    shown = [f for f in fields if f.title and f.type != TEXT and f.home.module != STANDARD]
+    inner = [part for part in thing.parts if _is_written_on(writer, part)]
+    rules = _rules(scope, thing)
+    for part in inner:
+        rules += _part_rules(scope, part)
+    return ThingText(
+        title=speaker.runs(thing),
+        story=tuple(
+            speaker.runs(writer.program.texts[t]) for t in texts if isinstance(t, int) and t
+        ),
+        traits=tuple(speaker.runs(f) for f in shown if _is_flag(f) and f.initial(thing.id)),
+        stats=tuple(stat for f in shown if not _is_flag(f) and (stat := _stat(scope, thing, f))),
+        parts=tuple(speaker.runs(part.written) for part in inner if part.written),
+        rules=finished(speaker, rules),
+        prose=tuple(speaker.runs(paragraph) for paragraph in thing.prose),
+    )
+
+
+def _is_flag(field: Field) -> bool:
+    return isinstance(field.type, YesNoType) and not field.deferred and not field.axis
+
+
+def _is_written_on(writer: Writer, part: Thing) -> bool:
+    """A part that is a piece of its own, such as a card of a location, is printed apart."""
+    pieces = (writer.program.standard[kind] for kind in ("card", "token", "cell"))
+    return not part.kind.holding and not any(part.kind.is_a(kind) for kind in pieces)
+
+
+def _stat(scope: Scope, thing: Thing, field: Field) -> Stat | None:
+    stated = any(owner == thing.id for owner, _ in field.spans)
+    said = _by_axis(scope, thing, field) if field.axis else _value(scope, thing, field, stated)
+    if not said:
+        return None
+    speaker = scope.speaker
+    return Stat(
+        field, speaker.runs(field), icon_of(scope.writer, field), speaker.language.spaced(said)
+    )
+
+
+def _value(scope: Scope, thing: Thing, field: Field, stated: bool) -> Runs:
+    value = field.initial(thing.id)
+    if isinstance(value, x.Deferred):
+        itself = {value.this: x.Literal(thing.id, ThingType(thing.kind))}
+        return clauses.clause(scope.knowing(itself), value.condition).plain
+    if not value and not (stated and isinstance(field.type, NumberType)):
+        return ()
+    if isinstance(value, int):
+        return capitalised(terms.term(scope, x.Literal(value, field.type)).plain)
+    assert isinstance(field.type, ListType)
+    items = tuple(x.Literal(item, field.type.item) for item in value)
+    return terms.term(scope, x.Listed(items, field.type)).icon
+
+
+def _by_axis(scope: Scope, thing: Thing, field: Field) -> Runs:
+    assert field.axis is not None
+    said: list[Runs] = []
+    for index in field.axis.things:
+        value = field.initial(thing.id, index.id)
+        if value and isinstance(value, int):
+            name = scope.speaker.name(index)
+            unit = fixed(name.icon if index.icon else name.plain)
+            count = terms.term(scope, x.Literal(value, field.type))
+            said.append(unit.plain if _is_yes_no(field) else scope.say("so_many", n=count, x=unit))
+    return listed(scope.speaker.language, said, "comma")
+
+
+def _is_yes_no(field: Field) -> bool:
+    return isinstance(field.type, YesNoType)
+
+
+def _rules(scope: Scope, thing: Thing) -> list[Line]:
+    lines: list[Line] = []
+    for answer in thing.answers:
+        event = answer.event
+        itself = (
+            {event.subject: x.Literal(thing.id, ThingType(thing.kind))} if event.subject else {}
+        )
+        inner = scope.knowing(itself).introducing(*event.parameters)
+        body = steps.block(inner, answer.body)
+        wording = event.heading and event.heading.wording
+        words = " ".join(event.heading.words) if event.heading else ""
+        heading = terms.worded(inner, wording) if wording else (words,) if words else ()
+        if heading and body:
+            body = [choices.headed(inner, styled(capitalised(heading), "strong"), body)]
+        lines += body
+    for written in scope.writer.owned.get(thing.original or thing, []):
+        lines += reactions.rule(scope, written)
+    return lines
+
+
+def _part_rules(scope: Scope, part: Thing) -> list[Line]:
+    """A part with a title, such as an option, heads its own steps."""
+    lines = _rules(scope, part)
+    if not part.title or part.written:
+        return lines
+    return [choices.headed(scope, styled(merged(scope.speaker.runs(part)), "strong"), lines)]
