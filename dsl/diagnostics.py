@@ -56,7 +56,8 @@ class Mistake(Exception):
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint that names the nearest of `known`, or nothing if none is near."""
     by_lower_case = {candidate.lower(): candidate for candidate in known if candidate != name}
-    near = difflib.get_close_matches(name.lower()[:80], by_lower_case, n=1, cutoff=0.7)
+    cutoff = 0.65 if len(name) <= 4 else 0.7
+    near = difflib.get_close_matches(name.lower()[:80], by_lower_case, n=1, cutoff=cutoff)
     return f"did you mean `{by_lower_case[near[0]]}`?" if near else ""
 
 

@@ -52,7 +52,7 @@ def lay_out(shop: Workshop, placed: Placed, players: int) -> Plan:
     rows: list[Quoted] = []
     legend: dict[str, Line] = {}
     marks: dict[Place, str] = {}
-    others = []
+    others: list[Line] = []
     for line in _for_this_many(placed.line.body, players):
         if line.first in ("squares", "hexes"):
             marks = _shape(plan, line)

@@ -40,9 +40,9 @@ class Leftovers:
 def scope_of(shop: Workshop, thing: Thing, base: Scope) -> Scope:
     """Inside a thing it is `this`, and what it is made for goes by its kind's name."""
     bindings = shop.sheets[thing].bindings
-    names = {word.key: literal(value) for word, value in bindings if isinstance(value, Thing)}
+    things = {word.key: literal(value) for word, value in bindings if isinstance(value, Thing)}
     this = literal(thing)
-    names = with_numbers(base, bindings).names | names | {"this": this}
+    names = {**with_numbers(base, bindings).names, **things, "this": this}
     return evolve(base, names=names, subjects=(this,), near=thing)
 
 
@@ -203,8 +203,7 @@ def _meaningless(shop: Workshop, kind: Kind, line: Line, scope: Scope) -> Mistak
     hint = did_you_mean(said, known) or did_you_mean(line.first, known)
     notes = complaints.nearest_phrases(line.run, shapes) if not hint or line.first in known else []
     if not (hint or notes):
-        notes = [
-            f"here you can write: {', '.join(dict.fromkeys([*own, *shapes, *reactions.headings_of(scope, kind)]))}"
-        ]
+        possible = dict.fromkeys([*own, *shapes, *reactions.headings_of(scope, kind)])
+        notes = [f"here you can write: {', '.join(possible or DESCRIBING)}"]
     message = f"{describe(ThingType(kind))} has no line like this"
     return Mistake("unknown-field", message, span_of(line.head), "" if notes else hint, notes)

@@ -91,9 +91,9 @@ def declare_kinds(placing: Placing) -> tuple[Sheets, list[Placed]]:
     others = []
     for placed in placing.of("extend"):
         rest = placed.declared.rest
-        name = name_in(rest[1:] if keys(rest[:1]) == ("kind",) else rest)
-        if name and (extended := draft.names.kind(name.key, placed.scope.layer)):
-            draft.refer(name.span, extended)
+        called = name_in(rest[1:] if keys(rest[:1]) == ("kind",) else rest)
+        if called and (extended := draft.names.kind(called.key, placed.scope.layer)):
+            draft.refer(called.span, extended)
             sheets[extended].lines += [(line, placed.scope) for line in placed.line.body]
             _take(sheets[extended], "also")
         else:

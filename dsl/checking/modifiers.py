@@ -97,7 +97,8 @@ def boost(line: Line, scope: Scope) -> Boost:
     phase.expiring.append(total)
 
     def at(values: list[x.Expression]) -> x.FieldValue:
-        return x.FieldValue(total, values[0] if values else None, (values[1:] or [None])[0], NUMBER)
+        owner, index, *_ = *values, None, None
+        return x.FieldValue(total, owner, index, NUMBER)
 
     tests = [*aimed.narrowing, *([_lasting(aimed, condition, scope)] if condition else [])]
     modifier = Modifier(

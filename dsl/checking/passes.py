@@ -44,7 +44,8 @@ def check(draft: Draft, units: list[Unit], with_examples: bool) -> None:
     components.read_starts(draft, left)
 
     program.phrases += [chain.listing.phrase for chain in chains]
-    for finish in [*draft.settings.values(), *(chain.listing.finish for chain in chains)]:
+    waiting: list[Callable[[], object]] = [*draft.settings.values()]
+    for finish in waiting + [chain.listing.finish for chain in chains]:
         with draft.attempt():
             finish()
     _read_rules(placing, left)

@@ -272,7 +272,7 @@ def _place_variants(placing: Placing, rank: int) -> list[Layer]:
         if not offered[name].variant.active:
             offered[name].variant.active = True
             waiting += offered[name].variant.includes
-    layers = []
+    layers: list[Layer] = []
     for name, each in offered.items():
         for other in each.variant.excludes:
             if other not in offered:

@@ -1,6 +1,5 @@
 """The values that fields begin with, each worked out when it is first needed."""
 
-from collections.abc import Callable
 from typing import Any
 
 from rulewright.dsl.diagnostics import Mistake
@@ -88,11 +87,6 @@ def _put(field: Field, key: Key, run: Run, scope: Scope) -> None:
         must_fit(field.name, found, field.type, span)
         return found
 
-    put_lazily(field, key, span, scope, work)
-    field.spans[key] = span
-
-
-def put_lazily(
-    field: Field, key: Key, span: Span, scope: Scope, work: Callable[[], Constant]
-) -> None:
+    assert isinstance(field.values, Waiting)
     field.values[key] = Lazy(scope.draft, field.name, span, work)
+    field.spans[key] = span

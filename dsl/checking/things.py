@@ -33,7 +33,7 @@ class TooMany(Exception):
 
 @define(eq=False)
 class ThingSheet:
-    """`lines` are those of its body that do not declare parts. `bindings` is what it is made for."""
+    """`lines` are those of its body that declare no part. `bindings` is what it is made for."""
 
     thing: Thing
     scope: Scope
@@ -131,8 +131,8 @@ class Workshop:
         for form in (form for kind in possible for form in self.kinds[kind].forms):
             if form.shape[0] == line.first:
                 run, title = line.run, None
-                if len(run) > len(form.shape) and isinstance(run[-1], Quoted):
-                    run, title = run[:-1], run[-1]
+                if len(run) > len(form.shape) and isinstance(last := run[-1], Quoted):
+                    run, title = run[:-1], last
                 if (holes := next(splits(form.shape, run), None)) is not None:
                     part = self.make(form.kind, form.kind.name, line.span, scope, whole)
                     self.sheets[part].written, self.sheets[part].title = (form, holes), title

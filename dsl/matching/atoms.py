@@ -206,7 +206,8 @@ def _members(scope: Scope, owner: x.Expression, base: Run, name: Run) -> list[x.
         return [_one_of(fields, owner, name)]
     if contents := as_list(owner):
         held = held_by(owner.type)
-        if held and scope.draft.names.kind(word.key, scope.layer) in held.lineage():
+        named = scope.draft.names.kind(word.key, scope.layer)
+        if held and named and held.is_a(named):
             return [contents]
         if held and fields_called(held, " ".join(keys(name))):
             return _members(scope, contents, base, name)

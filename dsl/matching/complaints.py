@@ -7,10 +7,9 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
-from rulewright.dsl.matching.fitting import below, fit, held_by, related
+from rulewright.dsl.matching.fitting import any_value, below, fit, held_by, related
 from rulewright.dsl.matching.misses import SURE, UNKNOWN_WORD, WRONG_TYPE, Miss
 from rulewright.dsl.matching.names import Bunch, Named, Plural
-from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
 from rulewright.dsl.program.types import ListType, ThingType, Type, YesNoType, ZoneType, describe
 from rulewright.dsl.syntax.tree import Run, Word, name_in, shown, span_of
@@ -139,7 +138,7 @@ def _names_for(scope: Scope, wanted: Type | None) -> list[str]:
         if isinstance(wanted, ListType) and held_by(type_):
             return True
         nowhere = scope.layer.module.span
-        return fit(x.TheEnding(type_), wanted, nowhere) is not None
+        return fit(any_value(type_), wanted, nowhere) is not None
 
     names = [name for name, value in scope.names.items() if suits(value.type)]
     names += [n for n, named in scope.draft.names.visible(scope.layer) if suits(_type_of(named))]

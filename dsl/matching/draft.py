@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from attrs import Factory, define
 
@@ -117,7 +117,7 @@ class Draft:
     settings: dict[Setting, Lazy[None]] = Factory(dict)
     preferences: dict[str, list[Preference]] = Factory(dict)
     spoiled: list[frozenset[str]] = Factory(list)
-    under_way: list[Lazy[object]] = Factory(list)
+    under_way: list[Lazy[Any]] = Factory(list)
     postponed: list[Callable[[], object]] = Factory(list)
     meanings: list[tuple[Run, Part]] | None = None
     numbered: bool = False
@@ -131,14 +131,14 @@ class Draft:
         self, line: Line | None = None, unknown: frozenset[str] = frozenset()
     ) -> Iterator[None]:
         """Keeps a mistake and goes on. `unknown` has local names that a failed line was to give."""
-        self.readings = 0
+        self.readings, earlier = 0, len(self.spoiled)
         try:
             yield
         except Spoiled:
             pass
         except (Mistake, Miss) as failure:
             words = set(line.names) if line else set()
-            if not (words & unknown or any(spoiled <= words for spoiled in self.spoiled)):
+            if not (words & unknown or any(spoiled <= words for spoiled in self.spoiled[:earlier])):
                 self.report(failure.explain() if isinstance(failure, Miss) else failure)
 
     def report(self, mistake: Mistake) -> None:

@@ -33,6 +33,11 @@ def read(local: x.Local) -> x.LocalValue:
     return x.LocalValue(local, local.type)
 
 
+def any_value(type_: Type) -> x.Expression:
+    """Stands for a value of which only the type is known, to ask what it would fit."""
+    return read(x.Local("it", type_, Span("", 1, 1, 1)))
+
+
 def is_nothing(value: x.Expression) -> bool:
     return isinstance(value, x.Literal) and isinstance(value.type, ThingType) and not value.value
 

@@ -8,6 +8,7 @@ from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.matching import complaints
 from rulewright.dsl.matching.atoms import fields_called, members
 from rulewright.dsl.matching.fitting import (
+    any_value,
     as_list,
     comparable,
     fit,
@@ -162,7 +163,7 @@ def is_kind(scope: Scope, subject: Run, kind_name: Run) -> x.Expression:
 
 def is_in(scope: Scope, item: Run, source: Run) -> x.Expression:
     items = scope.items(source)
-    probe = x.TheEnding(item_type(items))
+    probe = any_value(item_type(items))
     found = next((v for v in scope.meanings(item) if comparable(v, probe)), None)
     if found is None and isinstance(probe.type, ThingType) and held_by(probe.type):
         items = scope.expect(source, ListType(scope.thing(item).type))

@@ -4,7 +4,7 @@ from typing import Literal
 
 from rulewright.dsl import limits
 from rulewright.dsl.matching.atoms import fields_called, list_of
-from rulewright.dsl.matching.fitting import as_list, fit, item_type, join, read
+from rulewright.dsl.matching.fitting import any_value, as_list, fit, item_type, join, read
 from rulewright.dsl.matching.misses import Miss, closer, miss
 from rulewright.dsl.matching.operators import Handler
 from rulewright.dsl.matching.patterns import fill
@@ -98,6 +98,9 @@ def quantified(quantifier: Quantifier) -> Handler:
                 continue
             try:
                 local, source = binding(scope, run[:stop])
+                if quantifier == "every" and stop == len(run):
+                    hint = "write `every x in LIST has CONDITION`, or `every x in LIST is …`"
+                    raise miss("syntax", "this does not say what each must be", run, hint)
                 return x.Quantified(quantifier, source, local, _test(scope, local, run[stop:]))
             except Miss as failure:
                 nearest = closer(nearest, failure)
@@ -216,8 +219,9 @@ def _series_like(
         if both is None:
             message = f"this list mixes {describe(item_type(so_far))} and {describe(value.type)}"
             raise miss("wrong-type", message, part, rank=2)
-        so_far = x.TheEnding(both)
-    whole, items = list_of(so_far.type), []
+        so_far = any_value(both)
+    whole = list_of(so_far.type)
+    items: list[x.Expression] = []
     for value in chosen:
         fits = fit(value, whole.item, parts[0][0].span) or isinstance(value.type, ListType)
         value = value if fits else as_list(value) or value

@@ -15,7 +15,7 @@ from rulewright.dsl.syntax.tree import Run
 STEP_ROLES = ("effect", "event", "phase")
 VALUE_ROLES = ("condition", "value")
 
-_DENIALS = {
+_DENIALS: dict[str, list[Pattern]] = {
     "is": [("is", "not")],
     "are": [("are", "not")],
     "has": [("does", "not", "have"), ("has", "not"), ("has", "no")],
@@ -77,7 +77,7 @@ def candidates(
 
 
 def matches(scope: Scope, run: Run, roles: tuple[str, ...]) -> tuple[list[Match], Miss | None]:
-    """The best first: the one with most words of its own, then the closest types, then the newest."""
+    """The best first: that with most words of its own, then the closest types, then the newest."""
     found, nearest = [], None
     for spelling, holes in candidates(scope, run, roles):
         listing = spelling.listing

@@ -173,7 +173,7 @@ def _declaration(tree: Any, written: Written) -> Declaration:
     words, title, rest = [], None, tuple[Item, ...]()
     for child in tree.children:
         if isinstance(child, Tree):
-            rest += _run(child.children[0] if child.data == "each" else child, written, 0)  # type: ignore[arg-type]
+            rest += _run(child.children[0] if child.data == "each" else child, written, 0)
         elif child is not None and child.type == "TEXT":
             title = title or _quoted(child, written)
         else:
@@ -184,10 +184,12 @@ def _declaration(tree: Any, written: Written) -> Declaration:
         word = Word(tree.data, written.span(1, column, len(tree.data)))
         plural = words[1] if tree.data == "kind" else None
         others = [other for other in present[1:] if other is not plural]
-        return Declaration(tree.data, word, present[0], title, (), plural, (others or [None])[-1])
+        return Declaration(
+            tree.data, word, present[0], title, (), plural, others[-1] if others else None
+        )
     titled = tree.data not in ("clause", "change", "sheet", "stored")
     if title is None and (
         titled or (tree.data == "stored" and rest and isinstance(rest[0], Quoted))
     ):
         rest, title = take_text(rest)
-    return Declaration(tree.data, present[0], (present[1:] or [None])[0], title, rest)
+    return Declaration(tree.data, present[0], present[1] if present[1:] else None, title, rest)
