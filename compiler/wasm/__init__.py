@@ -1,0 +1,1 @@
+"""The WebAssembly back end: a rules graph compiled, and run in batches."""

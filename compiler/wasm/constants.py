@@ -1,0 +1,115 @@
+"""The addresses, sizes and tables that the runtime's text names in braces."""
+
+from rulewright.compiler.graph import dice, storage
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import Axis, FaultKind
+from rulewright.compiler.wasm.features import RANDOM, WAIT, Features
+from rulewright.compiler.wasm.marks import mark_count
+from rulewright.compiler.wasm.memory import LINE, STATE, WORD, Memory, slot_address
+from rulewright.compiler.wasm.results import Status
+from rulewright.compiler.wasm.site import Calls
+
+PLAIN_RESULT = 7
+"""How many words of a game's result come before its readings."""
+
+
+def new_memory(graph: Graph, features: Features) -> Memory:
+    return Memory(_past(_marks(graph) + (mark_count(graph) if features.counting else 0)))
+
+
+def constants(graph: Graph, features: Features, memory: Memory, calls: Calls) -> dict[str, int]:
+    """It adds the last of the data, so every rule must have been written."""
+    layout, readings, watched = graph.layout, len(features.readings), len(features.watched)
+    defeat = graph.program.standard_field("ending", "defeat")
+    endings, things = graph.program.standard["ending"].ids, range(len(graph.program.things))
+    found = {
+        **_FIXED,
+        **_zones(graph, memory),
+        "WAITS": _waits(graph, memory, calls),
+        "INITIAL": memory.place(graph.initial),
+        "DEFEATS": memory.place([id in endings and bool(defeat.initial(id)) for id in things], 1),
+        "PLAY": graph.play,
+        "SEATS": graph.seats,
+        "SLOTS": layout.size,
+        "BYTES": layout.size * WORD,
+        "FRAMES": slot_address(layout.frames.start),
+        "FRAME_BYTES": len(layout.frames) * WORD,
+        "MARKS": _marks(graph),
+        "MARK_COUNT": mark_count(graph) if features.counting else 0,
+        "SCORED": int(features.policies),
+        "READING_BYTES": readings * WORD,
+        "WATCHED_BYTES": watched * WORD,
+        "HITS": (PLAIN_RESULT + readings) * WORD,
+        "RESULT_WORDS": PLAIN_RESULT + readings + watched,
+        "RESULT_BYTES": (PLAIN_RESULT + readings + watched) * WORD,
+        "PLAY_LINK": graph.rules[graph.play].link,
+    }
+    rows = _past(memory.end)
+    return found | {"ROWS": rows, "ARENA": _past(rows + max(memory.rows, layout.size * WORD))}
+
+
+_FIXED = {
+    "STATE": STATE,
+    "AT": slot_address(storage.AT),
+    "ENDING": slot_address(storage.ENDING),
+    "WINNERS": slot_address(storage.WINNERS),
+    "FAULT": slot_address(storage.FAULT),
+    "DETAIL": slot_address(storage.DETAIL),
+    "CHANCE": Status.CHANCE.value,
+    "ENDED": Status.ENDED.value,
+    "FAULTED": Status.FAULT.value,
+    "RANDOM": RANDOM,
+    "WAIT": WAIT,
+    "GOLDEN": dice.GOLDEN,
+    "FIRST_MIXER": dice.MIXERS[0],
+    "SECOND_MIXER": dice.MIXERS[1],
+    "MULTIPLIER": dice.MULTIPLIER,
+    "INCREMENT": dice.INCREMENT,
+    **{kind.name: kind.value for kind in FaultKind},
+}
+
+
+def _past(address: int) -> int:
+    """With room for a vector that runs over the end of what comes before."""
+    return (address // LINE + 2) * LINE
+
+
+def _marks(graph: Graph) -> int:
+    return _past(slot_address(graph.layout.size))
+
+
+def _zones(graph: Graph, memory: Memory) -> dict[str, int]:
+    layout, things = graph.layout, range(len(graph.program.things))
+    placed: Axis = layout.place.axes[0]
+    hidden: Axis = layout.seen.axes[0]
+    records = {}
+    for id, zone in layout.zones.items():
+        accepts = [zone.accepts.start, len(zone.accepts)]
+        slots = [slot_address(zone.count), slot_address(zone.start)]
+        records[id] = memory.place([*accepts, *slots, zone.capacity, zone.ordered, zone.viewers])
+    return {
+        "ZONES": memory.place([records.get(id, memory.base) for id in things]),
+        "TURNS": memory.place([id in hidden and id not in layout.keeps_side for id in things], 1),
+        "THINGS": len(things),
+        "PLACE": slot_address(layout.place.offset),
+        "FIRST_PLACED": placed.first,
+        "PLACED": placed.size,
+        "SEEN": slot_address(layout.seen.offset),
+        "FIRST_HIDDEN": hidden.first,
+        "HIDDEN": hidden.size,
+        "EVERYONE": graph.everyone,
+    }
+
+
+def _waits(graph: Graph, memory: Memory, calls: Calls) -> int:
+    ended, returned = memory.place([Status.ENDED]), memory.place([Status.RETURNED])
+    records = [ended if isinstance(node, n.End) else returned for node in graph.nodes]
+    for at, resume_at in calls.resumed.items():
+        node = graph.nodes[at]
+        assert isinstance(node, n.Choose | n.Chance | n.Call)
+        status = Status.CHANCE if isinstance(node, n.Chance) else Status.CHOICE
+        link = slot_address(graph.rules[node.origin.rule].link)
+        live = [link, *map(slot_address, node.live)]
+        records[at] = memory.place([status, node.origin.rule, link, resume_at + 1, *live])
+    return memory.place(records)

@@ -1,0 +1,32 @@
+"""What a module is compiled to do besides playing. Each costs time only if it is asked for."""
+
+from attrs import frozen
+
+from rulewright.compiler.graph.expressions import Expression
+
+RANDOM = -1
+"""A bot that takes any choice, all equally likely. A bot from 0 up is a policy, by its number."""
+WAIT = -2
+"""A bot that takes no choice: play stops there."""
+
+MOST_WAYS = 100_000
+"""How many choices, or outcomes of one chance, may be listed at once."""
+
+
+@frozen(kw_only=True, eq=False)
+class Features:
+    """`readings` are read on request, and where each played game stops.
+
+    `watched` are tested at each choice of a played game, and at its end.
+    `counting` notes which nodes ran and which things mattered.
+    `progress`, from 0 to 1000, tells a search how near a game that was not won came to it.
+    `telling` reports events and describes choices, for `engine.js`.
+    """
+
+    readings: tuple[Expression, ...] = ()
+    watched: tuple[Expression, ...] = ()
+    policies: bool = False
+    counting: bool = False
+    searching: bool = False
+    progress: Expression | None = None
+    telling: bool = False

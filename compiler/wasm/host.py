@@ -1,0 +1,115 @@
+"""A module running under wasmtime, called with numpy arrays."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+import wasmtime
+from attrs import frozen
+from numpy.typing import NDArray
+
+from rulewright.compiler.wasm.features import MOST_WAYS
+from rulewright.compiler.wasm.memory import LINE
+from rulewright.compiler.wasm.module import PAGE
+from rulewright.dsl.compiling import WrongCall
+
+
+class TooManyWays(WrongCall):
+    def __init__(self) -> None:
+        super().__init__(
+            f"a choice or a chance of this game has more than {MOST_WAYS:,} ways to go,"
+            " which is too many to list: split it into smaller ones"
+        )
+
+
+@frozen(eq=False)
+class Out:
+    """An array that the call fills. If it is `updated`, the call also reads what it held."""
+
+    array: NDArray[Any]
+    updated: bool = False
+
+
+@frozen
+class Room:
+    """So many bytes, for the call's own use."""
+
+    size: int
+
+
+Argument = int | float | NDArray[Any] | Out | Room | None
+
+
+@cache
+def _compiler() -> wasmtime.Engine:
+    config = wasmtime.Config()
+    # A pool of compiler threads would not survive a fork into worker processes.
+    config.parallel_compilation = False
+    return wasmtime.Engine(config)
+
+
+class Host:
+    def __init__(self, text: str) -> None:
+        self._store = wasmtime.Store(_compiler())
+        instance = wasmtime.Instance(self._store, wasmtime.Module(_compiler(), text), [])
+        self._exports = instance.exports(self._store)
+        memory = self._exports["memory"]
+        assert isinstance(memory, wasmtime.Memory)
+        self._memory = memory
+        self._arena = self._global("arena")
+        self._bytes = self._view()
+
+    def call(self, name: str, *arguments: Argument) -> int:
+        """An array is passed as its address in the arena, and none as 0."""
+        given: list[int | float] = []
+        end = self._arena
+        for argument in arguments:
+            if argument is None or isinstance(argument, int | float):
+                given.append(0 if argument is None else argument)
+            else:
+                given.append(end)
+                end += (_size(argument) // LINE + 2) * LINE
+        self._reserve(end)
+        for argument, address in zip(arguments, given, strict=True):
+            if isinstance(argument, Out) and argument.updated:
+                argument = argument.array
+            if isinstance(argument, np.ndarray):
+                self._like(argument, int(address))[...] = argument
+        result = self._run(name, given)
+        for argument, address in zip(arguments, given, strict=True):
+            if isinstance(argument, Out):
+                argument.array[...] = self._like(argument.array, int(address))
+        return result
+
+    def _run(self, name: str, given: list[int | float]) -> int:
+        function = self._exports[name]
+        assert isinstance(function, wasmtime.Func)
+        try:
+            result = function(self._store, *given)
+        except wasmtime.Trap:
+            if self._global("overflowed"):
+                raise TooManyWays from None
+            raise
+        return result if isinstance(result, int) else 0
+
+    def _global(self, name: str) -> int:
+        found = self._exports[name]
+        assert isinstance(found, wasmtime.Global)
+        return int(found.value(self._store))
+
+    def _reserve(self, end: int) -> None:
+        if end > len(self._bytes):
+            self._memory.grow(self._store, (end - len(self._bytes)) // PAGE + 1)
+            self._bytes = self._view()
+
+    def _view(self) -> NDArray[np.uint8]:
+        return np.frombuffer(memoryview(self._memory.get_buffer_ptr(self._store)), np.uint8)
+
+    def _like(self, array: NDArray[Any], address: int) -> NDArray[Any]:
+        return self._bytes[address : address + array.nbytes].view(array.dtype).reshape(array.shape)
+
+
+def _size(argument: NDArray[Any] | Out | Room) -> int:
+    if isinstance(argument, Room):
+        return argument.size
+    return argument.array.nbytes if isinstance(argument, Out) else argument.nbytes

@@ -1,0 +1,156 @@
+"""Where things lie in a module's memory, and the code that reaches an entry of an array.
+
+In order: the state being played, the marks of what has run, constant data, the rows of the choice
+at hand, and then the arena, where the host puts what it passes in and gets back.
+"""
+
+from math import prod
+
+import numpy as np
+from attrs import Factory, define, frozen
+from numpy.typing import ArrayLike, NDArray
+
+from rulewright.compiler.graph.storage import Axis, Table, Variable
+from rulewright.compiler.wasm.code import (
+    NO,
+    YES,
+    Code,
+    Scratch,
+    after,
+    both,
+    computed,
+    constant,
+    inside,
+    select,
+)
+from rulewright.compiler.wasm.ranges import ZERO, Range, declared
+from rulewright.dsl.program.arithmetic import wrap
+
+STATE = 0x10000
+"""Far enough up that an axis's first id can nearly always be taken off an instruction's offset."""
+WORD = 4
+VECTOR = 16
+LINE = 64
+
+
+def slot_address(slot: int) -> int:
+    return STATE + slot * WORD
+
+
+@frozen
+class Array:
+    """Entries of `width` bytes from `address`. A 0 that nothing changes lies at `zero`."""
+
+    address: int
+    axes: tuple[Axis, ...]
+    width: int
+    zero: int
+
+
+@frozen
+class Entry:
+    """It lies at `offset` plus `address`, once `setup` has run, if its indices are `valid`."""
+
+    setup: str
+    valid: Code
+    offset: int
+    address: Code
+
+
+@define
+class Memory:
+    """`data` lies from `base`. `rows` is the most bytes that the rows of one choice may take."""
+
+    base: int
+    data: bytearray = Factory(lambda: bytearray(LINE))
+    rows: int = LINE
+    _tables: dict[Table, tuple[Array, NDArray[np.int64]]] = Factory(dict)
+    _ranges: dict[tuple[Table, tuple[Range, ...]], Range] = Factory(dict)
+
+    @property
+    def end(self) -> int:
+        return self.base + len(self.data)
+
+    def place(self, values: ArrayLike, width: int = WORD) -> int:
+        """Adds constant data, with a 0 after it, and gives its address."""
+        address = self.end
+        self.data += np.asarray(values, np.int64).astype(f"<i{width}").tobytes()
+        self.data += bytes(VECTOR - len(self.data) % VECTOR + VECTOR)
+        return address
+
+    def variable(self, variable: Variable) -> Array:
+        return Array(slot_address(variable.offset), variable.axes, WORD, self.base)
+
+    def table(self, table: Table) -> Array:
+        if table not in self._tables:
+            values = np.array(table.values, np.int64).reshape([axis.size for axis in table.axes])
+            width = 1 if values.size and values.min() >= 0 and values.max() < 256 else WORD
+            address = self.place(values, width)
+            zero = address + values.size * width
+            self._tables[table] = (Array(address, table.axes, width, zero), values)
+        return self._tables[table][0]
+
+    def table_range(self, table: Table, indices: tuple[Range, ...]) -> Range:
+        """What a lookup may give, if its indices lie in these ranges."""
+        if (table, indices) not in self._ranges:
+            self.table(table)
+            self._ranges[table, indices] = _reachable(self._tables[table][1], table.axes, indices)
+        return self._ranges[table, indices]
+
+
+def _reachable(
+    values: NDArray[np.int64], axes: tuple[Axis, ...], indices: tuple[Range, ...]
+) -> Range:
+    cuts, may_miss = [], False
+    for axis, index in zip(axes, indices, strict=True):
+        part = index.between(axis.first, axis.first + axis.size - 1)
+        if part is None:
+            return ZERO
+        may_miss |= part != index
+        cuts.append(slice(part.least - axis.first, part.most - axis.first + 1))
+    reached = np.atleast_1d(values[tuple(cuts)])
+    others = reached[reached != 0]
+    if not others.size:
+        return ZERO
+    found = Range(int(others.min()), int(others.max()))
+    return found.with_zero() if may_miss or others.size < reached.size else found
+
+
+def entry(array: Array, indices: list[Code], scratch: Scratch) -> Entry:
+    setup, valid, offset, terms, signed = "", YES, array.address, [], False
+    for number, (axis, index) in enumerate(zip(array.axes, indices, strict=True)):
+        last = axis.first + axis.size - 1
+        if not index.range.within(axis.first, last):
+            keeping, index = scratch.keep(index)
+            setup, valid = setup + keeping, both(valid, inside(index, axis.first, last))
+        stride = array.width * prod(later.size for later in array.axes[number + 1 :])
+        offset += stride * ((index.range.only or 0) - axis.first)
+        if index.range.only is None:
+            terms.append(index.text if stride == 1 else f"(i32.mul {index}{constant(stride)})")
+            signed |= axis.first < 0
+    # An instruction's offset has no sign, and adding it to the address does not wrap.
+    if offset < 0 or signed:
+        terms.append(constant(wrap(offset)).text)
+        offset = 0
+    address = Code("".join(terms) + "(i32.add)" * (len(terms) - 1)) if terms else NO
+    return Entry(setup, valid, offset, address)
+
+
+def fetch(array: Array, indices: list[Code], range_: Range, scratch: Scratch) -> Code:
+    """The entry, or 0 if an index is off its axis."""
+    if range_.only is not None:
+        return constant(range_.low)
+    found = entry(array, indices, scratch)
+    if found.valid == NO:
+        return NO
+    address = select(found.valid, found.address, constant(array.zero - found.offset))
+    load = "i32.load8_u" if array.width == 1 else "i32.load"
+    return after(found.setup, computed(f"({load} offset={found.offset} {address})", range_))
+
+
+def load_slot(slot: int, low: int, high: int) -> Code:
+    return computed(f"(i32.load (i32.const {slot_address(slot)}))", declared(low, high))
+
+
+def store_slot(slot: int, value: Code | str) -> str:
+    return f"(i32.store (i32.const {slot_address(slot)}){value})"

@@ -1,0 +1,113 @@
+"""What is known of a value before play. A check that its range settles is never emitted."""
+
+from attrs import frozen
+
+from rulewright.dsl.program.types import LARGEST, SMALLEST
+
+
+@frozen(cache_hash=True)
+class Range:
+    """The numbers from `low` to `high` and, if `or_zero`, a 0 that lies apart from them.
+
+    The 0 is kept apart because most values are a thing of one kind, or nothing.
+    """
+
+    low: int
+    high: int
+    or_zero: bool = False
+
+    @property
+    def least(self) -> int:
+        return min(self.low, 0) if self.or_zero else self.low
+
+    @property
+    def most(self) -> int:
+        return max(self.high, 0) if self.or_zero else self.high
+
+    @property
+    def only(self) -> int | None:
+        """The one value, if there is only one."""
+        return self.low if self.low == self.high and not self.or_zero else None
+
+    def __contains__(self, value: int) -> bool:
+        return self.low <= value <= self.high or (value == 0 and self.or_zero)
+
+    def within(self, low: int, high: int) -> bool:
+        return low <= self.least and self.most <= high
+
+    def with_zero(self) -> "Range":
+        if 0 in self:
+            return self
+        if self.low == 1 or self.high == -1:
+            return Range(min(self.low, 0), max(self.high, 0))
+        return Range(self.low, self.high, True)
+
+    def without(self, value: int) -> "Range":
+        """As near as a range can say it. One that has no other value stays as it is."""
+        if value == 0 and self.or_zero:
+            return Range(self.low, self.high)
+        if self.low == self.high:
+            return ZERO if self.or_zero and value == self.low else self
+        low, high = self.low + (value == self.low), self.high - (value == self.high)
+        return Range(low, high, self.or_zero)
+
+    def between(self, low: int, high: int) -> "Range | None":
+        """The part from `low` to `high`, if there is any."""
+        zero = self.or_zero and low <= 0 <= high
+        low, high = max(low, self.low), min(high, self.high)
+        return Range(low, high, zero) if low <= high else ZERO if zero else None
+
+    def meet(self, other: "Range") -> "Range | None":
+        shared = self.between(other.low, other.high)
+        if other.or_zero and 0 in self:
+            return shared.with_zero() if shared else ZERO
+        return shared
+
+    def join(self, other: "Range") -> "Range":
+        if self == ZERO or other == ZERO:
+            return (other if self == ZERO else self).with_zero()
+        both = Range(min(self.low, other.low), max(self.high, other.high))
+        return both.with_zero() if self.or_zero or other.or_zero else both
+
+
+ZERO = Range(0, 0)
+YES_OR_NO = Range(0, 1)
+ANY = Range(SMALLEST, LARGEST)
+
+
+def spanning(*values: int) -> Range:
+    """If one of them would wrap, nothing is known."""
+    low, high = min(values), max(values)
+    return Range(low, high) if low >= SMALLEST and high <= LARGEST else ANY
+
+
+def declared(low: int, high: int) -> Range:
+    """What a variable with these limits may hold."""
+    return Range(low, high).with_zero() if low <= high else ZERO
+
+
+def arithmetic(operator: str, left: Range, right: Range) -> Range:
+    a, b, c, d = left.least, left.most, right.least, right.most
+    match operator:
+        case "+":
+            return spanning(a + c, b + d)
+        case "-":
+            return spanning(a - d, b - c)
+        case "*":
+            return spanning(a * c, a * d, b * c, b * d)
+        case "min":
+            return Range(min(a, c), min(b, d))
+        case "max":
+            return Range(max(a, c), max(b, d))
+        case "/" if c > 0:
+            return spanning(a // c, a // d, b // c, b // d)
+        case "/":
+            return spanning(a, b, -a, -b)
+        case "mod":
+            return Range(min(0, c + 1), max(0, d - 1))
+        case "&" if a >= 0 or c >= 0:
+            return Range(0, min(most for least, most in ((a, b), (c, d)) if least >= 0))
+        case "|" if a >= 0 and c >= 0:
+            return Range(0, (1 << max(b, d).bit_length()) - 1)
+        case _:
+            return ANY
