@@ -45,18 +45,20 @@ def compile_game(
     *,
     examples: bool = False,
     references: bool = False,
+    module: Path | None = None,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compiled:
     """`game` is a path or a bundled name. `unsaved` has text that stands in for files.
 
     With `examples`, the game's `props` are declared, and each of its own examples whose set-up
     equals `setup` has its lines. With `references`, the program lists where each name is used.
+    With `module`, a file that the game uses is compiled in its place, from the game's folder.
     """
     project, path = _open(game, {file.resolve(): text for file, text in (unsaved or {}).items()})
     diagnostics: list[Diagnostic] = []
     loader = Loader(project, diagnostics)
     try:
-        units = loader.load_game(path)
+        units = loader.load_game(module or path)
     except Unreadable as reason:
         raise WrongCall(f"`{game}` {reason}") from None
     program = Program(module_of(units[-1]), setup or Setup())

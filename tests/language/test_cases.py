@@ -27,7 +27,7 @@ def cases():
             yield pytest.param(shared + text, id=f"{path.stem}: {name}")
 
 
-@pytest.mark.parametrize("text", cases())
+@pytest.mark.parametrize("text", list(cases()))
 def test_case(text):
     variants = re.search(r"^# variants: (.*)", text, re.M)
     result = compiled(text, Setup(variants=tuple(variants[1].split())) if variants else None)

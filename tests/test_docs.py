@@ -1,0 +1,82 @@
+"""Every sample in the docs is run. A page's samples run in order, in a folder of their own.
+
+- A `rules` block with a heading begins a game; one without adds to the game before it. Each game
+  must compile and pass its examples. A first line `# name.rules` says which file it is.
+- A `csv` block is written to the file that its fence names.
+- A `python` block is run.
+- Of an `sh` block, each line that begins with `rulewright` is run, and must succeed.
+"""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+
+from rulewright.compiler.cli import main
+from rulewright.compiler.examples.suite import run_examples
+from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.diagnostics import render
+from support.programs import ROOT, sound
+
+BLOCK = re.compile(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```$", re.M)
+HEADING = re.compile(r"^(game|scenario|ruleset) ", re.M)
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+# These wait for an editor, a browser or a cluster. Their own tests provide one.
+NEVER_END = ("lsp", "watch", "--cluster")
+
+
+def name_of(page):
+    return str(page.relative_to(ROOT))
+
+
+def hold(game):
+    result = compile_game(game)
+    sound(result)
+    suite = run_examples(result, chosen=lambda example: example.home.module == game.stem)
+    assert not [render(each.failure, suite.sources) for each in suite.results if each.failure]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_samples_run(page, tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    game, games, names = None, {}, {}
+    for language, label, text in BLOCK.findall(page.read_text("utf-8")):
+        assert language in ("rules", "csv", "python", "sh", "text", "json", "lua", "toml"), text
+        if language == "rules":
+            named = re.match(r"# (\S+\.rules)\n", text)
+            if HEADING.search(text):
+                game = Path(named[1] if named else f"sample_{len(games)}.rules")
+                game.parent.mkdir(parents=True, exist_ok=True)
+                game.write_text("", "utf-8")
+            game = Path(named[1]) if named else game
+            assert game is not None, f"this sample belongs to no game:\n{text}"
+            game.write_text(f"{game.read_text('utf-8')}\n{text}", "utf-8")
+            games[game] = None
+        elif language == "csv":
+            Path(label).write_text(text, "utf-8")
+        elif language == "python":
+            exec(compile(text, name_of(page), "exec"), names)
+        elif language == "sh":
+            for line in text.splitlines():
+                words = shlex.split(line, comments=True)
+                if words[:1] == ["rulewright"] and not set(words) & set(NEVER_END):
+                    result = CliRunner().invoke(main, words[1:], input="")
+                    assert result.exit_code == 0, f"{line}\n{result.output}"
+    for game in games:
+        hold(game)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name_of)
+def test_links_lead_somewhere(page):
+    prose = BLOCK.sub("", page.read_text("utf-8"))
+    for target, anchor in re.findall(r"\]\(([^)#:]*)(?:#([^)]*))?\)", prose):
+        linked = (page.parent / target) if target else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.M)
+            anchors = [re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings]
+            assert anchor in anchors, f"{target}#{anchor}"
