@@ -85,9 +85,9 @@ def check_game(
     return _report(main, outcomes)
 
 
-def check_compiled(compiled: Compiled) -> Report:
-    """The static tier on rules that are already compiled, for their own set-up alone."""
-    return _report(_examine(compiled, Depth(False, False), lambda doing: None), {})
+def check_compiled(compiled: Compiled, *, quick: bool = True) -> Report:
+    """Rules that are already compiled, in their own set-up alone."""
+    return _report(_examine(compiled, Depth(not quick, not quick), lambda doing: None), {})
 
 
 @contextmanager

@@ -58,9 +58,7 @@ class Reach:
     def values(self, expression: e.Expression) -> Values:
         """Of an expression that reads no rule's names."""
         self.store.reader = None
-        cases = Cases(self._reading, [expression])
-        read = self._reading.reader(expression, cases.pins)
-        return v.join_all([read() for _ in cases])
+        return self._reading.whole(expression)()
 
     def free(self, variables: Iterable[Variable]) -> None:
         """Lets these have any value."""

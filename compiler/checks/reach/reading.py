@@ -5,10 +5,11 @@ lock from being opened by another card's key.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import product
+from itertools import count, product
 from typing import assert_never
 
 from rulewright.compiler.checks.reach import values as v
+from rulewright.compiler.checks.reach.cases import Cases, Pins
 from rulewright.compiler.checks.reach.store import Store, combinations, places
 from rulewright.compiler.checks.reach.values import Values
 from rulewright.compiler.graph import expressions as e
@@ -19,8 +20,6 @@ Reader = Callable[[], Values]
 Visit = Callable[[bool, int], None]
 """Called for each way through some clauses: whether it is sure to be taken, and how many times."""
 Item = tuple[Values, bool, int]
-Pins = dict[e.Load, int]
-"""Loads whose value has been chosen for now, and the keys under which `bound` has each."""
 
 MOST_CASES = 5000
 
@@ -34,6 +33,7 @@ class Reading:
         self.work = 0
         self.locals: dict[Variable, Values] = {}
         self.bound: dict[int, Values] = {}
+        self.keys = count(-1, -1)
         self._functions: dict[e.Function, Reader] = {}
 
     def affords(self, cases: int) -> bool:
@@ -80,6 +80,12 @@ class Reading:
                 return lambda: _folded(operator, items(), skip())
             case _:
                 assert_never(expression)
+
+    def whole(self, expression: e.Expression) -> Reader:
+        """Of one that stands inside no other."""
+        cases = Cases(self, [expression], outer={})
+        read = self.reader(expression, cases.pins)
+        return (lambda: v.join_all([read() for _ in cases])) if cases.pins else read
 
     def load(self, load: e.Load, pins: Pins) -> Reader:
         variable, store = load.variable, self.store
@@ -143,16 +149,18 @@ class Reading:
                     rest(visit, sure and len(cases) == 1, times)
 
             return let
-        start, stop = self.reader(clause.start, pins), self.reader(clause.stop, pins)
+        ends = Cases(self, (clause.start, clause.stop), outer=pins)
+        start, stop = self.reader(clause.start, ends.pins), self.reader(clause.stop, ends.pins)
 
         def sweep(visit: Visit, sure: bool, times: int) -> None:
-            (first, latest), (earliest, end) = v.bounds(start()), v.bounds(stop())
-            if first < end and first == latest and earliest == end and self.affords(end - first):
-                for bound[name] in range(first, end):
-                    rest(visit, sure, times)
-            elif first < end:
-                bound[name] = v.between(first, end - 1)
-                rest(visit, False, times * (end - first))
+            for cases in ends:
+                (first, latest), (earliest, end) = v.bounds(start()), v.bounds(stop())
+                if first == latest < earliest == end and self.affords(end - first):
+                    for bound[name] in range(first, end):
+                        rest(visit, sure and cases == 1, times)
+                elif first < end:
+                    bound[name] = v.between(first, end - 1)
+                    rest(visit, False, times * (end - first))
 
         return sweep
 
@@ -234,7 +242,7 @@ class Reading:
             store.readers[key].add(caller)
             if (known := store.calls.get(key)) is None:
                 if function not in self._functions:
-                    self._functions[function] = self.reader(function.body, {})
+                    self._functions[function] = self.whole(function.body)
                 self.work += 2
                 store.reader = key
                 bound.update(zip(names, given, strict=True))
