@@ -1,0 +1,113 @@
+"""The graph against a plain reading of the program, pause for pause."""
+
+from itertools import product
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.graph.storage import AT, ENDING, FAULT, WINNERS
+from rulewright.compiler.interpreter import events, zones
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.playing.records import record_of
+from rulewright.compiler.playing.session import Session, replay
+from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.program.truths import Setup
+from support.direct import Direct
+from support.generated import programs
+from support.programs import ROOT, SAMPLES, program, sound
+
+SEEDED = {
+    "derandomize": True,
+    "database": None,
+    "deadline": None,
+    "suppress_health_check": list(HealthCheck),
+}
+GAMES = [
+    *sorted((ROOT / "examples").glob("*.rules")),
+    SAMPLES / "keepers_lamp.rules",
+    "drowned_observatory",
+    "duel",
+    "cluckthulhu",
+]
+
+
+def pause_of(machine, state):
+    match machine.status(state):
+        case "choice":
+            ways = [(choice.option.written.span, choice.picks) for choice in machine.choices(state)]
+            return "choice", machine.seat(state), ways
+        case "chance":
+            return "chance", machine.outcomes(state)
+        case "fault":
+            return "fault", state[FAULT]
+        case status:
+            return (status,)
+
+
+def assert_same_position(machine, state, twin):
+    graph = machine.graph
+
+    def mask(players):
+        return sum(1 << twin.players.index(player) for player in players)
+
+    for variable in graph.layout.variables:
+        if field := variable.field:
+            for key in product(*(kind.ids if kind else [0] for kind in (field.owner, field.axis))):
+                found = state[variable.slot(*filter(None, key))]
+                assert found == twin.fields.get((field, *key), field.initial(*key)), (field, key)
+    for zone in twin.zones:
+        assert tuple(zones.contents(graph, state, zone)) == twin.contents(zone)
+    for thing, players in twin.seen.items():
+        assert zones.seen_by(graph, state, thing) == mask(players)
+    assert (state[ENDING], state[WINNERS]) == (twin.ending, mask(twin.winners))
+    for claim, condition in graph.claims.items():
+        assert machine.read(condition, state) == twin.value(claim.condition, {}), claim
+
+
+def play_both(graph, seed, most=200):
+    machine, twin, dice, told = Machine(graph), Direct(graph.program), Dice.for_game(seed), []
+    state, game = machine.start(told.append), twin.play()
+    expected = next(game)
+    for _ in range(most):
+        assert pause_of(machine, state) == expected, graph.nodes[state[AT]].origin.span
+        if expected[0] == "fault":
+            break
+        assert [event.sentence for event in told if isinstance(event, events.Spoke)] == twin.said
+        assert_same_position(machine, state, twin)
+        if expected[0] == "ended":
+            break
+        told.clear()
+        twin.said.clear()
+        expected = game.send(Dice(dice.state).below(len(expected[-1])))
+        machine.advance_at_random(state, dice, told.append)
+    return expected
+
+
+@settings(max_examples=40, **SEEDED)
+@given(programs(), st.sampled_from([(), ("rich",)]))
+def test_whatever_type_checks_lowers_and_runs_as_it_reads(text, variants):
+    graph = lower(program(text, Setup(variants)), questions=True)
+    for seed in range(2):
+        play_both(graph, seed)
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: getattr(game, "stem", game))
+def test_each_game_runs_as_it_reads(game):
+    assert play_both(lower(sound(compile_game(game))), seed=1, most=80)[0] != "fault"
+
+
+@settings(max_examples=15, **SEEDED)
+@given(programs(), st.integers(0, 99))
+def test_a_record_replays_to_the_same_state(text, seed):
+    first = Session(lower(program(text)), seed)
+    while first.status in ("choice", "chance") and len(first.moves) < 100:
+        first.move(
+            first.machine.advance_at_random(
+                list(first.state), Dice.for_game(seed, len(first.moves))
+            )
+        )
+    record = record_of(first.graph, first.moves, seed, first.state)
+    assert replay(lower(program(text)), record).state == first.state

@@ -1,0 +1,378 @@
+"""The slow, obvious twin of lowering and the interpreter: it runs the checked program as it stands.
+
+A game is a generator. It yields each pause, and is sent the number of the way that is taken.
+"""
+
+from itertools import count
+
+from rulewright.compiler.graph.storage import MOST_PASSES, FaultKind
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.arithmetic import wrap
+from rulewright.dsl.program.constants import Constants
+from rulewright.dsl.program.types import NumberType
+
+
+class Fault(Exception):
+    pass
+
+
+class Ended(Exception):
+    pass
+
+
+class Stopped(Exception):
+    """Its argument is the phase, or none for the rule that it stands in."""
+
+
+class LoopStopped(Exception):
+    pass
+
+
+class Direct(Constants):
+    def __init__(self, program):
+        super().__init__(program)
+        things = [thing for thing in program.things if thing]
+        self.players = [player.id for player in program.players]
+        self.fields, self.said = {}, []
+        self.zones = {zone.id: list(zone.contents) for zone in things if zone.kind.holding}
+        self.homes = {thing: zone for zone, held in self.zones.items() for thing in held}
+        self.seen = {
+            thing.id: self.viewers(thing.id)
+            if thing.id in self.homes or thing.kind.face_down
+            else set(self.players)
+            for thing in things
+        }
+        self.ending, self.winners, self.passes, self.phases = 0, set(), 0, []
+
+    def play(self):
+        """Yields ("choice", seat, ways) and ("chance", outcomes); then ("ended",) or the fault."""
+        try:
+            yield from self.do(self.program.play, [])
+            yield "fault", FaultKind.NO_ENDING
+        except Ended:
+            yield ("ended",)
+        except Fault as fault:
+            yield "fault", fault.args[0]
+
+    def _spend(self, work):
+        pass
+
+    def place(self, thing):
+        return next((zone for zone, held in self.zones.items() if thing in held), 0)
+
+    def holding(self, zone):
+        return self.program.things[zone].kind.holding
+
+    def contents(self, zone):
+        held = self.zones.get(zone, [])
+        return tuple(held if held and self.holding(zone).order == "ordered" else sorted(held))
+
+    def viewers(self, thing):
+        """Who sees a thing that nobody has been shown."""
+        zone = self.program.things[self.place(thing)]
+        if zone is None or self.program.things[thing].kind.face_down:
+            return set()
+        if zone.kind.holding.facing != "owner":
+            return set(self.players) if zone.kind.holding.facing == "up" else set()
+        while zone and zone.id not in self.players:
+            zone = zone.parent
+        return {zone.id} if zone else set()
+
+    def value(self, e, names):
+        match e:
+            case x.FieldValue() if (e.field, *self.key(e, names)) in self.fields:
+                return self.fields[e.field, *self.key(e, names)]
+            case x.PlaceOf():
+                return self.place(self.value(e.thing, names))
+            case x.Contents():
+                return self.contents(self.value(e.zone, names))
+            case x.HasSeen():
+                wanted = {self.value(e.player, names)} if e.player else set(self.players)
+                return int(wanted <= self.seen.get(self.value(e.thing, names), set()))
+            case x.TheEnding():
+                return self.ending
+            case x.HasWon():
+                return int(self.value(e.player, names) in self.winners)
+            case x.Allowed():
+                return int(self.allowed(e.phrase, [self.value(a, names) for a in e.arguments]))
+        return super().value(e, names)
+
+    def key(self, read, names):
+        return tuple(self.value(part, names) if part else 0 for part in (read.owner, read.index))
+
+    def answers(self, phrase, names=None):
+        """Those of its subject; with no names, of every thing."""
+        if phrase.subject is None:
+            return []
+        things = [self.program.things[names[phrase.subject]]] if names else self.program.things
+        return [a for thing in things if thing for a in thing.answers if a.event is phrase]
+
+    def reacting(self, phrase, timing, arguments):
+        for reaction in phrase.reactions:
+            names = dict(zip(reaction.parameters, arguments, strict=True))
+            if reaction.timing == timing and self.holds(reaction.condition, names):
+                yield reaction.body, names
+
+    def holds(self, condition, names):
+        return condition is None or self.value(condition, names)
+
+    def allowed(self, phrase, arguments):
+        names = dict(zip(phrase.parameters, arguments, strict=True))
+        usual = [(routine.body, names) for routine in (phrase, *self.answers(phrase, names))]
+        instead = list(self.reacting(phrase, "instead", arguments))[:1]
+        blocks = [*self.reacting(phrase, "before", arguments), *(instead or usual)]
+        return all(self.guard(block, dict(known)) for block, known in blocks)
+
+    def guard(self, block, names):
+        for step in self.opening(block):
+            if isinstance(step, s.Let):
+                names[step.local] = self.value(step.value, names)
+            elif isinstance(step, s.Require | s.Do):
+                test = getattr(step, "condition", None) or x.Allowed(step.phrase, step.arguments)
+                if not self.value(test, names):
+                    return False
+        return True
+
+    def opening(self, block):
+        """The steps that it begins with, and then none if some other step follows."""
+        for step in block:
+            if isinstance(step, s.Described | s.Quietly):
+                inner = list(self.opening(step.body))
+            elif isinstance(step, s.Do):
+                inner = [step if any(self.outline(step.phrase)) else None]
+            else:
+                inner = [
+                    step
+                    if isinstance(step, s.Let | s.Require | s.Say | s.Show | s.DeadEnd)
+                    else None
+                ]
+            yield from inner
+            if inner and inner[-1] is None:
+                return
+
+    def outline(self, phrase):
+        """Whether it requires something, and whether it does nothing else."""
+        early = [
+            phrase,
+            *self.answers(phrase),
+            *(r for r in phrase.reactions if r.timing != "after"),
+        ]
+        steps = [step for routine in early for step in self.opening(routine.body)]
+        requires = any(
+            isinstance(step, s.Require) or (isinstance(step, s.Do) and self.outline(step.phrase)[0])
+            for step in steps
+        )
+        return requires, not phrase.reactions and all(step is not None for step in steps)
+
+    def do(self, phrase, arguments):
+        names = dict(zip(phrase.parameters, arguments, strict=True))
+        for local, value in names.items():
+            if (
+                isinstance(local.type, NumberType)
+                and not local.type.low <= value <= local.type.high
+            ):
+                raise Fault(FaultKind.OUT_OF_RANGE)
+        self.phases.append(phrase)
+        replaced = False
+        try:
+            try:
+                for reaction in self.reacting(phrase, "before", arguments):
+                    yield from self.rule(*reaction)
+                for reaction in self.reacting(phrase, "instead", arguments):
+                    replaced = True
+                    yield from self.rule(*reaction)
+                    break
+                else:
+                    self.said += [self.sentence(phrase.log, names)] if phrase.log else []
+                    yield from self.block(phrase.body, names)
+                    for answer in self.answers(phrase, names):
+                        yield from self.rule(answer.body, dict(names))
+            except Stopped as stop:
+                if stop.args[0] not in (None, phrase):
+                    raise
+            now = [names[local] for local in phrase.parameters]
+            for reaction in () if replaced else self.reacting(phrase, "after", now):
+                yield from self.rule(*reaction)
+        except Stopped as stop:
+            if stop.args[0] is not phrase:
+                self.leave(phrase)
+                raise
+        self.leave(phrase)
+
+    def leave(self, phrase):
+        self.phases.pop()
+        self.fields = {key: v for key, v in self.fields.items() if key[0] not in phrase.expiring}
+
+    def rule(self, block, names):
+        try:
+            yield from self.block(block, names)
+        except Stopped as stop:
+            if stop.args[0] is not None:
+                raise
+
+    def block(self, block, names):
+        for step in block:
+            try:
+                yield from self.step(step, names)
+            except LoopStopped:
+                if not isinstance(step, s.ForEach | s.Repeat):
+                    raise
+
+    def step(self, step, names):
+        def value(expression):
+            return self.value(expression, names)
+
+        def items(expression):
+            return self.items(expression, names)
+
+        match step:
+            case s.Let():
+                names[step.local] = value(step.value)
+            case s.Assign():
+                self.assign(step.target, step.operator, value(step.value), names)
+            case s.Boost():
+                self.assign(step.total, "+=", value(step.amount), names)
+            case s.ResetField(target=target):
+                owner, index = self.checked_key(target, names)
+                self.forget(lambda f, o, i: (f, o) == (target.field, owner) and index in (0, i))
+            case s.ResetThings():
+                totals = [total for phrase in self.program.phrases for total in phrase.expiring]
+                for thing in items(step.things):
+                    self.forget(
+                        lambda f, o, i, thing=thing: thing and o == thing and f not in totals
+                    )
+                    if not thing or self.place(thing) != self.homes.get(thing, 0):
+                        self.move(thing, self.homes.get(thing))
+            case s.If():
+                yield from self.block(step.then if value(step.condition) else step.otherwise, names)
+            case s.ForEach(source=source):
+                live = isinstance(source, x.Filter) and not source.stops
+                for item in items(source.source if live else source):
+                    if not live or self.value(source.condition, names | {source.local: item}):
+                        names[step.local] = item
+                        yield from self.block(step.body, names)
+            case s.Repeat():
+                for _ in range(value(step.times)) if step.times else count():
+                    if step.until and value(step.until):
+                        break
+                    self.passes += 1
+                    if self.passes > MOST_PASSES:
+                        raise Fault(FaultKind.ENDLESS_LOOP)
+                    yield from self.block(step.body, names)
+            case s.Stop():
+                if step.phase and step.phase not in self.phases:
+                    raise Fault(FaultKind.NOT_IN_PHASE)
+                raise Stopped(step.phase)
+            case s.StopRepeating():
+                raise LoopStopped
+            case s.Do():
+                yield from self.do(step.phrase, [value(argument) for argument in step.arguments])
+            case s.Require() if not value(step.condition):
+                raise Fault(FaultKind.REQUIREMENT)
+            case s.Choice():
+                yield from self.choice(step, names)
+            case s.PickAtRandom():
+                names[step.local] = yield from self.chance(items(step.source))
+            case s.Draw():
+                source, target, drawn = value(step.source), value(step.destination), 0
+                for _ in range(value(step.count)):
+                    held = self.contents(source)
+                    ordered = held and self.holding(source).order == "ordered"
+                    drawn = held[-1] if ordered else (yield from self.chance(held))
+                    self.move(drawn, target)
+                names[step.local] = drawn
+            case s.MoveTo():
+                zone = step.zone and value(step.zone)
+                for thing in items(step.things):
+                    self.move(thing, zone, step.under)
+            case s.Shuffle():
+                left = list(self.contents(zone := value(step.zone)))
+                self.seen |= {thing: self.viewers(thing) for thing in left}
+                while left and self.holding(zone).order == "ordered":
+                    left.remove(picked := (yield from self.chance(tuple(left))))
+                    self.move(picked, zone, under=True)
+            case s.Show():
+                audience = set(items(step.audience) if step.audience else self.players) - {0}
+                self.seen |= {t: self.seen[t] | audience for t in items(step.things) if t}
+            case s.Hide():
+                self.seen |= {thing: self.viewers(thing) for thing in items(step.things) if thing}
+            case s.Say():
+                self.said.append(self.sentence(step.wording, names))
+            case s.Described() | s.Quietly():
+                yield from self.block(step.body, names)
+            case s.Finish():
+                if not (ending := value(step.ending)):
+                    raise Fault(FaultKind.NOTHING_THERE)
+                victory = self.program.standard_field("ending", "victory").initial(ending)
+                self.winners = set(items(step.winners) if step.winners else self.players * victory)
+                self.ending, self.winners = ending, self.winners - {0}
+                raise Ended
+
+    def checked_key(self, target, names):
+        key, field = self.key(target, names), target.field
+        for kind, written, thing in zip(
+            (field.owner, field.axis), (target.owner, target.index), key, strict=True
+        ):
+            if written and thing not in kind.ids:
+                raise Fault(FaultKind.NOTHING_THERE)
+        return key
+
+    def assign(self, target, operator, amount, names):
+        old = self.value(target, names)
+        new = wrap({"=": amount, "+=": old + amount, "-=": old - amount}[operator])
+        if isinstance(target, x.LocalValue):
+            names[target.local] = new
+            return
+        key, type_ = self.checked_key(target, names), target.field.type
+        if isinstance(type_, NumberType) and not type_.low <= new <= type_.high:
+            if not target.field.clamped:
+                raise Fault(FaultKind.OUT_OF_RANGE)
+            new = min(max(new, type_.low), type_.high)
+        self.fields[target.field, *key] = new
+
+    def forget(self, doomed):
+        self.fields = {key: value for key, value in self.fields.items() if not doomed(*key)}
+
+    def move(self, thing, zone, under=False):
+        if not thing:
+            raise Fault(FaultKind.NOTHING_THERE)
+        if zone is not None:
+            if zone not in self.zones or thing not in self.holding(zone).kind.ids:
+                raise Fault(FaultKind.WRONG_ZONE)
+            if self.place(thing) != zone and len(self.zones[zone]) == self.holding(zone).capacity:
+                raise Fault(FaultKind.ZONE_FULL)
+        if self.place(thing):
+            self.zones[self.place(thing)].remove(thing)
+        if zone is not None:
+            self.zones[zone].insert(0 if under else len(self.zones[zone]), thing)
+            if not self.program.things[thing].kind.face_down:
+                self.seen[thing] = self.viewers(thing)
+
+    def chance(self, outcomes):
+        if not outcomes:
+            raise Fault(FaultKind.EMPTY_DRAW)
+        self.passes = 0
+        return outcomes[(yield "chance", list(outcomes))]
+
+    def choice(self, step, names):
+        chooser = step.chooser and self.value(step.chooser, names)
+        if chooser == 0:
+            raise Fault(FaultKind.NOTHING_THERE)
+        ways = [(o, way) for o in step.options for way in self.ways(o, o.picks, names)]
+        if not ways:
+            raise Fault(FaultKind.NO_OPTION)
+        self.passes = 0
+        offered = [(o.span, tuple(way[local] for local, _ in o.picks)) for o, way in ways]
+        option, way = ways[
+            (yield "choice", self.players.index(chooser) + 1 if chooser else 0, offered)
+        ]
+        names |= way
+        yield from self.block(option.body, names)
+
+    def ways(self, option, picks, names):
+        if picks:
+            for item in self.items(picks[0][1], names):
+                yield from self.ways(option, picks[1:], names | {picks[0][0]: item})
+        elif self.holds(option.condition, names) and self.guard(option.body, dict(names)):
+            yield names
