@@ -45,8 +45,11 @@ def run_examples(
     ran: set[Span] = set()
     errors: list[Diagnostic] = []
     for (module, setup), first in reversed(firsts.items()):
+        path = program.modules[module].path
         try:
-            alone = compile_game(_named(program, module), setup, examples=True, unsaved=unsaved)
+            alone = compile_game(
+                _named(program), setup, examples=True, module=path, unsaved=unsaved
+            )
             sources |= alone.sources
             errors += (found for found in alone.diagnostics if found.severity == "error")
             own = [e for e in alone.program.examples if e.lines is not None and e.span in order]
@@ -69,13 +72,12 @@ def coverage_of(
     """`game` is to be compiled with no examples, so that its props are not counted."""
 
     def compiled(setup: Setup) -> Compiled:
-        return compile_game(_named(game.program, game.program.root.name), setup, unsaved=unsaved)
+        return compile_game(_named(game.program), setup, unsaved=unsaved)
 
     return coverage(game, compiled, set(suite.ran))
 
 
-def _named(program: Program, module: str) -> str | Path:
-    """The module as the designer named it, so that its spans are the same when it stands alone."""
-    found = program.modules[module]
-    shown = Path(found.span.file)
-    return shown if shown.resolve() == found.path else found.name if found.bundled else found.path
+def _named(program: Program) -> str | Path:
+    """The game as the designer named it, so that its spans are the same at each compilation."""
+    root, shown = program.root, Path(program.root.span.file)
+    return shown if shown.resolve() == root.path else root.name if root.bundled else root.path

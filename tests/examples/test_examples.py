@@ -177,6 +177,16 @@ def test_the_steps_that_did_not_run_are_named(project):
     assert "2 examples passed. 50% of the rules' steps ran (3 of 6)." in said
 
 
+def test_a_game_may_be_named_from_anywhere_and_keep_modules_in_folders(project, monkeypatch):
+    (project.parent / "parts").mkdir()
+    middle = 'ruleset "Middle"\nuse "../base.rules"\nexample "Start":\n    then level is 0\n'
+    (project.parent / "parts" / "middle.rules").write_text(middle)
+    project.write_text(project.read_text().replace("use base", 'use "parts/middle.rules"'))
+    monkeypatch.chdir(project.parent / "parts")
+    report = json.loads(run("../top.rules", "--json").stdout)
+    assert (report["passed"], report["coverage"]) == (3, 3 / 6)
+
+
 def test_examples_can_be_picked_out(project):
     assert json.loads(run(project, "--only", "FAST", "--json").stdout)["passed"] == 1
     assert run(project, "--only", "absent").exit_code == 2
