@@ -33,12 +33,28 @@ def placed_rules(writer: Writer, elsewhere: set[Phrase], *, secret: bool = False
     program = writer.program
     found = [*_passages(writer, secret), *_standing_rules(writer, secret)]
     if not secret:
-        found += _kinds(writer)
         for thing in program.standard["card"].things:
             if thing.original in (None, thing):
                 thing_text(writer, thing)
-    writer.mentioned += (p for p in writer.anchors if p.title or p.explanation or p.icon or p.prose)
+    writer.mentioned += (p for p in writer.anchors if _is_explained_anyway(program, p))
     done = set(elsewhere)
+    found += _phrases(writer, done, secret)
+    if not secret:
+        found += [*_kinds(writer), *_phrases(writer, done, secret)]
+    return sorted(found, key=lambda placed: placed.order)
+
+
+def _is_explained_anyway(program: Program, phrase: Phrase) -> bool:
+    """A module that is only a kit, such as a pack of cards, is explained as far as it is used."""
+    module = program.modules[phrase.home.module]
+    is_kit = module is not program.root and not any(
+        p.home.module == module.name for p in program.phrases if p.role == "phase"
+    )
+    return bool(phrase.title or phrase.explanation or phrase.icon) and not is_kit
+
+
+def _phrases(writer: Writer, done: set[Phrase], secret: bool) -> Iterator[Placed]:
+    program = writer.program
     while writer.mentioned:
         phrase = writer.mentioned.pop()
         if phrase in done or phrase not in writer.anchors or phrase.home.module == STANDARD:
@@ -47,8 +63,7 @@ def placed_rules(writer: Writer, elsewhere: set[Phrase], *, secret: bool = False
         wanted = hints.is_secret(program, phrase) == secret and not hints.mark(phrase, "nothing")
         if wanted and (entry := entries.phrase_entry(writer, phrase)):
             default = {"phase": "play", "condition": "terms", "value": "terms"}.get(phrase.role)
-            found.append(_placed(writer, entry, _first_version(phrase), default or "actions"))
-    return sorted(found, key=lambda placed: placed.order)
+            yield _placed(writer, entry, _first_version(phrase), default or "actions")
 
 
 def _first_version(phrase: Phrase) -> Phrase:

@@ -11,13 +11,16 @@ from rulewright.compiler.wording import hints, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, sentence
 from rulewright.compiler.wording.runs import Runs, capitalised, merged, plain
-from rulewright.compiler.wording.scope import Writer, anchor
+from rulewright.compiler.wording.scope import Writer, anchor, bodies
+from rulewright.compiler.wording.steps import takes_time
 from rulewright.compiler.wording.things import ThingText, icon_of, thing_text
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Program
-from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.program.types import ListType, NumberType, ThingType
+from rulewright.dsl.program.walk import walk
 
 _WIDEST_TABLE = 6
 _LONGEST_CELL = 110
@@ -47,14 +50,13 @@ def components(writer: Writer, theme: Theme) -> list[Block]:
 
 
 def _counted(writer: Writer) -> Iterator[tuple[Runs, Runs]]:
-    """A game that lists its components says itself how many dice and shields it has."""
+    """A game that lists its components says itself how many shields it has."""
     program, speaker = writer.program, writer.speaker
     stated = [p for p in program.passages if p.role == "component"]
-    pieces = [
-        program.standard[k] for k in ("card", "token", *(() if stated else ("shield", "die")))
-    ]
+    pieces = [program.standard[k] for k in ("card", "token", *(() if stated else ("shield",)))]
+    packs = _packs(program)
     counts = Counter(
-        _counted_as(thing)
+        _counted_as(thing, packs)
         for thing in program.things
         if thing and not hints.mark(thing, "nothing") and any(thing.kind.is_a(k) for k in pieces)
     )
@@ -67,12 +69,23 @@ def _counted(writer: Writer) -> Iterator[tuple[Runs, Runs]]:
             yield ("" if passage.count is None else str(passage.count),), speaker.runs(passage)
 
 
-def _counted_as(thing: Thing) -> Kind:
-    return next((kind for kind in thing.kind.lineage() if kind.title), thing.kind)
+def _counted_as(thing: Thing, packs: set[Kind]) -> Kind:
+    """Kinds that are all shuffled into one pack are counted together."""
+    titled = [kind for kind in thing.kind.lineage() if kind.title] or [thing.kind]
+    return next((kind for kind in reversed(titled) if kind in packs), titled[0])
+
+
+def _packs(program: Program) -> set[Kind]:
+    zones = (thing for thing in program.things if thing and thing.contents and thing.kind.holding)
+    return {
+        z.kind.holding.kind
+        for z in zones
+        if z.kind.holding and len(z.contents) == len(z.kind.holding.kind.things)
+    }
 
 
 def _with_icon(writer: Writer, entity: Entity, name: Runs | None = None) -> Runs:
-    icon, title = own_icon(writer, entity), name or writer.speaker.runs(entity)
+    icon, title = own_icon(entity), name or writer.speaker.runs(entity)
     return (icon, "\u00a0", *title) if icon else title
 
 
@@ -177,6 +190,15 @@ def first_steps(writer: Writer) -> list[Line]:
     if len(parts) > _MOST_PLACINGS:
         each = tuple(Line(_filling(writer, zone)) for zone in parts)
         lines.append(Line(scope.speaker.phrase("sheet.start.place"), each, options=True))
+    rounds = (part for part in walk(*bodies(program)) if isinstance(part, s.ForEach))
+    everyone = x.AllOf(program.standard["player"], ListType(ThingType(program.standard["player"])))
+    if len(program.players) > 1 and any(
+        each.source == everyone and takes_time(each.body) for each in rounds
+    ):
+        lines.insert(
+            0,
+            Line(writer.speaker.phrase("sheet.start.seats", first=program.players[0]), closed=True),
+        )
     for field in _kept(writer):
         starts = set() if field.axis else _starts(writer, field)
         if len(starts) != 1 or not (start := starts.pop()):
@@ -187,7 +209,15 @@ def first_steps(writer: Writer) -> list[Line]:
             key = "stock" if name.form or field.plural else "own"
             lines.append(Line(phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)))
         elif isinstance(field.type, NumberType):
-            lines.append(Line(scope.say("change.set", x=fixed(name.the), n=value)))
+            lines.append(
+                Line(
+                    scope.say(
+                        "change.set",
+                        x=terms.field(scope, x.FieldValue(field, None, None, field.type)),
+                        n=value,
+                    )
+                )
+            )
         elif isinstance(field.type, ThingType) and not field.owner:
             lines.append(Line(phrase("sheet.start.thing", x=name, value=value)))
     return lines
@@ -231,15 +261,20 @@ def tabled_things(writer: Writer, kind: Kind) -> list[Thing]:
 def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block]:
     """A table where each thing takes a line, and else an entry for each."""
     texts = {thing: thing_text(writer, thing) for thing in things}
-    texts = {thing: text for thing, text in texts.items() if text.text_lines()}
+    flags = [f for f in kind.all_fields() if f.flag and f in writer.read]
+    if not any(
+        t.stats or t.prose or t.story or t.rules or t.parts or (t.traits and flags)
+        for t in texts.values()
+    ):
+        return []
     fields = [
-        f for f in kind.all_fields() if any(s.field is f for t in texts.values() for s in t.stats)
+        f for f in kind.all_fields() if any(f is a.field for t in texts.values() for a in t.stats)
     ]
     notes = {thing: _note(writer, text) for thing, text in texts.items()}
     long = any(note is None or len(plain(note)) > _LONGEST_CELL for note in notes.values())
     crowded = any(notes.values()) and len(fields) > 2
     if long or crowded or len(fields) >= _WIDEST_TABLE or not fields:
-        return [thing_entry(writer, thing) for thing in texts]
+        return [thing_entry(writer, thing) for thing, text in texts.items() if text.text_lines()]
     copies = Counter(thing.original or thing for thing in kind.things)
     head = [writer.speaker.runs(kind), *(_column(writer, field, len(fields)) for field in fields)]
     rows = []
@@ -253,7 +288,7 @@ def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block
 
 def _column(writer: Writer, field: Field, columns: int) -> Runs:
     icon = icon_of(writer, field)
-    return (icon,) if icon and columns > 3 else writer.speaker.runs(field)
+    return capitalised((icon,)) if icon and columns > 3 else writer.speaker.runs(field)
 
 
 def _note(writer: Writer, text: ThingText) -> Runs | None:

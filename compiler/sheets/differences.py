@@ -44,7 +44,7 @@ def variants(writer: Writer, base: Document, theme: Theme, recompile: Recompile)
             before = next((sheets[name] for name in variant.includes if name in sheets), base)
             only_notes = bool(hints.mark(variant, "text"))
             blocks += changes(writer, before, sheets[variant.name], only_notes=only_notes)
-        icon = entries.own_icon(writer, variant)
+        icon = entries.own_icon(variant)
         yield Entry(writer.speaker.runs(variant), anchor(variant), tuple(blocks), "section", icon)
 
 
@@ -158,9 +158,20 @@ def _changed_steps(writer: Writer, old: list[Line], new: Steps) -> Iterator[Bloc
         if change == "delete":
             yield from (_dropped(writer, line.runs) for line in old[start:stop])
         elif change != "equal":
-            while first and new.lines[first].continues:
-                first -= 1
             number = 1 + sum(not line.continues for line in new.lines[:first])
-            if change == "insert" and new.start:
+            if change == "insert" and new.start and old:
                 yield Paragraph(words(writer, "variant.added"))
-            yield Steps(new.lines[first:last], new.start and number)
+            yield Steps(_pruned(old[start:stop], new.lines[first:last]), new.start and number)
+
+
+def _pruned(old: Sequence[Line], new: Sequence[Line]) -> tuple[Line, ...]:
+    """Under a line that still reads the same, only the lines that have changed."""
+    before = {line.runs: line.children for line in old}
+    kept = []
+    for line in new:
+        same = before.get(line.runs, ())
+        changed = [child for child in line.children if child not in same]
+        if same and changed and len(same) == len(line.children):
+            line = evolve(line, children=_pruned(same, changed), options=True)
+        kept.append(line)
+    return tuple(kept)

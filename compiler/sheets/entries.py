@@ -8,11 +8,11 @@ from attrs import evolve
 from rulewright.compiler.sheets.document import Block, Entry, Paragraph, Steps
 from rulewright.compiler.wording import clauses, hints, reactions, steps, terms
 from rulewright.compiler.wording.filling import fixed
-from rulewright.compiler.wording.lines import Line, finished, run_together, sentence
+from rulewright.compiler.wording.lines import Line, finished, paragraph, sentence
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised
 from rulewright.compiler.wording.scope import Scope, Writer, anchor
 from rulewright.compiler.wording.speaker import Value
-from rulewright.compiler.wording.things import icon_of, thing_text
+from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.game import Passage
@@ -27,12 +27,12 @@ def words(writer: Writer, key: str, /, **values: Value) -> Runs:
 
 def prose(writer: Writer, entity: Entity) -> list[Block]:
     if not isinstance(entity, Phrase):
-        return [Paragraph(writer.speaker.runs(paragraph)) for paragraph in entity.prose]
-    scope = writer.scope().introducing(*entity.parameters)
-    said = [terms.worded(scope, paragraph) for paragraph in entity.explanation]
+        return [Paragraph(writer.speaker.runs(text)) for text in entity.prose]
+    scope = writer.scope().of_phrase(entity)
+    said = [terms.worded(scope, text) for text in entity.explanation]
     spaced = writer.speaker.language.spaced
     own = [Paragraph(spaced(capitalised(runs))) for runs in said]
-    return [*own] or [Paragraph(writer.speaker.runs(paragraph)) for paragraph in entity.prose]
+    return [*own] or [Paragraph(writer.speaker.runs(text)) for text in entity.prose]
 
 
 def listing(writer: Writer, lines: list[Line], *, numbered: bool = True) -> list[Block]:
@@ -47,12 +47,12 @@ def listing(writer: Writer, lines: list[Line], *, numbered: bool = True) -> list
 
 
 def body_lines(writer: Writer, phrase: Phrase) -> list[Line]:
-    return steps.block(writer.scope().introducing(*phrase.parameters), phrase.body)
+    return steps.block(writer.scope().of_phrase(phrase), phrase.body)
 
 
 def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
     """None if there is nothing to say of it but its own wording."""
-    scope = writer.scope().introducing(*phrase.parameters)
+    scope = writer.scope().of_phrase(phrase)
     blocks = prose(writer, phrase)
     is_section = phrase.role == "phase" and phrase.title is not None
     if not hints.mark(phrase, "text") and (is_section or not steps.is_self_evident(phrase)):
@@ -60,26 +60,27 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
             blocks += listing(writer, _definition(scope, phrase.expression, phrase), numbered=False)
         else:
             lines = body_lines(writer, phrase)
-            short = None if is_section else run_together(scope, lines)
+            short = None if is_section else paragraph(lines)
             blocks += listing(writer, [Line(short)] if short else lines)
     if not blocks:
         return None
     title = phrase_title(writer, phrase)
     if not is_section:
         title = sentence(writer.speaker, title, "." if phrase.title else ":")
-    entry = Entry(title, anchor(phrase), tuple(blocks), icon=own_icon(writer, phrase))
+    entry = Entry(title, anchor(phrase), tuple(blocks), icon=own_icon(phrase))
     return evolve(entry, style="section") if is_section else entry
 
 
 def phrase_title(writer: Writer, phrase: Phrase) -> Runs:
     if phrase.title or phrase.wording is None:
         return writer.speaker.runs(phrase)
-    scope = writer.scope().introducing(*phrase.parameters).indefinite(*phrase.parameters)
+    scope = writer.scope().of_phrase(phrase).indefinite(*phrase.parameters)
     return writer.speaker.language.spaced(capitalised(terms.worded(scope, phrase.wording)))
 
 
-def own_icon(writer: Writer, entity: Entity) -> Icon | None:
-    return icon_of(writer, entity) if entity.icon else None
+def own_icon(entity: Entity) -> Icon | None:
+    """To stand beside its name."""
+    return Icon(entity.icon, "") if entity.icon else None
 
 
 def _definition(scope: Scope, expression: x.Expression, phrase: Phrase) -> list[Line]:
@@ -101,9 +102,7 @@ def _definition(scope: Scope, expression: x.Expression, phrase: Phrase) -> list[
         return [Line(last.plain)]
     otherwise = Line(scope.say("define.otherwise", x=last))
     if len(cases) == 1:
-        return [
-            Line(scope.say("sentences", first=fixed(cases[0].runs), second=fixed(otherwise.runs)))
-        ]
+        return [Line(terms.term(scope, expression).plain)]
     return [Line(scope.say("define.cases"), (*cases, otherwise), options=True)]
 
 
@@ -127,26 +126,26 @@ def passage_entry(writer: Writer, passage: Passage) -> Entry:
         own = [Paragraph(speaker.runs(passage))] if passage.title else []
         return Entry((), anchor(passage), (*own, *blocks))
     title = sentence(speaker, speaker.runs(passage))
-    return Entry(title, anchor(passage), tuple(blocks), icon=own_icon(writer, passage))
+    return Entry(title, anchor(passage), tuple(blocks), icon=own_icon(passage))
 
 
 def thing_blocks(writer: Writer, thing: Thing) -> list[Block]:
     text, speaker = thing_text(writer, thing), writer.speaker
     facts = [*text.traits, *text.parts]
     for stat in text.stats:
-        label = (stat.icon, " ", *stat.label) if stat.icon else stat.label
+        label = (evolve(stat.icon, label=""), "\u00a0", *stat.label) if stat.icon else stat.label
         facts.append(speaker.phrase("sheet.stat", label=fixed(label), value=fixed(stat.value)))
     blocks: list[Block] = [Paragraph(story, "story") for story in text.story]
     if facts:
         said = tuple(run for fact in facts for run in (*sentence(speaker, fact), " "))
         blocks.append(Paragraph(said[:-1]))
-    blocks += [Paragraph(paragraph) for paragraph in text.prose]
+    blocks += [Paragraph(runs) for runs in text.prose]
     return [*blocks, *listing(writer, list(text.rules), numbered=False)]
 
 
 def thing_entry(writer: Writer, thing: Thing) -> Entry:
     blocks, title = thing_blocks(writer, thing), writer.speaker.runs(thing)
     if any(isinstance(block, Paragraph) and block.style == "story" for block in blocks):
-        return Entry(title, anchor(thing), tuple(blocks), "section", own_icon(writer, thing))
+        return Entry(title, anchor(thing), tuple(blocks), "section", own_icon(thing))
     title = sentence(writer.speaker, title)
-    return Entry(title, anchor(thing), tuple(blocks), icon=own_icon(writer, thing))
+    return Entry(title, anchor(thing), tuple(blocks), icon=own_icon(thing))

@@ -11,8 +11,8 @@ from types import FrameType
 from typing import Any, Literal
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
-from jinja2.runtime import Context
 from jinja2.exceptions import SecurityError
+from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rulewright.compiler.sheets.document import Data, Document

@@ -99,7 +99,7 @@ def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Block]:
                 title,
                 "",
                 tuple(entries.prose(writer, entity)),
-                icon=entries.own_icon(writer, entity),
+                icon=entries.own_icon(entity),
             )
         if entry:
             yield entry
@@ -113,4 +113,4 @@ def _own_card(writer: Writer, thing: Thing) -> Section:
     blocks += [Paragraph(sentence(writer.speaker, fact)) for fact in (*text.traits, *text.parts)]
     blocks += [Paragraph(paragraph) for paragraph in text.prose]
     blocks += entries.listing(writer, list(text.rules), numbered=False)
-    return Section(text.title, anchor(thing), tuple(blocks), entries.own_icon(writer, thing))
+    return Section(text.title, anchor(thing), tuple(blocks), entries.own_icon(thing))

@@ -3,6 +3,7 @@
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from attrs import evolve
 
@@ -24,7 +25,7 @@ from rulewright.compiler.wording import changes, hints, steps
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line, finished, sentence
 from rulewright.compiler.wording.runs import Icon, Runs, merged, plain, styled
-from rulewright.compiler.wording.scope import Writer, anchor, uses
+from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Program
@@ -146,19 +147,22 @@ def _setup_and_course(writer: Writer) -> tuple[list[Block], list[Block], set[Phr
     program, scope = writer.program, writer.scope()
     body = program.play.body if program.play else ()
     cut = next((n for n, step in enumerate(body) if not _prepares(step)), len(body))
-    if _names_leak(body[:cut], body[cut:]):
-        cut = next(n for n, step in enumerate(body) if _names_leak((step,), body[cut:]))
+    lets = (n for n, step in enumerate(body[:cut]) if isinstance(step, s.Let))
+    cut = next(lets, cut)
     lines: list[Line] = components.first_steps(writer)
     before = [entries.passage_entry(writer, p) for p in program.passages if hints.mark(p, "setup")]
     merged_in: set[Phrase] = set(filter(None, [program.play]))
     blocks: list[Block] = [*before]
     only = body[0] if cut == 1 else None
-    if isinstance(only, s.Do) and only.phrase.role == "phase" and not only.arguments:
+    whole = steps.block(scope, body)
+    opening = len(steps.block(scope, body[:cut]))
+    if not isinstance(only, s.Do) or only.phrase.role != "phase" or only.arguments:
+        lines += whole[:opening]
+    elif not only.phrase.explanation:
         merged_in.add(only.phrase)
-        blocks += entries.prose(writer, only.phrase)
-        lines += [] if hints.mark(only.phrase, "text") else entries.body_lines(writer, only.phrase)
-    else:
-        lines += steps.block(scope, body[:cut])
+        lines += entries.body_lines(writer, only.phrase)
+    elif not hints.mark(only.phrase, "setup"):
+        lines += whole[:opening]
     blocks += [Steps(finished(writer.speaker, lines))] if lines else []
     for phrase in writer.anchors:
         unplaced = hints.mark(phrase, "setup") and phrase not in merged_in
@@ -167,7 +171,7 @@ def _setup_and_course(writer: Writer) -> tuple[list[Block], list[Block], set[Phr
             blocks.append(entry)
     course = entries.prose(writer, program.play) if program.play else []
     if program.play and not hints.mark(program.play, "text"):
-        course += entries.listing(writer, steps.block(scope, body[cut:]))
+        course += entries.listing(writer, whole[opening:])
     return blocks, course, merged_in
 
 
@@ -187,12 +191,6 @@ def _is_play(body: s.Block, seen: set[Phrase]) -> bool:
             if part.phrase.role == "event" or _is_play(part.phrase.body, seen):
                 return True
     return False
-
-
-def _names_leak(first: s.Block, rest: s.Block) -> bool:
-    """Whether `rest` uses a name that `first` gives: the two must then be one list."""
-    givers = (step for step in first if isinstance(step, s.Let | s.PickAtRandom | s.Draw))
-    return any(step.local and uses(step.local, rest) for step in givers)
 
 
 def _endings(writer: Writer) -> Iterator[Block]:
@@ -227,11 +225,11 @@ def legend(writer: Writer, *, explained: bool = True) -> list[Block]:
     """An icon that stands for several things has one line, with the first name that it has."""
     rows: dict[object, tuple[Runs, Runs]] = {}
     for entity in pictured(writer.program):
-        icon = entries.own_icon(writer, entity)
+        icon = entries.own_icon(entity)
         if icon is None or icon.file in rows or _is_own_picture(writer, entity):
             continue
         name = writer.speaker.runs(entity)
-        if isinstance(entity, Thing) and entity.kind.holding and entity.parent and entity.title:
+        if isinstance(entity, Thing) and entity.parent and entity.title:
             name = writer.speaker.runs(entity.title)
         about = [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
         said = styled(sentence(writer.speaker, name) if about and explained else name, "strong")
@@ -239,7 +237,11 @@ def legend(writer: Writer, *, explained: bool = True) -> list[Block]:
             (icon,),
             merged((*said, " ", *about[0])) if about and explained else said,
         )
-    return [Table((), tuple(rows.values()))] if rows else []
+    told = tuple(row for row in rows.values() if len(row[1]) > 1)
+    named = [((icon,), (plain(name),)) for (icon,), name in rows.values() if len(name) == 1]
+    half = (len(named) + 1) // 2
+    paired = zip_longest(named[:half], named[half:], fillvalue=((), ()))
+    return [Table((), part) for part in (told, tuple((*a, *b) for a, b in paired)) if part]
 
 
 def _is_own_picture(writer: Writer, entity: Entity) -> bool:

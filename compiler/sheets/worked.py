@@ -15,11 +15,14 @@ from rulewright.compiler.sheets import entries
 from rulewright.compiler.sheets.document import Block, Entry, Paragraph, Steps
 from rulewright.compiler.wording import hints, steps
 from rulewright.compiler.wording.filling import fixed
-from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.language import Language
+from rulewright.compiler.wording.lines import finished, sentence
+from rulewright.compiler.wording.runs import plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program import truths as t
+from rulewright.dsl.program.entities import Thing
 
 _LONGEST_TELLING = 12
 
@@ -45,23 +48,36 @@ def _worked(writer: Writer, result: Result) -> Entry:
         line for line in example.lines or () if isinstance(line, t.Run) and line.word == "given"
     ]
     scene = finished(speaker, steps.block(writer.scope(), sum((g.body for g in given), ())))
-    told = [
-        Line((line.text,))
-        for line in log.lines(_entries(result), ALL_KNOWING, speaker)
-        if line.key != "phase"
-    ]
+    happened = (e for e in _entries(result) if e.remark.key != "phase" and not _is_plain_end(e))
+    lines = log.lines(happened, ALL_KNOWING, _narrator(speaker))
+    told = [plain(sentence(speaker, (line.text,))) for line in lines]
     if not blocks:
         blocks += (
             [Paragraph(entries.words(writer, "example.scene")), Steps(scene, None)] if scene else []
         )
         blocks += [Paragraph(entries.words(writer, "example.then"))] if scene and told else []
     if told and (not example.prose or len(told) <= _LONGEST_TELLING):
-        blocks.append(Steps(tuple(told)))
+        blocks.append(Paragraph((" ".join(told),), "story" if example.prose else "plain"))
     title = speaker.runs(example)
     variants = tuple(variant for variant in writer.program.variants if variant.active)
     if variants:
         title = entries.words(writer, "example.with", title=fixed(title), x=variants)
     return Entry(title, "", tuple(blocks), "box")
+
+
+def _narrator(speaker: Speaker) -> Speaker:
+    """Says in whole sentences what the log of a game says in short."""
+    narrator, language = Speaker(speaker.program, speaker.code), speaker.language
+    own = (key for key in language.words if key.startswith("sheet.log."))
+    told = {key.removeprefix("sheet."): language.words[key] for key in own}
+    narrator.language = Language(language.code, language.grammar, language.words | told)
+    return narrator
+
+
+def _is_plain_end(entry: LogEntry) -> bool:
+    """The line that says who wins follows, and is enough."""
+    ending = entry.remark.values.get("what")
+    return entry.remark.key == "ending" and isinstance(ending, Thing) and ending.name == "won"
 
 
 def _entries(result: Result) -> Iterator[LogEntry]:

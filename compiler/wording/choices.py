@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+import re
+
+from attrs import evolve
+
 from rulewright.compiler.wording import clauses, groups, steps, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, led, run_together
+from rulewright.compiler.wording.lines import Line, led, paragraph, run_together
 from rulewright.compiler.wording.runs import Runs, capitalised, plain, styled
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.text import Slot
-
-_LONGEST_OPTION = 220
+from rulewright.dsl.program.types import NumberType
 
 
 def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
@@ -60,8 +62,8 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
                 found = groups.narrowed(scope, found, local, test)
         one = groups.determined(scope, found, "a")
         scope = scope.introducing(local)
-        if scope.names[local].plain != found.noun.the and not _is_unnamed(scope, option, local):
-            one = fixed(scope.say("called", x=one, name=scope.names[local]))
+        if not _is_unnamed(scope, option, local):
+            one = groups.called(scope, one, local)
         named.append(one.plain)
     return fixed(listed(scope.speaker.language, named)), scope
 
@@ -86,8 +88,11 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None) -> Lin
     inner, body = scope, offered.body
     lines = []
     if picks:
-        picked, inner = _picks(scope, offered)
-        lines.append(Line(scope.say("choose.you.must", x=picked, secretly="")))
+        named = isinstance(chooser and scope.resolved(chooser), x.LocalValue)
+        picked, inner = _picks(scope.about(chooser if named else None), offered)
+        inner, who = inner.about(None), terms.term(scope, chooser) if chooser else None
+        key = "choose.player.must" if named else "choose.you.must"
+        lines.append(Line(scope.say(key, who=who, x=picked, secretly="")))
     while not picks and body and isinstance(body[0], s.Require):
         tests, body = [*tests, body[0].condition], body[1:]
     lines += steps.block(inner, body)
@@ -96,28 +101,23 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None) -> Lin
         said = listed(scope.speaker.language, [clauses.clause(scope, t).plain for t in tests])
         key = "option.only_if" if head else "if"
         head = scope.say(key, label=fixed(head), clause=fixed(said))
-    return headed(scope, head, lines)
+    return headed(inner, head, lines)
 
 
 def headed(scope: Scope, head: Runs, lines: list[Line]) -> Line:
     """`head`, then `lines` as one paragraph if they are short, or else under it."""
     if not lines:
         return Line(head or scope.say("option.nothing"))
-    if any(line.children for line in lines) or len(lines) > 3:
-        said = None
-    elif (said := run_together(scope, lines)) is None:
-        said = lines[0].runs
-        for line in lines[1:]:
-            said = (*_stopped(said), " ", *capitalised(line.runs))
-    if said is None or len(plain(said)) > _LONGEST_OPTION:
+    same_subject = len(lines) == 2 and plain(lines[0].runs)[:8] == plain(lines[1].runs)[:8]
+    said = (same_subject and run_together(scope, lines)) or paragraph(lines)
+    if len(lines) == 1 and lines[0].children and head:
+        runs = scope.say("option.headed", label=fixed(head), x=fixed(lines[0].runs))
+        return evolve(lines[0], runs=runs, closed=True)
+    if said is None:
         return Line(head, tuple(lines)) if head else _headless(lines)
     if not head:
         return Line(said, closed=True)
     return Line(scope.say("option.headed", label=fixed(head), x=fixed(said)), closed=True)
-
-
-def _stopped(runs: Runs) -> Runs:
-    return runs if plain(runs).rstrip("”» \u00a0").endswith((".", "!", "?", "…")) else (*runs, ".")
 
 
 def _headless(lines: list[Line]) -> Line:
@@ -126,15 +126,21 @@ def _headless(lines: list[Line]) -> Line:
 
 
 def _label(scope: Scope, offered: s.Option) -> Runs:
-    """A label that is worked out from the picks, such as "Column 4", names one case, not all."""
+    """What a label works out from the picks is said in general: "Column X", "Take a card"."""
     if offered.label is None:
         return ()
     picks = [local for local, _ in offered.picks]
     parts = scope.speaker.version(offered.label.text).parts
-    for part in parts:
-        value = scope.resolved(offered.label.values[part.value]) if isinstance(part, Slot) else None
-        if value and not isinstance(value, x.LocalValue) and any(uses(p, value) for p in picks):
-            return ()
-    if picks and not any(isinstance(part, str) and any(map(str.isalpha, part)) for part in parts):
+    if picks and sum(len(re.findall(r"\w", part)) for part in parts if isinstance(part, str)) < 3:
         return ()
-    return terms.worded(scope.indefinite(*picks), offered.label)
+    values, scope = list(offered.label.values), scope.indefinite(*picks)
+    for place, value in enumerate(values):
+        if not isinstance(value, x.LocalValue) and any(uses(pick, value) for pick in picks):
+            general = x.Local("", value.type, offered.span)
+            name = (
+                fixed(("X",))
+                if isinstance(value.type, NumberType)
+                else fixed(scope.sort(value.type).a)
+            )
+            scope, values[place] = scope.naming(general, name), x.LocalValue(general, value.type)
+    return terms.worded(scope, x.Wording(offered.label.text, tuple(values)))

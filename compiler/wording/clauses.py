@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from rulewright.compiler.wording import groups, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.runs import Runs, plain
 from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, YesNoType
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -46,6 +47,7 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
         case x.Quantified():
             return _quantified(scope, e, denied)
         case x.FieldValue(owner=owner) if owner:
+            scope.writer.read.add(e.field)
             title = fixed(scope.speaker.name(e.field).plain)
             if e.index:
                 title = fixed(scope.say("indexed", x=title, index=terms.term(scope, e.index)))
@@ -110,7 +112,7 @@ def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
 
 def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     source = scope.resolved(e.source)
-    found = groups.group(scope, source)
+    found = groups.group(scope, e.source)
     if e.quantifier == "every" and not denied:
         each = groups.determined(scope, found, "each")
         if uses(e.local, e.condition) == 1 and not found.relatives:
@@ -122,7 +124,13 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     exists = e.quantifier == "every" or (e.quantifier == "some") != denied
     if isinstance(scope.resolved(test), x.Literal):
         return _any(scope, source, exists)
-    return _there(scope, groups.narrowed(scope, found, e.local, test), exists)
+    narrow = groups.narrowed(scope, found, e.local, test)
+    if exists and not found.relatives and len(narrow.relatives) == 1 and uses(e.local, test) == 1:
+        some = groups.determined(scope, evolve(narrow, relatives=()), "some")
+        said = clause(scope.naming(e.local, some), test).plain
+        if not narrow.adjectives and plain(said).startswith(plain(some.plain) + " "):
+            return said
+    return _there(scope, narrow, exists)
 
 
 def _any(scope: Scope, source: x.Expression, exists: bool) -> Runs:
@@ -132,6 +140,8 @@ def _any(scope: Scope, source: x.Expression, exists: bool) -> Runs:
 
 
 def _there(scope: Scope, found: groups.Group, exists: bool) -> Runs:
+    if found.among and (bare := groups.several(scope, found)):
+        return scope.say("is.left" if exists else "isnt.left", x=bare)
     item = groups.determined(scope, found, "some" if exists else "no")
     return scope.say("is.there" if exists else "isnt.there", x=item)
 

@@ -11,7 +11,7 @@ function makeSpeaker({ code, grammar, words }) {
   const lastForm = grammar.plural_forms.length - 1;
   const isText = (run) => typeof run === "string";
   const edited = (run, edit) => (isText(run) ? edit(run) : { ...run, label: edit(run.label) });
-  const capital = (text) => text.replace(/^./u, (first) => first.toUpperCase());
+  const capital = (text) => text.replace(/^(?![a-z]{1,2}[0-9])./u, (first) => first.toUpperCase());
   const capitalised = (runs) => runs.map((run, place) => (place ? run : edited(run, capital)));
   const entry = (table, key) => (Object.hasOwn(table, key) ? table[key] : undefined);
 
@@ -98,12 +98,28 @@ function makeSpeaker({ code, grammar, words }) {
     return form === "agreement" ? [agreed(names[value], endings)] : names[value][form];
   }
 
+  function icon(said, parts, place, names) {
+    const { value } = parts[place];
+    const [count, after] = [parts[place - 2], parts[place + 2]];
+    if (parts[place + 1] === " " && after && [after.value, after.unit].includes(value))
+      return said.filter((run) => !isText(run)).map((run) => ({ ...run, label: "" }));
+    if (parts[place - 1] !== " " || !names[count?.value]?.numeric || said.length !== 1) return said;
+    const noun = (names[count.value].form && names[value].many) || names[value].one;
+    return [edited(said[0], () => noun.map((run) => run.label ?? run).join(""))];
+  }
+
   function inside(parts, names) {
-    return parts.reduce((runs, part) => {
-      const starts = isText(runs.at(-1)) && /(?:[.!?]\s+|\n)$/.test(runs.at(-1));
-      const more = isText(part) ? [part] : slot(part, names);
-      return merged(join(runs, starts && !isText(part) ? capitalised(more) : more));
-    }, []);
+    let [runs, more] = [[], []];
+    parts.forEach((part, place) => {
+      if (isText(part)) more = parts[place - 1]?.form === "icon" && !more.length ? [] : [part];
+      else {
+        more = slot(part, names);
+        if (part.form === "icon") more = icon(more, parts, place, names);
+        if (isText(runs.at(-1)) && /(?:[.!?]\s+|\n)$/.test(runs.at(-1))) more = capitalised(more);
+      }
+      runs = merged(join(runs, more));
+    });
+    return runs;
   }
 
   const named = (values) =>

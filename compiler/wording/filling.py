@@ -6,10 +6,10 @@ from functools import cache
 from itertools import takewhile
 from typing import assert_never, cast
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.wording.language import Language
-from rulewright.compiler.wording.runs import Icon, Run, Runs, capitalised, merged, plain
+from rulewright.compiler.wording.runs import Icon, Run, Runs, capitalised, edited, merged, plain
 from rulewright.dsl.text import Form, Slot
 
 Parts = tuple[str | Slot, ...]
@@ -78,13 +78,17 @@ def hole(inside: str) -> tuple[str, Form, str | None, tuple[str, ...]]:
 def fill(language: Language, parts: Parts, names: Sequence[Name]) -> Runs:
     """The runs are not spaced yet, and begin as they would inside a sentence."""
     runs: list[Run] = []
-    for part in parts:
+    no_icon = False
+    for place, part in enumerate(parts):
         if isinstance(part, str):
-            more: Runs = (part,)
+            more: Runs = () if no_icon else (part,)
         else:
             more = _slot(language, part, names)
+            if part.form == "icon":
+                more = _icon(more, parts, place, names)
             if runs and isinstance(runs[-1], str) and _SENTENCE_ENDS.search(runs[-1][-4:]):
                 more = capitalised(more)
+        no_icon = isinstance(part, Slot) and part.form == "icon" and not more
         runs = list(merged(language.join(runs, more)))
     return tuple(runs)
 
@@ -141,6 +145,21 @@ def _slot(language: Language, slot: Slot, names: Sequence[Name]) -> Runs:
             return (_agreed(language, name, slot.endings),)
         case _:
             assert_never(slot.form)
+
+
+def _icon(said: Runs, parts: Parts, place: int, names: Sequence[Name]) -> Runs:
+    """Before its own name an icon needs no label. After a number, its label agrees with it."""
+    slot = parts[place]
+    assert isinstance(slot, Slot)
+    match parts[place + 1 : place + 3]:
+        case (" ", Slot() as after) if slot.value in (after.value, after.unit):
+            return tuple(evolve(run, label="") for run in said if isinstance(run, Icon))
+    match parts[max(0, place - 2) : place], said:
+        case (Slot() as count, " "), (only,) if names[count.value].numeric:
+            name = names[slot.value]
+            noun = plain((name.many if names[count.value].form else None) or name.one)
+            return (edited(only, lambda _: noun),)
+    return said
 
 
 def _amount(language: Language, number: Name, unit: Name) -> Runs:

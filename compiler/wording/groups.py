@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
+from functools import partial
 
 from attrs import evolve, frozen
 
 from rulewright.compiler.wording import clauses, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed, together
-from rulewright.compiler.wording.runs import Runs, merged, plain
-from rulewright.compiler.wording.scope import Scope, plural, uses
+from rulewright.compiler.wording.runs import Runs, edited, merged, plain, without_start
+from rulewright.compiler.wording.scope import Scope, kind_of, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import ListType, ThingType
@@ -20,7 +21,11 @@ ITEM = "\ue000"
 
 @frozen
 class Group:
-    """`place` and `relatives` follow the noun. While nothing narrows it, it may have a `name`."""
+    """`place` and `relatives` follow the noun. While nothing narrows it, it may have a `name`.
+
+    With `among`, it is drawn from a list that has a plural name of its own: "one of the foes".
+    `start` says with whom a round of the players begins.
+    """
 
     noun: Name
     place: Runs = ()
@@ -28,19 +33,37 @@ class Group:
     relatives: tuple[Runs, ...] = ()
     name: Name | None = None
     members: tuple[Name, ...] = ()
+    among: Name | None = None
+    personal: bool = False
+    start: Runs = ()
 
 
 def group(scope: Scope, expression: x.Expression) -> Group:
-    e = scope.resolved(expression)
+    kind, player = kind_of(expression.type), scope.writer.program.standard["player"]
+    return evolve(_group(scope, expression), personal=bool(kind and kind.is_a(player)))
+
+
+def _group(scope: Scope, expression: x.Expression) -> Group:
+    e = expression if _lists_parts(expression) else scope.resolved(expression)
     noun = scope.sort(e.type)
     match e:
         case x.AllOf():
             return Group(scope.speaker.name(e.kind))
         case x.Contents():
             zone = terms.term(scope, e.zone)
+            if _is_called_after(zone, noun):
+                return (
+                    _named(scope, noun, zone)
+                    if zone.form
+                    else Group(noun, scope.say("list.in", zone=zone), name=zone)
+                )
             return Group(noun, scope.say("list.in", zone=zone))
         case x.FieldValue(owner=owner) if owner and _lists_parts(e):
+            if e.field.home.module == STANDARD and len(scope.writer.program.boards) == 1:
+                return Group(noun)
             return Group(noun, scope.say("list.of", x=terms.term(scope, owner)))
+        case x.Use(arguments=(first,)) if e.phrase.home.module == STANDARD:
+            return Group(noun, start=scope.say("list.from", x=terms.term(scope, first)))
         case x.Filter(stops=False):
             return narrowed(scope, group(scope, e.source), e.local, e.condition)
         case x.Counting():
@@ -48,7 +71,8 @@ def group(scope: Scope, expression: x.Expression) -> Group:
             return Group(noun, scope.say("list.range", low=low, high=high))
         case x.Listed() if not any(isinstance(item.type, ListType) for item in e.items):
             members = tuple(terms.term(scope, item) for item in e.items)
-            return evolve(_named(scope, noun, _repeats_counted(scope, members)), members=members)
+            name = _repeats_counted(scope, members)
+            return Group(noun, scope.say("list.among", x=name), name=name, members=members)
         case x.Listed():
             parts = [terms.term(scope, item) for item in e.items]
             return _named(scope, noun, together(scope.speaker.language, parts))
@@ -72,13 +96,27 @@ def group(scope: Scope, expression: x.Expression) -> Group:
     return _named(scope, noun, fixed(runs, gender=noun.gender, form=1))
 
 
-def _lists_parts(read: x.FieldValue) -> bool:
+def _lists_parts(read: x.Expression) -> bool:
+    if not isinstance(read, x.FieldValue) or not isinstance(read.type, ListType):
+        return False
     field = read.field
     return field.name == "cells" if field.home.module == STANDARD else field.derived
 
 
+def _is_called_after(zone: Name, noun: Name) -> bool:
+    """As "the discarded cards" is: to speak of the cards in it would say it twice."""
+    words = plain(zone.plain).lower().split()
+    return plain(noun.many or noun.one if zone.form else noun.one).lower() in words
+
+
 def _named(scope: Scope, noun: Name, name: Name) -> Group:
-    return Group(noun, scope.say("list.among", x=name), name=name)
+    words = plain(name.plain)
+    article = scope.speaker.language.article(words)
+    if not article and "'s " not in words:
+        return Group(noun, scope.say("list.among", x=name), name=name)
+    head = words[len(article["word"]) :] if article else words
+    gender = scope.speaker.language.gender(head) or noun.gender
+    return Group(evolve(noun, gender=gender), name=name, among=name)
 
 
 def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
@@ -110,7 +148,7 @@ def narrowed(scope: Scope, wide: Group, local: x.Local, condition: x.Expression)
     for test in clauses.conjuncts(inner, condition):
         said = clauses.clause(inner, test).plain
         adjective = re.fullmatch(scope.speaker.language.grammar["adjective"], plain(said))
-        if adjective and not isinstance(test, x.Compare) and not narrow.adjectives:
+        if adjective and not (isinstance(test, x.Compare) or narrow.adjectives or wide.among):
             narrow = evolve(narrow, adjectives=(adjective[1],))
         else:
             narrow = evolve(narrow, relatives=(*narrow.relatives, _relative(scope, wide, said)))
@@ -137,6 +175,11 @@ def _relative(scope: Scope, wide: Group, said: Runs) -> Runs:
             break
     else:
         said = scope.say("list.such_that", x=wide.noun, clause=fixed(said))
+    for impersonal, personal in language.grammar["personal"].items() if wide.personal else ():
+        if (rest := without_start(said, impersonal)) is not None:
+            said = (personal, *rest)
+    for pattern, replacement in language.grammar["owned_by_a_player"] if wide.personal else ():
+        said = tuple(edited(run, partial(re.sub, pattern, replacement)) for run in said)
     runs: Runs = ()
     for run in said:
         pieces = run.split(ITEM) if isinstance(run, str) else [run]
@@ -148,7 +191,8 @@ def _relative(scope: Scope, wide: Group, said: Runs) -> Runs:
 
 def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...]) -> Runs:
     said = listed(scope.speaker.language, relatives)
-    return merged(run for part in (found.place, said) if part for run in (" ", *part))
+    after = (run for part in (found.place, said) if part for run in (" ", *part))
+    return merged((*after, *found.start))
 
 
 def determined(scope: Scope, found: Group, determiner: str) -> Name:
@@ -159,7 +203,11 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
     head = noun.one
     for adjective in found.adjectives:
         head = scope.say("list.adjective", adjective=adjective, noun=fixed(head))
-    if determiner in ("a", "the"):
+    if found.among:
+        runs = scope.say(
+            f"list.of_them.{determiner}", x=found.among, noun=fixed((), gender=noun.gender)
+        )
+    elif determiner in ("a", "the"):
         same = head == noun.one
         runs = getattr(noun if same else scope.speaker.noun(head, noun.gender), determiner)
     else:
@@ -167,10 +215,22 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
     return fixed(merged((*runs, *_after(scope, found, found.relatives))), gender=noun.gender)
 
 
+def called(scope: Scope, item: Name, local: x.Local) -> Name:
+    """An item with the name that later lines give it, unless its own words have that name."""
+    name = scope.names[local]
+    nouns = (plain(noun).lower() for noun in (name.one, name.many) if noun)
+    if any(re.search(rf"\b{re.escape(noun)}\b", plain(item.plain).lower()[:40]) for noun in nouns):
+        return item
+    return fixed(scope.say("called", x=item, name=name), gender=item.gender)
+
+
 def several(scope: Scope, found: Group) -> Name | None:
     """The bare plural, unless a designer's wording or an unknown plural keeps it singular."""
     language, head = scope.speaker.language, found.noun.many
     relatives = tuple(_in_plural(scope, relative) for relative in found.relatives)
+    if found.among:
+        article = language.article(plain(found.among.plain))
+        head = without_start(found.among.plain, article["word"]) if article else None
     if head is None or () in relatives:
         return None
     for adjective in found.adjectives:
@@ -203,6 +263,8 @@ def total(scope: Scope, e: x.Total) -> Name:
         return fixed(scope.say(f"number.{e.operator}", x=whole(scope, found)), gender="masculine")
     if bare := several(scope, found):
         return fixed(scope.say("number.count", x=bare), gender="masculine")
+    if found.name:
+        return fixed(scope.say("number.count", x=found.name), gender="masculine")
     return fixed(scope.say("number.tally", x=determined(scope, found, "each")), gender="masculine")
 
 
@@ -213,7 +275,7 @@ def item(scope: Scope, e: x.Item) -> Name:
         zone = source.zone.type
         holding = zone.kind.holding if isinstance(zone, ThingType) else None
         if holding and holding.capacity == 1:
-            return determined(scope, found, "the")
+            return found.name or determined(scope, found, "the")
         if position is None:
             runs = scope.say("list.top", x=found.noun, zone=terms.term(scope, source.zone))
             return fixed(runs, gender=found.noun.gender)

@@ -62,6 +62,14 @@ class Language:
         """The singular of a title such as "Victory points", or none if it is not a plural."""
         return None if self.article(title) else _rewritten(title, self.grammar["singulars"])
 
+    def gender(self, title: str) -> str | None:
+        """That of a well-known noun, or of one whose ending leaves no doubt."""
+        noun = re.split(r"[ ']", title.lower(), maxsplit=1)[0]
+        known: dict[str, str] = self.grammar["known_genders"]
+        return next(
+            (gender for gender, nouns in known.items() if re.fullmatch(nouns, noun, re.X)), None
+        )
+
     def elides(self, text: str) -> bool:
         return re.match(self.grammar["vowel"], text, re.IGNORECASE) is not None
 

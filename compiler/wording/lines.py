@@ -8,11 +8,14 @@ from collections.abc import Iterable, Sequence
 from attrs import evolve, frozen
 
 from rulewright.compiler.wording.filling import fixed
-from rulewright.compiler.wording.runs import Runs, capitalised, plain
+from rulewright.compiler.wording.runs import Runs, capitalised, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope
 from rulewright.compiler.wording.speaker import Speaker
 
-_LONGEST_SENTENCE = 170
+_LONGEST_SENTENCE = 200
+_LONGEST_PARAGRAPH = 280
+_LONGEST_AFTERTHOUGHT = 24
+_MOST_SENTENCES = 3
 _STOPPED = re.compile(r"[.!?…:]\W*$")
 
 
@@ -37,7 +40,33 @@ def run_together(scope: Scope, lines: Sequence[Line]) -> Runs | None:
         return None
     if len(lines) == 1:
         return lines[0].runs
-    return scope.say("then", first=fixed(lines[0].runs), second=fixed(lines[1].runs))
+    first, second = lines[0].runs, lines[1].runs
+    for name in scope.names.values():
+        subject = plain(name.plain) + " "
+        if plain(first).startswith(subject) and (rest := without_start(second, subject)):
+            return scope.say("then", first=fixed(first), second=fixed(rest))
+    orders = [_is_an_order(scope, runs) for runs in (first, second)]
+    if all(orders) or len(plain(second)) <= _LONGEST_AFTERTHOUGHT:
+        key = "then" if all(orders) else "and_then"
+        return scope.say(key, first=fixed(first), second=fixed(second))
+    return None
+
+
+def _is_an_order(scope: Scope, runs: Runs) -> bool:
+    """Whether it begins with its verb, and not with a subject."""
+    words = plain(runs)
+    return words[:1].islower() and not scope.speaker.language.article(words)
+
+
+def paragraph(lines: Sequence[Line]) -> Runs | None:
+    """A few short lines as sentences in a row; or none, if they need a list."""
+    if not 0 < len(lines) <= _MOST_SENTENCES or any(line.children for line in lines):
+        return None
+    said = lines[0].runs
+    for line in lines[1:]:
+        stop = "" if _STOPPED.search(plain(said)[-4:]) else "."
+        said = merged((*said, stop, " ", *capitalised(line.runs)))
+    return said if len(plain(said)) <= _LONGEST_PARAGRAPH else None
 
 
 def led(scope: Scope, lead: Runs, body: Sequence[Line]) -> list[Line]:
@@ -45,9 +74,12 @@ def led(scope: Scope, lead: Runs, body: Sequence[Line]) -> list[Line]:
     if not body:
         return []
     said = run_together(scope, body)
-    if said and len(plain(lead)) + len(plain(said)) <= _LONGEST_SENTENCE:
+    if said and (len(body) == 1 or len(plain(lead)) + len(plain(said)) <= _LONGEST_SENTENCE):
         return [Line(scope.say("led", lead=fixed(lead), x=fixed(said)), closed=True)]
-    return [Line(lead, tuple(body))]
+    if len(body) == 1 and body[0].children and not body[0].closed:
+        runs = scope.say("led", lead=fixed(lead), x=fixed(body[0].runs))
+        return [evolve(body[0], runs=runs, closed=True)]
+    return [Line(lead, tuple(body), closed=True)]
 
 
 def finished(speaker: Speaker, lines: Iterable[Line]) -> tuple[Line, ...]:

@@ -4,10 +4,11 @@ from attrs import evolve
 
 from rulewright.compiler.wording import changes, clauses, steps, terms
 from rulewright.compiler.wording.filling import fixed, listed
-from rulewright.compiler.wording.lines import Line, led
+from rulewright.compiler.wording.lines import Line, led, paragraph
 from rulewright.compiler.wording.runs import Runs, plain
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Modifier, Reaction
 from rulewright.dsl.program.types import NUMBER, ThingType
 
@@ -38,7 +39,11 @@ def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
     body = steps.block(scope, written.body)
     if written.timing != "instead":
         return led(scope, lead, body)
+    if not body and any(isinstance(step, s.Quietly) and step.body for step in written.body):
+        return []
     lead = scope.say("when.rather", lead=fixed(lead))
+    if short := paragraph(body):
+        return [Line(scope.say("option.headed", label=fixed(lead), x=fixed(short)), closed=True)]
     return [Line(lead, tuple(body or [Line(scope.say("option.nothing"))]))]
 
 

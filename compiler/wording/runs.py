@@ -1,5 +1,6 @@
 """Worded text: a row of plain strings, icons and styled strings."""
 
+import re
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
@@ -9,7 +10,7 @@ from attrs import evolve, frozen
 
 @frozen
 class Icon:
-    """`label` stands for the picture wherever only text can be shown."""
+    """`label` stands for it where only text can be shown. Beside its own name it has none."""
 
     file: Path
     label: str
@@ -27,17 +28,21 @@ class Styled:
 Run = str | Icon | Styled
 Runs = tuple[Run, ...]
 
+_CELL = re.compile(r"[a-z]{1,2}[0-9]")
+
 
 def plain(runs: Iterable[Run]) -> str:
     """The text alone, with each icon as its label."""
     pieces: list[str] = []
-    after_icon = False
+    before: Run = ""
     for run in runs:
         if isinstance(run, Icon):
-            pieces += [", ", run.label] if after_icon else [run.label]
+            pieces += [", ", run.label] if isinstance(before, Icon) and run.label else [run.label]
         else:
-            pieces.append(run if isinstance(run, str) else run.text)
-        after_icon = isinstance(run, Icon)
+            text = run if isinstance(run, str) else run.text
+            unlabelled = isinstance(before, Icon) and not before.label
+            pieces.append(text.lstrip(" \u00a0") if unlabelled else text)
+        before = run
     return "".join(pieces)
 
 
@@ -59,7 +64,17 @@ def edited(run: Run, edit: Callable[[str], str]) -> Run:
 
 
 def capitalised(runs: Runs) -> Runs:
-    return (edited(runs[0], lambda text: text[:1].upper() + text[1:]), *runs[1:]) if runs else ()
+    """The name of a cell, such as `a2`, keeps its small letter."""
+    if not runs or _CELL.match(plain(runs[:1])):
+        return runs
+    return (edited(runs[0], lambda text: text[:1].upper() + text[1:]), *runs[1:])
+
+
+def without_start(runs: Runs, start: str) -> Runs | None:
+    """What follows `start`, or none if `runs` do not begin with it."""
+    if not runs or isinstance(runs[0], Icon) or not plain(runs[:1]).startswith(start):
+        return None
+    return merged((edited(runs[0], lambda text: text.removeprefix(start)), *runs[1:]))
 
 
 def lowered(runs: Runs) -> Runs:

@@ -27,7 +27,7 @@ _NOT_NOUNS = {"this", "that", "what", "whom", "thing", "other", "first", "second
 
 
 class Writer:
-    """Words the rules of one program. It notes each phrase, name and thing that it uses."""
+    """Words the rules of one program. It notes each phrase, name, thing and field that it uses."""
 
     def __init__(self, speaker: Speaker) -> None:
         self.speaker = speaker
@@ -36,6 +36,7 @@ class Writer:
         self.mentioned: list[Phrase] = []
         self.spoken: set[x.Local] = set()
         self.named: set[Thing] = set()
+        self.read: set[Field] = set()
 
     @cached_property
     def changing(self) -> set[Field | x.Local]:
@@ -131,6 +132,18 @@ class Scope:
                 scope = scope.naming(local, scope.word(local) or scope._unused_name(local))
         return scope
 
+    def of_phrase(self, phrase: Phrase) -> Scope:
+        """In its own entry, a phrase's numbers are letters: "a player loses X life"."""
+        scope = self
+        for hole in phrase.parameters:
+            lettered = isinstance(hole.type, NumberType)
+            scope = (
+                scope.naming(hole, scope._unused_name(hole))
+                if lettered
+                else scope.introducing(hole)
+            )
+        return scope
+
     def indefinite(self, *locals_: x.Local) -> Scope:
         """With these as they read when first spoken of: "a player", not "the player"."""
         scope = self
@@ -147,6 +160,8 @@ class Scope:
             return None
         name = self.speaker.noun(self.speaker.name(word).plain)
         kind = self.sort(local.type)
+        if not self.speaker.language.article(plain(name.plain)):
+            return fixed(name.plain, gender=name.gender)
         same = plain(kind.one) == plain(name.one)
         return evolve(name, gender=name.gender or (kind.gender if same else None))
 
@@ -217,7 +232,21 @@ class Scope:
                 return self.resolved(e.then if found.value else e.otherwise)
             case x.Use() if e.phrase.expression and e.phrase not in self.writer.anchors:
                 return self.resolved(_applied(e.phrase, e.arguments))
+            case x.Use() if self._only_names_a_thing(e):
+                return self._constant(evolve(e, arguments=tuple(map(self.resolved, e.arguments))))
         return e
+
+    def _only_names_a_thing(self, use: x.Use) -> bool:
+        """As `queen of spades` does."""
+        if not use.arguments or not isinstance(use.type, ThingType):
+            return False
+        return all(isinstance(self.resolved(a), x.Literal) for a in use.arguments) and all(
+            isinstance(
+                part, x.Item | x.Filter | x.AllOf | x.Logic | x.Compare | x.LocalValue | x.Literal
+            )
+            or (isinstance(part, x.FieldValue) and part.field not in self.writer.changing)
+            for part in walk(use.phrase.expression)
+        )
 
     def thing(self, e: x.Expression | None) -> Thing | None:
         """The one thing that `e` is known to be."""

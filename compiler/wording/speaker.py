@@ -1,5 +1,6 @@
 """Sentences and names in one language."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 from typing import TypeAlias, assert_never
@@ -144,6 +145,9 @@ class Speaker:
         if article:
             bare = merged((plain(title[:1])[len(article["word"]) :], *title[1:]))
             gender = gender or article.get("gender")
+        if not article and re.match(language.grammar["takes_no_article"], plain(title), re.I):
+            return fixed(title if "'" in plain(title).split()[0] else lowered(title), gender=gender)
+        gender = gender or language.gender(plain(bare))
         small = lowered(bare) if language.grammar["small_nouns"] and not article else bare
         if plural is None and len(small) == 1 and isinstance(small[0], str):
             guess = language.plural(small[0])
@@ -155,6 +159,8 @@ class Speaker:
         inside = lowered(title) if article else small if common else title
         if article:
             the = inside
+        elif not any(map(str.isalpha, plain(title))):
+            the = self.phrase("names.the.masculine", noun=fixed(title))
         elif number == "any" and language.grammar["genders"] and not language.elides(plain(bare)):
             key = "names.the.sort" if sort and sort.gender else "names.the.unknown"
             the = self.phrase(key, noun=fixed(title), sort=sort)
@@ -211,10 +217,17 @@ class Speaker:
     def _of(self, title: Sentence | None) -> str:
         return self.version(title.text).language if title else self.code.partition("-")[0]
 
+    def _is(self, thing: Thing, *kinds: str) -> bool:
+        return any(thing.kind.is_a(self.program.standard[kind]) for kind in kinds)
+
     def _thing(self, thing: Thing) -> Name:
         first, kind = thing.original or thing, self.name(thing.kind)
-        holder = thing.parent if thing.kind.holding else None
-        standard = self.program.standard
+        holder = (
+            thing.parent if thing.kind.holding and not self._is(thing, "cell", "card") else None
+        )
+        furniture = self._is(thing, "die", "board") or (
+            thing.kind.holding and not self._is(thing, "cell", "card", "token")
+        )
         if thing in self.program.players:
             seat = self.program.players.index(thing) + 1
             title = self.name(thing.title).plain if thing.title else None
@@ -224,17 +237,17 @@ class Speaker:
             zone = self.titled(thing, common=True) if thing.title else kind
             name = fixed(self.phrase("names.zone_of", zone=zone, owner=holder), gender=zone.gender)
         elif thing.title:
-            name = self.titled(thing, common=False, sort=kind)
+            name = self.titled(thing, common=bool(furniture), sort=kind)
         elif thing.written:
             name = evolve(self.name(thing.written), gender=kind.gender)
-        elif thing.kind.is_a(standard["cell"]) and thing.letter[-1:].isdigit():
+        elif self._is(thing, "cell") and thing.letter[-1:].isdigit():
             name = fixed((thing.letter,), gender=kind.gender)
         elif thing.parent and (len(first.letter) <= 2 or not first.letter[0].isalpha()):
             lettered = self.phrase("names.lettered", kind=kind, letter=first.letter)
             name = self.noun(lettered, kind.gender, common=True)
         else:
             name = self.titled(first, common=False, sort=kind)
-        if thing.parent and thing.kind.is_a(standard["card"]) and len(first.letter) <= 2:
+        if thing.parent and self._is(thing, "card") and len(first.letter) <= 2:
             reference = self.phrase("names.part", whole=thing.parent, letter=first.letter)
         else:
             reference = (str(self.number(thing)),)

@@ -7,10 +7,10 @@ from typing import assert_never
 from attrs import evolve
 
 from rulewright.compiler.wording import changes, choices, groups, hints, terms
-from rulewright.compiler.wording.clauses import clause
+from rulewright.compiler.wording.clauses import clause, conjuncts
 from rulewright.compiler.wording.filling import Name, fixed
 from rulewright.compiler.wording.lines import Line, led, run_together
-from rulewright.compiler.wording.runs import plain, styled
+from rulewright.compiler.wording.runs import merged, plain, styled, without_start
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -124,7 +124,7 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
             if otherwise
             else []
         )
-    first = led(scope, scope.say(lead, clause=clause(scope, test)), then)
+    first = led(scope, scope.say(lead, clause=_alternatives(scope, test)), then)
     rest = _otherwise(scope, step.otherwise)
     if len(rest) == 1 and not (first[0].children or rest[0].children):
         return [
@@ -136,6 +136,15 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     return [*first, *(evolve(line, continues=True) for line in rest)]
 
 
+def _alternatives(scope: Scope, test: x.Expression) -> Name:
+    """Each alternative has an "if" of its own."""
+    first, *others = conjuncts(scope, test, "or")
+    said = clause(scope, first)
+    for other in others:
+        said = fixed(scope.say("or_if", first=said, clause=clause(scope, other)))
+    return said
+
+
 def _otherwise(scope: Scope, steps: s.Block) -> list[Line]:
     if len(steps) == 1 and isinstance(steps[0], s.If):
         return _if(scope, steps[0], "else_if")
@@ -143,24 +152,31 @@ def _otherwise(scope: Scope, steps: s.Block) -> list[Line]:
 
 
 def _for_each(scope: Scope, step: s.ForEach) -> list[Line]:
-    found = groups.group(scope, step.source)
-    each = groups.determined(scope, found, "each")
-    inner = scope.introducing(step.local)
+    """Where each item is the subject of the one sentence, it takes the place of that subject."""
+    found, inner = groups.group(scope, step.source), scope.introducing(step.local)
     body = block(inner, step.body)
-    players = terms.is_player(scope, x.LocalValue(step.local, step.local.type))
+    each = groups.determined(scope, found, "each")
+    if found.personal and takes_time(step.body) and not found.among:
+        plain_group = evolve(found, start=())
+        each = fixed(
+            (*scope.say("in_turn", x=groups.determined(scope, plain_group, "each")), *found.start)
+        )
     name = plain(inner.names[step.local].plain)
-    if len(body) == 1 and run_together(scope, body) and plain(body[0].runs).count(name) == 1:
-        subject = plain(body[0].runs).startswith(name)
-        if subject or not (players or found.relatives):
-            if subject and players and _takes_time(step.body):
-                each = fixed(scope.say("in_turn", x=each), gender=each.gender)
-            return block(scope.naming(step.local, each), step.body)
-    if scope.word(step.local) or inner.names[step.local].plain != found.noun.the:
-        each = fixed(scope.say("called", x=each, name=inner.names[step.local]))
-    return led(scope, scope.say("for_each_player" if players else "for_each", x=each), body)
+    said = run_together(inner, body) or (
+        body[0].runs if len(body) == 1 and not body[0].closed else None
+    )
+    if said and (rest := without_start(said, name + " ")):
+        comma = ", " if "," in plain(each.plain) else " "
+        subject = (*each.plain, comma)
+        return [evolve(body[0], runs=merged((*subject, *rest)))]
+    if said and not (found.relatives or found.start or body[0].children):
+        shorter = block(scope.naming(step.local, each), step.body)
+        if len(shorter) == 1 and plain(shorter[0].runs).count(plain(each.plain)) == 1:
+            return shorter
+    return led(inner, scope.say("for_each", x=groups.called(inner, each, step.local)), body)
 
 
-def _takes_time(body: s.Block) -> bool:
+def takes_time(body: s.Block) -> bool:
     return any(
         isinstance(step, s.Choice) or (isinstance(step, s.Do) and step.phrase.role == "phase")
         for step in walk(body)
@@ -175,8 +191,12 @@ def _repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     elif step.until:
         lead = scope.say("repeat.while", clause=clause(scope, step.until, True))
     else:
-        ends = any(isinstance(part, s.Stop | s.StopRepeating) for part in walk(step.body))
-        lead = scope.say("repeat.again" if ends else "repeat.forever")
+        stops = [part for part in walk(step.body) if isinstance(part, s.Stop | s.StopRepeating)]
+        phases = {stop.phase if isinstance(stop, s.Stop) else None for stop in stops}
+        if len(phases) == 1 and (phase := phases.pop()):
+            lead = scope.say("repeat.phase", x=phase_name(scope, phase))
+        else:
+            lead = scope.say("repeat.again" if stops else "repeat.forever")
     return led(scope, lead, block(scope, step.body))
 
 
@@ -189,6 +209,10 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
         return block(scope.knowing(given), phrase.body)
     if inlined := _explained_in_place(scope, step):
         return inlined
+    heading = phrase.heading and phrase.heading.wording
+    if heading and phrase.subject and not phrase.body and _reads_as_written(phrase):
+        subject = terms.term(scope, step.arguments[phrase.parameters.index(phrase.subject)])
+        return [Line(scope.say("answer", x=subject, heading=fixed(terms.worded(scope, heading))))]
     anchor = writer.anchors[phrase]
     if phrase.role != "phase" or has_own_words(scope, phrase):
         return [Line(styled(terms.used(scope, phrase, step.arguments), "link", anchor))]
@@ -201,6 +225,9 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
         runs = scope.say(f"{key}.by", who=terms.term(scope, others.pop(0)), x=title)
     else:
         runs = scope.say(f"{key}.all", x=title)
+    others = [
+        e for e in others if scope.thing(e) or not isinstance(scope.resolved(e), x.LocalValue)
+    ]
     if others:
         runs = scope.say(
             "with", sentence=fixed(runs), x=tuple(terms.term(scope, e) for e in others)
@@ -208,10 +235,14 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
     return [Line(runs)]
 
 
+def _reads_as_written(phrase: Phrase) -> bool:
+    return phrase.wording is None or phrase.wording.text.versions[0].written == phrase.name
+
+
 def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
     """An effect that has one use and nothing else to say stands there, and needs no entry."""
     phrase = step.phrase
-    busy = phrase.title or phrase.explanation or phrase.icon or phrase.reactions or phrase.hints
+    busy = phrase.title or phrase.explanation or phrase.icon or phrase.hints
     simple = all(isinstance(scope.resolved(e), x.Literal | x.LocalValue) for e in step.arguments)
     if busy or not simple or phrase.role != "effect" or scope.writer.calls[phrase] > 1:
         return []
@@ -223,7 +254,7 @@ def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
         return body
     if phrase.wording is None or not body or is_self_evident(phrase):
         return []
-    return [Line(terms.worded(scope, phrase.wording, given), tuple(body))]
+    return [Line(terms.worded(scope, phrase.wording, given), tuple(body), closed=True)]
 
 
 def is_self_evident(phrase: Phrase) -> bool:
@@ -238,7 +269,11 @@ def is_self_evident(phrase: Phrase) -> bool:
     )
     if phrase.expression is None:
         simple = s.Assign | s.MoveTo | s.Draw | s.Show
-        return not figures and len(phrase.body) == 1 and isinstance(phrase.body[0], simple)
+        alone = len(phrase.body) == 1 and isinstance(phrase.body[0], simple)
+        links = all(isinstance(step, s.Assign) and step.operator == "=" for step in phrase.body)
+        return not figures and (alone or (links and bool(phrase.body)))
+    if isinstance(phrase.expression, x.FieldValue):
+        return True
     if isinstance(phrase.expression, x.Literal):
         return not isinstance(phrase.expression.type, NumberType)
     written = phrase.wording.text.versions[0].written if phrase.wording else phrase.name
@@ -257,8 +292,8 @@ def has_own_words(scope: Scope, phrase: Phrase) -> bool:
     if phrase.wording is None or phrase.title is None:
         return phrase.wording is not None
     text = phrase.wording.text
-    meant = len(text.versions) > 1 or text.versions[0].written != phrase.name
-    return meant and text.find(scope.speaker.code) is not None
+    said = scope.speaker.version(text)
+    return said.written not in (scope.speaker.version(phrase.title.text).written, phrase.name)
 
 
 def phase_name(scope: Scope, phase: Phrase) -> Name:

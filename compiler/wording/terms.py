@@ -9,7 +9,7 @@ from itertools import pairwise
 from attrs import evolve
 
 from rulewright.compiler.wording import clauses, groups
-from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.filling import Name, Parts, fill, fixed
 from rulewright.compiler.wording.runs import Runs, plain
 from rulewright.compiler.wording.scope import LETTERS, Scope, definite, plural, substituted
 from rulewright.dsl.program import expressions as x
@@ -94,6 +94,9 @@ def field_name(scope: Scope, field: Field) -> Name:
 def field(scope: Scope, read: x.FieldValue) -> Name:
     name = field_name(scope, read.field)
     own_words = f"field.{read.field.name}"
+    scope.writer.read.add(read.field)
+    if read.owner is None and name.form and isinstance(read.type, NumberType) and not read.index:
+        return fixed(scope.say("number.count", x=plural(name)), gender="masculine")
     if read.owner is None:
         runs = name.the
     elif (
@@ -172,6 +175,7 @@ def worded(
     if first is not None and is_player(scope, values[first]):
         scope = scope.about(values[first])
     names = [term(scope, v) if place in wanted else fixed(()) for place, v in enumerate(values)]
+    parts = _in_general(scope, parts, values)
     free = (letter for letter in LETTERS if not scope.is_taken(fixed((letter,))))
     lettered: dict[Runs, Name] = {}
     for place in _counting_slots(scope, parts):
@@ -183,13 +187,27 @@ def worded(
     for place, value in enumerate(values):
         if isinstance(value.type, NumberType) and not isinstance(value, x.Mention):
             names[place] = as_number(names[place])
-    runs = scope.speaker.fill(wording.text, names)
+    runs = fill(scope.speaker.grammar(wording.text), parts, names)
     stop = "." if plain(runs).endswith(".") and isinstance(runs[-1], str) and lettered else ""
     if stop:
         runs = (*runs[:-1], plain(runs[-1:])[:-1])
     for meaning, letter in lettered.items():
         runs = scope.say("where", sentence=fixed(runs), letter=letter, x=fixed(meaning))
     return (*runs, stop) if stop else runs
+
+
+def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts:
+    """ "Discard card {reference c}", said of any card, is "discard the card"."""
+    changed = list(parts)
+    for place, (before, slot) in enumerate(pairwise(parts)):
+        refers = isinstance(slot, Slot) and slot.form == "reference" and values[slot.value]
+        if (
+            isinstance(before, str)
+            and refers
+            and (not scope.thing(refers) or scope.thing(refers) is scope.card)
+        ):
+            changed[place] = re.sub(scope.speaker.language.grammar["referring"], "", before)
+    return tuple(changed)
 
 
 def _counting_slots(scope: Scope, parts: Sequence[str | Slot]) -> list[int]:

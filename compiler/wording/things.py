@@ -6,7 +6,7 @@ from attrs import evolve, frozen
 
 from rulewright.compiler.wording import choices, clauses, hints, reactions, steps, terms
 from rulewright.compiler.wording.filling import fixed, listed
-from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.lines import Line, finished, paragraph
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain, styled
 from rulewright.compiler.wording.scope import Scope, Writer
 from rulewright.dsl.program import expressions as x
@@ -82,7 +82,7 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
         stats=tuple(stat for f in shown if not _is_flag(f) and (stat := _stat(scope, thing, f))),
         parts=tuple(speaker.runs(part.written) for part in inner if part.written),
         rules=finished(speaker, rules),
-        prose=tuple(speaker.runs(paragraph) for paragraph in thing.prose),
+        prose=tuple(map(speaker.runs, thing.prose)),
     )
 
 
@@ -152,6 +152,8 @@ def _rules(scope: Scope, thing: Thing) -> list[Line]:
         heading = terms.worded(inner, wording) if wording else (words,) if words else ()
         if heading and body:
             body = [choices.headed(inner, styled(capitalised(heading), "strong"), body)]
+        elif len(body) > 1 and (short := paragraph(body)):
+            body = [Line(short, closed=True)]
         lines += body
     for written in scope.writer.owned.get(thing.original or thing, []):
         lines += reactions.rule(scope, written)
