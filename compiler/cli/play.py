@@ -66,7 +66,7 @@ def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int 
 
     if path.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(f"--web writes a web page, so {path} should end in .html")
-    write_file(path, play_page(playable(compiled.program), language, seed))
+    write_file(path, play_page(compiled, language, seed))
     console.say(f"Wrote {path}")
 
 

@@ -5,7 +5,7 @@ import shutil
 import sys
 import textwrap
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from pathlib import Path
 
 from rulewright.compiler.cli import console
@@ -17,7 +17,9 @@ from rulewright.compiler.playing.offers import Offer, offers, prompt
 from rulewright.compiler.playing.records import as_text
 from rulewright.compiler.playing.session import Bot, Session
 from rulewright.compiler.playing.sight import mask_of
+from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
+from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.compiling import Compiled, WrongCall
 from rulewright.dsl.program.entities import Thing
 
@@ -46,7 +48,7 @@ class Sitting:
     ) -> None:
         self.session, self.speaker, self.compiled = session, speaker, compiled
         self.game, self.kept_in = game, kept_in
-        graph = session.graph
+        self.writer, graph = Writer(speaker), session.graph
         people = sum(mask_of(seat) for seat in range(1, graph.seats + 1) if seat not in bots)
         self.bots = {**bots} if people else {**bots, 0: bots[1]}
         self.together = people or graph.everyone
@@ -87,6 +89,7 @@ class Sitting:
             self._write([speaker.say("play.after_end")], "faint")
             return []
         self._show_log(self._unread(self.viewers))
+        self._show_new_faces()
         self._show_table()
         viewer = session.viewer(self.viewers)
         offered = offers(session.machine, viewer, speaker)
@@ -216,8 +219,22 @@ class Sitting:
         for thing in found[:5] if typed else []:
             self._show_face(thing)
 
-    def _show_face(self, thing: Thing) -> None:
-        self._write([self.speaker.text(thing)], "strong")
+    def _show_face(self, thing: Thing, known: Container[str] = ()) -> None:
+        colon = self.speaker.language.words["rules.colon"]
+        said = [t for t in thing_text(self.writer, thing).text_lines(colon) if t not in known]
+        if said or not known:
+            self._write(["", self.speaker.text(thing)], "strong")
+            self._write(f"  {text}" for text in said)
+
+    def _show_new_faces(self) -> None:
+        """Cards that are laid out are there to be read, so nobody has to ask for them."""
+        rows = self.session.viewer(self.viewers).table().rows
+        seen = [item.thing for row in rows if row.spread for item in row.items if item.seen]
+        for thing in seen:
+            if not {(self.viewers, thing), (self.together, thing)} & self.faces_read:
+                told = lines(self.session.entries, self.viewers, self.speaker)
+                self._show_face(thing, {line.text for line in told})
+                self.faces_read.add((self.viewers, thing))
 
     def _input(self, asking: str) -> str:
         console.say(asking, end="")

@@ -77,7 +77,7 @@ class Drawing:
             summary = say("play.on_top", n=row.count, what=drawn[0][0])
         elif row.count == 0 or not drawn or row.pile:
             summary = str(row.count or say("play.empty"))
-        elif any(item.readings or item.rows or item.pawns for item in row.items):
+        elif row.spread or any(item.readings or item.rows or item.pawns for item in row.items):
             inner = [line for lines in drawn for line in lines]
             return inner if row.about is holder else [say("play.titled", title=title), *_in(inner)]
         else:

@@ -26,9 +26,7 @@ def fault_diagnostic(graph: Graph, state: State, moves: Sequence[int] = ()) -> D
     notes = [f"{number}. {words}" for number, words in enumerate(told, len(moves) - len(told) + 1)]
     if notes:
         notes.insert(0, f"The {'last ' * (len(told) < len(moves))}moves that led there:")
-    callers = dict.fromkeys(
-        call.origin.span for call in getattr(machine, "faulted_in", ()) if call.origin.step
-    )
+    callers = dict.fromkeys(call.origin.span for call in machine.faulted_in if call.origin.step)
     callers.pop(node.origin.span, None)
     related = tuple(Related(span, "reached from here") for span in list(callers)[:3])
     return Diagnostic("rule-fault", message, node.origin.span, "error", hint, tuple(notes), related)

@@ -123,7 +123,9 @@ class _Planner:
         pieces = {}
         for thing in self.things:
             back = plain(speaker.back(thing).plain) if thing.back or thing.kind.back else ""
-            pieces[thing.id] = self._piece(thing, backs.setdefault(back, len(backs)))
+            pieces[thing.id] = self._piece(
+                thing, backs.setdefault(back, len(backs)), laid_out.get(thing.id, ())
+            )
         drawn = [thing for thing in self.things if self._on_table(thing)]
         apart = [thing for thing in drawn if not self._nested(thing, laid_out)]
         return Plan(
@@ -142,10 +144,10 @@ class _Planner:
             pieces=pieces,
         )
 
-    def _piece(self, thing: Thing, back: int) -> Piece:
+    def _piece(self, thing: Thing, back: int, laid_out: tuple[int, ...]) -> Piece:
         look, fields = self.look(thing), thing.kind.all_fields()
         owner, stands = self._owner(thing), next(filter(self._is_pawn, fields), None)
-        parts = [part for part in thing.parts if self._on_table(part)]
+        parts = [part for part in thing.parts if self._on_table(part) and part.id not in laid_out]
         return Piece(
             thing=thing,
             look=look,

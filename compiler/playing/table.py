@@ -43,6 +43,7 @@ class Row:
     items: tuple[Item, ...]
     count: int
     pile: bool = False
+    spread: bool = False
 
 
 @frozen
@@ -117,7 +118,7 @@ class Viewer:
             if (whole := gauge.read(self.state)) and self._knows(gauge):
                 parts = [id for id in self.plan.laid_out[whole] if self._lies_free(pieces[id])]
                 items = tuple(map(self.item, parts))
-                yield Row(pieces[whole].thing, items, len(items))
+                yield Row(pieces[whole].thing, items, len(items), spread=True)
 
     def _zones(self, ids: Iterable[int], empty: bool, within: tuple[int, ...] = ()) -> list[Row]:
         rows = [self._zone(id, within) for id in ids if self._present(self.plan.pieces[id])]
@@ -144,6 +145,8 @@ class Viewer:
             return True
         if piece.stowed or (piece.stands and not piece.stands.look.pawn):
             return False
+        if piece.when:
+            return True
         gauges = [gauge for gauge in (*piece.gauges, piece.owner, piece.stands) if gauge]
         if any(self._knows(g) and g.read(state) != g.initial for g in gauges):
             return True

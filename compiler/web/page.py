@@ -9,7 +9,7 @@ from importlib.resources import files
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
-from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.playing.session import playable
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wasm.module import binary
 from rulewright.compiler.web.game_data import game_data
@@ -17,6 +17,7 @@ from rulewright.compiler.web.lexicon import Lexicon
 from rulewright.compiler.web.printed import printed
 from rulewright.compiler.wording.portable import SCRIPT
 from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import Compiled
 
 FORMAT = 1
 
@@ -27,8 +28,9 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def play_page(graph: Graph, language: str | None = None, seed: int | None = None) -> str:
+def play_page(compiled: Compiled, language: str | None = None, seed: int | None = None) -> str:
     """It opens in `language`. With a `seed`, that is the one that a new game suggests."""
+    graph = playable(compiled.program)
     first = Speaker(graph.program, language)
     speakers = {first.language.code: first}
     for code in ("en", "fr"):
@@ -37,7 +39,7 @@ def play_page(graph: Graph, language: str | None = None, seed: int | None = None
     lexicon = Lexicon()
     data = game_data(graph, lexicon)
     module = binary(graph, Features(telling=True, policies=True, searching=True))
-    data["printed"] = {code: printed(graph, speaker, lexicon) for code, speaker in speakers.items()}
+    data["printed"] = {code: printed(compiled, speaker) for code, speaker in speakers.items()}
     data["words"] = {code: lexicon.in_language(speaker) for code, speaker in speakers.items()}
     data |= {
         "format": FORMAT,

@@ -149,6 +149,7 @@ function runApp(game, engine) {
       asked ? drawOffers(scene, session, { ...all, offers }, { take, clear: widen })
         : waiting() ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, actions));
     renderLog(scene, drafts, since);
+    fitTable(byId("table"));
   }
 
   function renderLog(scene, drafts, since) {
@@ -242,6 +243,8 @@ function runApp(game, engine) {
     if (action && (event.key === "Escape" || !event.target.matches("input"))) action();
     else offerKeys(event);
   });
+
+  addEventListener("resize", () => fitTable(byId("table")));
 
   const trouble = recall();
   byId("unsupported").remove();

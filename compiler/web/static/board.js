@@ -54,6 +54,16 @@ function drawCounter(scene, items, [x, y, scale], cellOffered) {
     svg("circle", { r: 14 }), svg("text", {}, items.length)));
 }
 
+const flagMark = (words, { colour, icon, symbol, name }) =>
+  colour || icon ? null : (symbol ?? [...words.text(name)][0].toLowerCase());
+
+function drawKey({ game, words }, cells) {
+  const flags = cells.flatMap(({ readings }) => readings).filter(({ gauge }) => gauge.type === "flag");
+  const each = new Map(flags.map(({ gauge }) => [words.text(gauge.name), gauge]));
+  return h("p.key", {}, [...each].map(([name, gauge]) =>
+    h("span", {}, h("i", { "--ground": gauge.colour }, picture(game, gauge.icon) ?? flagMark(words, gauge)), name)));
+}
+
 function drawCell(scene, board, { name, place }, cell, [x, y]) {
   const { game, words } = scene;
   const piece = game.plan.pieces[cell.id];
@@ -61,8 +71,7 @@ function drawCell(scene, board, { name, place }, cell, [x, y]) {
   const numbers = cell.readings.filter(({ gauge, value }) => gauge.type === "number" && value);
   const colour = flags.findLast(({ gauge }) => gauge.colour)?.gauge.colour ?? piece.colour;
   const icon = piece.icon || flags.find(({ gauge }) => gauge.icon)?.gauge.icon;
-  const marks = [piece.symbol, ...flags.map(({ gauge }) =>
-    gauge.colour || gauge.icon ? null : (gauge.symbol ?? [...words.text(gauge.name)][0].toLowerCase()))];
+  const marks = [piece.symbol, ...flags.map(({ gauge }) => flagMark(words, gauge))];
   const stacks = stacked(scene, [...cell.pawns, ...cell.rows.flatMap((row) => row.items)]);
   const room = standingRoom(stacks.length);
   const dark = board.shape === "squares" && (place[0] + place[1]) % 2 === 0;
@@ -76,10 +85,12 @@ function drawCell(scene, board, { name, place }, cell, [x, y]) {
   outline(board.shape, { class: ["ground", dark && "dark"], "--ground": colour }),
   outline(board.shape, { class: "halo", transform: "scale(.9)" }),
   icon && boardIcon(game, icon, 64, { opacity: stacks.length ? 0.35 : 0.9 }),
-  label && svg("text.name", { y: board.shape === "free" ? 64 : -39 }, label),
+  label && svg("text.name", board.shape === "free" ? { y: 64, class: "edge" } : { y: -41 }, label),
   svg("text.name", { y: 41 }, [...marks.filter(Boolean), ...numbers.map(({ value }) => value)].join(" ")),
-  cell.seat > 0 && svg("g.counter", { "--seat": seatColour(game, cell.seat), opacity: stacks.length ? 0.5 : 1 },
-    svg("circle.disc", { r: 36 }), svg("text.symbol", {}, game.symbols[cell.seat - 1])),
+  cell.seat > 0 && (game.zones[cell.id] || stacks.length
+    ? outline(board.shape, { class: "claimed", transform: "scale(.93)", "--seat": seatColour(game, cell.seat) })
+    : svg("g.counter", { "--seat": seatColour(game, cell.seat) },
+      svg("circle.disc", { r: 36 }), svg("text.symbol", {}, game.symbols[cell.seat - 1]))),
   stacks.map((items, at) => drawCounter(scene, items, room[at], scene.offered.has(cell.id))));
 }
 
@@ -110,5 +121,6 @@ function drawBoard(scene, board, cells) {
     svg("svg", { class: board.shape, viewBox: `${left} ${top} ${width} ${height}` },
       links,
       board.cells.map((cell, place) => drawCell(scene, board, cell, cells[place], points[place])),
-      board.shape === "squares" && coordinates(board, points)));
+      board.shape === "squares" && coordinates(board, points)),
+    drawKey(scene, cells));
 }

@@ -111,7 +111,7 @@ function openThing(scene, item, offers, take) {
     h("div.about", {},
       h("h2", {}, item.seen && !card && picture(game, icon), name),
       item.seat > 0 && h("p.phases", {}, words.text(playerAt(game, item.seat))),
-      texts.map((runs) => h("p", {}, written(game, runs))),
+      texts.map((text) => h("p.text", {}, text)),
       drawReadings(scene, item.readings),
       item.pawns.map((pawn) => drawPawn(scene, pawn)),
       item.rows.map((row) => drawRow({ ...scene, offered: new Set() }, row, item)),

@@ -36,14 +36,14 @@ function drawOffers(scene, session, { prompt, offers }, { take, clear }) {
     });
   const takeFirst = ({ key }) => key === "Enter" && buttons.find((button) => !button.hidden)?.click();
   const label = words.label("web.find");
-  const brief = offers.length > 4 && offers.every(({ text }) => text.length <= 18);
+  const brief = offers.length > 2 && offers.every(({ text }) => text.length <= 22);
   return [
     drawHeading(scene, session, "play.to_choose"),
     prompt.length > 0 && h("p.prompt", {}, written(game, prompt)),
     narrowed.length > 0 && h("button.quiet.narrowed", { onclick: clear }, glyph("close"), words.label("web.all_choices")),
     offers.length > MOST_LISTED &&
       h("input.find", { type: "search", placeholder: label, "aria-label": label, oninput: sift, onkeydown: takeFirst }),
-    h("div.offers", { class: brief && "brief" }, buttons),
+    h("div.offers", { class: brief && "brief", "--longest": Math.max(...offers.map(({ text }) => text.length)) }, buttons),
   ];
 }
 
@@ -58,7 +58,7 @@ function drawEnd({ game, words }, session, { again, save }) {
       h("p.phases", {}, words.label("web.over")),
       h("h2", {}, words.text(ending)),
       who.length > 0 && h("p.winners", {}, words.label("log.winners", { who, n: who.length })),
-      (words.printed.texts[ending.thing] ?? []).map((runs) => h("p", {}, written(game, runs))),
+      (words.printed.texts[ending.thing] ?? []).map((text) => h("p", {}, text)),
     ]
     : [h("h2", {}, words.label("web.stopped")),
       h("p", {}, words.label(status > ENDED ? "web.fault" : "web.too_long", { where }))];

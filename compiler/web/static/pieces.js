@@ -142,8 +142,8 @@ function drawRow(scene, row, holder = null) {
   const stacks = row.spread ? row.items.map((item) => [item]) : stacked(scene, row.items);
   const drawn = stacks.map((items) =>
     (pieces[items[0].id].card ? drawCard : drawToken)(inner, items, row.pile ? row.count : items.length));
-  const crowded = stacks.length > MOST_SPREAD || (stacks.length > 6 && !holder && !row.spread);
-  const fanned = crowded && row.items.every((item) => pieces[item.id].card && !item.rows.length);
+  const crowded = stacks.length > MOST_SPREAD || (stacks.length > 5 && !holder);
+  const fanned = crowded && !row.spread && row.items.every((item) => pieces[item.id].card && !item.rows.length);
   const { thing } = row.about;
   const own = holder && thing === holder.id;
   const target = thing && !own && !row.spread && scene.offered.has(thing);
@@ -153,5 +153,5 @@ function drawRow(scene, row, holder = null) {
       thing && !row.spread && row.count > 1 && !row.pile && h("span.total", {}, row.count));
   return h("section.row", { class: [row.spread && "spread", !row.count && "empty", inner.depth > 0 && "inner"] },
     heading,
-    row.count ? h("div.things", { class: fanned && "fanned" }, drawn) : h("div.vacant", {}, words.label("play.empty")));
+    row.count ? h("div.things", { class: fanned && "fanned", "--count": stacks.length }, drawn) : h("div.vacant", {}, words.label("play.empty")));
 }

@@ -32,6 +32,7 @@ function makeViewer(game, engine, state, viewers, seed) {
     if (!liesFree(id) || !sees(id)) return false;
     if (piece.shown || (piece.when && !piece.unless)) return true;
     if (piece.stowed || (piece.stands && !piece.stands.pawn)) return false;
+    if (piece.when) return true;
     const gauges = [...piece.gauges, piece.owner, piece.stands].filter(Boolean);
     if (gauges.some((gauge) => knows(gauge) && read(gauge) !== gauge.initial)) return true;
     return [id, ...piece.zones].some((zone) => game.zones[zone] && state[game.zones[zone].count]);

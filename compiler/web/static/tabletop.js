@@ -35,9 +35,10 @@ function drawSeat(scene, item, { choosing, winners, bots }) {
   const { game, words } = scene;
   const { seat } = item;
   const won = allIn(maskOf(seat), winners);
-  const marks = game.plan.boards.some(({ cells }) => cells.some(({ id }) => game.plan.pieces[id].owner?.slot));
+  const marks = game.plan.boards.some(({ cells }) => cells.some(({ id }) => game.plan.pieces[id].owner?.slot && !game.zones[id]));
   const rows = item.rows.map((row) => drawRow(scene, row, item));
-  return h("section.seat", { "--seat": seatColour(game, seat), class: [seat === choosing && "choosing", !rows.length && "bare"] },
+  const classes = [seat === choosing && "choosing", !rows.length && "bare", scene.viewer.viewers === maskOf(seat) && "own"];
+  return h("section.seat", { "--seat": seatColour(game, seat), class: classes },
     h("header", {},
       h("h2", scene.offered.has(item.id) ? handles(scene, [item]) : {},
         h("span.badge", { "aria-hidden": "true" }, marks ? game.symbols[seat - 1] : seat),
@@ -46,6 +47,15 @@ function drawSeat(scene, item, { choosing, winners, bots }) {
       won && h("span.tag.won", {}, words.label("web.winner")),
       drawReadings(scene, item.readings)),
     rows.length > 0 && h("div.rows", {}, rows));
+}
+
+// Cards shrink until the table fits, and failing that what can be picked is brought into view.
+function fitTable(table) {
+  for (const scale of [1, 0.88, 0.76, 0.66]) {
+    table.style.setProperty("--scale", table.clientWidth < 600 ? 1 : scale);
+    if (table.scrollHeight <= table.clientHeight) return;
+  }
+  table.querySelector(".offered")?.closest(".row, .board")?.scrollIntoView({ block: "nearest" });
 }
 
 function drawTable(scene, table, { roll, fresh, ...seating }) {
@@ -60,7 +70,7 @@ function drawTable(scene, table, { roll, fresh, ...seating }) {
   const tracks = [table.tracks.map((track) => drawTrack(scene, track)), roll && drawDice(scene, roll, fresh)];
   const crowded = rows.length > 0 || !steady;
   return h("div.tabletop", { class: [boards.length > 0 && "with-board", crowded && "crowded"] },
-    h("div.tracks", {}, tracks),
+    h("div.tracks", { class: table.tracks.length > 5 && "many" }, tracks),
     h("div.boards", {}, boards),
     h("div.rows.common", {}, rows),
     h("div.seats", {}, (steady ? table.seats : seats).map((item) => drawSeat(scene, item, seating))));
