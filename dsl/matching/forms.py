@@ -88,7 +88,7 @@ _JOINING = [
     *_forms(None, {"E for each X": q.mapped, "X with the C": q.best}),
     *_forms(None, {"L where C": q.filtered(False), "L while C": q.filtered(True)}),
     *_forms(None, {"L except X": q.without, "L after the first N": q.after_first}, True),
-    Form(pattern("A and B"), frozenset({"and"}), q.series, None, False),
+    Form(pattern("A and B"), frozenset({"and"}), q.both, None, False),
     *_forms(None, {"A to B": q.counting}),
     *_forms(NUMBER, {"A + B": o.arithmetic("+"), "A - B": o.arithmetic("-")}, True),
 ]

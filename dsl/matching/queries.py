@@ -19,7 +19,7 @@ from rulewright.dsl.program.types import (
     YesNoType,
     describe,
 )
-from rulewright.dsl.syntax.tree import Number, Run, Word, cut, name_in, span_of, split
+from rulewright.dsl.syntax.tree import Item, Number, Run, Word, cut, name_in, span_of, split
 
 Quantifier = Literal["every", "some", "no"]
 
@@ -93,9 +93,10 @@ def without(scope: Scope, source: Run, left_out: Run) -> x.Expression:
 def quantified(quantifier: Quantifier) -> Handler:
     def build(scope: Scope, run: Run) -> x.Expression:
         nearest = None
-        for stop in range(1, len(run) + 1):
-            if stop < len(run) and (not run[stop].key or run[stop].key in ("in", "where")):
-                continue
+        stops = [n for n, item in enumerate(run) if n and _may_begin_predicate(item)] + [len(run)]
+        where = next((n for n, item in enumerate(run) if item.key == "where"), len(run))
+        # A `where` takes in as much as it can.
+        for stop in sorted(stops, key=lambda stop: stop if stop <= where else 2 * len(run) - stop):
             try:
                 local, source = binding(scope, run[:stop])
                 if quantifier == "every" and stop == len(run):
@@ -108,6 +109,11 @@ def quantified(quantifier: Quantifier) -> Handler:
         raise nearest
 
     return build
+
+
+def _may_begin_predicate(item: Item) -> bool:
+    joins = item.key in ("in", "where", "while", "and", "or", "except", "if", "to", "of")
+    return item.key.isidentifier() and not joins or item.key in ("<", "<=", ">", ">=")
 
 
 def _test(scope: Scope, local: x.Local, predicate: Run) -> x.Expression:
@@ -203,23 +209,30 @@ def series(scope: Scope, *parts: Run) -> list[x.Expression]:
     return found
 
 
+def both(scope: Scope, left: Run, right: Run) -> list[x.Expression]:
+    """`a and b` as a list. Things with nothing in common are more likely half a condition each."""
+    anything = ListType(ThingType(scope.draft.kind("thing")))
+    lists = all(isinstance(scope.meanings(run)[0].type, ListType) for run in (left, right))
+    return [found for found in series(scope, left, right) if lists or found.type != anything]
+
+
 def _series_like(
     lead: x.Expression, meanings: list[list[x.Expression]], parts: tuple[Run, ...]
 ) -> x.Expression:
     def distance(value: x.Expression) -> tuple[bool, bool]:
-        both = join(lead, value)
-        item = both.item if isinstance(both, ListType) else both
+        joined = join(lead, value)
+        item = joined.item if isinstance(joined, ListType) else joined
         far = item is None or (isinstance(item, ThingType) and item.kind.parent is None)
         return far, not isinstance(value.type, ListType)
 
     chosen = [min(values, key=distance) for values in meanings]
     so_far = lead
     for value, part in zip(chosen, parts, strict=True):
-        both = join(so_far, value)
-        if both is None:
+        joined = join(so_far, value)
+        if joined is None:
             message = f"this list mixes {describe(item_type(so_far))} and {describe(value.type)}"
             raise miss("wrong-type", message, part, rank=2)
-        so_far = any_value(both)
+        so_far = any_value(joined)
     whole = list_of(so_far.type)
     items: list[x.Expression] = []
     for value in chosen:
