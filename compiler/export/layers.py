@@ -14,7 +14,8 @@ Size = tuple[float, float]
 
 _ACROSS = 22.0
 _BETWEEN_LINES = 12.0
-_DOWN = 14.0
+_DOWN = 20.0
+_STUB = 7.0
 _SWEEPS = 6
 
 
@@ -73,7 +74,7 @@ def place(boxes: Sequence[Size], links: Sequence[Link]) -> Placed:
         middles.append(y + height / 2)
         # Lines that run far sideways need more room to be told apart.
         slant = max((abs(spot.x - other.x) for spot in layer for other in spot.below), default=0)
-        y += height + _DOWN + min(slant / 12, 6 * _DOWN)
+        y += height + _DOWN + min(slant / 12, 4 * _DOWN)
 
     def at(spot: _Spot, down: float = 0, across: float = 0) -> Point:
         return spot.x - left + across, middles[spot.layer] + down
@@ -82,9 +83,12 @@ def place(boxes: Sequence[Size], links: Sequence[Link]) -> Placed:
     for chain, link, (top, _) in zip(chains, links, downward, strict=True):
         first, last = chain[0], chain[-1]
         out, in_ = _port(first, first.below, chain[1]), _port(last, last.above, chain[-2])
-        route = [at(first, first.size[1] / 2, out), at(first, heights[first.layer] / 2, out)]
+        route = [
+            at(first, first.size[1] / 2, out),
+            at(first, heights[first.layer] / 2 + _STUB, out),
+        ]
         route += (at(s, side * heights[s.layer] / 2) for s in chain[1:-1] for side in (-1, 1))
-        route += [at(last, -heights[last.layer] / 2, in_), at(last, -last.size[1] / 2, in_)]
+        route += [at(last, -heights[last.layer] / 2 - _STUB, in_), at(last, -last.size[1] / 2, in_)]
         routes.append(route if top == link.source else route[::-1])
     labels = [at(chain[1]) for chain in chains]
     return Placed((right - left, y - _DOWN), [at(spot) for spot in spots], routes, labels)

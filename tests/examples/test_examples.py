@@ -77,6 +77,13 @@ def test_an_example_that_is_true_passes(lines):
     [
         ("then purse is 4", ["purse is 3, but 4 was expected"]),
         ("then purse is 3 and purse < rope.price", ["less than 2 (rope.price) was expected"]),
+        ("then not (purse is 3)", ["purse is 3"]),
+        ("then rope is in (wares where price < 2)", ["rope is not in the list, which is nail"]),
+        ("then number of wares is 3", ["the number of wares is 2 (nail, rope), but 3"]),
+        ("then some ware is sold", ["true of none of nail, rope"]),
+        ("then player_1 has won", ["player_1 has not won: the game is not over"]),
+        ("then rope is face down", ["rope is seen by everybody"]),
+        ("then place of rope is not nothing", ["the place of rope is nothing"]),
         ("then nail is sold", ["nail is not sold"]),
         ("then every ware has price < 2", ["not true of rope", "rope.price is 2"]),
         ("then the shop thrives", ["shop thrives` does not hold", "purse is 3, but more than 5"]),

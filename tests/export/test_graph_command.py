@@ -11,7 +11,7 @@ from rulewright.compiler.cli import main
 from rulewright.compiler.export.data import as_json, fingerprint
 from rulewright.compiler.lowering.game import lower
 from support.generated import program_text
-from support.programs import ROOT, program
+from support.programs import ROOT, SAMPLES, program
 
 PIG = str(ROOT / "examples" / "pig.rules")
 SUMS = """\
@@ -120,6 +120,14 @@ def test_a_picture_quotes_the_rules(tmp_path):
     assert result.exit_code == 0
     assert "total += n" in words
     assert "end in a draw" not in words
+
+
+def test_every_rule_of_a_scenario_has_a_chart():
+    lamp = SAMPLES / "keepers_lamp.rules"
+    words = list(ElementTree.fromstring(graph(lamp, "--format", "svg").stdout).itertext())
+    assert {"Which rule uses which", "play", "jetty.C: on reading", "reveal lighthouse"} <= {*words}
+    story = json.loads(graph(lamp, "--story", "--quick", "--json").stdout)["story"]
+    assert "Brass key" in [box["label"] for panel in story["panels"] for box in panel["boxes"]]
 
 
 def test_mermaid_is_the_default():

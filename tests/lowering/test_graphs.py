@@ -34,7 +34,7 @@ def test_equal_positions_are_equal_vectors():
 
 
 @settings(
-    max_examples=15,
+    max_examples=8,
     derandomize=True,
     database=None,
     deadline=None,

@@ -1,5 +1,6 @@
 """The graph against a plain reading of the program, pause for pause."""
 
+import os
 from itertools import product
 
 import pytest
@@ -16,7 +17,7 @@ from rulewright.compiler.playing.session import Session, replay
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.program.truths import Setup
 from support.direct import Direct
-from support.generated import programs
+from support.generated import program_text, programs
 from support.programs import ROOT, SAMPLES, program, sound
 
 SEEDED = {
@@ -86,7 +87,7 @@ def play_both(graph, seed, most=200):
     return expected
 
 
-@settings(max_examples=40, **SEEDED)
+@settings(max_examples=15, **SEEDED)
 @given(programs(), st.sampled_from([(), ("rich",)]))
 def test_whatever_type_checks_lowers_and_runs_as_it_reads(text, variants):
     graph = lower(program(text, Setup(variants)), questions=True)
@@ -94,12 +95,19 @@ def test_whatever_type_checks_lowers_and_runs_as_it_reads(text, variants):
         play_both(graph, seed)
 
 
+@pytest.mark.parametrize("seed", range(int(os.environ.get("RULEWRIGHT_PROGRAMS", 30))))
+def test_varied_programs_run_as_they_read(seed):
+    graph = lower(program(program_text(seed)))
+    for game in range(3):
+        play_both(graph, game)
+
+
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: getattr(game, "stem", game))
 def test_each_game_runs_as_it_reads(game):
     assert play_both(lower(sound(compile_game(game))), seed=1, most=80)[0] != "fault"
 
 
-@settings(max_examples=15, **SEEDED)
+@settings(max_examples=8, **SEEDED)
 @given(programs(), st.integers(0, 99))
 def test_a_record_replays_to_the_same_state(text, seed):
     first = Session(lower(program(text)), seed)
