@@ -83,7 +83,7 @@ def test_an_example_that_is_true_passes(lines):
         ("then some ware is sold", ["true of none of nail, rope"]),
         ("then player_1 has won", ["player_1 has not won: the game is not over"]),
         ("then rope is face down", ["rope is seen by everybody"]),
-        ("then place of rope is not nothing", ["the place of rope is nothing"]),
+        ("then the ending is not nothing", ["the ending is nothing"]),
         ("then nail is sold", ["nail is not sold"]),
         ("then every ware has price < 2", ["not true of rope", "rope.price is 2"]),
         ("then the shop thrives", ["shop thrives` does not hold", "purse is 3, but more than 5"]),
