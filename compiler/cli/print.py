@@ -15,12 +15,13 @@ from rulewright.dsl.compiling import Compiled, WrongCall
 if TYPE_CHECKING:
     from rulewright.compiler.sheets.printing import Format
 
+_OUTPUTS = ["rules", "reference", "guide", "vocabulary", "translation"]
 _FORMATS: dict[str, "Format"] = {".pdf": "pdf", ".html": "html", ".md": "markdown"}
 
 
 @click.command()
 @game_options
-@click.argument("what", type=click.Choice(["rules", "reference", "guide", "vocabulary"]))
+@click.argument("what", type=click.Choice(_OUTPUTS))
 @click.option("--out", required=True, type=Path, metavar="FILE", help="Its ending is the format.")
 @click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="A4 by default.")
 @click.option("--size", metavar="SIZE", help="Of a card: poker, bridge, tarot or mini.")
@@ -35,7 +36,11 @@ def command(
     language: str | None,
     as_json: bool,
 ) -> None:
-    """Print the rules, the reference cards, the designer's guide or a ruleset's vocabulary."""
+    """Write one output of a game, after the quick check.
+
+    A guide is for the designer, a vocabulary for those who write on a ruleset, and a translation
+    for a translator.
+    """
     from rulewright.compiler.checks.checking import check_compiled
 
     game = load(named, warnings=False)
@@ -43,7 +48,10 @@ def command(
     if not report.ok:
         raise RulesError(report.diagnostics, report.sources)
     console.show([d for d in report.diagnostics if d.severity == "warning"], report.sources)
-    written = [write_file(out, _sheet(game, what, out, language, paper, size))]
+    if what == "translation":
+        written = [write_file(out, _translation(game, out, language))]
+    else:
+        written = [write_file(out, _sheet(game, what, out, language, paper, size))]
     if as_json:
         console.say_json({"files": [str(file) for file in written]})
     else:
@@ -65,6 +73,21 @@ def _sheet(
     sheets = Sheets(game, language, paper)
     if what == "reference":
         return sheets.reference(format_, size)
-    return {
-        "rules": sheets.rules,
-    }[what](format_)
+    writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
+    return writers[what](format_)
+
+
+def _translation(game: Compiled, out: Path, language: str | None) -> bytes:
+    """The game's texts as a catalogue, or the tool's own as a file of words to start from."""
+    from rulewright.compiler.sheets.printing import translation
+    from rulewright.compiler.wording.language import BUNDLED
+
+    if out.suffix.lower() == ".po":
+        return translation(game, language or out.stem, out if out.exists() else None)
+    if out.suffix.lower() != ".toml":
+        raise WrongCall(
+            f"`{out.name}` must end in .po, for the game's texts, or .toml, for our words"
+        )
+    if out.exists():
+        raise WrongCall(f"`{out}` is there already, and may hold a translator's work")
+    return (BUNDLED / "en.toml").read_bytes()

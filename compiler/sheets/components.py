@@ -43,10 +43,20 @@ def components(writer: Writer, theme: Theme) -> list[Block]:
         ("zones", _zones(writer)),
         ("tracks", _tracks(writer)),
     ):
-        if table := tuple(rows):
+        if table := tuple(_alike_together(writer, rows)):
             head = (words(writer, f"{key}.name"), words(writer, f"{key}.about"))
             blocks.append(Table(head, table))
     return blocks
+
+
+def _alike_together(
+    writer: Writer, rows: Iterator[tuple[Runs, Runs]]
+) -> Iterator[tuple[Runs, Runs]]:
+    names: dict[Runs, list[Runs]] = {}
+    for name, about in rows:
+        names.setdefault(about, []).append(name)
+    for about, alike in names.items():
+        yield merged([run for name in alike for run in ("\n", *name)][1:]), about
 
 
 def _counted(writer: Writer) -> Iterator[tuple[Runs, Runs]]:
@@ -246,15 +256,18 @@ def tabled_things(writer: Writer, kind: Kind) -> list[Thing]:
     """The things of just this kind that the sheet describes one by one."""
     program = writer.program
     apart = [program.standard[k] for k in ("player", "ending", "die", "board", "cell", "direction")]
-    if any(kind.is_a(other) for other in apart) or kind.written:
+    if any(kind.is_a(other) for other in apart):
         return []
     is_card = kind.is_a(program.standard["card"])
+    is_zone = kind.holding and not any(
+        field.title and not field.flag for field in kind.all_fields()
+    )
     return [
         thing
         for thing in kind.things
         if thing.kind is kind and thing.original in (None, thing) and is_shown(program, thing)
         if hints.mark(thing, "table", "cards")
-        or not (is_card or kind.holding or thing.parent or thing.home.module == STANDARD)
+        or not (is_card or is_zone or thing.parent or thing.home.module == STANDARD)
     ]
 
 

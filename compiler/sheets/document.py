@@ -18,7 +18,7 @@ FORMAT = 1
 @frozen
 class Paragraph:
     runs: Runs
-    style: Literal["plain", "story", "note", "code"] = "plain"
+    style: Literal["plain", "story", "note"] = "plain"
 
 
 @frozen
@@ -39,11 +39,14 @@ class Table:
 
 @frozen
 class Figure:
-    """A picture's file, or a drawing as SVG text. `width` is its share of the column."""
+    """A picture's file, or a drawing as SVG text. `width` is its share of the column.
+
+    With no width, it takes a page of its own.
+    """
 
     image: Path | str
     caption: Runs
-    width: float = 1.0
+    width: float | None = 1.0
 
 
 @frozen

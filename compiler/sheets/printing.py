@@ -1,7 +1,7 @@
 """A game's sheets, as the bytes of a file."""
 
 import json
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,7 +11,8 @@ from rulewright.compiler.sheets import differences, rulebook
 from rulewright.compiler.sheets.document import Data, Document
 from rulewright.compiler.sheets.reference import reference
 from rulewright.compiler.sheets.theme import CARD_SIZES, PAPER_SIZES, Theme, theme_of
-from rulewright.compiler.sheets.worked import worked_examples
+from rulewright.compiler.sheets.worked import texts_of, worked_examples
+from rulewright.compiler.wording.language import normal_code
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled, WrongCall, compile_game
@@ -52,31 +53,37 @@ class Sheets:
         layout = {"page": page, "cards": size in CARD_SIZES, "smallest": SMALLEST_TYPE}
         return self._typeset("reference.typ", document, layout)[0]
 
+    def guide(self, format_: Format = "pdf") -> bytes:
+        """It searches for a way to each ending, which takes as long as a check."""
+        from rulewright.compiler.sheets.guide import guide
+
+        return self._sheet(guide(self.game, Writer(self.speaker)), format_, columns=2)
+
+    def vocabulary(self, format_: Format = "markdown") -> bytes:
+        from rulewright.compiler.sheets.vocabulary import vocabulary
+
+        return self._sheet(vocabulary(self.game, Writer(self.speaker)), format_, columns=1)
+
     @cached_property
     def rules_document(self) -> Document:
         writer = Writer(self.speaker)
         document = rulebook.rulebook(writer, self.theme)
         sections = list(document.sections)
         for key, blocks in (
-            ("variants", differences.variants(writer, document, self.theme, self._recompile)),
-            ("counts", differences.player_counts(writer, document, self.theme, self._recompile)),
-            ("examples", worked_examples(self.game, self.speaker.code)),
+            (
+                "variants",
+                differences.variants(writer, document, self.theme, partial(recompiled, self.game)),
+            ),
+            (
+                "counts",
+                differences.player_counts(
+                    writer, document, self.theme, partial(recompiled, self.game)
+                ),
+            ),
+            ("examples", worked_examples(self.game, self.speaker)),
         ):
             sections = rulebook.with_closing(writer, sections, key, list(blocks))
         return evolve(document, sections=tuple(sections))
-
-    def _recompile(self, setup: Setup) -> Program | None:
-        root = self.game.program.root
-        unsaved = None if root.bundled or root.path.is_file() else self._texts()
-        try:
-            other = compile_game(root.name if root.bundled else root.path, setup, unsaved=unsaved)
-        except WrongCall:
-            return None
-        return other.program if other.ok else None
-
-    def _texts(self) -> dict[Path, str]:
-        root = self.game.program.root
-        return {root.path: self.game.sources[root.span.file].text}
 
     def _sheet(self, document: Document, format_: Format, columns: int) -> bytes:
         if format_ != "pdf":
@@ -100,6 +107,29 @@ class Sheets:
         file, span = typesetting.TEMPLATES / template, self.game.program.root.span
         with typesetting.typesetting(file, given, data.images, self.theme, span) as job:
             return job.pdf(), sum(job.report("pages"))
+
+
+def recompiled(game: Compiled, setup: Setup, *, examples: bool = False) -> Program | None:
+    """The very text that was compiled, in another set-up; none if it cannot be set up so."""
+    root = game.program.root
+    try:
+        named = root.name if root.bundled else root.path
+        other = compile_game(named, setup, examples=examples, unsaved=texts_of(game))
+    except WrongCall:
+        return None
+    return other.program if other.ok else None
+
+
+def translation(game: Compiled, language: str, earlier: Path | None) -> bytes:
+    """A gettext catalogue of the game's texts, in all of its variants and numbers of players."""
+    from rulewright.compiler.wording.catalogue import extracted
+
+    program = game.program
+    setups = [evolve(program.setup, variants=(variant.name,)) for variant in program.variants]
+    setups += [evolve(program.setup, players=count) for count in program.player_counts]
+    others = [recompiled(game, setup) for setup in setups]
+    others.append(recompiled(game, program.setup, examples=True))
+    return extracted([program, *filter(None, others)], normal_code(language), earlier)
 
 
 def require_glyphs(game: Compiled, data: object, theme: Theme) -> None:

@@ -31,7 +31,8 @@ def reference(writer: Writer) -> Document:
     """Each section is one face."""
     turn = _turn(writer)
     front = _front(writer, turn)
-    back = [*_effects(writer, turn), *rulebook.legend(writer, explained=False)]
+    effects = list(_effects(writer, turn))
+    back = [*effects, *rulebook.legend(writer, explained=not effects)]
     faces = [front, Section(words(writer, "title.reference"), "reference", tuple(back))]
     things = (t for t in writer.program.things if t and t.original in (None, t))
     faces += [

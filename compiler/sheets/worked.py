@@ -1,6 +1,7 @@
 """The examples that are marked `printed`, told from what happens when they are run."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from rulewright.compiler.examples.running import Result
 from rulewright.compiler.examples.suite import run_examples
@@ -13,7 +14,7 @@ from rulewright.compiler.playing.plan import plan_of
 from rulewright.compiler.playing.sight import ALL_KNOWING
 from rulewright.compiler.sheets import entries
 from rulewright.compiler.sheets.document import Block, Entry, Paragraph, Steps
-from rulewright.compiler.wording import hints, steps
+from rulewright.compiler.wording import steps
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.lines import finished, sentence
@@ -22,23 +23,32 @@ from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program import truths as t
-from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.entities import Sentence, Thing
+from rulewright.dsl.text import Text
 
 _LONGEST_TELLING = 12
 
 
-def worked_examples(game: Compiled, language: str) -> Iterator[Block]:
+def worked_examples(game: Compiled, speaker: Speaker) -> Iterator[Block]:
     """Raises `RulesError` if one of them fails: a sheet never shows what the rules do not do."""
     if not any(example.printed for example in game.program.examples):
         return
-    suite = run_examples(
-        game, lambda example: example.printed and not hints.mark(example, "secret")
-    )
+    suite = run_examples(game, lambda example: example.printed, texts_of(game))
     if suite.failures:
         raise RulesError(suite.failures, suite.sources)
     for result in suite.results:
-        speaker = Speaker(result.graph.program, language)
-        yield _worked(Writer(speaker), result)
+        own = Speaker(result.graph.program, speaker.code, speaker.folder)
+        yield _worked(Writer(own), result)
+
+
+def texts_of(game: Compiled) -> dict[Path, str]:
+    """Its rules files as they were read, which may not be as they are on disk."""
+    read = (
+        (game.paths[file], source) for file, source in game.sources.items() if file in game.paths
+    )
+    return {
+        path: source.text for path, source in read if path.suffix == ".rules" and not source.bundled
+    }
 
 
 def _worked(writer: Writer, result: Result) -> Entry:
@@ -48,8 +58,9 @@ def _worked(writer: Writer, result: Result) -> Entry:
         line for line in example.lines or () if isinstance(line, t.Run) and line.word == "given"
     ]
     scene = finished(speaker, steps.block(writer.scope(), sum((g.body for g in given), ())))
-    happened = (e for e in _entries(result) if e.remark.key != "phase" and not _is_plain_end(e))
-    lines = log.lines(happened, ALL_KNOWING, _narrator(speaker))
+    titles = [phrase.title.text for phrase in writer.anchors if phrase.title]
+    happened = (e for e in _entries(result) if not _is_plain_end(e) and not _is_a_title(e, titles))
+    lines = log.lines(happened, ALL_KNOWING, narrator(speaker))
     told = [plain(sentence(speaker, (line.text,))) for line in lines]
     if not blocks:
         blocks += (
@@ -65,13 +76,18 @@ def _worked(writer: Writer, result: Result) -> Entry:
     return Entry(title, "", tuple(blocks), "box")
 
 
-def _narrator(speaker: Speaker) -> Speaker:
+def narrator(speaker: Speaker) -> Speaker:
     """Says in whole sentences what the log of a game says in short."""
-    narrator, language = Speaker(speaker.program, speaker.code), speaker.language
+    teller, language = Speaker(speaker.program, speaker.code, speaker.folder), speaker.language
     own = (key for key in language.words if key.startswith("sheet.log."))
     told = {key.removeprefix("sheet."): language.words[key] for key in own}
-    narrator.language = Language(language.code, language.grammar, language.words | told)
-    return narrator
+    teller.language = Language(language.code, language.grammar, language.words | told)
+    return teller
+
+
+def _is_a_title(entry: LogEntry, titles: list[Text]) -> bool:
+    said = entry.remark.values.get("what")
+    return entry.remark.key == "phase" and isinstance(said, Sentence) and said.text in titles
 
 
 def _is_plain_end(entry: LogEntry) -> bool:

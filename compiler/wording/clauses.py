@@ -97,7 +97,7 @@ def _logic(scope: Scope, e: x.Logic, denied: bool) -> Runs:
 
 def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
     speaker, negative = scope.speaker, use.phrase.negative
-    if not denied or (negative and negative.text.find(speaker.code)):
+    if not denied or (negative and speaker.grammar(negative.text) is speaker.language):
         return terms.used(scope, use.phrase, use.arguments, denied=denied)
     wording = use.phrase.wording
     parts = speaker.version(wording.text).parts if wording else ()

@@ -101,7 +101,8 @@ function makeSpeaker({ code, grammar, words }) {
   function icon(said, parts, place, names) {
     const { value } = parts[place];
     const [count, after] = [parts[place - 2], parts[place + 2]];
-    if (parts[place + 1] === " " && after && [after.value, after.unit].includes(value))
+    const same = JSON.stringify(names[value]) === JSON.stringify(names[after?.unit ?? after?.value]);
+    if (parts[place + 1] === " " && same)
       return said.filter((run) => !isText(run)).map((run) => ({ ...run, label: "" }));
     if (parts[place - 1] !== " " || !names[count?.value]?.numeric || said.length !== 1) return said;
     const noun = (names[count.value].form && names[value].many) || names[value].one;

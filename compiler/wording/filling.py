@@ -100,11 +100,12 @@ def phrase(language: Language, key: str, **names: Name) -> Runs:
 
 
 def listed(language: Language, items: Sequence[Runs], word: str = "and") -> Runs:
-    """`a, b and c`, where `word` is `and` or `or`."""
+    """`a, b and c`, where `word` is `and` or `or`; or with a `comma` or `semicolon` throughout."""
     runs: list[Run] = []
     for place, item in enumerate(items):
         if place:
-            runs.append(language.words[f"names.{word if place == len(items) - 1 else 'comma'}"])
+            last = place == len(items) - 1 or word not in ("and", "or")
+            runs.append(language.words[f"names.{word if last else 'comma'}"])
         runs += item
     return merged(runs)
 
@@ -152,7 +153,7 @@ def _icon(said: Runs, parts: Parts, place: int, names: Sequence[Name]) -> Runs:
     slot = parts[place]
     assert isinstance(slot, Slot)
     match parts[place + 1 : place + 3]:
-        case (" ", Slot() as after) if slot.value in (after.value, after.unit):
+        case (" ", Slot() as after) if names[slot.value] == names[_named(after)]:
             return tuple(evolve(run, label="") for run in said if isinstance(run, Icon))
     match parts[max(0, place - 2) : place], said:
         case (Slot() as count, " "), (only,) if names[count.value].numeric:
@@ -160,6 +161,10 @@ def _icon(said: Runs, parts: Parts, place: int, names: Sequence[Name]) -> Runs:
             noun = plain((name.many if names[count.value].form else None) or name.one)
             return (edited(only, lambda _: noun),)
     return said
+
+
+def _named(slot: Slot) -> int:
+    return slot.value if slot.unit is None else slot.unit
 
 
 def _amount(language: Language, number: Name, unit: Name) -> Runs:

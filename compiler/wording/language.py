@@ -9,6 +9,9 @@ from typing import Any
 
 from rulewright.compiler.wording.runs import Icon, Run, Runs, edited, merged, plain
 from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.diagnostics import did_you_mean
+from rulewright.dsl.reading.decoding import decode
+from rulewright.dsl.reading.files import Unreadable, read_bytes
 
 BUNDLED = Path(__file__).parent / "languages"
 FORMAT = 1
@@ -114,21 +117,73 @@ def load(code: str, folder: Path | None = None) -> Language:
     language's. A word that none of them gives is English."""
     code = normal_code(code)
     names = dict.fromkeys([code.partition("-")[0], code])
-    places = [place / f"{name}.toml" for name in names for place in (BUNDLED, folder) if place]
-    files = [file for file in places if file.is_file()]
+    places = [
+        own_file(place, f"{name}.toml") for name in names for place in (BUNDLED, folder) if place
+    ]
+    files = list(filter(None, places))
     if not files:
         known = ", ".join(sorted(file.stem for file in BUNDLED.glob("*.toml")))
         raise WrongCall(
             f"there are no words for the language `{code}`: choose from {known}, "
-            f"or start a translation with `rulewright translate GAME --lang {code}`"
+            f"or start languages/{code}.toml with `rulewright print GAME translation`"
         )
     english = _bundled(BUNDLED / "en.toml")
     grammar, words = dict(english[0]), dict(english[1])
     for file in files:
-        more = _bundled(file) if file.parent == BUNDLED else _read(file)
+        more = _bundled(file) if file.parent == BUNDLED else _checked(file, *_read(file))
         grammar |= more[0]
         words |= more[1]
     return Language(code, grammar, words)
+
+
+def own_file(folder: Path, name: str) -> Path | None:
+    """The file of that name, if there is one. It may not be a link out of the game's folder."""
+    file = folder / name
+    if not file.is_file():
+        return None
+    if not file.resolve().is_relative_to(folder.parent.resolve()):
+        raise WrongCall(f"{file} is a link to a file outside the game's folder")
+    return file
+
+
+def _checked(
+    file: Path, grammar: dict[str, Any], words: dict[str, str]
+) -> tuple[dict[str, Any], dict[str, str]]:
+    """Tries each rule of a designer's own file, so that a slip in it is told here and not later."""
+    english = _bundled(BUNDLED / "en.toml")
+    if not isinstance(grammar, dict):
+        raise WrongCall(f"{file}: `grammar` must be a table")
+    for key, value in grammar.items():
+        if key not in english[0] or type(value) is not type(english[0][key]):
+            raise WrongCall(f"{file}: `{key}` is not an entry of `grammar`, or is not of its form")
+        try:
+            _try(key, value)
+        except (re.error, TypeError, ValueError, LookupError, AttributeError) as error:
+            raise WrongCall(f"{file}: `{key}` cannot be used: {error}") from error
+    for key in words.keys() - english[1].keys():
+        raise WrongCall(
+            f"{file}: there is no entry called `{key}`. {did_you_mean(key, english[1])}"
+        )
+    return grammar, words
+
+
+def _try(key: str, value: Any) -> None:
+    if isinstance(value, str):
+        groups = re.compile(value).groups
+        if key == "adjective" and not groups:
+            raise ValueError("it must find the adjective as its first group")
+    elif isinstance(value, dict):
+        for entry in value.values():
+            re.compile(entry, re.X) if key == "known_genders" else entry.lower()
+    elif key in ("plural_forms", "genders"):
+        if not "".join(value) and key == "plural_forms":
+            raise ValueError("it needs at least one form")
+    elif key == "articles":
+        "".join(article["word"] for article in value)
+    elif isinstance(value, list):
+        for pattern, *ending in value:
+            (replacement,) = ending or ([""] if key in ("plurals", "singulars") else [])
+            re.sub(pattern, replacement, "")
 
 
 @cache
@@ -138,8 +193,8 @@ def _bundled(file: Path) -> tuple[dict[str, Any], dict[str, str]]:
 
 def _read(file: Path) -> tuple[dict[str, Any], dict[str, str]]:
     try:
-        tables = tomllib.loads(file.read_text(encoding="utf-8-sig"))
-    except (OSError, UnicodeError, tomllib.TOMLDecodeError) as error:
+        tables = tomllib.loads(decode(read_bytes(file)))
+    except (Unreadable, tomllib.TOMLDecodeError, RecursionError) as error:
         raise WrongCall(f"{file} cannot be read: {error}") from error
     if tables.pop("format", FORMAT) != FORMAT:
         raise WrongCall(f"{file} is not in format {FORMAT}, which this version reads")

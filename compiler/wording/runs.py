@@ -21,7 +21,7 @@ class Styled:
     """A `link` leads to the section of the same document whose anchor is `target`."""
 
     text: str
-    style: Literal["strong", "emphasis", "link"]
+    style: Literal["strong", "emphasis", "code", "link"]
     target: str = ""
 
 

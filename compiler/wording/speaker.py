@@ -3,18 +3,22 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TypeAlias, assert_never
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias, assert_never
 
 from attrs import evolve
 
 from rulewright.compiler.wording import filling
 from rulewright.compiler.wording.filling import Name, fixed
-from rulewright.compiler.wording.language import Language, load
+from rulewright.compiler.wording.language import Language, load, own_file
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, lowered, merged, plain
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Spoken, Thing, Unseen
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.text import Text, Version
+
+if TYPE_CHECKING:
+    from rulewright.compiler.wording.catalogue import Catalogue
 
 Value: TypeAlias = "Spoken | Entity | Name | str | tuple[Value, ...]"
 """What can fill a hole. A string stands as it is."""
@@ -23,12 +27,13 @@ Value: TypeAlias = "Spoken | Entity | Name | str | tuple[Value, ...]"
 class Speaker:
     """Words one program in one language: by default, the one that the game is written in.
 
+    A further language's words and catalogue are in `folder`, or in `languages` beside the game.
     Raises `WrongCall` for a language that has no words.
     """
 
-    def __init__(self, program: Program, language: str | None = None) -> None:
+    def __init__(self, program: Program, language: str | None = None, folder: Path | None = None):
         self.program = program
-        self.folder = program.root.path.parent / "languages"
+        self.folder = folder or program.root.path.parent / "languages"
         try:
             self.language = load(language or program.root.language, self.folder)
         except WrongCall:
@@ -61,7 +66,25 @@ class Speaker:
         return filling.fill(self.grammar(text), self.version(text).parts, names)
 
     def version(self, text: Text) -> Version:
-        return text.best(self.code)
+        translated = self._catalogue and not text.find(self.code) and self._catalogue.version(text)
+        return translated or text.best(self.code)
+
+    @cached_property
+    def _catalogue(self) -> "Catalogue | None":
+        names = dict.fromkeys([self.code, self.code.partition("-")[0]])
+        files = (own_file(self.folder, f"{name}.po") for name in names)
+        if (file := next(filter(None, files), None)) is None:
+            return None
+        from rulewright.compiler.wording.catalogue import Catalogue
+
+        return Catalogue(file, self.code)
+
+    def _translator_says(self, entity: Entity, context: str) -> str | None:
+        return (
+            self._catalogue.about(entity.title.text, context)
+            if self._catalogue and entity.title
+            else None
+        )
 
     def grammar(self, text: Text) -> Language:
         """A text that has no translation keeps the grammar of the language that it is in."""
@@ -180,7 +203,8 @@ class Speaker:
         )
 
     def gender(self, entity: Entity) -> str | None:
-        return entity.genders.get(self.code) or entity.genders.get(self.code.partition("-")[0])
+        stated = entity.genders.get(self.code) or entity.genders.get(self.code.partition("-")[0])
+        return stated or self._translator_says(entity, "gender")
 
     def _entity(self, entity: Entity) -> Name:
         if isinstance(entity, Thing):
@@ -191,8 +215,10 @@ class Speaker:
         return evolve(name, icon=(Icon(icon, plain(name.plain)),)) if icon else name
 
     def titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
-        plural = None
-        if entity.plural and self.version(entity.plural.text).language == self._of(entity.title):
+        plural: Runs | None = None
+        if translated := self._translator_says(entity, "plural"):
+            plural = (translated,)
+        elif entity.plural and self.version(entity.plural.text).language == self._of(entity.title):
             plural = self.name(entity.plural).plain
         if entity.title:
             title = self.name(entity.title).plain

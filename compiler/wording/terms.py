@@ -11,7 +11,7 @@ from attrs import evolve
 from rulewright.compiler.wording import clauses, groups
 from rulewright.compiler.wording.filling import Name, Parts, fill, fixed
 from rulewright.compiler.wording.runs import Runs, plain
-from rulewright.compiler.wording.scope import LETTERS, Scope, definite, plural, substituted
+from rulewright.compiler.wording.scope import LETTERS, Scope, definite, kind_of, plural, substituted
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Field
@@ -197,16 +197,16 @@ def worded(
 
 
 def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts:
-    """ "Discard card {reference c}", said of any card, is "discard the card"."""
+    """Said of any card, or on the card itself, "discard card {reference c}" loses its noun."""
     changed = list(parts)
     for place, (before, slot) in enumerate(pairwise(parts)):
-        refers = isinstance(slot, Slot) and slot.form == "reference" and values[slot.value]
-        if (
-            isinstance(before, str)
-            and refers
-            and (not scope.thing(refers) or scope.thing(refers) is scope.card)
-        ):
-            changed[place] = re.sub(scope.speaker.language.grammar["referring"], "", before)
+        if not (isinstance(before, str) and isinstance(slot, Slot) and slot.form == "reference"):
+            continue
+        value = values[slot.value]
+        if (kind := kind_of(value.type)) and scope.thing(value) in (None, scope.card):
+            nouns = (re.escape(plain(scope.speaker.name(k).one)) for k in kind.lineage())
+            pattern = scope.speaker.language.grammar["referring"].replace("NOUN", "|".join(nouns))
+            changed[place] = re.sub(pattern, "", before)
     return tuple(changed)
 
 

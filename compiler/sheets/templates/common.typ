@@ -28,7 +28,9 @@
   let style = run.at("style", default: none)
   if "icon" in run { icon(run) } else if style == "strong" { strong(run.text) } else if (
     style == "emphasis"
-  ) { emph(run.text) } else if style == "link" {
+  ) { emph(run.text) } else if style == "code" {
+    text(font: "DejaVu Sans Mono", size: 0.8em, run.text)
+  } else if style == "link" {
     link(label(run.target), run.text)
     let later = items.slice(place + 1).map(other => other.at("target", default: none))
     let icons = items.slice(place + 1).position(other => "icon" not in other)
@@ -51,7 +53,7 @@
       marker(line), runs(line.runs, pages: pages),
     ))
     if line.lines.len() > 0 {
-      let numbered = line.number != none
+      let numbered = items.any(other => other.number != none)
       let inner = lines(line.lines, depth: depth + int(numbered or depth > 0), gap: gap, pages: pages)
       block(above: gap, below: gap, inset: (left: indent), inner)
     }
@@ -69,7 +71,7 @@
   set par(justify: false)
   set text(size: if count > 4 { 0.85em } else { 0.95em }, hyphenate: count > 3)
   table(
-    columns: range(count).map(place => if place == longest { 1fr } else if length(place) > 30 { 0.6fr } else { auto }),
+    columns: range(count).map(place => if place == longest or length(place) > 22 or (count == 4 and not headed and calc.odd(place)) { calc.sqrt(length(place) + 1) * 1fr } else { auto }),
     align: (x, _) => if column(x).all(is-figure) { center } else { left },
     inset: (x: 0.35em, y: 0.42em),
     stroke: (_, y) => (bottom: if headed and y == 0 { 0.6pt + accent } else { 0.3pt + rule }),
@@ -90,12 +92,12 @@
     let body = runs(part.runs, pages: pages)
     par(if part.style == "story" { emph(body) } else if part.style == "note" {
       text(size: 0.9em, body)
-    } else if part.style == "code" { text(font: "DejaVu Sans Mono", size: 0.8em, body) } else { body })
+    } else { body })
   } else if part.type == "steps" {
     lines(part.lines, gap: gap, pages: pages)
   } else if part.type == "table" {
     table-of(part)
-  } else if part.type == "figure" {
+  } else if part.type == "figure" and part.width != none {
     block(width: 100%, breakable: false, above: 1em, below: 1em, align(center, {
       layout(room => {
         let wide = image(part.image, width: room.width * part.width)
@@ -103,12 +105,14 @@
       })
       if part.caption.len() > 0 { text(size: 0.88em, emph(runs(part.caption))) }
     }))
+  } else if part.type == "figure" {
+    image(part.image, width: 100%, height: 1fr, fit: "contain")
+    align(center, text(size: 0.88em, emph(runs(part.caption))))
   } else if part.title.len() == 0 {
-    block(height: 0pt, spacing: 0pt, sticky: true, anchor(part))
-    inner(part.blocks)
+    block(above: gap * 1.5, below: gap * 1.3, anchor(part) + inner(part.blocks))
   } else if part.style == "section" {
+    anchor(part)
     heading(level: 2, titled(part))
-    block(height: 0pt, spacing: 0pt, sticky: true, anchor(part))
     inner(part.blocks)
   } else if part.style == "box" {
     block(fill: tint, width: 100%, inset: 0.8em, radius: 2pt, above: 1em, below: 1em, breakable: part.blocks.len() > 3, {

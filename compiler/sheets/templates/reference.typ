@@ -16,13 +16,15 @@
 #let band(face) = text(font: data.theme.heading, weight: "semibold", fill: accent, smallcaps(runs(face.title)))
 #let body(face) = {
   if face.icon != none {
-    block(width: 100%, below: 1.2em, align(center, image(face.icon.icon, height: 6em, width: 6em, fit: "contain")))
+    let side = calc.min(width * 0.5, height * 0.28)
+    block(width: 100%, inset: (y: 0.8em), align(center, image(face.icon.icon, height: side, width: side, fit: "contain")))
   }
-  blocks(face.blocks, gap: 0.5em)
+  show table: set text(size: 1.15em) if face.icon != none
+  blocks(face.blocks, gap: 0.55em)
 }
 
 #if data.cards {
-  let (edge, top, bottom) = (4.5mm, calc.min(13.5mm, height * 0.17), 7mm)
+  let (edge, top, bottom) = (4.5mm, 14mm, 7mm)
   let room = (width: width - 2 * edge, height: height - top - bottom)
   for face in data.sections {
     set page(
@@ -30,22 +32,28 @@
       height: height,
       margin: (x: edge, top: top, bottom: bottom),
       fill: if paper != white { paper },
-      background: {
-        place(std.top, block(width: 100%, height: top - 3mm, fill: tint, stroke: (bottom: 0.8pt + accent), inset: (x: edge, bottom: 2.4mm), layout(size => {
-          let natural = measure(text(size: 13pt, band(face))).width
-          align(std.bottom, text(size: calc.max(smallest, 13pt * calc.min(1, size.width / natural * 0.98)), band(face)))
-        })))
+      background: context {
+        let natural = measure(text(size: 14pt, band(face))).width
+        let size = calc.max(smallest, 14pt * calc.min(1, room.width / natural * 0.98))
+        place(std.top, block(
+          width: 100%,
+          height: top - 3mm,
+          fill: tint,
+          stroke: (bottom: 0.8pt + accent),
+          inset: (x: edge, bottom: 2.6mm),
+          align(std.bottom + center, text(size: size, band(face))),
+        ))
         place(std.bottom + center, dy: -3.4mm, text(size: 6pt, fill: accent, smallcaps(runs(data.title))))
       },
     )
     // What does not fit at the smallest size runs on to another card, in a size that reads well.
     context {
       let tall(size) = measure(block(width: room.width, text(size: size, body(face)))).height
-      let sizes = range(0, 17).map(step => smallest + step * 0.25pt).rev()
+      let sizes = range(0, 19).map(step => smallest + step * 0.25pt).rev()
       let cards = calc.ceil(tall(smallest) / room.height)
       let fits(size) = tall(size) <= room.height * if cards <= 1 { 1 } else { cards * 0.93 }
-      set text(size: sizes.find(fits) + 0pt) if sizes.any(fits)
-      set text(size: smallest) if not sizes.any(fits)
+      let size = sizes.find(fits)
+      set text(size: if size == none { smallest } else { size })
       body(face)
     }
   }

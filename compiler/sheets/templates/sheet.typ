@@ -62,9 +62,13 @@
 }
 
 #for section in data.sections {
-  heading(level: 1, runs(section.title))
-  block(height: 0pt, spacing: 0pt, sticky: true, anchor(section))
-  blocks(section.blocks, pages: data.long)
+  let body = {
+    anchor(section)
+    heading(level: 1, runs(section.title))
+    blocks(section.blocks, pages: data.long)
+  }
+  let whole = section.blocks.any(part => part.type == "figure" and part.width == none)
+  if whole { page(columns: 1, margin: (x: 10mm), body) } else { body }
 }
 
 #if data.credits.len() > 0 {
