@@ -6,6 +6,7 @@ from functools import cache
 
 import pytest
 
+from rulewright.compiler.examples.suite import run_examples
 from rulewright.compiler.graph.dice import Dice
 from rulewright.compiler.graph.storage import WINNERS
 from rulewright.compiler.interpreter.machine import Machine
@@ -62,6 +63,14 @@ def by_winner(tree, share):
 
 def at_random(branches):
     return Fraction(1, branches)
+
+
+@pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.rules")), ids=lambda path: path.stem)
+def test_its_examples_pass(path):
+    game = compile_game(path)
+    suite = run_examples(game)
+    assert (game.diagnostics, suite.failures) == ((), [])
+    assert suite.results
 
 
 def test_tic_tac_toe_has_the_known_positions_games_and_odds():

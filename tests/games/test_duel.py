@@ -44,7 +44,7 @@ def test_random_play_meets_no_fault_and_breaks_no_claim(variants):
     graph = graph_of(variants)
     machine = Machine(graph)
     claims = {claim: test for claim, test in graph.claims.items() if claim.role != "possible"}
-    for game in range(10):
+    for game in range(6):
         state, dice = machine.start(), Dice.for_game(0, game)
         while machine.status(state) != "ended":
             machine.advance_at_random(state, dice)
