@@ -8,15 +8,17 @@ from attrs import frozen
 
 from rulewright.dsl.checking.passes import check
 from rulewright.dsl.checking.placing import module_of
-from rulewright.dsl.checking.things import TooMany
+from rulewright.dsl.checking.things import Declared, TooMany
 from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
 from rulewright.dsl.failures import WrongCall
 from rulewright.dsl.matching.draft import Draft
 from rulewright.dsl.matching.forms import interpret
 from rulewright.dsl.modules import Loader
+from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.truths import Setup
-from rulewright.dsl.reading.files import Project, Unreadable, bundled_names, bundled_path
+from rulewright.dsl.reading.decoding import Unreadable
+from rulewright.dsl.reading.files import Project, bundled_names, bundled_path
 from rulewright.dsl.source import Source
 
 __all__ = ["Compiled", "WrongCall", "compile_game"]
@@ -26,13 +28,14 @@ __all__ = ["Compiled", "WrongCall", "compile_game"]
 class Compiled:
     """With errors, `program` has whatever could be understood, and must not be lowered.
 
-    `paths` has the file behind each key of `sources`.
+    `paths` has the file behind each key of `sources`, and `declared` the lines behind each thing.
     """
 
     program: Program
     diagnostics: tuple[Diagnostic, ...]
     sources: dict[str, Source]
     paths: dict[str, Path]
+    declared: dict[Thing, Declared]
 
     @property
     def ok(self) -> bool:
@@ -63,9 +66,10 @@ def compile_game(
         raise WrongCall(f"`{game}` {reason}") from None
     program = Program(module_of(units[-1]), setup or Setup())
     draft = Draft(program, project, diagnostics, interpret, meanings=[] if references else None)
+    declared: dict[Thing, Declared] = {}
     try:
         if loader.whole:
-            check(draft, units, examples)
+            declared = check(draft, units, examples)
     except TooMany as stopped:
         draft.report(stopped.mistake)
     except RecursionError:
@@ -74,7 +78,7 @@ def compile_game(
     files = {file: place for place, file in enumerate(project.sources)}
     once = {(found.span, found.code): found for found in reversed(diagnostics + draft.findings)}
     ordered = sorted(once.values(), key=lambda found: (files.get(found.span.file, 0), found.span))
-    return Compiled(program, tuple(ordered), project.sources, project.paths)
+    return Compiled(program, tuple(ordered), project.sources, project.paths, declared)
 
 
 def _open(game: str | Path, unsaved: dict[Path, str]) -> tuple[Project, Path]:

@@ -7,7 +7,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from rulewright.dsl.source import Source, Span
+from rulewright.dsl.source import Source, Span, column_letters
 
 Severity = Literal["error", "warning", "note"]
 
@@ -84,6 +84,10 @@ def render(diagnostic: Diagnostic, sources: Mapping[str, Source]) -> str:
 
 def _excerpt(span: Span, label: str, sources: Mapping[str, Source]) -> list[str]:
     source = sources.get(span.file)
+    if source and source.cells is not None:
+        cell = " ".join(source.cells.get((span.line, span.column), "").split())[:_WIDEST_EXCERPT]
+        place = f"  {span} (row {span.line}, column {column_letters(span.column)})"
+        return [place, *([f"  | {cell}"] if cell else []), *([f"  {label}"] if label else [])]
     text = source.line(span.line).replace("\t", " ").rstrip() if source else ""
     if not text:
         return [f"  {span}", *([f"  {label}"] if label else [])]

@@ -7,7 +7,8 @@ from attrs import Factory, define
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Diagnostic, Mistake, did_you_mean
 from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.reading.files import BUNDLED, Project, Unreadable, bundled_names, bundled_path
+from rulewright.dsl.reading.decoding import Unreadable
+from rulewright.dsl.reading.files import BUNDLED, Project, bundled_names, bundled_path
 from rulewright.dsl.source import Source, Span
 from rulewright.dsl.syntax.lines import Line, layout
 from rulewright.dsl.syntax.tree import Number, Quoted, name_in

@@ -27,12 +27,26 @@ class Span:
 
 @frozen
 class Source:
-    """One file that was read. `file` is the name that its spans carry."""
+    """One file that was read. `file` is the name that its spans carry.
+
+    A spreadsheet has no text, but `cells` by row and column.
+    """
 
     file: str
     text: str
     bundled: bool = False
+    cells: dict[tuple[int, int], str] | None = None
 
     def line(self, number: int) -> str:
         lines = self.text.split("\n", number)
         return lines[number - 1] if 0 < number <= len(lines) else ""
+
+
+def column_letters(number: int) -> str:
+    """A, B, … Z, AA: as on a chessboard or in a spreadsheet."""
+    more, last = divmod(number - 1, 26)
+    return (column_letters(more) if more else "") + chr(ord("A") + last)
+
+
+def cell_name(span: Span) -> str:
+    return f"{column_letters(span.column)}{span.line}"

@@ -3,7 +3,6 @@
 from collections import UserDict, deque
 from functools import cached_property
 from itertools import pairwise
-from string import ascii_lowercase
 
 from attrs import Factory, define
 
@@ -17,6 +16,7 @@ from rulewright.dsl.matching.draft import Draft
 from rulewright.dsl.matching.patterns import fill
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Board, Constant, Key, Kind, Thing
+from rulewright.dsl.source import column_letters
 from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.tree import Declaration, Quoted, Word, keys, name_in, split, take_text
 
@@ -140,16 +140,11 @@ def _make_cells(
                     kind = _cell_kind(scope, word)
                 else:
                     name = word
-        letter = name.key if name else f"{_file_letters(along)}{row}"
+        letter = name.key if name else f"{column_letters(along).lower()}{row}"
         cell = shop.make(kind, letter, line.span if line else plan.thing.span, scope, plan.thing)
         shop.draft.parts.setdefault(letter, []).append(cell)
         shop.sheets[cell].title, plan.places[cell] = title, (column, row)
         shop.fill(cell, line.body if line else [], scope)
-
-
-def _file_letters(number: int) -> str:
-    more, last = divmod(number - 1, 26)
-    return (_file_letters(more) if more else "") + ascii_lowercase[last]
 
 
 class Distances(UserDict[Key, Constant]):

@@ -6,6 +6,7 @@ from functools import partial
 from attrs import Factory, define, evolve
 
 from rulewright.dsl.checking import reactions
+from rulewright.dsl.checking.cells import lines_of
 from rulewright.dsl.checking.describing import (
     DESCRIBING,
     describe_by,
@@ -129,6 +130,10 @@ def _field_line(kind: Kind, line: Line) -> tuple[Field, Run, Run | None] | None:
 
 def _read_thing(shop: Workshop, sheet: ThingSheet, left: Leftovers) -> None:
     thing, draft = sheet.thing, shop.draft
+    if sheet.cells and sheet.declared:
+        from_cells = lines_of(thing.kind, sheet.cells, sheet.scope)
+        sheet.lines[:0] = [(line, sheet.scope) for line in from_cells]
+        sheet.declared.body[:0] = from_cells
     if not (sheet.lines or sheet.title or sheet.written):
         return
     scopes = {sheet.scope: scope_of(shop, thing, sheet.scope)}

@@ -109,7 +109,7 @@ def _option(line: Line, chooser: x.Expression | None, scope: Scope, body_of: Bod
 
 def _label_from(name: Run, picks: list[x.Local], scope: Scope) -> x.Wording:
     written = " ".join([name[0].key.replace("_", " "), *(f"{{{local.name}}}" for local in picks)])
-    return wording([Piece(None, written, name[0].span, name[0].span.column)], scope)
+    return wording([Piece(None, written, name[0].span, None)], scope)
 
 
 def each_binder(run: Run) -> list[Run]:

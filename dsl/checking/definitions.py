@@ -131,7 +131,7 @@ def _as_piece(phrase: Phrase) -> Piece:
         part.replace("_", " ") if isinstance(part, str) else f"{{{part.name}}}"
         for part in phrase.pattern
     ]
-    return Piece(None, " ".join(words).replace(" ,", ","), phrase.span, phrase.span.column)
+    return Piece(None, " ".join(words).replace(" ,", ","), phrase.span, None)
 
 
 def _entitle(phrase: Phrase, title: Quoted, scope: Scope) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.matching.wordings import as_typed, later
@@ -24,6 +25,7 @@ from rulewright.dsl.syntax.tree import (
 from rulewright.dsl.text import Text
 
 DESCRIBING = ("title", "plural", "gender", "icon", "picture", "text", "look", "print", "check")
+_PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
 _GENDERS = ("masculine", "feminine", "neuter")
 
 
@@ -105,7 +107,14 @@ def _genders(line: Line, scope: Scope) -> dict[str, str]:
 
 
 def _file(quoted: Quoted, scope: Scope) -> Path:
-    return scope.draft.project.find(quoted.pieces[0].written, quoted.span)
+    path = scope.draft.project.find(quoted.pieces[0].written, quoted.span)
+    if path.suffix.lower() not in _PICTURES:
+        message = f"a picture's file ends in one of {', '.join(_PICTURES)}"
+        raise Mistake("unreadable", message, quoted.span)
+    if path.stat().st_size > limits.LARGEST_PICTURE:
+        message = f"this picture is past the limit of {limits.LARGEST_PICTURE // 1_000_000} MB"
+        raise Mistake("limit", message, quoted.span)
+    return path
 
 
 def icon(line: Line, scope: Scope) -> Path:

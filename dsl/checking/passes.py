@@ -18,15 +18,16 @@ from rulewright.dsl.checking.references import list_references
 from rulewright.dsl.checking.settings import declare_settings
 from rulewright.dsl.checking.stocking import stock
 from rulewright.dsl.checking.storing import settle
-from rulewright.dsl.checking.things import Workshop
+from rulewright.dsl.checking.things import Declared, Workshop
 from rulewright.dsl.diagnostics import Mistake, Related
 from rulewright.dsl.failures import WrongCall
 from rulewright.dsl.matching.draft import Draft
 from rulewright.dsl.modules import Unit
+from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.syntax.tree import cut
 
 
-def check(draft: Draft, units: list[Unit], with_examples: bool) -> None:
+def check(draft: Draft, units: list[Unit], with_examples: bool) -> dict[Thing, Declared]:
     program = draft.program
     placing = place_all(draft, units, with_examples)
     kinds, extensions = declare_kinds(placing)
@@ -34,6 +35,8 @@ def check(draft: Draft, units: list[Unit], with_examples: bool) -> None:
     shop = Workshop(draft, kinds)
     plans = stock(placing, shop, extensions)
     shop.number()
+    if draft.incomplete:
+        return {}
     chains = declare_phrases(placing)
     defaults = declare_fields(placing, shop)
     components.seat_fields(draft)
@@ -68,6 +71,9 @@ def check(draft: Draft, units: list[Unit], with_examples: bool) -> None:
             Mistake("no-play", "nothing says how this game is played", program.root.span, hint)
         )
     list_references(draft)
+    return {
+        thing: declared for thing in shop.in_order() if (declared := shop.sheets[thing].declared)
+    }
 
 
 def _read_rules(placing: Placing, left: Leftovers) -> None:

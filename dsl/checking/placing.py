@@ -204,7 +204,7 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
 
 def _declared(placing: Placing, line: Line) -> Declaration:
     """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
-    if line.first in placing.kind_words:
+    if line.first in placing.kind_words and line.names[1:2] != ["from"]:
         try:
             return line.as_thing
         except Mistake:

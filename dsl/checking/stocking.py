@@ -6,20 +6,17 @@ from rulewright.dsl.checking.boards import Plan, lay_out
 from rulewright.dsl.checking.describing import name_of, set_title
 from rulewright.dsl.checking.kinds import adopt, is_clause, name_kind, new_kind, plural_of
 from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
-from rulewright.dsl.checking.things import Workshop
+from rulewright.dsl.checking.rows import read_sheet
+from rulewright.dsl.checking.things import Workshop, things_called
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.matching.misses import Miss
-from rulewright.dsl.matching.names import Bunch
 from rulewright.dsl.matching.scope import Scope
-from rulewright.dsl.program.entities import Holding, Kind, Thing
+from rulewright.dsl.program.entities import Holding, Kind
 from rulewright.dsl.syntax.tree import (
     Declaration,
-    Member,
     Run,
-    Word,
     keys,
     name_in,
-    shown,
     span_of,
     split,
     take_text,
@@ -52,7 +49,8 @@ def stock(placing: Placing, shop: Workshop, extensions: list[Placed]) -> list[Pl
                     else:
                         _one_of(shop, sheet.kind, line.run[2:] or line.run, scope)
     waiting, plans = [], []
-    for order, placed in enumerate(placing.of("thing", "shield", "token", "card", "zone", "board")):
+    forms = ("thing", "shield", "token", "card", "zone", "board", "sheet")
+    for order, placed in enumerate(placing.of(*forms)):
         shop.order = order + 1
         with draft.attempt(placed.line):
             try:
@@ -63,7 +61,9 @@ def stock(placing: Placing, shop: Workshop, extensions: list[Placed]) -> list[Pl
             except (Mistake, Miss):
                 spoil_line(draft, placed.line)
                 raise
-    waiting.sort(key=lambda entry: bool(entry[2].declared.rest))
+    waiting.sort(
+        key=lambda entry: (bool(entry[2].declared.rest), entry[2].declared.form != "sheet")
+    )
     while waiting:
         entry = next((e for e in waiting if not _waits(e[2], waiting)), waiting[0])
         waiting.remove(entry)
@@ -169,29 +169,11 @@ def _waits(placed: Placed, waiting: list[tuple[int, Kind, Placed]]) -> bool:
 
 def _make(shop: Workshop, kind: Kind, placed: Placed) -> None:
     declared, line, scope = placed.declared, placed.line, placed.scope
-    if declared.override:
+    if declared.form == "sheet":
+        read_sheet(shop, placed)
+    elif declared.override:
         for thing in things_called((name_of(declared),), scope):
             shop.sheets[thing].title = declared.title or shop.sheets[thing].title
             shop.fill(thing, line.body, scope)
     else:
         shop.declare(kind, declared, line.children if declared.form == "zone" else line.body, scope)
-
-
-def things_called(run: Run, scope: Scope) -> list[Thing]:
-    """`vase`, `crate vase` or `jetty.B`, while the things have no numbers yet."""
-    kind = scope.kind(run[0]) if len(run) == 2 and isinstance(run[0], Word) else None
-    item, found = run[-1], []
-    if isinstance(item, Member) and isinstance(item.part, Word):
-        wholes = things_called((item.base,), scope)
-        found = [part for whole in wholes for part in whole.parts if part.letter == item.part.key]
-    elif len(run) <= 2:
-        for named in scope.draft.names.find(item.key, scope.layer):
-            things = [named] if isinstance(named, Thing) else []
-            things = named.things if isinstance(named, Bunch) else things
-            found = found or [thing for thing in things if kind is None or thing.kind.is_a(kind)]
-    if not found:
-        known = [name for name, _ in scope.draft.names.visible(scope.layer)]
-        message = f"there is no kind or thing called `{shown(run)}`"
-        raise Mistake("unknown-name", message, span_of(run), did_you_mean(item.key, known))
-    scope.draft.refer(item.span, found[0])
-    return found

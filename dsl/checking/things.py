@@ -7,7 +7,7 @@ from attrs import Factory, define, evolve
 from rulewright.dsl import limits
 from rulewright.dsl.checking.kinds import Sheets, WrittenForm, contained
 from rulewright.dsl.checking.placing import spoil_line
-from rulewright.dsl.diagnostics import Mistake, Related
+from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
 from rulewright.dsl.matching.draft import Draft
 from rulewright.dsl.matching.fitting import below
 from rulewright.dsl.matching.misses import Miss
@@ -19,7 +19,18 @@ from rulewright.dsl.program.expressions import Literal
 from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
-from rulewright.dsl.syntax.tree import Declaration, Quoted, Run, Word, name_in, span_of, split
+from rulewright.dsl.syntax.tree import (
+    Declaration,
+    Member,
+    Quoted,
+    Run,
+    Word,
+    name_in,
+    shown,
+    span_of,
+    split,
+)
+from rulewright.dsl.tables.columns import Row
 
 Binding = tuple[Word, Thing | int]
 
@@ -32,6 +43,14 @@ class TooMany(Exception):
 
 
 @define(eq=False)
+class Declared:
+    """A thing's own declaration, without what any `extend` adds."""
+
+    declaration: Declaration
+    body: list[Line]
+
+
+@define(eq=False)
 class ThingSheet:
     """`lines` are those of its body that declare no part. `bindings` is what it is made for."""
 
@@ -41,6 +60,8 @@ class ThingSheet:
     lines: list[tuple[Line, Scope]] = Factory(list)
     bindings: tuple[Binding, ...] = ()
     written: tuple[WrittenForm, tuple[Run, ...]] | None = None
+    declared: Declared | None = None
+    cells: Row = Factory(list)
     order: int = 0
 
 
@@ -101,6 +122,7 @@ class Workshop:
             for thing in copies:
                 thing.original = copies[0] if len(copies) > 1 else None
                 self.sheets[thing].title, self.sheets[thing].bindings = declared.title, bindings
+                self.sheets[thing].declared = Declared(declared, list(body))
                 self.fill(thing, body, scope)
             if len(copies) > 1:
                 self.draft.copies[copies[0]] = copies
@@ -224,3 +246,23 @@ def _twice(name: Word, first: Thing) -> Mistake:
     return Mistake(
         "duplicate-name", f"`{first.name}` is declared twice", name.span, related=related
     )
+
+
+def things_called(run: Run, scope: Scope) -> list[Thing]:
+    """`vase`, `crate vase` or `jetty.B`, while the things have no numbers yet."""
+    kind = scope.kind(run[0]) if len(run) == 2 and isinstance(run[0], Word) else None
+    item, found = run[-1], []
+    if isinstance(item, Member) and isinstance(item.part, Word):
+        wholes = things_called((item.base,), scope)
+        found = [part for whole in wholes for part in whole.parts if part.letter == item.part.key]
+    elif len(run) <= 2:
+        for named in scope.draft.names.find(item.key, scope.layer):
+            things = [named] if isinstance(named, Thing) else []
+            things = named.things if isinstance(named, Bunch) else things
+            found = found or [thing for thing in things if kind is None or thing.kind.is_a(kind)]
+    if not found:
+        known = [name for name, _ in scope.draft.names.visible(scope.layer)]
+        message = f"there is no kind or thing called `{shown(run)}`"
+        raise Mistake("unknown-name", message, span_of(run), did_you_mean(item.key, known))
+    scope.draft.refer(item.span, found[0])
+    return found

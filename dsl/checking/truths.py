@@ -152,7 +152,7 @@ def _list_cases(
 ) -> None:
     title = placed.declared.title
     worded = wording(
-        title.pieces if title else [Piece(None, question.name, question.span, 1)], scope
+        title.pieces if title else [Piece(None, question.name, question.span, None)], scope
     )
     cases: list[Locals] = [{}]
     for local, items in binders:

@@ -97,6 +97,7 @@ class Draft:
     """`spoiled` has the words of each declaration that failed: lines that use them say nothing.
 
     `option_names` says of each whether an `option` line gives it, and not only a pick.
+    It is `incomplete` if a sheet could not be read, so that any name might be missing.
     `findings` come from a ruleset's own checks. Unlike `diagnostics`, they leave the program whole.
     """
 
@@ -120,6 +121,7 @@ class Draft:
     under_way: list[Lazy[Any]] = Factory(list)
     postponed: list[Callable[[], object]] = Factory(list)
     meanings: list[tuple[Run, Part]] | None = None
+    incomplete: bool = False
     numbered: bool = False
     readings: int = 0
 

@@ -113,7 +113,7 @@ def quantified(quantifier: Quantifier) -> Handler:
 
 def _may_begin_predicate(item: Item) -> bool:
     joins = item.key in ("in", "where", "while", "and", "or", "except", "if", "to", "of")
-    return item.key.isidentifier() and not joins or item.key in ("<", "<=", ">", ">=")
+    return (item.key.isidentifier() and not joins) or item.key in ("<", "<=", ">", ">=")
 
 
 def _test(scope: Scope, local: x.Local, predicate: Run) -> x.Expression:

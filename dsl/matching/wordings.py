@@ -110,8 +110,7 @@ def _slot(gap: Gap, piece: Piece, scope: Scope, values: list[x.Expression]) -> S
         return values.index(value)
 
     source, colon, endings = gap.written.partition(":")
-    from_cell = piece.span.end - piece.span.column < len(piece.written)
-    cell = piece.span if from_cell else None
+    cell = piece.span if piece.column is None else None
     if source.isidentifier():
         run: Run = (Word(source, cell or gap.span),)
     else:
@@ -119,7 +118,7 @@ def _slot(gap: Gap, piece: Piece, scope: Scope, values: list[x.Expression]) -> S
         run = parse_run(Written(padded, gap.span.file, gap.span.line, cell))
     first, rest = run[0].key, run[1:]
     if colon:
-        choices = tuple(endings.removeprefix(" ").split("|"))
+        choices = tuple(re.sub(r"^\s", "", endings).split("|"))
         if len(choices) < 2:
             hint = "as in `{n: card|cards}`"
             raise Mistake("syntax", "after the colon come words with `|` between", gap.span, hint)

@@ -1,19 +1,80 @@
-"""From the bytes that an editor saved to text."""
+"""From the bytes that an editor or a spreadsheet saved to text, or to the reason why not."""
 
 import codecs
+import re
 import unicodedata
+
+_MARKS = {
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_NOT_TEXT = {
+    b"PK\x03\x04": "a word processor's or a spreadsheet's own file",
+    b"\xd0\xcf\x11\xe0": "an old Office file",
+    b"{\\rtf": "rich text",
+    b"%PDF": "a PDF",
+}
+_UTF8_LETTER = re.compile(
+    rb"[\xc2-\xc5][\x80-\xbf]|\xe2[\x80-\x87][\x80-\xbf]|\xf0\x9f[\x80-\xbf]{2}|^\xef\xbb\xbf"
+)
+# What other one-byte encodings look like when they are read as Windows-1252: Mac and DOS accents
+# become signs in the middle of a word, and Cyrillic or Greek becomes a run of accented letters.
+_NOT_WINDOWS = re.compile(r"[a-zA-Z][Ž‚ƒˆ‰‡†˜™][a-z]|[a-z][ŽŠ‚]|[À-ÿ]{5}|\ufffd")
+_LINE_END = re.compile("\r\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_SAVE = "save it as UTF-8 text"
+
+
+class Unreadable(Exception):
+    """Says why, in words that can follow the file's name."""
 
 
 def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return tidy(data.decode("utf-16", "replace"))
+    for start, what in _NOT_TEXT.items():
+        if data.startswith(start):
+            raise Unreadable(f"is {what}, not plain text: {_SAVE}")
+    encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
+    encoding = encoding or _unmarked_utf16(data) or "utf-8"
     try:
-        return tidy(data.decode("utf-8"))
-    except UnicodeDecodeError:
-        return tidy(data.decode("cp1252", "replace"))
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8":
+            raise Unreadable(f"is damaged {encoding.upper()}: {_SAVE}") from None
+        text = _one_byte_each(data, error.start)
+    if "\0" in text:
+        raise Unreadable(f"is not plain text (see line {_line_of(text, text.index(chr(0)))})")
+    return tidy(text)
 
 
 def tidy(text: str) -> str:
     """One kind of line ending, and one way to write each accent."""
-    text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = _LINE_END.sub("\n", text.lstrip("\ufeff").removesuffix("\x1a"))
     return unicodedata.normalize("NFC", text)
+
+
+def _unmarked_utf16(data: bytes) -> str | None:
+    start = data[:400]
+    for encoding, half in (("utf-16-le", start[1::2]), ("utf-16-be", start[::2])):
+        if half.count(0) > len(half) * 0.6:
+            return encoding
+    return None
+
+
+def _one_byte_each(data: bytes, first_bad: int) -> str:
+    text = data.decode("cp1252", "replace")
+    if len(_UTF8_LETTER.findall(data)) > len(
+        re.findall(rb"[\xc0-\xdf][\xa0\x85\x92\x94\xbb]", data)
+    ):
+        line = _line_of(text, first_bad)
+        raise Unreadable(
+            f"is UTF-8 with another encoding mixed in, at line {line}: retype it there"
+        )
+    if odd := _NOT_WINDOWS.search(text):
+        line = _line_of(text, odd.start())
+        raise Unreadable(f"is in an encoding that cannot be told (see line {line}): {_SAVE}")
+    return text
+
+
+def _line_of(text: str, offset: int) -> int:
+    return len(re.findall("\r\n|\r|\n", text[:offset])) + 1

@@ -9,14 +9,11 @@ from attrs import Factory, define
 from rulewright import scenarios
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.reading.decoding import decode, tidy
+from rulewright.dsl.reading.decoding import Unreadable, decode, tidy
 from rulewright.dsl.source import Source, Span
+from rulewright.dsl.tables.grids import Table, separated_grid, table_of
 
 BUNDLED = Path(scenarios.__file__).parent.resolve()
-
-
-class Unreadable(Exception):
-    """Says why, in words that can follow the file's name."""
 
 
 def bundled_names() -> list[str]:
@@ -78,11 +75,25 @@ class Project:
         self.sources[source.file], self.paths[source.file] = source, path
         return source
 
+    def read_table(self, path: Path, page: str | None) -> Table:
+        file = self.name_of(path)
+        self.sources[file], self.paths[file] = Source(file, "", cells={}), path
+        if path.suffix.lower() in (".xlsx", ".xlsm"):
+            from rulewright.dsl.tables.workbooks import workbook_grid
+
+            grid = workbook_grid(read_bytes(path, limits.LARGEST_PICTURE), file, page)
+        else:
+            unsaved = self.unsaved.get(path)
+            grid = separated_grid(read_bytes(path) if unsaved is None else unsaved.encode(), file)
+        cells = {(cell.span.line, cell.span.column): cell.text for row in grid for cell in row}
+        self.sources[file] = Source(file, "", path.is_relative_to(BUNDLED), cells)
+        return table_of(grid, file)
+
 
 def read_bytes(path: Path, largest: int = limits.LARGEST_FILE) -> bytes:
     try:
         if not path.is_file():
-            raise Unreadable("is not a file")
+            raise Unreadable("is not a file" if path.exists() else "does not exist")
         with path.open("rb") as file:
             data = file.read(largest + 1)
     except OSError as error:

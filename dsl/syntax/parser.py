@@ -163,7 +163,7 @@ def _word(token: Token, written: Written) -> Word:
 def _quoted(token: Token, written: Written) -> Quoted:
     found = quotes.pieces(token.value, _word(token, written).span)
     if written.cell:
-        found = tuple(evolve(piece, span=written.cell) for piece in found)
+        found = tuple(evolve(piece, span=written.cell, column=None) for piece in found)
     return Quoted(found, found[0].span)
 
 

@@ -26,12 +26,15 @@ _ESCAPES = {"n": "\n", "\\": "\\", '"': '"', "{": "{", "}": "}"} | {q: q for q i
 
 @frozen
 class Piece:
-    """What stands between one pair of quotes. `span` takes in the quotes; `column` does not."""
+    """What stands between one pair of quotes. `span` takes in the quotes; `column` does not.
+
+    Text that stands in a cell, or that the compiler wrote, has no `column` of its own.
+    """
 
     language: str | None
     written: str
     span: Span
-    column: int
+    column: int | None
 
 
 @frozen
@@ -74,8 +77,10 @@ def parts(piece: Piece) -> Iterator[str | Gap]:
         if hole is None:
             yield doubled or _ESCAPES.get(escaped, match.group())
             continue
-        column = piece.column + match.start(3)
-        span = Span(piece.span.file, piece.span.line, column, column + len(hole))
+        span = piece.span
+        if piece.column is not None:
+            column = piece.column + match.start(3)
+            span = Span(span.file, span.line, column, column + len(hole))
         if not closed:
             hint = "close it with `}`, or write `\\{` for a brace"
             raise Mistake("syntax", "this hole is never closed", span, hint)

@@ -145,10 +145,10 @@ def words_in(run: Run) -> list[Word]:
     return found
 
 
-def shown(run: Run) -> str:
+def shown(run: Run, longest: int | None = 70) -> str:
     """`run` written out, for a message."""
     text = " ".join(_shown(item) for item in run).replace(" ,", ",").replace(" :", ":")
-    return text if len(text) <= 70 else text[:69] + "…"
+    return text if longest is None or len(text) <= longest else text[: longest - 1] + "…"
 
 
 def _shown(item: Item) -> str:

@@ -1,0 +1,71 @@
+"""`rulewright fmt`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import json_option
+from rulewright.compiler.failure import RulesError
+from rulewright.compiler.files import write_file
+from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.formatting import Unformattable, formatted
+from rulewright.dsl.reading.decoding import Unreadable, decode
+from rulewright.dsl.reading.files import read_bytes
+from rulewright.dsl.source import Source
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=Path)
+@click.option("--check", is_flag=True, help="Change nothing, and fail if anything would change.")
+@json_option
+def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> int:
+    """Lay out rules files: those named, or all in the folders named, or in this one.
+
+    If one of them cannot be read, none is changed.
+    """
+    files = [file for path in paths or (Path(),) for file in _rules_in(path)]
+    changed = _laid_out(files)
+    for file, text in changed.items() if not check else ():
+        write_file(file.resolve(), text)
+    if as_json:
+        console.say_json({"files": [str(file) for file in changed]})
+    else:
+        for file in changed:
+            console.say("Would lay out " if check else "Laid out ", (str(file), "strong"))
+        if not changed:
+            console.say(f"{len(files)} {'file is' if len(files) == 1 else 'files are'} in order.")
+    return 1 if check and changed else 0
+
+
+def _rules_in(path: Path) -> list[Path]:
+    """In a folder, links and hidden folders are passed over: they may lead anywhere."""
+    if not os.path.isdir(path):
+        if path.suffix != ".rules":
+            raise WrongCall(f"`{path}` is not a folder or a `.rules` file")
+        return [path]
+    found = []
+    for folder, folders, names in os.walk(path):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [Path(folder, name) for name in sorted(names) if name.endswith(".rules")]
+    return [file for file in found if not file.is_symlink()]
+
+
+def _laid_out(files: list[Path]) -> dict[Path, str]:
+    changed, sources = {}, {}
+    mistakes: list[Diagnostic] = []
+    for file in files:
+        try:
+            data = read_bytes(file)
+            sources[str(file)] = source = Source(str(file), decode(data))
+            if (text := formatted(source.text, source.file)).encode() != data:
+                changed[file] = text
+        except Unreadable as reason:
+            raise WrongCall(f"`{file}` {reason}") from None
+        except Unformattable as failure:
+            mistakes += failure.diagnostics
+    if mistakes:
+        raise RulesError(mistakes, sources)
+    return changed

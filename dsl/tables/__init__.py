@@ -1,0 +1,1 @@
+"""Things as the rows of a spreadsheet: reading one as people save it, and writing one."""

@@ -1,0 +1,59 @@
+"""Turning cells into lines of the rules. Whatever is wrong in such a line points at its cell."""
+
+from attrs import evolve
+
+from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.syntax.lines import Line, layout
+from rulewright.dsl.syntax.parser import Written
+from rulewright.dsl.syntax.quotes import language_code
+from rulewright.dsl.syntax.tree import Quoted
+from rulewright.dsl.tables.cells import Cell, quoted
+from rulewright.dsl.tables.grids import Heading
+
+Row = list[tuple[Heading, Cell]]
+
+
+def take(row: Row, words: str) -> Cell | None:
+    """Removes from `row` the cell under that heading."""
+    for place, (heading, _) in enumerate(row):
+        if heading.words == words:
+            return row.pop(place)[1]
+    return None
+
+
+def take_text(row: Row, words: str, language: str) -> Quoted | None:
+    """Removes the cell under that heading and those under its translations, as one text."""
+    found = {language: cell} if (cell := take(row, words)) else {}
+    for heading, cell in list(row):
+        if heading.translates and heading.translates[0] == words:
+            row.remove((heading, cell))
+            code = language_code(heading.translates[1])
+            if code in found:
+                raise cell.mistake(f"gives `{words}` in `{code}` a second time")
+            found[code] = cell
+    pieces = []
+    for code, cell in found.items():
+        text = line_in(cell, quoted(cell.value)).run[0]
+        assert isinstance(text, Quoted)
+        pieces.append(evolve(text.pieces[0], language=code))
+    return Quoted(tuple(pieces), pieces[0].span) if pieces else None
+
+
+def line_in(cell: Cell, text: str, children: list[Line] | None = None) -> Line:
+    written = Written(text, cell.span.file, cell.span.line, cell.span)
+    return Line(written, opens=bool(children), children=children or [])
+
+
+def lines_in(cell: Cell) -> list[Line]:
+    """A cell of one or more lines, indented as in a rules file."""
+    lines, mistakes = layout(cell.span.file, cell.code)
+    for mistake in mistakes:
+        raise Mistake(mistake.code, mistake.message, cell.span, mistake.hint)
+
+    def placed(line: Line) -> Line:
+        # Steps are told apart by their spans, so each line of a cell ends somewhere else.
+        span = evolve(cell.span, end=cell.span.column + line.written.number)
+        written = evolve(line.written, number=span.line, cell=span)
+        return Line(written, line.opens, [placed(child) for child in line.children])
+
+    return [placed(line) for line in lines]
