@@ -10,12 +10,17 @@ LONGEST_LIST = 8
 
 def named(entity: Entity) -> str:
     title = plain(entity.title)
-    if isinstance(entity, Thing) and entity.parent and not entity.letter.isidentifier():
+    if isinstance(entity, Thing) and entity.parent and is_nameless(entity):
         own = f'"{title}"' if title else f"the {entity.kind.name}"
         return f"{own} at {named(entity.parent)}"
     if isinstance(entity, Thing) and entity.parent and title:
         return f"`{entity.name}` ({title})"
     return f"`{entity.name}`"
+
+
+def is_nameless(thing: Thing) -> bool:
+    """A part that the designer gave no name goes by its kind's."""
+    return thing.parent is not None and thing.letter == thing.kind.name
 
 
 def plain(sentence: Sentence | None) -> str:

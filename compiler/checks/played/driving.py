@@ -7,6 +7,7 @@ from typing import TypeVar
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
+from hypothesis.errors import Flaky
 
 from rulewright.compiler.checks.played.secrets import Secrets
 from rulewright.compiler.checks.played.trial import Moves, Trial
@@ -74,7 +75,8 @@ def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
         limit = budget * (1 + MORE_TO_SHRINK)
         raise _Failed
 
-    with suppress(_Failed, _Spent):
+    # To Hypothesis, a game that is stopped half way looks like one that did not repeat itself.
+    with suppress(_Failed, _Spent, Flaky):
         play()
 
 

@@ -1,18 +1,24 @@
-"""Which of the designer's steps one move runs."""
+"""Making one move on the interpreter, and which of the designer's steps it runs."""
 
 from rulewright.compiler.checks.played.trial import Trial
 from rulewright.compiler.graph.storage import State
+from rulewright.compiler.interpreter.events import Observer
+from rulewright.compiler.interpreter.machine import Machine
 from rulewright.dsl.program.steps import Step
 from rulewright.dsl.source import Span
+
+
+def make_move(machine: Machine, state: State, move: int, observer: Observer | None = None) -> None:
+    if machine.status(state) == "chance":
+        machine.settle(state, move, observer)
+    else:
+        machine.choose(state, machine.choices(state)[move], observer)
 
 
 def steps_run(trial: Trial, before: State, move: int) -> dict[Span, Step]:
     machine, state = trial.machine, list(before)
     machine.visited[:] = bytes(len(machine.visited))
-    if machine.status(state) == "chance":
-        machine.settle(state, move)
-    else:
-        machine.choose(state, machine.choices(state)[move])
+    make_move(machine, state, move)
     found: dict[Span, Step] = {}
     at = -1
     while (at := machine.visited.find(1, at + 1)) >= 0:

@@ -8,7 +8,7 @@ import numpy as np
 from rulewright.compiler.checks.naming import counted, listed, named
 from rulewright.compiler.checks.played.steps import steps_run
 from rulewright.compiler.checks.played.trial import Moves
-from rulewright.compiler.checks.proved.guide import Levels
+from rulewright.compiler.checks.proved.levels import Levels
 from rulewright.compiler.checks.proved.packing import Packing, slots_of
 from rulewright.compiler.checks.proved.space import Batch, Space, Tree
 from rulewright.compiler.checks.reach.store import holds_things
@@ -55,6 +55,10 @@ class FreeLoops:
         self._samples: dict[Link, Moves] = {}
         if self._given:
             space.watchers.append(self._watch)
+
+    def unseen(self) -> list[Link]:
+        """The gains that no search has come to yet."""
+        return [link for link in self._gifts if link not in self._samples]
 
     def _watch(self, batch: Batch) -> None:
         gains = (self._levels.of(batch.after) - self._levels.of(batch.before))[:, self._given]

@@ -32,16 +32,24 @@ def wound_up(clock: Variable) -> Pretence:
     return kept(slots) if clock.axes else filled(slots, min(clock.high, PLENTY))
 
 
+def confined(space: Space, within: Phrase | None) -> Pretence:
+    """The game stops, with no ending, where the phase `within` does."""
+    inside = Inside(space, within)
+
+    def bend(before: States, after: States, status: Numbers) -> None:
+        status[(status <= Status.CHANCE) & ~inside(after)] = Status.RETURNED
+
+    return bend
+
+
 def timeless(space: Space, within: Phrase | None) -> Pretence:
-    """No clock runs down, and the game stops, with no ending, where the phase `within` does."""
-    bends = [wound_up(clock) for clock in space.clocks]
+    """Confined, and with no clock running down."""
+    bends = [*map(wound_up, space.clocks), confined(space, within)]
 
     def bend(before: States, after: States, status: Numbers) -> None:
         for one in bends:
             one(before, after, status)
-        status[(status <= Status.CHANCE) & ~inside(after)] = Status.RETURNED
 
-    inside = Inside(space, within)
     return bend
 
 

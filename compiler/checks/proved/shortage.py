@@ -7,16 +7,17 @@ from attrs import evolve, frozen
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.goals import Goal
-from rulewright.compiler.checks.played.steps import steps_run
+from rulewright.compiler.checks.played.steps import make_move, steps_run
 from rulewright.compiler.checks.played.trial import Moves
 from rulewright.compiler.checks.proved import pretences
 from rulewright.compiler.checks.proved.guide import Guide
-from rulewright.compiler.checks.proved.packing import slots_of
 from rulewright.compiler.checks.proved.seeking import Quest, seek
 from rulewright.compiler.checks.proved.space import Pretence, Space
+from rulewright.compiler.checks.proved.walkthroughs import spending
 from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.reading import Fact
 from rulewright.compiler.graph.storage import Variable
+from rulewright.compiler.interpreter.events import Changed, Event
 from rulewright.compiler.wasm.results import States
 from rulewright.dsl.diagnostics import Diagnostic, Related
 from rulewright.dsl.program import expressions as x
@@ -56,7 +57,12 @@ def _wants(space: Space, guide: Guide) -> Iterator[_Want]:
     for fact, is_amount in zip(guide.levels.facts, guide.levels.is_amount, strict=True):
         slots, wanted = story.slots(fact)
         is_taken = any(k.verb == "takes" and k.fact == fact for k in story.about[fact.subject])
-        if fact.field and wanted is None and (is_amount or is_taken):
+        is_asked = any(
+            k.fact == fact and story.bodies.is_own(k.site.home)
+            for k in story.about[fact.subject]
+            if k.verb == "needs"
+        )
+        if fact.field and wanted is None and ((is_amount and is_asked) or is_taken):
             ample = min(story.variables[fact.field].high, AMPLE)
             at = np.array(slots)
             yield _Want(fact, pretences.filled(at, ample) if is_amount else pretences.kept(at))
@@ -101,11 +107,11 @@ def _goods(space: Space, fact: Fact, moves: Moves, pretence: Pretence) -> Diagno
 
 def _clock(space: Space, clock: Variable, moves: Moves, pretence: Pretence) -> Diagnostic:
     assert clock.field
-    slots = slots_of([clock])
-    cost = sum(
-        int(np.maximum(0, before[0, slots] - after[0, slots]).sum())
-        for before, _, after in _bent(space, moves, pretence)
-    )
+    happened: list[Event] = []
+    for before, move, _ in _bent(space, moves, pretence):
+        make_move(space.trial.machine, before[0].tolist(), move, happened.append)
+    changes = (one for one in happened if isinstance(one, Changed) and one.variable is clock)
+    cost = sum(spending(space.graph, change) for change in changes)
     message = f"there is too little {named(clock.field)}; the shortest way found takes {cost}"
     own = [
         span for span in clock.field.spans.values() if span.file in space.graph.program.root.files

@@ -20,13 +20,14 @@ from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_
 from rulewright.compiler.checks.reach.parts import variables_in
 from rulewright.compiler.checks.results import Finding
 from rulewright.compiler.checks.static.tier import Study
+from rulewright.compiler.checks.story.links import Link
 from rulewright.dsl.diagnostics import Diagnostic, Related
-from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.truths import Claim
 
 STATES_AT_FIRST = 10_000
 STATES_FOR_A_VICTORY = 300_000
-STATES_TO_ROAM = 40_000
+STATES_A_VISIT = 5000
+MOST_VISITS = 10
 STATES_FOR_THE_REST = 100_000
 MOVES_BY_BOTS = 30_000
 MOST_WALKTHROUGHS = 4
@@ -66,16 +67,18 @@ class Prover:
             progress(f"looking for a way to {named(goal.subject)}")
             find_way(space, goal, effort)
         progress("looking for a way to everything else")
-        self._rest(bool(no_return or loops))
+        self._rest()
         if any(goal.subject in self.trial.story.victories for goal in self.open("ending")):
             progress("trying every move, for longer")
             self._sweep(STATES_FOR_A_VICTORY)
         findings = [Finding(found) for found in (*self._out_of_reach(), *self._vain_wishes())]
         if no_return and win in self.trial.witnesses:
             progress("looking for points of no return")
+            self._visit(no_return.risks())
             findings += [traced(self.trial, *found) for found in no_return.findings(effort)]
         if loops:
             progress("looking for free loops")
+            self._visit(loops.unseen())
             findings += [traced(self.trial, *found) for found in loops.findings(effort)]
         return findings
 
@@ -87,7 +90,7 @@ class Prover:
                 every = counted(self.swept.states, "position")
                 self.impossible[goal] = f"it is so in none of the game's {every}"
 
-    def _rest(self, roams: bool) -> None:
+    def _rest(self) -> None:
         trial, space, effort = self.trial, self.space, self.effort
         wanted = ("ending", "wish", "reached", "into play")
         for bot in range(len(trial.graph.program.policies)):
@@ -96,24 +99,16 @@ class Prover:
         for goal in [goal for goal in trial.witnesses if goal.sort == "ending"][:MOST_WALKTHROUGHS]:
             if self.open(*wanted):
                 hunt(trial, self.seed, MOVES_BY_BOTS * effort, prefix=trial.witnesses[goal])
-        if roams and not self.swept.complete:
-            everything = Guide(trial, [goal for goal in trial.goals if goal.sort != "breach"])
-            seek(space, Quest(everything, [], STATES_TO_ROAM * effort))
         limit = trial.states + STATES_FOR_THE_REST * effort
-        for goal in (
-            *self.open("ending", "wish"),
-            *reversed(self.open("reached")),
-            *self.open("breach"),
-        ):
-            budget = min(
-                STATES_TO_FIND * effort // (8 if goal.sort == "breach" else 3), limit - trial.states
-            )
+        for goal in (*self.open("ending", "wish"), *reversed(self.open("reached"))):
+            budget = min(STATES_TO_FIND * effort // 2, limit - trial.states)
             if goal not in trial.witnesses and budget > 0:
-                guide = Guide(trial, [goal])
-                if goal.sort != "breach" or any(
-                    isinstance(f.subject, Thing) for f in guide.levels.facts
-                ):
-                    seek(space, Quest(guide, [goal], budget))
+                seek(space, Quest(Guide(trial, [goal]), [goal], budget))
+
+    def _visit(self, links: list[Link]) -> None:
+        """Makes for each of these steps, so that whoever watches the search sees it run."""
+        for link in [] if self.swept.complete else links[: MOST_VISITS * self.effort]:
+            seek(self.space, Quest(Guide(self.trial, [link]), [], STATES_A_VISIT * self.effort))
 
     def _out_of_reach(self) -> Iterator[Diagnostic]:
         """What the search shows to be out of reach, or fails to reach, past what reading showed."""

@@ -5,19 +5,21 @@ from attrs import evolve, frozen
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.played.goals import Goal, goals_of
 from rulewright.compiler.checks.played.hunting import hunt
+from rulewright.compiler.checks.played.steps import make_move
 from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, seek
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.reach.flow import reach_of
+from rulewright.compiler.checks.reach.parts import deciding, variables_in
 from rulewright.compiler.checks.story.story import Story
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.interpreter.events import Changed, Event
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.dsl.program.entities import Field, Thing
 
-STATES_TO_FIND = 80_000
-STATES_TO_BETTER = 25_000
+STATES_TO_FIND = 50_000
+STATES_TO_BETTER = 20_000
 MOVES_AT_RANDOM = 200_000
 
 
@@ -65,17 +67,20 @@ def find_way(space: Space, goal: Goal, effort: int) -> None:
             trial.witnesses[goal] = way.moves
 
 
+def spending(graph: Graph, change: Changed) -> int:
+    """To set a clock afresh is not to spend it, even if that turns it back."""
+    counts_down = change.variable in variables_in(deciding(graph.nodes[change.node]))
+    return max(0, change.before - change.after) if counts_down else 0
+
+
 def spent_by(machine: Machine, moves: Moves) -> tuple[tuple[Field, int], ...]:
     spent = {track: 0 for track in machine.graph.program.tracks if track.clock}
 
     def count(event: Event) -> None:
         if isinstance(event, Changed) and (track := event.variable.field) and track in spent:
-            spent[track] += max(0, event.before - event.after)
+            spent[track] += spending(machine.graph, event)
 
     state = machine.start(count)
     for move in moves if spent else ():
-        if machine.status(state) == "chance":
-            machine.settle(state, move, count)
-        else:
-            machine.choose(state, machine.choices(state)[move], count)
+        make_move(machine, state, move, count)
     return tuple(spent.items())

@@ -16,9 +16,12 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source import Span
 
 Verb = Literal["needs", "shuns", "gives", "takes", "ends"]
+
+_COUNTING = (s.Do, s.Require, s.If, s.Option)
 
 
 @frozen
@@ -26,7 +29,8 @@ class Link:
     """`site` is the thing, or else the phrase, in which it is written.
 
     A gift is any change away from how the game began. `guards` are the needs that stand over it.
-    A need is a `gate` if nothing of its site happens without it.
+    A need is a `gate` if nothing of its site happens without it. `amount` is the largest number
+    on its line.
     """
 
     site: Entity
@@ -35,6 +39,7 @@ class Link:
     span: Span
     guards: tuple[Fact, ...] = ()
     gate: bool = False
+    amount: int = 0
 
 
 @frozen
@@ -91,9 +96,10 @@ class _Linker:
         leads = (
             isinstance(source, Answer) and bool(body.owners) and len(body.owners[0].answers) == 1
         )
+        amounts = {part.span: _amount(part) for part in body.parts if isinstance(part, _COUNTING)}
         for deed, span in self._block(body.steps, names, _wanted(asked)):
             gate = leads and deed.required and deed.verb == "needs" and not deed.guards
-            yield Link(site, deed.verb, deed.fact, span, deed.guards, gate)
+            yield Link(site, deed.verb, deed.fact, span, deed.guards, gate, amounts.get(span, 0))
 
     def of_fields(self) -> Iterator[Link]:
         """A condition that a thing keeps, and a flag that it starts with and a step may clear."""
@@ -201,6 +207,14 @@ class _Linker:
             ]
             self._deeds[phrase, given] = list(dict.fromkeys(deeds))
         return self._deeds[phrase, given]
+
+
+def _amount(step: s.Do | s.Require | s.If | s.Option) -> int:
+    parts = walk(step.arguments if isinstance(step, s.Do) else step.condition)
+    numbers = [
+        p.value for p in parts if isinstance(p, x.Literal) and isinstance(p.type, NumberType)
+    ]
+    return max(numbers, default=0)
 
 
 def _wanted(deeds: list[_Deed]) -> tuple[Fact, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.checking import check_compiled
+from rulewright.compiler.checks.naming import is_nameless
 from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.story import Story
 from rulewright.compiler.export.diagram import Arrow, Box, Diagram, Panel, Shape, Tone
@@ -61,8 +62,8 @@ def _drawn(story: Story) -> list[Link]:
 
 
 def _whole(entity: Entity) -> Entity:
-    """A part with no name of its own, such as an option, is drawn as the thing that it is on."""
-    while isinstance(entity, Thing) and entity.parent and not entity.letter.isidentifier():
+    """A part of a part, such as a card's option, is drawn as the thing that it is on."""
+    while isinstance(entity, Thing) and entity.parent and entity.parent.parent:
         entity = entity.parent
     return (entity.original or entity) if isinstance(entity, Thing) else entity
 
@@ -108,7 +109,9 @@ def _box(
     tone: Tone = "plain"
     if entity in story.endings:
         shape, tone = "hexagon", "good" if entity in story.victories else "plain"
-    elif isinstance(entity, Thing) and any(part.letter.isidentifier() for part in entity.parts):
+    elif (
+        isinstance(entity, Thing) and not entity.parent and not all(map(is_nameless, entity.parts))
+    ):
         shape, tone = "round", "accent"
     elif not isinstance(entity, Thing) or not (entity.parent or entity.answers):
         shape = "pill" if isinstance(entity, Thing | Field) else "slanted"
