@@ -6,7 +6,7 @@ from rulewright.dsl.program.entities import Board, Thing
 
 
 def drawn_board(board: Board, marks: Mapping[Thing, str], names: Mapping[Thing, str]) -> list[str]:
-    """Each mark has at most five characters. A hex has its name written in it too."""
+    """Each mark has at most seven characters. A hex has its name written in it too."""
     if board.shape == "hexes":
         return _hexes(board, marks, names)
     return _squares(board, marks)

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import groupby
 
 from rulewright.compiler.playing.boards import drawn_board
+from rulewright.compiler.playing.looks import look_of
 from rulewright.compiler.playing.plan import Piece
 from rulewright.compiler.playing.sight import back_of, veiled
 from rulewright.compiler.playing.table import Item, Reading, Row, Table, Viewer
@@ -14,6 +15,7 @@ from rulewright.dsl.program.entities import Board, Kind, Thing
 from rulewright.dsl.program.types import YesNoType
 
 SEAT_SYMBOLS = "XOAVHZ"
+_WIDTH = 78
 
 
 def seat_symbol(player: Piece, seat: int) -> str:
@@ -48,11 +50,10 @@ class Drawing:
 
     def lines(self) -> list[str]:
         table = self.viewer.table()
-        lines = [" · ".join(map(self._reading, table.tracks))] if table.tracks else []
+        lines = _packed([self._reading(reading) for reading in table.tracks])
         for board, cells in table.boards:
             lines += self._board(board, cells)
-        for row in table.rows:
-            lines += self._row(row)
+        lines += self._rows(table.rows)
         for seat in table.seats:
             if seat.readings or seat.rows:
                 lines += self._item(seat)
@@ -69,6 +70,23 @@ class Drawing:
         return speaker.say(
             "play.valued", field=name, value=veiled(speaker, value, self.viewer.sees)
         )
+
+    def _readings(self, readings: Iterable[Reading]) -> str:
+        """The values of one field for several things, such as a purse, follow its name."""
+        said = []
+        for field, same in groupby(readings, lambda reading: reading.gauge.field):
+            values = ", ".join(map(self._reading, same))
+            said.append(f"{self.speaker.text(field)} [{values}]" if field.axis else values)
+        return ", ".join(said)
+
+    def _rows(self, rows: Iterable[Row], holder: Thing | None = None) -> list[str]:
+        """Zones that take few words share a line."""
+        drawn = [self._row(row, holder) for row in rows]
+        lines = []
+        for brief, run in groupby(drawn, lambda own: len(own) == 1 and len(own[0]) < _WIDTH / 2):
+            together = [line for own in run for line in own]
+            lines += _packed(together) if brief else together
+        return lines
 
     def _row(self, row: Row, holder: Thing | None = None) -> list[str]:
         say, title = self.speaker.say, heading_of(self.speaker, row.about)
@@ -87,10 +105,10 @@ class Drawing:
     def _item(self, item: Item) -> list[str]:
         head = self._name(item)
         if item.readings:
-            head += f" ({', '.join(map(self._reading, item.readings))})"
+            head += f" ({self._readings(item.readings)})"
         if item.pawns:
             head += f" <- {', '.join(map(self._name, item.pawns))}"
-        return [head, *_in(line for row in item.rows for line in self._row(row, item.thing))]
+        return [head, *_in(self._rows(item.rows, item.thing))]
 
     def _name(self, item: Item) -> str:
         return self.speaker.text(item.thing if item.seen else back_of(self.speaker, item.thing))
@@ -104,10 +122,10 @@ class Drawing:
             ]
             return [self.speaker.text(board.thing), *_in(rows), *self._standing(cells)]
         key: dict[str, dict[str, None]] = {}
-        marks = {cell.thing: "".join(self._marks(cell, key))[:7] for cell in cells}
+        marks = {cell.thing: _run_together(self._marks(cell, key)) for cell in cells}
         names = {cell.thing: cell.thing.letter for cell in cells}
-        legend = "   ".join(f"{mark} {' / '.join(meant)}" for mark, meant in key.items())
-        lines = [*drawn_board(board, marks, names), *([legend] if legend else [])]
+        legend = _packed([f"{mark} {' / '.join(meant)}" for mark, meant in key.items()])
+        lines = [*drawn_board(board, marks, names), *legend]
         return [self.speaker.text(board.thing), *_in(lines), *self._standing(cells)]
 
     def _marks(self, cell: Item, key: dict[str, dict[str, None]]) -> Iterator[str]:
@@ -122,7 +140,8 @@ class Drawing:
             yield mark(seat_symbol(self.pieces[player.id], cell.seat), self.speaker.text(player))
         for item in _on(cell):
             look = self.pieces[item.thing.id].look
-            family = self.speaker.text(item.thing.title or item.thing.kind)
+            own = look.symbol != look_of(item.thing.kind).symbol
+            family = self.speaker.text(item.thing if own or not look.symbol else item.thing.kind)
             yield mark(look.symbol, family) if item.seen else mark("?", self._name(item))
         if symbol := self.pieces[cell.thing.id].look.symbol:
             yield mark(symbol, self.speaker.text(cell.thing.title or cell.thing.kind))
@@ -151,6 +170,11 @@ def _on(cell: Item) -> list[Item]:
     return [*cell.pawns, *(item for row in cell.rows for item in row.items)]
 
 
+def _run_together(marks: Iterable[str]) -> str:
+    runs = [(mark, len(list(same))) for mark, same in groupby(marks)]
+    return "".join(f"{mark}{count}" if count > 2 else mark * count for mark, count in runs)[:7]
+
+
 def _initial(name: str) -> str:
     """Of the first word that is too long to be an article."""
     words = name.replace("'", " ").replace("’", " ").split() or ["?"]
@@ -160,6 +184,16 @@ def _initial(name: str) -> str:
 def _tally(names: Iterable[str]) -> str:
     runs = [(name, len(list(same))) for name, same in groupby(names)]
     return ", ".join(f"{name} × {count}" if count > 1 else name for name, count in runs)
+
+
+def _packed(pieces: list[str]) -> list[str]:
+    lines: list[str] = []
+    for piece in pieces:
+        if lines and len(lines[-1]) + len(piece) + 3 <= _WIDTH:
+            lines[-1] += f" · {piece}"
+        else:
+            lines.append(piece)
+    return lines
 
 
 def _in(lines: Iterable[str]) -> list[str]:

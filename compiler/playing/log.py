@@ -80,7 +80,7 @@ def _joinable(drafts: list[_Draft], new: _Draft) -> _Draft | None:
 def _worded(draft: _Draft, speaker: Speaker) -> str:
     values = dict(draft.values)
     if draft.key in ("said", "phase"):
-        text = speaker.text(values["what"])
+        text = speaker.text(speaker.name(values["what"]))
         return _stopped(text) if draft.key == "said" else text
     if draft.key == "roll":
         values["what"] = speaker.say("names.comma").join(speaker.text(n) for n in draft.gathered)

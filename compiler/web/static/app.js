@@ -246,6 +246,9 @@ function runApp(game, engine) {
 
   addEventListener("resize", () => fitTable(byId("table")));
 
+  const isBare = !game.plan.boards.length && !game.plan.pieces.some((piece) => piece?.card);
+  document.body.classList.toggle("wordy", isBare);
+
   const trouble = recall();
   byId("unsupported").remove();
   if (session) return begin(session);

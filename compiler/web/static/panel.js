@@ -4,7 +4,9 @@ const MOST_LISTED = 12;
 const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 function drawLog({ game, words }, drafts, { shown, since, showMore, toggle }) {
-  const lines = drafts.slice(-shown).flatMap((draft) => {
+  // The phases that have only just begun are named over the choices.
+  const end = drafts.findLastIndex(({ key }) => key !== "phase") + 1;
+  const lines = drafts.slice(0, end).slice(-shown).flatMap((draft) => {
     const runs = wordLine(draft, words);
     const seat = game.players.indexOf(draft.values.who?.thing) + 1;
     const classes = [draft.key, draft.moves > since && "new", plainText(runs).length > 110 && "story"];

@@ -1,0 +1,141 @@
+import pytest
+
+from rulewright.compiler.playing.looks import check_looks
+from support.programs import program
+from support.tables import Seated
+
+FIELD = """
+game "Field"
+players 2
+
+kind patch is a cell "Patch":
+    flag muddy "muddy":
+        look symbol "~"
+
+kind scout "Scout":
+    owner "Owner": player
+    at "At": patch
+    look symbol "S"
+
+scout ada "Ada":
+    owner: player_2
+
+board land "The land" of patches:
+    {board}
+
+play:
+    ada.at = first of land.cells where muddy
+    player_1 chooses spot from land.cells
+    spot.owner = player_1
+    player_1 chooses again from land.cells
+    player_1 wins
+"""
+
+
+def field(*rows):
+    return Seated(FIELD.replace("{board}", "\n    ".join([*rows, 'key "m": muddy'])))
+
+
+def test_squares_are_drawn_as_in_chess():
+    assert field("squares", 'row "..m"', 'row "._."').choose("a1").table(1)[:8] == [
+        "The land",
+        "      +------------+",
+        "    2 | .   .   S~ |",
+        "    1 | X       .  |",
+        "      +------------+",
+        "        a   b   c",
+        "  S Scout · ~ Muddy · X Player 1",
+        "  c2: Ada [Player 2]",
+    ]
+
+
+def test_hexes_share_their_edges():
+    assert field("hexes", 'row " m"', 'row ". ."').choose("b1").table(1)[1:8] == [
+        r"        /   \ ".rstrip(),
+        r"      |  a2   |",
+        r"      |  S~   |",
+        r"    /   \   /   \ ".rstrip(),
+        r"  |  a1   |  b1   |",
+        r"  |       |   X   |",
+        r"    \   /   \   /",
+    ]
+
+
+TOUR = """
+game "Tour"
+
+kind room "Room":
+    contains exhibits
+kind exhibit is a card "Exhibit":
+    back "Case {letter this}"
+    face down
+    flag stolen "stolen"
+    look unless stolen
+kind guest "Guest":
+    at "At": exhibit
+        look pawn
+kind badge is a token "Badge":
+    flag earned "earned":
+        look hidden
+    look when earned
+
+room hall "The hall":
+    exhibit A "Mask"
+    exhibit B "Urn"
+    exhibit C "Comb"
+guest ivy "Ivy"
+badge early "Early bird"
+badge late "Night owl"
+zone box: badges
+zone shelf "The shelf": badges, in order
+    look pile
+badge red "Red"
+badge blue "Blue"
+
+track here "Here": room
+    look parts
+track steps "Steps": 0 to 9
+    look hidden
+
+play:
+    here = hall
+    show hall.A
+    hall.C is now stolen
+    ivy.at = hall.B
+    early is now earned
+    red is now earned
+    blue is now earned
+    move red, blue to shelf
+    steps += 1
+    player_1 chooses n from 1 to 2
+    player_1 wins
+"""
+
+
+def test_hints_decide_what_is_on_the_table():
+    assert Seated(TOUR).table(1) == [
+        "The hall:",
+        "  Mask",
+        "  Case B <- Ivy",
+        "The shelf: 2, with Blue on top · Badges: Early bird · Guests: Ivy",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ("look pile", "look piel", "did you mean `pile`?"),
+        ("look when earned", "look when earnt", "did you mean `earned`?"),
+        ("look when earned", "look pile", "is for a zone"),
+        ("look when earned", 'look colour "red;x"', 'like "#b5482a"'),
+        ("look when earned", 'look symbol "long"', "one or two characters"),
+        ("look pawn", "look parts", "is for a track"),
+        ("look parts", "look pawn", "is for a field"),
+        ("look pile", "look pile high", "nothing follows"),
+    ],
+)
+def test_a_wrong_hint_is_an_error_at_its_line(old, new, said):
+    assert check_looks(program(TOUR)) == []
+    (found,) = check_looks(program(TOUR.replace(old, new)))
+    assert said in f"{found.message} {found.hint}"
+    assert old in TOUR.split("\n")[found.span.line - 1]

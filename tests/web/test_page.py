@@ -1,0 +1,203 @@
+import json
+from functools import cache
+
+import pytest
+
+from rulewright.compiler.playing.drawing import items_of
+from rulewright.compiler.playing.offers import offers
+from rulewright.compiler.playing.records import from_json
+from rulewright.compiler.playing.session import playable, replay
+from rulewright.compiler.playing.sight import back_of
+from rulewright.compiler.web.page import play_page
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import compile_game
+from support.pages import Tab, chromium, log_in_python
+from support.programs import ROOT
+from support.tables import PARLOUR, rulewright, written
+
+NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    @cache
+    def make(game, language=None):
+        compiled, file = compile_game(game), tmp_path_factory.mktemp("page") / "play.html"
+        file.write_text(play_page(compiled, language, seed=1), encoding="utf-8")
+        return file, playable(compiled.program)
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def parlour(tmp_path_factory):
+    return written(tmp_path_factory.mktemp("parlour"))
+
+
+@pytest.fixture
+def opened(browser, made):
+    tabs = []
+
+    def open_tab(game, language=None, **options):
+        file, graph = made(game, language)
+        tabs.append(Tab(browser, file, **options))
+        return tabs[-1], graph
+
+    yield open_tab
+    for tab in tabs:
+        tab.context.close()
+        assert tab.troubles == []
+
+
+@pytest.mark.parametrize(
+    ("game", "language"), [("drowned_observatory", "fr"), ("duel", "en"), ("cluckthulhu", "fr")]
+)
+def test_a_bundled_game_is_played_to_an_ending_and_replays_in_the_terminal(
+    opened, tmp_path, game, language
+):
+    tab, graph = opened(game, language)
+    speaker = Speaker(graph.program, language)
+    tab.start()
+    for _ in range(3):
+        tab.click_at_random(7)
+        session = replay(graph, from_json(tab.kept()))
+        viewer = session.viewer(1 << session.seat >> 1 or graph.everyone)
+        assert tab.offers() == [o.label for o in offers(session.machine, viewer, speaker)]
+        assert tab.log() == log_in_python(graph, tab.kept(), viewer.viewers, language)
+        drawn = tab.page.eval_on_selector_all(
+            "#table :is(.card, .token, .counter[role])", "all => all.map((e) => e.ariaLabel)"
+        )
+        pieces = {item for row in viewer.table().rows for item in row.items[:1]}
+        names = {
+            item: speaker.text(item.thing if item.seen else back_of(speaker, item.thing))
+            for item in items_of(viewer.table())
+        }
+        assert {names[item] for item in pieces} <= set(drawn) <= set(names.values())
+    tab.page.reload()
+    tab.page.wait_for_selector("#table > *")
+    tab.click_at_random(5000)
+    (ending,) = tab.texts(".outcome.ended h2")
+    saved = tab.save(tmp_path / "saved.json")
+    record = json.loads(saved.read_text())
+    assert record["state"]
+    assert tab.log() == log_in_python(graph, record, graph.everyone, language)
+    # A replay refuses a record whose moves do not lead to the very state that it was saved in.
+    result = rulewright("play", game, "--replay", saved, "--lang", language)
+    assert result.exit_code == 0
+    assert ending.lower() in result.stdout.lower()
+
+
+def test_the_page_holds_no_secret_of_another_seat(opened, parlour):
+    tab, graph = opened(parlour)
+
+    def gems_named():
+        shown = tab.page.evaluate(
+            "[...document.body.children].filter((e) => !e.matches('script')).map((e) => e.outerHTML)"
+        )
+        return {gem for gem in ("Ruby", "Opal", "Jade", "Onyx") if gem in "".join(shown)}
+
+    tab.start()
+    assert (tab.texts(".curtain h2"), gems_named()) == (["Pass to Player 1."], set())
+    tab.page.click(".curtain button")
+    assert gems_named() == {"Ruby", "Opal"}
+    tab.page.click(".offer:has-text('Plot')")
+    tab.page.click(".offer:has-text('42')")
+    assert (tab.texts(".curtain h2"), gems_named()) == (["Pass to Player 2."], set())
+    tab.page.reload()
+    tab.page.click(".curtain button")
+    assert gems_named() == {"Jade", "Onyx"}
+    assert "Player 1 makes a secret choice." in tab.log()
+    assert "42" not in tab.page.inner_text("main")
+    tab.page.click(".seat:not(.own) .card >> nth=0")
+    tab.page.click(".curtain button")
+    assert tab.log() == log_in_python(graph, tab.kept(), 1)
+
+
+def test_clicks_keys_undo_language_and_a_reload(opened):
+    tab, _ = opened(NOUGHTS)
+    page = tab.start().page
+    page.click(".cell[aria-label='b2']")
+    page.keyboard.press("1")
+    page.keyboard.press("u")
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        page.keyboard.press(key)
+    assert tab.texts("#log .chooses") == ["Player 1 chooses: b2.", "Player 2 chooses: b1."]
+    page.click("#bar .language")
+    page.reload()
+    page.wait_for_selector(".cell[aria-label='b1, Joueur 2']")
+    assert tab.texts("#log .chooses")[0] == "Joueur 1 choisit\u00a0: b2."
+    page.click("#bar .rules")
+    assert "morpion" in page.frame_locator("iframe").locator("h1").inner_text().lower()
+
+
+def test_a_piece_is_moved_by_two_taps_on_a_phone(opened):
+    phone = {"viewport": {"width": 360, "height": 640}, "is_mobile": True, "has_touch": True}
+    tab, _ = opened(ROOT / "examples" / "breakthrough.rules", **phone)
+    page = tab.start().page
+    page.tap(".cell[aria-label^='d2']")
+    assert tab.offers() == ["d2 to c3", "d2 to d3", "d2 to e3"]
+    page.tap(".cell[aria-label='e3']")
+    assert tab.texts("#log .chooses") == ["Player 1 chooses: d2 to e3."]
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert page.locator(".offer").first.bounding_box()["height"] >= 40
+
+
+def test_random_bots_play_the_same_game_as_in_the_terminal(opened, parlour, tmp_path):
+    tab, _ = opened(parlour)
+    tab.start("random", "random").page.wait_for_selector(".outcome.ended")
+    rulewright("play", parlour, "--seed", 1, "--bot", "all=random", "--save", tmp_path / "s.json")
+    assert tab.kept() == json.loads((tmp_path / "s.json").read_text())
+
+
+def test_the_thinking_bot_blocks_a_line(opened):
+    tab, _ = opened(NOUGHTS)
+    page = tab.start("person", "search").page
+    page.click(".cell[aria-label='a1']")
+    # Only the centre holds against a corner.
+    page.wait_for_selector(".cell[aria-label='b2, Player 2']")
+    page.click(".cell[aria-label='b1']")
+    page.wait_for_selector(".cell[aria-label='c1, Player 2']")
+    page.click("#bar .undo")
+    assert len(tab.kept()["moves"]) == 2
+
+
+def test_a_terminal_save_opens_and_a_bad_one_is_refused(opened, tmp_path):
+    tab, _ = opened(NOUGHTS)
+    saved = tmp_path / "s.json"
+    rulewright("play", NOUGHTS, "--save", saved, typed="c3\n")
+    good = saved.read_text()
+
+    def load(text):
+        saved.write_text(text)
+        with tab.page.expect_file_chooser() as chooser:
+            tab.page.click("text=Open a saved game")
+        chooser.value.set_files(saved)
+
+    for text, cause in [
+        (good[:40], "cut short"),
+        (good.replace('"version": 1', '"version": 9'), "another version"),
+        (good.replace("[8]", '["8"]'), "saved game is damaged"),
+        (good.replace("[8]", "[7]"), "rules have changed"),
+    ]:
+        load(text)
+        tab.page.wait_for_selector(f".trouble:has-text('{cause}')")
+    load(good)
+    tab.page.wait_for_selector(".cell[aria-label='c3, Player 1']")
+
+
+def test_a_designers_text_stays_text_and_a_fault_names_its_line(opened, tmp_path):
+    markup = "</script><img src=x onerror=alert(1)>"
+    text = PARLOUR.replace('"Parlour"', f'"{markup}"').replace('"Gamble"', f'"{markup}"')
+    text = text.replace("heat += pips", "heat += pips + 9")
+    tab, _ = opened(written(tmp_path, text))
+    tab.start().page.click(".curtain button")
+    assert tab.page.title() == tab.offers()[-1] == markup
+    tab.page.click(".offer >> nth=-1")
+    line = text.split("\n").index("            heat += pips + 9") + 1
+    assert f"parlour.rules:{line} " in tab.page.inner_text(".outcome.fault")
