@@ -1,0 +1,68 @@
+"""`rulewright build`."""
+
+import os
+from pathlib import Path
+
+import click
+
+from rulewright.compiler.building import build
+from rulewright.compiler.checks.checking import check_game
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.check import MOST_JOBS, finding_json, show_findings, shown_progress
+from rulewright.compiler.cli.options import (
+    Named,
+    game_options,
+    json_option,
+    lang_option,
+    load,
+    seed_option,
+)
+from rulewright.compiler.wording.speaker import Speaker
+
+
+@click.command()
+@game_options
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="build",
+    show_default=True,
+    metavar="DIR",
+    help="The folder to write into.",
+)
+@click.option("--quick", is_flag=True, help="Check by reading the rules only.")
+@lang_option
+@seed_option
+@json_option
+def command(
+    named: Named, out: Path, quick: bool, language: str | None, seed: int | None, as_json: bool
+) -> int:
+    """Check a game, then write rules.pdf, rules.html, reference.pdf, cards.pdf and play.html.
+
+    If anything fails, nothing is written, and earlier files stay as they are.
+    """
+    game = load(named, warnings=False)
+    Speaker(game.program, language)  # An unknown language is refused before the long check.
+    jobs = min(MOST_JOBS, os.cpu_count() or 1)
+    with shown_progress() as progress:
+        report = check_game(
+            named.game, named.setup, quick=quick, seed=seed or 0, jobs=jobs, progress=progress
+        )
+    show_findings(report, err=True)
+    findings = [finding_json(finding) for finding in report.findings]
+    if not report.ok:
+        reason = "the check found an error, so nothing was written"
+        console.refuse(reason, as_json=False)
+        if as_json:
+            console.say_json({"error": reason, "files": [], "findings": findings})
+        return 1
+    with shown_progress() as progress:
+        built = build(game, out, language, progress)
+    console.show(built.warnings, game.sources)
+    if as_json:
+        findings += map(console.finding_json, built.warnings)
+        console.say_json({"files": [str(file) for file in built.files], "findings": findings})
+    else:
+        for file in built.files:
+            console.say("Wrote ", (str(file), "strong"))
+    return 0
