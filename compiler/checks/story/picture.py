@@ -16,9 +16,11 @@ from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.entities import Entity, Field, Thing
 
 
-def story_diagram(compiled: Compiled, graph: Graph, quick: bool = False) -> Diagram:
+def story_diagram(
+    compiled: Compiled, graph: Graph, quick: bool = False, language: str | None = None
+) -> Diagram:
     """With the findings of all three tiers in this set-up; if `quick`, of the static one."""
-    story, speaker = Story(Bodies(graph.program), graph), Speaker(graph.program)
+    story, speaker = Story(Bodies(graph.program), graph), Speaker(graph.program, language)
     report = check_compiled(compiled, quick=quick)
     links = _drawn(story)
     arrows = _arrows(links, speaker)
