@@ -12,6 +12,7 @@ from attrs import frozen
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.trial import Trial, Truths
 from rulewright.compiler.checks.proved.levels import Levels
+from rulewright.compiler.checks.proved.planning import Plan, Planner, Recipe
 from rulewright.compiler.checks.reach.parts import variables_in
 from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.reading import Fact
@@ -19,12 +20,7 @@ from rulewright.compiler.wasm.results import States
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.types import NumberType
 
-Plan = int
-"""A bit for each task that is left to do."""
-
 MOST_UNITS = 12
-SECOND_VISIT = 4
-"""How many more tasks it counts to go back to a thing that play has changed: it may be used up."""
 
 
 @frozen
@@ -36,18 +32,6 @@ class Need:
 
 
 Task = Need | Link | Entity
-
-
-@frozen
-class _Recipe:
-    """A task is done if its `mark` is set. If not, it takes all its `parts`, or else any one."""
-
-    task: Task
-    parts: tuple[int, ...]
-    takes_all: bool
-    mark: int | None
-    used: int | None
-    bit: Plan
 
 
 class Guide:
@@ -73,25 +57,22 @@ class Guide:
         self._slots = np.array([slot for _, slot in self._lasting], np.intp)
         self._first = np.array(trial.graph.initial)[self._slots]
         self.marked: list[Task | tuple[Thing, int]] = [*self.needs, *places, *self._lasting]
-        mark = {one: number for number, one in enumerate(self.marked)}
+        mark = {one: 1 << number for number, one in enumerate(self.marked)}
         used: dict[Task, int] = {}
         for site, slot in self._lasting:
-            used[site] = used.get(site, 0) | 1 << mark[site, slot]
+            used[site] = used.get(site, 0) | mark[site, slot]
         order = {task: number for number, task in enumerate(tasks)}
-        self._recipes = [
-            _Recipe(
-                task,
+        recipes = [
+            Recipe(
                 tuple(order[part] for part in self._parts(task)),
                 not isinstance(task, Need),
-                mark.get(task),
-                used.get(task),
-                1 << number,
+                mark.get(task, 0),
+                used.get(task, 0),
             )
-            for number, task in enumerate(tasks)
+            for task in tasks
         ]
-        circles = any(p >= i for i, recipe in enumerate(self._recipes) for p in recipe.parts)
-        self._passes = 1 + circles
-        self._aims = [[order[task] for task in choices] for choices in wanted if choices]
+        ends = [[order[task] for task in choices] for choices in wanted if choices]
+        self._planners = [Planner(recipes, ends, strict) for strict in (False, True)]
         self._of_the_story = np.zeros(len(trial.graph.program.things), np.bool_)
         self._of_the_story[[id for thing in reached for id in _with_lines(thing)]] = True
         self._concerns = [
@@ -99,7 +80,6 @@ class Guide:
             for number, task in enumerate(tasks)
             if not isinstance(task, Link)
         ]
-        self._plans: dict[tuple[bytes, bool], Plan | None] = {}
 
     def marks(self, states: States, held: Truths) -> Truths:
         needs = (self.levels.of(states) - self._none)[:, self._columns] >= self._steps
@@ -108,12 +88,13 @@ class Guide:
 
     def plans(self, marks: Truths, strict: bool = False) -> list[Plan | None]:
         """None where it sees no way. If `strict`, a thing that play has changed is used up."""
-        found = []
-        for row in np.packbits(marks, axis=1, bitorder="little"):
-            if (key := (row.tobytes(), strict)) not in self._plans:
-                self._plans[key] = self._plan(int.from_bytes(key[0], "little"), strict)
-            found.append(self._plans[key])
-        return found
+        plan = self._planners[strict].plan
+        rows = np.packbits(marks, axis=1, bitorder="little")
+        packed, width = rows.tobytes(), rows.shape[1]
+        return [
+            plan(int.from_bytes(packed[row * width : (row + 1) * width], "little"))
+            for row in range(len(rows))
+        ]
 
     def asides(self, plan: Plan | None) -> Truths:
         """For each thing: whether it is of the story, and yet no part of this plan."""
@@ -122,35 +103,6 @@ class Guide:
             if plan and plan & bit:
                 asides[ids] = False
         return asides
-
-    def _plan(self, marks: int, strict: bool) -> Plan | None:
-        """Tasks stand after their parts, except round a circle: a second pass sees to most such."""
-        plans: list[Plan | None] = [None] * len(self._recipes)
-        for _ in range(self._passes):
-            for number, recipe in enumerate(self._recipes):
-                is_done = recipe.mark is not None and marks >> recipe.mark & 1
-                plan: Plan | None = 0 if is_done and not recipe.takes_all else recipe.bit
-                if not recipe.takes_all:
-                    if not is_done and recipe.parts:
-                        ways = [way for part in recipe.parts if (way := plans[part]) is not None]
-                        plan = min(ways, key=int.bit_count) | recipe.bit if ways else None
-                    plans[number] = plan
-                    continue
-                if recipe.used and marks & recipe.used:
-                    detour = ((1 << SECOND_VISIT) - 1) << (len(plans) + SECOND_VISIT * number)
-                    plan = None if strict else recipe.bit | detour
-                if plan and not is_done and recipe.mark is not None:
-                    plan |= recipe.bit << len(plans) * (1 + SECOND_VISIT)
-                for part in recipe.parts:
-                    way = plans[part]
-                    plan = None if plan is None or way is None else plan | way
-                plans[number] = plan
-        whole = 0
-        for choices in self._aims:
-            if not (ways := [way for task in choices if (way := plans[task]) is not None]):
-                return None
-            whole |= min(ways, key=int.bit_count)
-        return whole
 
     def _tasks_of(self, aim: Goal | Link) -> list[Task]:
         """Any one of them will do."""
@@ -166,7 +118,8 @@ class Guide:
 
     def _in_order(self, roots: list[Task]) -> list[Task]:
         done: dict[Task, None] = {}
-        seen, stack = set[Task](), [(None, iter(roots))]  # type: ignore[var-annotated]
+        seen: set[Task] = set()
+        stack: list[tuple[Task | None, Iterator[Task]]] = [(None, iter(roots))]
         while stack:
             if (part := next(stack[-1][1], None)) is None:
                 if (task := stack.pop()[0]) is not None:

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.trial import Truths
-from rulewright.compiler.checks.proved.guide import Guide, Plan
+from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.packing import slots_of
+from rulewright.compiler.checks.proved.planning import Plan
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.reach.parts import variables_in
 from rulewright.compiler.checks.reach.store import holds_things

@@ -25,6 +25,8 @@ from rulewright.dsl.program.rules import Phrase
 Names = dict[Variable, Values]
 Transfer = Callable[[Names], None]
 
+SHARES = 16
+
 
 class Reach:
     """`names` has an entry for each node that may run: what its rule's names may stand for."""
@@ -93,6 +95,7 @@ class Reach:
 
     def run(self, until_won: bool = False) -> None:
         store, reading, was_vague = self.store, self._reading, False
+        budget = reading.budget
         while (self._waiting or store.woken) and not (until_won and self.may_be_won):
             if not self._waiting:
                 self._waiting.extend(sorted(store.woken))
@@ -109,7 +112,10 @@ class Reach:
                 self._transfers[at] = self._transfer(at, self.graph.nodes[at])
             store.reader, reading.locals = at, self.names[at]
             reading.work += 1
+            # One step that takes a large share is a search of its own, as for a path on a board.
+            reading.budget = 0 if was_vague else min(budget, reading.work + budget // SHARES)
             self._transfers[at](reading.locals)
+        reading.budget = 0 if self.is_vague else budget
 
     def _go(self, at: n.NodeId, names: Names) -> None:
         known = self.names.get(at)
@@ -168,23 +174,35 @@ class Reach:
                 assert_never(node)
 
     def _switch(self, on: e.Expression, targets: dict[int, n.NodeId], other: n.NodeId) -> Transfer:
+        """A way once open to some values of the rule's names stays open, and is not tried again."""
         cases, bound = Cases(self._reading, [on], test=True), self._reading.bound
-        read = self._reading.reader(on, cases.pins)
+        read, every = self._reading.reader(on, cases.pins), len({other, *targets.values()})
+        keys = list(cases.names.values())
+        opened: defaultdict[tuple[Values, ...], set[n.NodeId]] = defaultdict(set)
+        carried: Names | None = None
 
         def transfer(names: Names) -> None:
-            kept: dict[n.NodeId, dict[Variable, list[Values]]] = {}
-            for _ in cases:
-                values = read()
-                if isinstance(values, range):
-                    ways = {other, *(to for case, to in targets.items() if case in values)}
-                else:
-                    ways = {targets.get(value, other) for value in v.each(values)}
+            nonlocal carried
+            others = {name: values for name, values in names.items() if name not in cases.names}
+            fresh: defaultdict[n.NodeId, list[tuple[Values, ...]]] = defaultdict(list)
+            for case, ways in opened.items() if others != carried else ():
                 for way in ways:
-                    given = kept.setdefault(way, {})
-                    for name, key in cases.names.items():
-                        given.setdefault(name, []).append(bound[key])
-            for way, given in kept.items():
-                self._go_with(way, names, given)
+                    fresh[way].append(case)
+            carried = others
+            for _ in cases if keys or len(opened[()]) < every else ():
+                ways = opened[case := tuple([bound[key] for key in keys])]
+                if len(ways) == every:
+                    continue
+                if isinstance(values := read(), range):
+                    now = {other, *(to for value, to in targets.items() if value in values)}
+                else:
+                    now = {targets.get(value, other) for value in v.each(values)}
+                for way in now - ways:
+                    fresh[way].append(case)
+                ways |= now
+            for way, found in sorted(fresh.items()):
+                columns = map(list, zip(*found, strict=True))
+                self._go_with(way, names, dict(zip(cases.names, columns, strict=True)))
 
         return transfer
 
@@ -210,7 +228,7 @@ class Reach:
 
     def _gather(self, node: n.Gather) -> Transfer:
         cases = Cases(self._reading, deciding(node))
-        items = self._reading.items(node.items, cases.pins)
+        items = self._reading.items(node.items, cases.pins, lasting=True)
 
         def transfer(names: Names) -> None:
             if found := [values for _ in cases for values, _, _ in items()]:
@@ -281,7 +299,7 @@ class Reach:
 
     def _option(self, node: n.Choose, option: n.Option) -> Transfer:
         cases = Cases(self._reading, deciding(evolve(node, seat=None, options=(option,))))
-        ways = self._reading.ways(option.clauses, cases.pins)
+        ways = self._reading.ways(option.clauses, cases.pins, lasting=True)
         picks = [self._reading.reader(value, cases.pins) for _, value in option.picks]
 
         def transfer(names: Names) -> None:
@@ -296,7 +314,7 @@ class Reach:
 
     def _chance(self, node: n.Chance) -> Transfer:
         cases = Cases(self._reading, deciding(node))
-        items = self._reading.items(node.outcomes, cases.pins)
+        items = self._reading.items(node.outcomes, cases.pins, lasting=True)
 
         def transfer(names: Names) -> None:
             if outcomes := [values for _ in cases for values, _, _ in items()]:
@@ -322,4 +340,4 @@ def reach_of(graph: Graph, effort: int = 1) -> Reach:
 
 
 def budget_for(graph: Graph, effort: int) -> int:
-    return effort * (20_000 + 400 * len(graph.program.things))
+    return effort * (50_000 + 1200 * len(graph.program.things))

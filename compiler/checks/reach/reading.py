@@ -19,6 +19,7 @@ from rulewright.dsl.program.arithmetic import OPERATORS
 Reader = Callable[[], Values]
 Visit = Callable[[bool, int], None]
 """Called for each way through some clauses: whether it is sure to be taken, and how many times."""
+Run = Callable[[Visit, bool, int], None]
 Item = tuple[Values, bool, int]
 
 MOST_CASES = 5000
@@ -105,8 +106,12 @@ class Reading:
 
         return read
 
-    def items(self, collection: e.Collection, pins: Pins) -> Callable[[], list[Item]]:
-        sweeps = [(self.ways(s.clauses, pins), self.reader(s.item, pins)) for s in collection]
+    def items(
+        self, collection: e.Collection, pins: Pins, lasting: bool = False
+    ) -> Callable[[], list[Item]]:
+        sweeps = [
+            (self.ways(s.clauses, pins, lasting), self.reader(s.item, pins)) for s in collection
+        ]
 
         def gather() -> list[Item]:
             found: list[Item] = []
@@ -116,37 +121,53 @@ class Reading:
 
         return gather
 
-    def ways(self, clauses: Sequence[e.Clause], pins: Pins) -> Callable[[Visit], None]:
+    def ways(
+        self, clauses: Sequence[e.Clause], pins: Pins, lasting: bool = False
+    ) -> Callable[[Visit], None]:
+        """If `lasting`, a test that some names have passed is not put to them again, and so no
+        way is sure. That loses nothing at a node, where what may happen only ever grows."""
+
         def rest(visit: Visit, sure: bool, times: int) -> None:
             visit(sure, times)
 
-        run: Callable[[Visit, bool, int], None] = rest
-        for clause in reversed(clauses):
-            run = self._clause(clause, run, pins)
+        run: Run = rest
+        for place, clause in reversed(list(enumerate(clauses))):
+            if not isinstance(clause, e.When | e.While):
+                run = self._naming(clause, run, pins)
+            elif lasting:
+                names = [c.name.number for c in clauses[:place] if isinstance(c, e.For | e.Let)]
+                run = self._lasting_test(self.reader(clause.condition, pins), names, run)
+            else:
+                run = _test(self.reader(clause.condition, pins), run)
         # A `While` may cut a list short at any item, so that none is sure to be reached.
-        is_sure = not any(isinstance(clause, e.While) for clause in clauses)
+        is_sure = not lasting and not any(isinstance(clause, e.While) for clause in clauses)
         return lambda visit: run(visit, is_sure, 1)
 
-    def _clause(
-        self, clause: e.Clause, rest: Callable[[Visit, bool, int], None], pins: Pins
-    ) -> Callable[[Visit, bool, int], None]:
+    def _lasting_test(self, condition: Reader, names: list[int], rest: Run) -> Run:
+        bound, passed = self.bound, set[tuple[Values, ...]]()
+
+        def test(visit: Visit, sure: bool, times: int) -> None:
+            if (case := tuple([bound[name] for name in names])) not in passed:
+                if condition() == 0:
+                    return
+                passed.add(case)
+            rest(visit, False, times)
+
+        return test
+
+    def _naming(self, clause: e.For | e.Let, rest: Run, pins: Pins) -> Run:
         bound = self.bound
-        if isinstance(clause, e.When | e.While):
-            condition = self.reader(clause.condition, pins)
-
-            def test(visit: Visit, sure: bool, times: int) -> None:
-                if (held := condition()) != 0:
-                    rest(visit, sure and not v.may_be_zero(held), times)
-
-            return test
         name = clause.name.number
         if isinstance(clause, e.Let):
             value = self.reader(clause.value, pins)
 
             def let(visit: Visit, sure: bool, times: int) -> None:
-                cases = self.cases((value(),))
-                for (bound[name],) in cases:
-                    rest(visit, sure and len(cases) == 1, times)
+                if isinstance(values := value(), frozenset) and self.affords(len(values)):
+                    for bound[name] in values:
+                        rest(visit, False, times)
+                else:
+                    bound[name] = values
+                    rest(visit, sure, times)
 
             return let
         ends = Cases(self, (clause.start, clause.stop), outer=pins)
@@ -225,10 +246,13 @@ class Reading:
         bound, name = self.bound, bind.name.number
 
         def read() -> Values:
+            if not isinstance(values := value(), frozenset) or not self.affords(len(values)):
+                bound[name] = values
+                return body()
             found = []
-            for (bound[name],) in self.cases((value(),)):
+            for bound[name] in values:
                 found.append(body())
-            return found[0] if len(found) == 1 else v.join_all(found)
+            return v.join_all(found)
 
         return read
 
@@ -255,6 +279,14 @@ class Reading:
             return call(cases[0]) if len(cases) == 1 else v.join_all(map(call, cases))
 
         return read
+
+
+def _test(condition: Reader, rest: Run) -> Run:
+    def test(visit: Visit, sure: bool, times: int) -> None:
+        if (held := condition()) != 0:
+            rest(visit, sure and not v.may_be_zero(held), times)
+
+    return test
 
 
 def _folded(operator: str, items: list[Item], skip: Values) -> Values:

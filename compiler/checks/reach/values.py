@@ -10,8 +10,10 @@ Values = int | frozenset[int] | range
 
 ANY = range(SMALLEST, LARGEST + 1)
 EITHER = frozenset((0, 1))
-MOST_PAIRS = 64
+MOST_PAIRS = 36
 """Arithmetic on more pairs of values than this is done on their bounds."""
+
+_ORDERINGS = ("<", "<=", ">", ">=")
 
 
 def among(numbers: Iterable[int]) -> Values:
@@ -63,7 +65,9 @@ def join(old: Values, new: Values) -> Values:
         )
     if isinstance(old, int):
         return frozenset((old, *each(new)))
-    return old if old.issuperset(each(new)) else old.union(each(new))
+    if isinstance(new, int):
+        return old if new in old else old | {new}
+    return old if new <= old else old | new
 
 
 def join_all(alternatives: Iterable[Values]) -> Values:
@@ -95,9 +99,12 @@ def within(values: Values, low: int, high: int) -> Values | None:
 
 
 def operate(operator: str, left: Values, right: Values) -> Values:
-    if count(left) * count(right) <= MOST_PAIRS:
+    """At least one of the two is more than a single number."""
+    if operator in ("==", "!="):
+        return EITHER if _overlap(left, right) else int(operator == "!=")
+    if operator not in _ORDERINGS and count(left) * count(right) <= MOST_PAIRS:
         exactly = OPERATORS[operator]
-        return among(exactly(a, b) for a in each(left) for b in each(right))
+        return among([exactly(a, b) for a in each(left) for b in each(right)])
     (a, b), (c, d) = bounds(left), bounds(right)
     match operator:
         case "+":
@@ -116,8 +123,6 @@ def operate(operator: str, left: Values, right: Values) -> Values:
             return between(min(a, c), min(b, d))
         case "max":
             return between(max(a, c), max(b, d))
-        case "==" | "!=":
-            return EITHER if _overlap(left, right) else int(operator == "!=")
         case "<":
             return truth(a < d, b >= c)
         case "<=":
@@ -135,8 +140,10 @@ def operate(operator: str, left: Values, right: Values) -> Values:
 
 
 def _overlap(left: Values, right: Values) -> bool:
+    if isinstance(left, int):
+        return left in each(right)
+    if isinstance(right, int):
+        return right in left
     if isinstance(left, range):
         return within(right, left.start, left.stop - 1) is not None
-    if isinstance(right, range):
-        return _overlap(right, left)
-    return not frozenset(each(left)).isdisjoint(each(right))
+    return _overlap(right, left) if isinstance(right, range) else not left.isdisjoint(right)
