@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
-from rulewright.dsl.reading.decoding import tidy
+from rulewright.dsl.reading.decoding import decode, tidy
 from rulewright.dsl.syntax import quotes
 from rulewright.dsl.syntax.lines import Line, code_of, layout
 
@@ -15,7 +16,8 @@ _TOKEN = re.compile(
     r"|[0-9]+\.[0-9]+|\w+|[-+<>=!]=|\S)"
 )
 # In these lines a hyphen is part of a name: `language fr-CA`, `error no-dice if …`.
-_HYPHENATED = re.compile(r"\s*(?:language|error|warning)\s+\w+(?:-\w+)+")
+_HYPHENATED = re.compile(r"\s*(?:language|gender|error|warning)\s+\w+(?:-\w+)+")
+_ENCODINGS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "cp1252", "mac-roman")
 
 
 class Unformattable(Exception):
@@ -26,55 +28,91 @@ class Unformattable(Exception):
 
 
 def formatted(text: str, file: str) -> str:
-    text = tidy(text)
-    lines, mistakes = layout(file, text)
-    found = [*mistakes, *_syntax_errors(lines)]
-    if found:
+    """Lines end as the first one does, and a byte order mark stays."""
+    source = tidy(text)
+    lines, mistakes = layout(file, source)
+    if found := [*mistakes, *_syntax_errors(lines)]:
         raise Unformattable(found)
-    depths = dict(_depths(lines, 0))
-    result: list[str] = []
-    physical = text.split("\n")
-    depth_after = [0] * (len(physical) + 2)
-    for number in range(len(physical), 0, -1):
-        depth_after[number] = depths.get(number, depth_after[number + 1])
-    for number, line in enumerate(physical, 1):
-        code = code_of(line)
-        comment = line[len(code) :].strip()
-        if code or comment:
-            parts = filter(None, (_spaced(code), comment))
-            result.append(INDENT * depth_after[number] + "  ".join(parts))
-        elif result and result[-1]:
-            result.append("")
-    return "\n".join(result).rstrip("\n") + "\n" if result else ""
+    result = "".join(f"{line}\n" for line in _laid_out(source.split("\n"), lines))
+    anew = _outline(layout(file, result)[0])
+    for line, said in _outline(lines):
+        if next(anew, (line, None))[1] != said:
+            message = "this line would be read in another way if it were laid out"
+            raise Unformattable([Diagnostic("syntax", message, line.span, hint="simplify it")])
+    ending = "\r\n" if text.partition("\n")[0].endswith("\r") else "\n"
+    return "\ufeff" * text.startswith("\ufeff") + result.replace("\n", ending)
+
+
+def formatted_file(data: bytes, file: str) -> bytes:
+    """In the encoding that it has. Were that guessed wrongly, no other would keep its letters."""
+    text = decode(data)
+    for encoding in _ENCODINGS:
+        with suppress(UnicodeError):
+            if tidy(saved := data.decode(encoding)) == text:
+                return formatted(saved, file).encode(encoding)
+    return formatted(text, file).encode()
 
 
 def written_out(lines: Iterable[Line], depth: int = 0) -> str:
     """Lines as they would stand in a file, without their comments."""
-    result = []
+    return "\n".join(INDENT * deep + _spaced(code) for _, deep, code in _physical(lines, depth))
+
+
+def _laid_out(physical: list[str], lines: Iterable[Line]) -> list[str]:
+    depths = {number: depth for number, depth, _ in _physical(lines, 0)}
+    result: list[str] = []
+    following = sorted(depths, reverse=True)
+    around: list[tuple[int, int]] = []
+    for line in physical:
+        code, width = code_of(line), _margin(line)
+        comment = line[len(code) :].strip()
+        if code:
+            depth = depths[following.pop()]
+            around = [*(outer for outer in around if outer[1] < depth), (width, depth)]
+        elif comment:
+            # It goes with the next line, unless it is indented to close the block above.
+            depth = depths[following[-1]] if following else 0
+            if width > (_margin(physical[following[-1] - 1]) if following else 0):
+                depth = max([depth, *(deep for wide, deep in around if wide <= width)])
+        else:
+            result += [""] if result and result[-1] else []
+            continue
+        result.append(INDENT * depth + "  ".join(filter(None, (_spaced(code), comment))))
+    return result[:-1] if result[-1:] == [""] else result
+
+
+def _margin(line: str) -> int:
+    return len(line[: len(line) - len(line.lstrip())].expandtabs(4))
+
+
+def _physical(lines: Iterable[Line], depth: int) -> Iterator[tuple[int, int, str]]:
+    """Each line of the file that has code, with its number and depth.
+
+    The rest of a line that has a block goes deeper than the block, to stand apart from it.
+    """
     for line in lines:
-        first, *rest = [_spaced(part) for part in line.written.text.split("\n") if part.strip()]
-        own = "\n".join([INDENT * depth + first, *(INDENT * (depth + 1) + part for part in rest)])
-        result.append(own + ":" * line.opens)
-        result += [written_out(line.children, depth + 1)] if line.children else []
-    return "\n".join(result)
+        for offset, part in enumerate((line.written.text + ":" * line.opens).split("\n")):
+            goes_on = offset > 0 and part.lstrip()[:1] not in ")]"
+            if part.strip():
+                yield line.written.number + offset, depth + goes_on * (1 + line.opens), part
+        yield from _physical(line.children, depth + 1)
 
 
 def _syntax_errors(lines: Iterable[Line]) -> Iterator[Diagnostic]:
     for line in lines:
         try:
-            assert line.run
+            _ = line.run
         except Mistake as mistake:
             yield mistake.diagnostic
         yield from _syntax_errors(line.children)
 
 
-def _depths(lines: Iterable[Line], depth: int) -> Iterator[tuple[int, int]]:
+def _outline(lines: Iterable[Line], depth: int = 0) -> Iterator[tuple[Line, object]]:
+    """All that each line says, and nothing of its layout."""
     for line in lines:
-        for offset, part in enumerate(line.written.text.split("\n")):
-            goes_on = offset > 0 and part.lstrip()[:1] not in ")]"
-            if part.strip():
-                yield line.written.number + offset, depth + goes_on
-        yield from _depths(line.children, depth + 1)
+        tokens = [_straight(token) for _, token in _TOKEN.findall(line.written.text)]
+        yield line, (depth, line.opens, "".join(tokens))
+        yield from _outline(line.children, depth + 1)
 
 
 def _spaced(code: str) -> str:
@@ -93,7 +131,10 @@ def _spaced(code: str) -> str:
 
 
 def _straight(token: str) -> str:
+    """Other marks stay where straight ones cannot say the same: a hole knows no backslash."""
     if len(token) < 2 or token[0] not in quotes.OPENING or token[0] == '"':
         return token
     inside = token[1:-1].strip() if token[0] == "«" else token[1:-1]
+    if ('"' in inside and "{" in inside) or inside.endswith("\\"):
+        return token
     return '"' + re.sub(r'(\\.)|"', lambda match: match[1] or '\\"', inside) + '"'

@@ -8,10 +8,10 @@ import click
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.options import json_option
 from rulewright.compiler.failure import RulesError
-from rulewright.compiler.files import write_file
+from rulewright.compiler.files import write_files
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import Diagnostic
-from rulewright.dsl.formatting import Unformattable, formatted
+from rulewright.dsl.formatting import Unformattable, formatted_file
 from rulewright.dsl.reading.decoding import Unreadable, decode
 from rulewright.dsl.reading.files import read_bytes
 from rulewright.dsl.source import Source
@@ -26,10 +26,13 @@ def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> int:
 
     If one of them cannot be read, none is changed.
     """
-    files = [file for path in paths or (Path(),) for file in _rules_in(path)]
+    files = list(dict.fromkeys(file for path in paths or (Path(),) for file in _rules_in(path)))
+    if not files:
+        raise WrongCall("there is no `.rules` file here")
     changed = _laid_out(files)
-    for file, text in changed.items() if not check else ():
-        write_file(file.resolve(), text)
+    if changed and not check:
+        real = {str(file.resolve()): data for file, data in changed.items()}
+        write_files(Path(os.path.commonpath([os.path.dirname(file) for file in real])), real)
     if as_json:
         console.say_json({"files": [str(file) for file in changed]})
     else:
@@ -43,7 +46,7 @@ def command(paths: tuple[Path, ...], check: bool, as_json: bool) -> int:
 def _rules_in(path: Path) -> list[Path]:
     """In a folder, links and hidden folders are passed over: they may lead anywhere."""
     if not os.path.isdir(path):
-        if path.suffix != ".rules":
+        if path.suffix != ".rules" and os.path.lexists(path):
             raise WrongCall(f"`{path}` is not a folder or a `.rules` file")
         return [path]
     found = []
@@ -53,15 +56,15 @@ def _rules_in(path: Path) -> list[Path]:
     return [file for file in found if not file.is_symlink()]
 
 
-def _laid_out(files: list[Path]) -> dict[Path, str]:
+def _laid_out(files: list[Path]) -> dict[Path, bytes]:
     changed, sources = {}, {}
     mistakes: list[Diagnostic] = []
     for file in files:
         try:
             data = read_bytes(file)
-            sources[str(file)] = source = Source(str(file), decode(data))
-            if (text := formatted(source.text, source.file)).encode() != data:
-                changed[file] = text
+            sources[str(file)] = Source(str(file), decode(data))
+            if (laid_out := formatted_file(data, str(file))) != data:
+                changed[file] = laid_out
         except Unreadable as reason:
             raise WrongCall(f"`{file}` {reason}") from None
         except Unformattable as failure:
