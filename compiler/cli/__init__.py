@@ -1,5 +1,6 @@
 """The command line: the only part that prints or exits. Each command is a module of its own."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -72,6 +73,8 @@ class _Commands(click.Group):
     def main(  # type: ignore[override]
         self, args: Sequence[str] | None = None, prog_name: str | None = None, **extra: Any
     ) -> NoReturn:
+        # A compiled game is many small objects and no garbage: looking for some doubles its time.
+        gc.set_threshold(200_000, 20, 20)
         console.prepare()
         as_json = "--json" in (sys.argv[1:] if args is None else args)
         try:
