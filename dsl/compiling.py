@@ -1,7 +1,7 @@
 """From files to a checked program: the one way into this package."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from attrs import frozen
@@ -47,14 +47,15 @@ def compile_game(
     setup: Setup | None = None,
     *,
     examples: bool = False,
-    references: bool = False,
+    listen: Callable[[Draft], None] | None = None,
     module: Path | None = None,
     unsaved: Mapping[Path, str] | None = None,
 ) -> Compiled:
     """`game` is a path or a bundled name. `unsaved` has text that stands in for files.
 
     With `examples`, the game's `props` are declared, and each of its own examples whose set-up
-    equals `setup` has its lines. With `references`, the program lists where each name is used.
+    equals `setup` has its lines.
+    `listen` is handed the draft before it is checked, to follow what each word is read as.
     With `module`, a file that the game uses is compiled in its place, from the game's folder.
     """
     project, path = _open(game, {file.resolve(): text for file, text in (unsaved or {}).items()})
@@ -65,7 +66,9 @@ def compile_game(
     except Unreadable as reason:
         raise WrongCall(f"`{game}` {reason}") from None
     program = Program(module_of(units[-1]), setup or Setup())
-    draft = Draft(program, project, diagnostics, interpret, meanings=[] if references else None)
+    draft = Draft(program, project, diagnostics, interpret)
+    if listen:
+        listen(draft)
     declared: dict[Thing, Declared] = {}
     try:
         if loader.whole:

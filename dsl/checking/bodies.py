@@ -14,7 +14,7 @@ from rulewright.dsl.checking.describing import (
     text_after,
 )
 from rulewright.dsl.checking.fields import Default, field_called
-from rulewright.dsl.checking.kinds import contained, is_clause
+from rulewright.dsl.checking.kinds import is_clause
 from rulewright.dsl.checking.storing import give
 from rulewright.dsl.checking.things import ThingSheet, Workshop, with_numbers
 from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
@@ -131,9 +131,10 @@ def _field_line(kind: Kind, line: Line) -> tuple[Field, Run, Run | None] | None:
 def _read_thing(shop: Workshop, sheet: ThingSheet, left: Leftovers) -> None:
     thing, draft = sheet.thing, shop.draft
     if sheet.cells and sheet.declared:
-        from_cells = lines_of(thing.kind, sheet.cells, sheet.scope)
-        sheet.lines[:0] = [(line, sheet.scope) for line in from_cells]
-        sheet.declared.body[:0] = from_cells
+        before, after = lines_of(shop, sheet)
+        sheet.lines[:0] = [(line, sheet.scope) for line in before]
+        sheet.lines += [(line, sheet.scope) for line in after]
+        sheet.declared.body = [*before, *sheet.declared.body, *after]
     if not (sheet.lines or sheet.title or sheet.written):
         return
     scopes = {sheet.scope: scope_of(shop, thing, sheet.scope)}
@@ -198,8 +199,7 @@ def _thing_line(
 
 
 def _meaningless(shop: Workshop, kind: Kind, line: Line, scope: Scope) -> Mistake:
-    inner = [lower for upper in contained(shop.kinds, kind) for lower in (upper, *below(upper))]
-    forms = [form for each in inner for form in shop.kinds[each].forms]
+    inner, forms = shop.kinds_in(kind), shop.forms_in(kind)
     shapes = [" ".join(word or "{…}" for word in form.shape) for form in forms]
     own = [field.name for field in kind.all_fields() if not field.derived]
     known = [*own, *reactions.headings_of(scope, kind), *DESCRIBING, "copies", "back", "starts in"]

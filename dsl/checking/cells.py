@@ -1,94 +1,161 @@
 """The cells of a thing's row, read once the types of its fields are known."""
 
-from rulewright.dsl.checking.reactions import headings_of
+import re
+
+from attrs import evolve
+
+from rulewright.dsl.checking.reactions import event_headed, headings_of
+from rulewright.dsl.checking.things import ThingSheet, Workshop
 from rulewright.dsl.diagnostics import Diagnostic, Mistake, did_you_mean
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Entity, Field, Kind
-from rulewright.dsl.program.types import NumberType, TextType, ThingType, YesNoType
+from rulewright.dsl.program.types import ListType, NumberType, TextType, ThingType, YesNoType
 from rulewright.dsl.source import cell_name
 from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.tree import Word
-from rulewright.dsl.tables.cells import DATE, Cell, quoted
-from rulewright.dsl.tables.columns import Row, line_in, lines_in, take_text
-from rulewright.dsl.tables.grids import Heading, plain_words
+from rulewright.dsl.tables.cells import Cell, quoted
+from rulewright.dsl.tables.columns import line_in, lines_in, take_text
+from rulewright.dsl.tables.grids import Heading, Row, plain_words
 
 TEXTS = ("plural", "back", "text")
-_OWN = ("name", "kind", "in", "title", "copies", "for each", "rules", "icon", "picture", "gender")
+COLUMNS = ("name", "kind", "in", "for each", "title", "copies", "rules")
+"""Those that are read first, and so cannot be a field's."""
+
+_EFFECT = ("effect", "effet")
+_CAPITALISED = re.compile(r"[A-Z][a-z]+(?= +[^-+= ]|$|\n)")
 
 
-def lines_of(kind: Kind, cells: Row, scope: Scope) -> list[Line]:
-    row, lines = list(cells), []
+def lines_of(shop: Workshop, sheet: ThingSheet) -> tuple[list[Line], list[Line]]:
+    """Those that come before the row's `rules`, and the steps that come after them."""
+    kind, scope = sheet.thing.kind, sheet.scope
+    row, lines, steps = list(sheet.cells), [], []
     fields = [field for field in kind.all_fields() if not field.derived]
-    called = {words: field for field in fields for words in _headings_for(field)}
+    called = {words: field for field in fields for words in _titles_of(field)}
     called |= {plain_words(field.name): field for field in fields}
     while row:
-        heading, cell = row[0]
+        heading, cell = first = row[0]
         with scope.draft.attempt():
-            try:
-                lines += _lines(kind, row, called, scope)
-            finally:
-                row[:] = [entry for entry in row if entry != (heading, cell)]
-    return lines
+            if _is_effect(kind, heading, called, scope):
+                steps += steps_in(cell, scope)
+            else:
+                lines += _lines(shop, kind, row, called, scope)
+        row[:] = [entry for entry in row if entry is not first]
+    return lines, steps
 
 
-def _headings_for(entity: Entity) -> list[str]:
+def steps_in(cell: Cell, scope: Scope) -> list[Line]:
+    """A spreadsheet gives the first word a capital, and a writer gives the last a full stop."""
+    text = cell.code.removesuffix(".")
+    if (first := _CAPITALISED.match(text)) and not _is_declared(first.group(), scope):
+        text = text[0].lower() + text[1:]
+    return lines_in(cell, text)
+
+
+def _is_declared(word: str, scope: Scope) -> bool:
+    draft = scope.draft
+    outside_quotes = re.compile(rf'^[^"“«#\n]*\b{word}\b', re.MULTILINE)
+    texts = (source.text for source in draft.project.sources.values() if word in source.text)
+    return word in draft.names or word in draft.parts or any(map(outside_quotes.search, texts))
+
+
+def _titles_of(entity: Entity) -> list[str]:
     versions = entity.title.text.versions if entity.title else ()
     return [plain_words(version.written) for version in versions]
 
 
-def _lines(kind: Kind, row: Row, fields: dict[str, Field], scope: Scope) -> list[Line]:
+def _is_effect(kind: Kind, heading: Heading, fields: dict[str, Field], scope: Scope) -> bool:
+    is_free = heading.words in _EFFECT and heading.words not in fields
+    return is_free and event_headed(scope, kind, ()) is not None
+
+
+def _lines(
+    shop: Workshop, kind: Kind, row: Row, fields: dict[str, Field], scope: Scope
+) -> list[Line]:
     heading, cell = row[0]
-    words = heading.words
-    if words not in fields and heading.translates and words not in headings_of(scope, kind):
-        words = heading.translates[0]
+    words, language = heading.words, ""
+    events = {plain_words(event): event for event in headings_of(scope, kind)}
+    if words in events:
+        line = line_in(cell, events[words])
+        return [evolve(line, opens=True, children=steps_in(cell, scope))]
+    if words not in fields and heading.translates:
+        words, language = heading.translates
     field = fields.get(words)
     if isinstance(field.type, TextType) if field else words in TEXTS:
         return [_text_line(field.name if field else words, words, row, scope)]
     if words == "gender":
-        language = heading.translates[1] if heading.translates else ""
-        return [line_in(cell, f"gender {language.casefold()} {cell.code.casefold()}")]
-    if field and words == heading.words:
-        return [_field_line(field, cell, scope)]
+        return [line_in(cell, f"gender {language} {cell.code.casefold()}")]
+    if field and not language:
+        return [_field_line(shop, field, cell, scope)]
     if heading.words in ("icon", "picture"):
         value = cell.code if cell.code.isidentifier() else quoted(cell.code.replace("\\", "/"))
         return [line_in(cell, f"{heading.words} {value}")]
-    for event in headings_of(scope, kind):
-        if plain_words(event) == heading.words:
-            return [line_in(cell, event, lines_in(cell))]
-    raise _unknown(kind, heading, [*fields, *headings_of(scope, kind), *TEXTS, *_OWN])
+    if cell.is_unticked and _is_anothers(heading, scope):
+        return []
+    raise _unknown(kind, heading, cell, [*fields, *events], scope)
+
+
+def _is_anothers(heading: Heading, scope: Scope) -> bool:
+    fields = (field for kind in scope.draft.program.kinds for field in kind.fields)
+    return any(heading.words in (plain_words(field.name), *_titles_of(field)) for field in fields)
+
+
+def warn_of_date(cell: Cell, scope: Scope) -> None:
+    if cell.may_be_date:
+        name, hint = cell_name(cell.span), "if it is meant, put an apostrophe before it"
+        message = f"cell {name} has `{cell.text}`: did the spreadsheet make it a date?"
+        warning = Diagnostic("sheet-cell", message, cell.span, "warning", hint)
+        scope.draft.findings.append(warning)
 
 
 def _text_line(name: str, words: str, row: Row, scope: Scope) -> Line:
     cell = row[0][1]
-    if DATE.fullmatch(cell.text) and not cell.trouble:
-        message = (
-            f"cell {cell_name(cell.span)} has `{cell.text}`: did the spreadsheet make it a date?"
-        )
-        hint = "if it is meant, put an apostrophe before it"
-        scope.draft.diagnostics.append(
-            Diagnostic("sheet-cell", message, cell.span, "warning", hint)
-        )
+    for heading, other in row:
+        if heading.is_for(words):
+            warn_of_date(other, scope)
     text = take_text(row, words, scope.layer.module.language)
     assert text is not None
-    line = line_in(cell, name)
+    first, *others = text.pieces
+    said = [f'"{first.written}"', *(f'{piece.language} "{piece.written}"' for piece in others)]
+    line = line_in(cell, " ".join([name, *said]))
+    # Each translation is to point at its own cell, which parsing the line would lose.
     line.run = line.head = (Word(name, cell.span), text)
     return line
 
 
-def _field_line(field: Field, cell: Cell, scope: Scope) -> Line:
+def _field_line(shop: Workshop, field: Field, cell: Cell, scope: Scope) -> Line:
     if isinstance(field.type, YesNoType) and not (field.deferred or field.axis):
         return line_in(cell, field.name if cell.as_yes_or_no() else f"not {field.name}")
-    value = cell.as_number() if isinstance(field.type, NumberType) else cell.code
-    if isinstance(field.type, ThingType) and not scope.draft.names.find(value, scope.layer):
-        said = plain_words(value)
-        things = field.type.kind.things
-        named = [t for t in things if plain_words(t.name) == said]
-        named = named or [t for t in things if said in _headings_for(t)]
-        value = named[0].name if len(named) == 1 else value
+    item = field.type.item if isinstance(field.type, ListType) else field.type
+    kind = field.axis or (item.kind if isinstance(item, ThingType) else None)
+    if field.axis or isinstance(field.type, ListType):
+        parts = [part.strip() for part in re.split(r"[,;\n](?![^(]*\))", cell.code)]
+        value = ", ".join(_called(shop, part, kind, scope) for part in parts if part)
+    elif isinstance(field.type, NumberType):
+        value = cell.as_number()
+    else:
+        value = _called(shop, cell.code, kind, scope)
     return line_in(cell, f"{field.name}: {' '.join(value.split())}")
 
 
-def _unknown(kind: Kind, heading: Heading, known: list[str]) -> Mistake:
-    hint = did_you_mean(heading.words, known) or "to pass over a column, begin its heading with `#`"
+def _called(shop: Workshop, text: str, kind: Kind | None, scope: Scope) -> str:
+    """A thing, perhaps after a count, may be given by its title or in another case."""
+    said = re.sub(r"^\d+\s+", "", text)
+    if kind is None or scope.draft.names.find(said, scope.layer):
+        return text
+    words = plain_words(said)
+    named = [thing for thing in kind.things if plain_words(thing.name) == words]
+    for thing in () if named else kind.things:
+        title = shop.sheets[thing].title
+        named += [thing for p in (title.pieces if title else ()) if plain_words(p.written) == words]
+    originals = {thing.original or thing for thing in named}
+    return text.removesuffix(said) + originals.pop().name if len(originals) == 1 else text
+
+
+def _unknown(kind: Kind, heading: Heading, cell: Cell, known: list[str], scope: Scope) -> Mistake:
+    if _is_anothers(heading, scope):
+        return cell.mistake(f"gives `{heading.cell.text}`, which {kind.plural_name} do not have")
+    hint = did_you_mean(heading.words, [*known, *TEXTS, *COLUMNS, "icon", "picture", "gender"])
+    hint = hint or "to pass over a column, begin its heading with `#`"
     message = f"column `{heading.cell.text}` is no field or heading of {kind.plural_name}"
-    return Mistake("sheet-heading", message, heading.cell.span, hint)
+    notes = [] if hint.startswith("did") else [f"they have: {', '.join(['copies', *known])}"]
+    return Mistake("sheet-heading", message, heading.cell.span, hint, notes)

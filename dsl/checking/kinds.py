@@ -1,5 +1,7 @@
 """Kinds: their names, their parents, and what may be declared inside their things."""
 
+from itertools import takewhile
+
 from attrs import Factory, define, evolve
 
 from rulewright.dsl.checking.describing import name_of, set_title
@@ -31,6 +33,11 @@ class WrittenForm:
     holes: tuple[Hole, ...]
     wording: Quoted | None
     scope: Scope
+
+    @property
+    def opening(self) -> str:
+        """Its words before the first hole."""
+        return " ".join(takewhile(bool, self.shape))
 
 
 @define(eq=False)

@@ -14,7 +14,6 @@ from rulewright.dsl.checking.fields import declare_fields
 from rulewright.dsl.checking.kinds import declare_kinds
 from rulewright.dsl.checking.phrases import declare_phrases
 from rulewright.dsl.checking.placing import Placed, Placing, place_all
-from rulewright.dsl.checking.references import list_references
 from rulewright.dsl.checking.settings import declare_settings
 from rulewright.dsl.checking.stocking import stock
 from rulewright.dsl.checking.storing import settle
@@ -70,7 +69,6 @@ def check(draft: Draft, units: list[Unit], with_examples: bool) -> dict[Thing, D
         draft.report(
             Mistake("no-play", "nothing says how this game is played", program.root.span, hint)
         )
-    list_references(draft)
     return {
         thing: declared for thing in shop.in_order() if (declared := shop.sheets[thing].declared)
     }

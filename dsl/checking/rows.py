@@ -1,20 +1,27 @@
 """`cards from "deck.csv"`: each row becomes the lines that would declare its thing."""
 
+import re
+import unicodedata
+from collections import Counter
+
 from attrs import evolve
 
+from rulewright.dsl import limits
+from rulewright.dsl.checking.cells import steps_in, warn_of_date
 from rulewright.dsl.checking.kinds import contained
 from rulewright.dsl.checking.placing import Placed
 from rulewright.dsl.checking.things import Workshop, things_called
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.matching.fitting import below
 from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.reading.decoding import Unreadable
+from rulewright.dsl.source import cell_name
+from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.tree import Declaration, Quoted, Word
 from rulewright.dsl.tables.cells import Cell
-from rulewright.dsl.tables.columns import Row, line_in, lines_in, take, take_text
-from rulewright.dsl.tables.grids import Table, plain_words
+from rulewright.dsl.tables.columns import line_in, take, take_text
+from rulewright.dsl.tables.grids import Row, Table, plain_words
 
 
 def read_sheet(shop: Workshop, placed: Placed) -> None:
@@ -25,13 +32,22 @@ def read_sheet(shop: Workshop, placed: Placed) -> None:
     except Mistake:
         draft.incomplete = True
         raise
-    for row in table.rows:
+    has = [words for words in ("name", "title") if any(h.is_for(words) for h in table.headings)]
+    labels = [next((cell for h, cell in row if h.is_for(has[0])), None) for row in table.rows]
+    uses = Counter(_slug(label.text) for label in labels if label)
+    for row, label in zip(table.rows, labels, strict=True):
+        name = _slug(label.text) if label else ""
         with draft.attempt():
-            name = next((cell.text for heading, cell in row if heading.words == "name"), "")
             try:
-                _declare(shop, kind, list(row), scope)
+                if len(has) == 2:
+                    named = _name(label) if label and take(row, "name") else None
+                else:
+                    # The one column is the title, and gives a name where it can.
+                    usable = name.isidentifier() and uses[name] == 1
+                    named = Word(name, label.span) if label and usable else None
+                _declare(shop, kind, named, has[-1], row, label, scope)
             except (Mistake, Miss):
-                draft.spoil(*name.split()[:1])
+                draft.spoil(*([name] if name else []))
                 raise
 
 
@@ -54,42 +70,60 @@ def _open(placed: Placed) -> Table:
     return table
 
 
-def _declare(shop: Workshop, usual: Kind, row: Row, scope: Scope) -> None:
-    first = row[0][1]
-    kind = _kind(take(row, "kind"), usual, scope)
-    name, whole = take(row, "name"), take(row, "in")
-    parent = _parent(whole, scope) if whole else None
-    if whole and parent:
-        kind = _fitting(shop, parent, kind, whole)
-    title = take_text(row, "title", scope.layer.module.language)
-    each = take(row, "for each")
-    body = []
-    if copies := take(row, "copies"):
-        body.append(line_in(copies, f"copies {copies.as_number()}"))
-    inner = [lower for upper in contained(shop.kinds, kind) for lower in (upper, *below(upper))]
-    for form in (form for lower in inner for form in shop.kinds[lower].forms):
-        words = " ".join(form.shape[: (*form.shape, "").index("")])
-        if cell := take(row, plain_words(words)):
-            body += [line_in(cell, f"{words} {text}") for text in cell.code.split("\n") if text]
+def _declare(
+    shop: Workshop,
+    usual: Kind,
+    name: Word | None,
+    titles: str,
+    row: Row,
+    label: Cell | None,
+    scope: Scope,
+) -> None:
+    """Takes from `row` what makes things. The rest is read once the fields are known."""
+    first = label or row[0][1]
+    stated, whole, each = take(row, "kind"), take(row, "in"), take(row, "for each")
+    kind = _kind(stated, usual, scope)
+    parents = _parents(whole, scope) if whole else []
+    if whole:
+        kind = _fitting(shop, parents[0], kind, whole)
+    for cell in (cell for heading, cell in row if heading.is_for(titles)):
+        warn_of_date(cell, scope)
+    title = take_text(row, titles, scope.layer.module.language)
+    if not (name or title or stated or whole or each):
+        message = f"row {first.span.line} has no name and no title"
+        raise Mistake("sheet-cell", message, first.span, "to pass over a row, begin it with `#`")
+    body = [_copies(copies)] if (copies := take(row, "copies")) else []
+    for form in shop.forms_in(kind):
+        if cell := take(row, plain_words(form.opening)):
+            texts = [text.strip() for text in cell.code.split("\n")]
+            body += [line_in(cell, f"{form.opening} {t}", n) for n, t in enumerate(texts) if t]
     if rules := take(row, "rules"):
-        body += lines_in(rules)
-    declared = Declaration(
-        "thing",
-        Word(kind.name, first.span),
-        _name(name) if name else None,
-        title,
-        line_in(each, each.code).run if each else (),
-    )
-    for thing in shop.declare(kind, declared, body, scope, parent):
-        shop.sheets[thing].cells = row
+        body += steps_in(rules, scope)
+    bindings = line_in(each, each.code).run if each else ()
+    declared = Declaration("thing", Word(kind.name, first.span), name, title, bindings)
+    for parent in parents or [None]:
+        for thing in shop.declare(kind, declared, body, scope, parent):
+            shop.sheets[thing].cells = row
+
+
+def _copies(cell: Cell) -> Line:
+    count = cell.as_number()
+    if re.fullmatch("-?[0-9]+", count) and not 0 <= int(count) <= limits.MOST_COPIES:
+        most = f"there can be from 0 to {limits.MOST_COPIES:,} copies"
+        raise Mistake("range", f"cell {cell_name(cell.span)} has {cell.text}: {most}", cell.span)
+    return line_in(cell, f"copies {count}")
+
+
+def _slug(text: str) -> str:
+    """`Fire-eater` is `fire_eater`. A letter alone keeps its case, as in `jetty.B`."""
+    name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFC", text.casefold())))
+    return text if len(text) == 1 else name
 
 
 def _name(cell: Cell) -> Word:
-    name = "_".join(cell.code.replace("-", " ").split())
-    if not name.isidentifier():
-        hint = (
-            "a name is letters, digits and `_`, with a letter first; other text goes under `title`"
-        )
+    name = cell.code if cell.code.isidentifier() else _slug(cell.code)
+    if not name.isidentifier() or not re.fullmatch(r"[\w\s-]+", cell.code):
+        hint = "a name is letters, digits and `_`, a letter first; other text goes under `title`"
         raise cell.mistake(f"has `{cell.text}`, which cannot be a name", hint)
     return Word(name, cell.span)
 
@@ -105,13 +139,13 @@ def _kind(cell: Cell | None, usual: Kind, scope: Scope) -> Kind:
     return kind
 
 
-def _parent(cell: Cell, scope: Scope) -> Thing:
+def _parents(cell: Cell, scope: Scope) -> list[Thing]:
     try:
-        return things_called(line_in(cell, cell.code).run, scope)[0]
+        return things_called(line_in(cell, cell.code).run, scope)
     except Mistake:
         if cell.code == (lower := "_".join(cell.code.casefold().split())):
             raise
-        return things_called(line_in(cell, lower).run, scope)[0]
+        return things_called(line_in(cell, lower).run, scope)
 
 
 def _fitting(shop: Workshop, parent: Thing, kind: Kind, cell: Cell) -> Kind:

@@ -30,7 +30,7 @@ from rulewright.dsl.syntax.tree import (
     span_of,
     split,
 )
-from rulewright.dsl.tables.columns import Row
+from rulewright.dsl.tables.grids import Row
 
 Binding = tuple[Word, Thing | int]
 
@@ -44,10 +44,16 @@ class TooMany(Exception):
 
 @define(eq=False)
 class Declared:
-    """A thing's own declaration, without what any `extend` adds."""
+    """A thing's own declaration, without what any `extend` adds.
+
+    `whole` is the thing that it was declared in. `forms` has the first words of each line that
+    is in a kind's `written` form.
+    """
 
     declaration: Declaration
     body: list[Line]
+    whole: Thing | None
+    forms: dict[Line, str] = Factory(dict)
 
 
 @define(eq=False)
@@ -122,7 +128,7 @@ class Workshop:
             for thing in copies:
                 thing.original = copies[0] if len(copies) > 1 else None
                 self.sheets[thing].title, self.sheets[thing].bindings = declared.title, bindings
-                self.sheets[thing].declared = Declared(declared, list(body))
+                self.sheets[thing].declared = Declared(declared, list(body), parent)
                 self.fill(thing, body, scope)
             if len(copies) > 1:
                 self.draft.copies[copies[0]] = copies
@@ -148,8 +154,14 @@ class Workshop:
                     raise
                 self.sheets[thing].lines.append((line, scope))
 
+    def kinds_in(self, whole: Kind) -> list[Kind]:
+        return [kind for upper in contained(self.kinds, whole) for kind in (upper, *below(upper))]
+
+    def forms_in(self, whole: Kind) -> list[WrittenForm]:
+        return [form for kind in self.kinds_in(whole) for form in self.kinds[kind].forms]
+
     def _part(self, whole: Thing, inner: list[Kind], line: Line, scope: Scope) -> bool:
-        possible = [kind for upper in inner for kind in (upper, *below(upper))]
+        possible = self.kinds_in(whole.kind)
         for form in (form for kind in possible for form in self.kinds[kind].forms):
             if form.shape[0] == line.first:
                 run, title = line.run, None
@@ -158,6 +170,8 @@ class Workshop:
                 if (holes := next(splits(form.shape, run), None)) is not None:
                     part = self.make(form.kind, form.kind.name, line.span, scope, whole)
                     self.sheets[part].written, self.sheets[part].title = (form, holes), title
+                    if declared := self.sheets[whole].declared:
+                        declared.forms[line] = form.opening
                     self.fill(part, line.children, scope)
                     return True
         said = self.draft.names.kind(line.first, scope.layer)

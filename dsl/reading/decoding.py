@@ -30,10 +30,10 @@ class Unreadable(Exception):
     """Says why, in words that can follow the file's name."""
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, save: str = _SAVE) -> str:
     for start, what in _NOT_TEXT.items():
         if data.startswith(start):
-            raise Unreadable(f"is {what}, not plain text: {_SAVE}")
+            raise Unreadable(f"is {what}, not plain text: {save}")
     encoding = next((name for mark, name in _MARKS.items() if data.startswith(mark)), None)
     encoding = encoding or _unmarked_utf16(data) or "utf-8"
     try:

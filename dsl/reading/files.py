@@ -11,7 +11,8 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.reading.decoding import Unreadable, decode, tidy
 from rulewright.dsl.source import Source, Span
-from rulewright.dsl.tables.grids import Table, separated_grid, table_of
+from rulewright.dsl.tables.grids import Table, table_of
+from rulewright.dsl.tables.separated import separated_grid
 
 BUNDLED = Path(scenarios.__file__).parent.resolve()
 
@@ -76,12 +77,15 @@ class Project:
         return source
 
     def read_table(self, path: Path, page: str | None) -> Table:
-        file = self.name_of(path)
+        is_workbook = path.suffix.lower() in (".xlsx", ".xlsm")
+        if page is not None and not is_workbook:
+            raise Unreadable("is not xlsx, and so has no sheets to choose from")
+        file = self.name_of(path) + ("" if page is None else f"[{page}]")
         self.sources[file], self.paths[file] = Source(file, "", cells={}), path
-        if path.suffix.lower() in (".xlsx", ".xlsm"):
+        if is_workbook:
             from rulewright.dsl.tables.workbooks import workbook_grid
 
-            grid = workbook_grid(read_bytes(path, limits.LARGEST_PICTURE), file, page)
+            grid = workbook_grid(read_bytes(path, limits.LARGEST_WORKBOOK), file, page)
         else:
             unsaved = self.unsaved.get(path)
             grid = separated_grid(read_bytes(path) if unsaved is None else unsaved.encode(), file)

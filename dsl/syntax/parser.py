@@ -1,7 +1,7 @@
 """Parsing one line with the grammar, and wording what is wrong with it."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -71,9 +71,15 @@ def parse_declaration(written: Written, start: Start) -> Declaration:
     return _declaration(_parse(written, start), written)
 
 
+@lru_cache(maxsize=4096)
+def _tree(text: str, start: Start) -> Tree[Token]:
+    """Many lines of a deck are alike."""
+    return _parser().parse(text, start=start)
+
+
 def _parse(written: Written, start: Start) -> Tree[Token]:
     try:
-        return _parser().parse(written.text, start=start)
+        return _tree(written.text, start)
     except UnexpectedCharacters as error:
         raise _stray_character(error.char, written.span(error.line, error.column, 1)) from None
     except UnexpectedToken as error:

@@ -5,12 +5,10 @@ from attrs import evolve
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.syntax.lines import Line, layout
 from rulewright.dsl.syntax.parser import Written
-from rulewright.dsl.syntax.quotes import language_code
+from rulewright.dsl.syntax.quotes import Piece, language_code
 from rulewright.dsl.syntax.tree import Quoted
 from rulewright.dsl.tables.cells import Cell, quoted
-from rulewright.dsl.tables.grids import Heading
-
-Row = list[tuple[Heading, Cell]]
+from rulewright.dsl.tables.grids import Row
 
 
 def take(row: Row, words: str) -> Cell | None:
@@ -31,29 +29,26 @@ def take_text(row: Row, words: str, language: str) -> Quoted | None:
             if code in found:
                 raise cell.mistake(f"gives `{words}` in `{code}` a second time")
             found[code] = cell
-    pieces = []
-    for code, cell in found.items():
-        text = line_in(cell, quoted(cell.value)).run[0]
-        assert isinstance(text, Quoted)
-        pieces.append(evolve(text.pieces[0], language=code))
+    pieces = [
+        Piece(code, quoted(cell.value)[1:-1], cell.span, None) for code, cell in found.items()
+    ]
     return Quoted(tuple(pieces), pieces[0].span) if pieces else None
 
 
-def line_in(cell: Cell, text: str, children: list[Line] | None = None) -> Line:
-    written = Written(text, cell.span.file, cell.span.line, cell.span)
-    return Line(written, opens=bool(children), children=children or [])
+def line_in(cell: Cell, text: str, number: int = 0) -> Line:
+    """Steps are told apart by their spans, so each line of a cell ends somewhere else."""
+    span = evolve(cell.span, end=cell.span.end + number)
+    return Line(Written(text, span.file, span.line, span))
 
 
-def lines_in(cell: Cell) -> list[Line]:
-    """A cell of one or more lines, indented as in a rules file."""
-    lines, mistakes = layout(cell.span.file, cell.code)
+def lines_in(cell: Cell, text: str) -> list[Line]:
+    """One or more lines, indented as in a rules file."""
+    lines, mistakes = layout(cell.span.file, text)
     for mistake in mistakes:
         raise Mistake(mistake.code, mistake.message, cell.span, mistake.hint)
 
     def placed(line: Line) -> Line:
-        # Steps are told apart by their spans, so each line of a cell ends somewhere else.
-        span = evolve(cell.span, end=cell.span.column + line.written.number)
-        written = evolve(line.written, number=span.line, cell=span)
+        written = line_in(cell, line.written.text, line.written.number).written
         return Line(written, line.opens, [placed(child) for child in line.children])
 
     return [placed(line) for line in lines]

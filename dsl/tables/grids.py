@@ -1,7 +1,5 @@
-"""From a CSV, TSV or xlsx file to its headings and rows."""
+"""From the cells of a sheet to its headings and its rows of things."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 
@@ -9,16 +7,25 @@ from attrs import frozen
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake, Related
-from rulewright.dsl.reading.decoding import Unreadable, decode
+from rulewright.dsl.reading.decoding import Unreadable
 from rulewright.dsl.source import Span, cell_name
 from rulewright.dsl.tables.cells import Cell
 
 Grid = list[list[Cell]]
+"""Only the cells that have something in them, and only the rows that have such cells."""
 
-_IN_FRENCH = {"nom": "name", "titre": "title", "exemplaires": "copies", "règles": "rules"}
+MOST_TITLE_ROWS = 50
+
+_ALSO_CALLED = {
+    "nom": "name", "titre": "title", "exemplaires": "copies", "règles": "rules", "texte": "text",
+    "icône": "icon", "image": "picture", "dos": "back", "pluriel": "plural",
+}  # fmt: skip
+_LANGUAGES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}
+_CODE = rf"[a-z]{{2}}(?:[-_][a-z0-9]{{2,4}})?|{'|'.join(_LANGUAGES)}"
+_TRANSLATED = re.compile(rf"(.+?)(?: ?[(\[]({_CODE})[)\]]|[ _.:-]+({_CODE}))")
 _IGNORED = ("note", "notes", "comment", "comments", "commentaire", "commentaires")
-_LANGUAGE = re.compile(r"(.+?)[ _]*(?:[(\[](\w\w(?:[-_]\w+)?)[)\]]|[ _.:](\w\w(?:-\w+)?))")
-_MOST_TITLE_ROWS = 50
+_COMMENT = re.compile(r"#(?![A-Z]{3}|N/A|#)")
+_TOTALS = ("total", "totals", "totaux", "sum", "somme")
 
 
 @frozen
@@ -29,32 +36,40 @@ class Heading:
     words: str
     translates: tuple[str, str] | None
 
+    def is_for(self, words: str) -> bool:
+        return words == self.words or (self.translates is not None and words == self.translates[0])
+
+
+Row = list[tuple[Heading, Cell]]
+
 
 @frozen
 class Table:
-    """A row has only its cells that are not empty."""
-
-    rows: list[list[tuple[Heading, Cell]]]
+    headings: list[Heading]
+    rows: list[Row]
 
 
 def plain_words(text: str) -> str:
     words = " ".join(text.replace("_", " ").casefold().split()).rstrip(" :*")
-    return _IN_FRENCH.get(words, words)
+    return _ALSO_CALLED.get(words, words)
 
 
 def heading_of(cell: Cell) -> Heading:
-    found = _LANGUAGE.fullmatch(" ".join(cell.text.split()))
-    translates = (plain_words(found[1]), found[2] or found[3]) if found else None
+    found = _TRANSLATED.fullmatch(" ".join(cell.text.casefold().split())[:200])
+    language = (found[2] or found[3]) if found else ""
+    translates = (plain_words(found[1]), _LANGUAGES.get(language, language)) if found else None
     return Heading(cell, plain_words(cell.text), translates)
 
 
 def header_row(grid: Grid) -> int | None:
-    """The first row that says where the names or the titles are. Rows above it are a caption."""
-    for number, row in enumerate(grid[:_MOST_TITLE_ROWS]):
-        for heading in (heading_of(cell) for cell in row if len(cell.text) < 40):
-            if {heading.words, (heading.translates or ("",))[0]} & {"name", "title"}:
-                return number
-    return None
+    """The widest row that says where the names or the titles are. Rows above it are a caption."""
+
+    def is_header(row: list[Cell]) -> bool:
+        headings = (heading_of(cell) for cell in row if len(cell.text) < 40)
+        return any(heading.is_for("name") or heading.is_for("title") for heading in headings)
+
+    found = [place for place, row in enumerate(grid[:MOST_TITLE_ROWS]) if is_header(row)]
+    return max(found, key=lambda place: len(grid[place]), default=None)
 
 
 def table_of(grid: Grid, file: str) -> Table:
@@ -62,93 +77,70 @@ def table_of(grid: Grid, file: str) -> Table:
     if first is None:
         hint = "one row must head the columns, and have `name` or `title` in it"
         raise Mistake("sheet-heading", "this sheet has no headings", Span(file, 1, 1, 2), hint)
+    headings = _headings(grid[first])
+    header = [cell.text.casefold() for cell in grid[first]]
+    body = [
+        row
+        for row in grid[first + 1 :]
+        if not (_COMMENT.match(row[0].text) and row[0].span.column <= min(headings))
+        and [cell.text.casefold() for cell in row] != header
+    ]
+    if body and _is_totals(body[-1], body[:-1]):
+        body.pop()
+    rows = [list(_headed(row, headings)) for row in body]
+    # A column of tick boxes goes on below the last thing.
+    return Table([*headings.values()], [r for r in rows if not all(c.is_unticked for _, c in r)])
+
+
+def _headings(cells: list[Cell]) -> dict[int, Heading]:
     headings: dict[int, Heading] = {}
-    for cell in (cell for cell in grid[first] if cell.text):
-        heading = heading_of(cell)
+    for heading in map(heading_of, cells):
         for other in headings.values():
-            if other.words == heading.words and not _is_ignored(heading):
+            if other.words == heading.words and not is_ignored(heading.words):
                 related = [Related(other.cell.span, "the first is here")]
-                message = f"two columns are headed `{cell.text}`"
-                raise Mistake("sheet-heading", message, cell.span, related=related)
-        headings[cell.span.column] = heading
-    header = [plain_words(cell.text) for cell in grid[first] if cell.text]
-    rows = []
-    for row in grid[first + 1 :]:
-        filled = [cell for cell in row if cell.text or cell.trouble]
-        comment = (
-            filled and re.match(r"#(?![A-Z]{3}|N/A|#)", filled[0].text) and filled[0] is row[0]
-        )
-        if filled and not comment and [plain_words(cell.text) for cell in filled] != header:
-            rows.append(list(_headed(filled, headings)))
-    return Table([row for row in rows if row])
+                message = f"two columns are headed `{heading.cell.text}`"
+                hint = "a translation has its language after it, as in `title fr`"
+                raise Mistake("sheet-heading", message, heading.cell.span, hint, related=related)
+        headings[heading.cell.span.column] = heading
+    return headings
 
 
-def _is_ignored(heading: Heading) -> bool:
-    return heading.words in _IGNORED or heading.words.startswith("#")
+def is_ignored(heading: str) -> bool:
+    return heading in _IGNORED or heading.startswith("#")
+
+
+def _is_totals(row: list[Cell], above: Grid) -> bool:
+    """A last row that is called so, and has the sum of some column."""
+    if plain_words(row[0].text) not in _TOTALS:
+        return False
+    sums: dict[int, int] = {}
+    for cell in (cell for other in above for cell in other):
+        if cell.text.isdecimal() and len(cell.text) < 10:
+            sums[cell.span.column] = sums.get(cell.span.column, 0) + int(cell.text)
+    return len(row) == 1 or any(c.text == str(sums.get(c.span.column)) for c in row[1:])
 
 
 def _headed(cells: list[Cell], headings: dict[int, Heading]) -> Iterator[tuple[Heading, Cell]]:
     for cell in cells:
         heading = headings.get(cell.span.column)
+        if heading is None and cell.span.column < min(headings) and cell.text.isdecimal():
+            continue  # Some programs number the rows.
         if heading is None:
             hint = "give its column a heading (`notes` is passed over), or quote the cell before it"
             message = f"cell {cell_name(cell.span)} is under no heading"
             raise Mistake("sheet-heading", message, cell.span, hint)
-        if not _is_ignored(heading):
+        if len(cell.text) > limits.LONGEST_LINE:
+            message = f"cell {cell_name(cell.span)} has over {limits.LONGEST_LINE:,} characters"
+            raise Mistake("limit", message, cell.span)
+        if not is_ignored(heading.words):
             yield heading, cell
 
 
-def separated_grid(data: bytes, file: str) -> Grid:
-    """The separator is the one that gives a row of headings, and the widest."""
-    text = decode(data)
-    told = re.match(r'"?sep=(.)"?\s*\n', text)
-    best: tuple[int, Grid] | None = None
-    for separator in told[1] if told else ",;\t|":
-        try:
-            start = _parse(text, separator, file, _MOST_TITLE_ROWS, strict=False)
-        except Mistake:
-            continue
-        first = header_row(start)
-        width = 0 if first is None else sum(bool(cell.text) for cell in start[first])
-        if best is None or width > best[0]:
-            best, chosen = (width, start), separator
-    return _parse(text, chosen if best else ",", file, None, strict=True)
-
-
-def _parse(text: str, separator: str, file: str, most: int | None, strict: bool) -> Grid:
-    quoting = csv.QUOTE_MINIMAL
-    if separator == "\t" and re.search(r'(?:^|\t)"[^"\t\n]*"[^"\t\n]', text, re.MULTILINE):
-        # Some programs never quote between tabs, so that a quotation mark is only a character.
-        quoting = csv.QUOTE_NONE  # type: ignore[assignment]
-    padded = (
-        re.sub(rf'(?<=[^"]") +(?={re.escape(separator)}|\n|$)', "", text) if '" ' in text else text
-    )
-    reader = csv.reader(
-        io.StringIO(padded),
-        delimiter=separator,
-        quoting=quoting,
-        strict=strict,
-        skipinitialspace=True,
-    )
-    records: list[list[str]] = []
-    try:
-        for record in reader:
-            while record and not record[-1].strip():
-                record.pop()
-            records.append(record)
-            check_size(len(records), len(record))
-            if len(records) == most:
-                break
-    except csv.Error:
-        message = "a quotation mark in this row is never closed, or stands in the middle of a cell"
-        raise Mistake("sheet-cell", message, Span(file, len(records) + 1, 1, 2)) from None
-    return [
-        [Cell(v.strip(), Span(file, row, column, column + 1)) for column, v in enumerate(record, 1)]
-        for row, record in enumerate(records, 1)
-    ]
-
-
-def check_size(rows: int, columns: int) -> None:
-    if rows > limits.MOST_ROWS or columns > limits.MOST_COLUMNS:
-        most = f"{limits.MOST_ROWS:,} rows and {limits.MOST_COLUMNS} columns"
-        raise Unreadable(f"is past the limit of {most}")
+def check_size(rows: int, columns: int, cells: int) -> None:
+    for count, most, what in (
+        (rows, limits.MOST_ROWS, "rows"),
+        (columns, limits.MOST_COLUMNS, "columns"),
+        (cells, limits.MOST_FILLED, "filled cells"),
+    ):
+        if count > most:
+            raise Unreadable(f"is past the limit of {most:,} {what}")

@@ -5,10 +5,13 @@ import io
 import re
 import warnings
 import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import islice
 from typing import Any
 
-from openpyxl import load_workbook
+from attrs import evolve
+from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
 
 from rulewright.dsl import limits
@@ -17,116 +20,148 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.tables.cells import Cell
 from rulewright.dsl.tables.grids import Grid, check_size, header_row
 
-_FILLED = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]{1,3})(\d{1,8})"[^>]*(?<!/)>')
-_RANGE = re.compile(rb'<(?:\w+:)?(?:mergeCell|hyperlink) [^>]*?ref="([A-Z]*)(\d*):([A-Z]*)(\d*)"')
+_LAST_ROW = 1_048_576
+_FILLED = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>')
+_VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
+_FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
+_MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
 
 
 def workbook_grid(data: bytes, file: str, page: str | None) -> Grid:
     """Of the sheet called `page` or, with none named, of the only one that has headings."""
-    rows, columns, has_formulas = _measure(data)
-    book = _load(data, values=True)
-    formulas = _load(data, values=False) if has_formulas else book
-    pages = {sheet.title: sheet for sheet in book.worksheets}
-    if page is not None:
-        named = [title for title in pages if title.strip().casefold() == page.strip().casefold()]
-        if not named:
-            raise Unreadable(f"has no sheet `{page}`: it has {', '.join(pages)}")
-    else:
-        named = [title for title, sheet in pages.items() if sheet.sheet_state == "visible"]
-    grids = {t: _grid(pages[t], formulas[t], file, rows, columns) for t in named}
+    with _or_damaged():
+        parts = _unpacked(data)
+        reader = _open(parts, values=True)
+        contents = {sheet.name: parts[link.target] for sheet, link in reader.parser.find_sheets()}
+        sheets = {sheet.title: sheet for sheet in reader.wb.worksheets}
+        named = [title for title, sheet in sheets.items() if sheet.sheet_state == "visible"]
+        if page is not None:
+            named = [t for t in sheets if t.strip().casefold() == page.strip().casefold()][:1]
+            if not named:
+                raise Unreadable(f"has no sheet `{page}`: it has {', '.join(sheets)}")
+        _measure([contents[title] for title in named])
+        grids = {}
+        for title in named:
+            cells = _cells(sheets[title], file)
+            if _FORMULA.search(contents[title]):
+                cells = _unworked(_open(parts, values=False).wb[title], file) | cells
+            grids[title] = _in_rows(_merged(cells, contents[title]))
     headed = [title for title, grid in grids.items() if header_row(grid) is not None]
     if len(headed) > 1:
         raise Unreadable(f'has several sheets of things: say which, as in `sheet "{headed[0]}"`')
     return grids[headed[0]] if headed else []
 
 
-def _measure(data: bytes) -> tuple[int, int, bool]:
-    """How far its filled cells reach. What is too large is refused before it is unpacked."""
-    rows = columns = 1
-    has_formulas = False
+@contextmanager
+def _or_damaged() -> Iterator[None]:
+    """openpyxl has no one error for a damaged file: it lets through whatever its parsers raise."""
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            parts = [p for p in archive.infolist() if not p.filename.startswith("xl/media/")]
-            if sum(part.file_size for part in parts) > limits.LARGEST_WORKBOOK:
-                most = limits.LARGEST_WORKBOOK // 1_000_000
-                raise Unreadable(f"is larger, once unpacked, than the limit of {most} MB")
-            for part in parts:
-                content = archive.read(part)
-                if b"<!ENTITY" in content or b"<\0!\0E\0N\0" in content:
-                    raise Unreadable("declares XML entities, which no spreadsheet does")
-                has_formulas |= bool(re.search(rb"<(?:\w+:)?f[ >]", content))
-                for letters, digits in _FILLED.findall(content):
-                    rows, columns = max(rows, int(digits)), max(columns, _column(letters))
-                covered = sum(_area(*corners) for corners in _RANGE.findall(content))
-                check_size(max(rows, covered // 10), columns)
-    except (
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        NotImplementedError,
-        RuntimeError,
-        ValueError,
-    ):
-        raise Unreadable(
-            "is not an xlsx file, or is damaged: save it again as xlsx or CSV"
-        ) from None
-    return rows, columns, has_formulas
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Unreadable:
+        raise
+    except Exception:
+        raise Unreadable("is not xlsx, or is damaged: save it again as xlsx or CSV") from None
+
+
+def _unpacked(data: bytes) -> dict[str, bytes]:
+    """All but its pictures. What is too large is refused before it is unpacked."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        listed = [part for part in archive.infolist() if not part.filename.startswith("xl/media/")]
+        if sum(part.file_size for part in listed) > limits.LARGEST_UNPACKED:
+            most = limits.LARGEST_UNPACKED // 1_000_000
+            raise Unreadable(f"is larger, once unpacked, than the limit of {most} MB")
+        # With no size to read, zipfile would unpack all there is before it believed the listing.
+        parts = {part.filename: archive.open(part).read(part.file_size) for part in listed}
+    if any(b"<!ENTITY" in content.replace(b"\0", b"") for content in parts.values()):
+        raise Unreadable("declares XML entities, which no spreadsheet does")
+    return parts
+
+
+def _open(parts: dict[str, bytes], values: bool) -> Any:
+    copy = io.BytesIO()
+    with zipfile.ZipFile(copy, "w") as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    reader = ExcelReader(copy, read_only=True, data_only=values, keep_links=False)
+    reader.read()
+    return reader
+
+
+def _measure(contents: list[bytes]) -> None:
+    """Far quicker than reading the cells, which would find the same."""
+    count = 0
+    for content in contents:
+        count += sum(1 for _ in islice(_VALUE.finditer(content), limits.MOST_FILLED + 1))
+        check_size(0, 0, count)
+        places = _FILLED.findall(content)
+        rows = max((int(digits) for _, digits in places), default=0)
+        check_size(rows, max(map(_column, {letters for letters, _ in places}), default=0), 0)
 
 
 def _column(letters: bytes) -> int:
     return column_index_from_string(letters.decode())
 
 
-def _area(left: bytes, top: bytes, right: bytes, bottom: bytes) -> int:
-    width = _column(right) - _column(left) + 1 if left and right else 16_384
-    return abs(width * (int(bottom) - int(top) + 1 if top and bottom else 1_048_576))
+def _filled(sheet: Any) -> Iterator[Any]:
+    # Some programs state the sheet's size wrongly.
+    sheet.reset_dimensions()
+    for row in islice(sheet.iter_rows(), _LAST_ROW):
+        for cell in row[: limits.MOST_COLUMNS]:
+            if cell.value is not None or cell.data_type == "str":
+                check_size(cell.row, 0, 0)
+                yield cell
 
 
-def _load(data: bytes, values: bool) -> Any:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return load_workbook(io.BytesIO(data), data_only=values, keep_links=False)
-    except Exception:
-        # openpyxl has no one error for a damaged file: it lets through whatever its parsers raise.
-        raise Unreadable("is damaged: save it again as xlsx or CSV") from None
+def _cells(sheet: Any, file: str) -> dict[Span, Cell]:
+    cells = (_cell(cell, _span(cell, file)) for cell in _filled(sheet))
+    return {cell.span: cell for cell in cells}
 
 
-def _grid(sheet: Any, formulas: Any, file: str, rows: int, columns: int) -> Grid:
+def _unworked(sheet: Any, file: str) -> dict[Span, Cell]:
+    """Each formula, as it reads if the file does not have its result."""
+    spans = (_span(cell, file) for cell in _filled(sheet) if cell.data_type == "f")
+    return {span: Cell("", span, "has a formula that was never worked out") for span in spans}
+
+
+def _span(cell: Any, file: str) -> Span:
+    return Span(file, cell.row, cell.column, cell.column + 1)
+
+
+def _merged(cells: dict[Span, Cell], content: bytes) -> list[Cell]:
     """Cells that are merged downward each have the value, as they seem to."""
-    tops = {
-        (row, merged.min_col): merged.min_row
-        for merged in sheet.merged_cells.ranges
-        for row in range(merged.min_row, min(merged.max_row, rows) + 1)
-    }
-    grid = []
-    for row in range(1, min(rows, sheet.max_row) + 1):
-        cells = []
-        for column in range(1, min(columns, sheet.max_column) + 1):
-            at = tops.get((row, column), row)
-            span = Span(file, row, column, column + 1)
-            cells.append(_cell(sheet.cell(at, column), formulas.cell(at, column), span))
-        grid.append(cells)
-    return grid
+    found = {(span.line, span.column): cell for span, cell in cells.items()}
+    last, count = max((row for row, _ in found), default=0), len(found)
+    for letters, top, bottom in _MERGED.findall(content):
+        if first := found.get((int(top), column := _column(letters))):
+            rows = range(int(top) + 1, min(int(bottom), last) + 1)
+            check_size(0, 0, count := count + len(rows))
+            for row in rows:
+                found[row, column] = evolve(first, span=evolve(first.span, line=row))
+    return [found[place] for place in sorted(found)]
 
 
-def _cell(cell: Any, formula: Any, span: Span) -> Cell:
-    value = cell.value
-    match value:
-        case None:
-            stale = formula.data_type == "f" and cell.data_type == "n"
-            return Cell("", span, "has a formula that was never worked out" if stale else "")
+def _in_rows(cells: list[Cell]) -> Grid:
+    rows: dict[int, list[Cell]] = {}
+    for cell in cells:
+        if cell.text or cell.trouble:
+            rows.setdefault(cell.span.line, []).append(cell)
+    return list(rows.values())
+
+
+def _cell(cell: Any, span: Span) -> Cell:
+    match value := cell.value:
         case datetime.date() | datetime.time() | datetime.timedelta():
             shown = str(value).removesuffix(" 00:00:00")
-            return Cell(
-                shown, span, f"has a date or a time, {shown}: did the spreadsheet change it?"
-            )
+            trouble = f"has a date or a time, {shown}: did the spreadsheet change it?"
+            return Cell(shown, span, trouble)
         case bool():
             return Cell(str(value).upper(), span)
         case int() | float():
-            return Cell(_as_shown(value, cell.number_format), span)
+            return Cell(_as_shown(value, cell.number_format or ""), span)
         case _:
-            text = re.sub(r"_x000[dD]_\n?", "\n", str(value))
-            return Cell(tidy(text).strip(), span)
+            text = re.sub(r"_x000[dD]_\n?", "\n", str(value or ""))
+            return Cell(tidy(text).strip(), span, is_text=cell.data_type != "e")
 
 
 def _as_shown(value: float, number_format: str) -> str:

@@ -1,0 +1,45 @@
+"""All that a game is, with nothing of how or where it was written down."""
+
+from rulewright.compiler.export.data import fingerprint
+from rulewright.compiler.lowering.game import lower
+from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.diagnostics import render
+from rulewright.dsl.program.entities import Sentence
+from rulewright.dsl.program.types import TextType
+from support.programs import sound
+
+
+def words(value):
+    """A sentence in each of its languages, with what fills its holes."""
+    if isinstance(value, Sentence):
+        return {v.language: v.parts for v in value.text.versions}, words(value.values)
+    if isinstance(value, tuple | list):
+        return [words(item) for item in value]
+    return getattr(value, "name", value)
+
+
+def essence(game):
+    """The graph, and what is printed of each thing."""
+    program = sound(compile_game(game))
+    return fingerprint(lower(program)), {
+        thing.name: [
+            words([thing.title, thing.plural, thing.back, thing.written, thing.prose]),
+            [thing.genders, thing.icon and thing.icon.name, thing.picture and thing.picture.name],
+            [hint.topic for hint in thing.hints],
+            {field.name: first_value(program, field, thing) for field in thing.kind.all_fields()},
+        ]
+        for thing in program.things[1:]
+    }
+
+
+def first_value(program, field, thing):
+    if field.deferred or field.derived:
+        return None
+    values = [field.initial(thing.id, index) for index in (field.axis.ids if field.axis else [0])]
+    return words([program.texts[v] for v in values]) if field.type == TextType() else values
+
+
+def told(game):
+    """Its diagnostics as the designer reads them."""
+    result = compile_game(game)
+    return [render(found, result.sources) for found in result.diagnostics]
