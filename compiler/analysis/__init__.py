@@ -1,0 +1,1 @@
+"""Bots, and the balance figures that come of their play."""

@@ -1,0 +1,97 @@
+"""The bots, by name: `random`, `search`, and a game's own policies."""
+
+from attrs import asdict, frozen
+
+from rulewright.compiler.analysis.plan import plan_of
+from rulewright.compiler.analysis.searching import Searcher
+from rulewright.compiler.analysis.secrets import Secrets
+from rulewright.compiler.analysis.veiling import veiled
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.storage import State
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.lowering import folding as f
+from rulewright.compiler.playing.session import Bot
+from rulewright.compiler.wasm.engine import Engine
+from rulewright.compiler.wasm.features import RANDOM, Features
+from rulewright.dsl.diagnostics import did_you_mean
+from rulewright.dsl.failures import WrongCall
+from rulewright.dsl.program.game import Program
+
+SIMULATIONS = 1_000
+MOST_SIMULATIONS = 1_000_000
+
+
+@frozen
+class Temper:
+    """How a bot plays: by a policy's number or at `RANDOM`; and, with `simulations`, by a search
+    that plays out so many games in that way before each choice."""
+
+    policy: int = RANDOM
+    simulations: int = 0
+
+
+def temper_of(program: Program, name: str) -> Temper:
+    """`search` may be followed by `:N`, its simulations, and by `:POLICY`."""
+    known = {policy.name: number for number, policy in enumerate(program.policies)}
+    known["random"] = RANDOM
+    first, *rest = name.split(":")
+    simulations = 0
+    if first == "search":
+        counts = [part for part in rest if part.isdecimal()]
+        rest = [part for part in rest if not part.isdecimal()]
+        simulations = int(counts[0][:20]) if counts else SIMULATIONS
+        if len(counts) > 1 or len(rest) > 1 or not 0 < simulations <= MOST_SIMULATIONS:
+            raise WrongCall(
+                f"`search` may be followed by one number from 1 to {MOST_SIMULATIONS:,} and one"
+                f" policy, as in `search:5000`, not `{name}`"
+            )
+        name = rest[0] if rest else "random"
+    if name not in known:
+        names = ["random", "search", *(policy.name for policy in program.policies)]
+        hint = did_you_mean(name, names) or f"this game's bots are {', '.join(names)}"
+        raise WrongCall(f"there is no bot called `{name}`: {hint}")
+    return Temper(known[name], simulations)
+
+
+def sighted(graph: Graph) -> Graph:
+    """The same game, in which no policy can read what its seat does not know."""
+    return veiled(Secrets(graph)) if graph.program.policies else graph
+
+
+def features(graph: Graph, *, searching: bool = True, policies: bool = True) -> Features:
+    """What an engine needs for bots. A lost game is the better for each thing that it reached."""
+    reached = f.combined("+", list(graph.reached.values()))
+    progress = f.binary("/", f.binary("*", reached, e.Const(1000)), e.Const(len(graph.reached)))
+    return Features(policies=policies, searching=searching, progress=progress)
+
+
+def search_plan(graph: Graph) -> dict[str, object]:
+    """What `search.js` needs, ready for JSON."""
+    return asdict(plan_of(Secrets(graph)))
+
+
+def make_searcher(graph: Graph, *, policies: bool) -> Searcher:
+    secrets = Secrets(graph)
+    engine = Engine(veiled(secrets) if policies else graph, features(graph, policies=policies))
+    return Searcher(plan_of(secrets), engine)
+
+
+def make_bot(graph: Graph, name: str) -> Bot:
+    """It serves any seat, and the group, which knows what any of its seats knows."""
+    temper = temper_of(graph.program, name)
+    if temper.simulations:
+        searcher = make_searcher(graph, policies=temper.policy != RANDOM)
+        return lambda state, dice: searcher.choose(state, dice, temper.simulations, temper.policy)
+    machine = Machine(graph if temper.policy == RANDOM else sighted(graph))
+
+    def choose(state: State, dice: Dice) -> int:
+        if temper.policy == RANDOM:
+            return dice.below(len(machine.choices(state)))
+        scores = [one.scores[temper.policy] for one in machine.choices(state, described=True)]
+        best = max(scores)
+        tied = [number for number, score in enumerate(scores) if score == best]
+        return tied[dice.below(len(tied))]
+
+    return choose

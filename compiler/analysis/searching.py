@@ -1,0 +1,85 @@
+"""The `search` bot: a Monte Carlo tree search over guesses at what its seat does not know."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+
+from rulewright.compiler.analysis.guessing import Guesser
+from rulewright.compiler.analysis.plan import Plan
+from rulewright.compiler.graph.dice import Dice, mix
+from rulewright.compiler.graph.storage import AT, State
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.wasm.engine import Engine
+from rulewright.compiler.wasm.results import Searched
+
+WORLDS = 64
+EXPLORATION = 0.7
+
+
+class Searcher:
+    """`engine` must be compiled for searching."""
+
+    def __init__(self, plan: Plan, engine: Engine) -> None:
+        self._engine, self._machine = engine, Machine(engine.graph)
+        self.guesser = Guesser(plan, engine)
+
+    def choose(self, state: State, dice: Dice, simulations: int, rollouts: int) -> int:
+        """`rollouts` is the bot that plays out each game below the tree. `dice` are not changed."""
+        pause = self._engine.pauses([state])
+        ways, seat = int(pause.ways[0]), int(pause.seat[0])
+        if ways == 1:
+            return 0
+        # The game's own dice would foretell its rolls, so they only seed others.
+        lots = np.random.default_rng(mix(dice.state))
+        seats = 1 << seat >> 1 or self.guesser.plan.everyone
+        worlds = self.guesser.worlds(state, seats, min(WORLDS, simulations), lots)
+        guessed = self._engine.pauses(worlds)
+        worlds = worlds[(guessed.seat == seat) & (guessed.ways == ways)]
+        if not len(worlds):
+            return int(lots.integers(ways))
+        found = self._engine.search(
+            worlds,
+            int(lots.integers(1 << 62)),
+            simulations=simulations,
+            bots=[rollouts] * (self._engine.graph.seats + 1),
+            exploration=EXPLORATION,
+        )
+        real = self._appearances(state, seats)
+        merits = _merits(found, self._appearances(worlds[0].tolist(), seats))
+        scores = [merits.get(appearance, (-1.0, -1.0)) for appearance in real]
+        best = max(scores)
+        return int(lots.choice([number for number, score in enumerate(scores) if score == best]))
+
+    def _appearances(self, state: State, seats: int) -> list[Hashable]:
+        """Each choice as the seat sees it: an unseen thing is only a back in a place."""
+        unseen, node = self.guesser.unseen(state, seats), self._engine.graph.nodes[state[AT]]
+        options = [id(option) for option in getattr(node, "options", ())]
+        are_things = self.guesser.plan.frames[state[AT]].picks
+
+        def appearance(pick: int, is_thing: bool) -> Hashable:
+            if not is_thing or pick not in unseen:
+                return pick
+            return unseen[pick].look, state[unseen[pick].place] if unseen[pick].place else 0
+
+        return [
+            (id(choice.option.written), *map(appearance, choice.picks, are_things[number]))
+            for choice in self._machine.choices(state)
+            for number in [options.index(id(choice.option))]
+        ]
+
+
+def _merits(
+    found: Searched, appearances: Sequence[Hashable]
+) -> dict[Hashable, tuple[float, float]]:
+    """The most tried choice is best. But the search tells apart choices that look alike, and the
+    seat cannot: where there are such, each is worth what they are on average."""
+    tried: dict[Hashable, list[tuple[int, float]]] = {}
+    for appearance, visits, reward in zip(appearances, found.visits, found.rewards, strict=True):
+        if visits:
+            tried.setdefault(appearance, []).append((int(visits), float(reward)))
+    if len(set(appearances)) == len(appearances):
+        return {appearance: alike[0] for appearance, alike in tried.items()}
+    return {
+        appearance: (sum(reward for _, reward in alike) / len(alike), 0)
+        for appearance, alike in tried.items()
+    }
