@@ -3,7 +3,7 @@
 from attrs import frozen
 
 from rulewright.compiler.graph.expressions import Expression
-from rulewright.compiler.graph.nodes import Node, NodeId, RuleId
+from rulewright.compiler.graph.nodes import Message, Node, NodeId, RuleId
 from rulewright.compiler.graph.storage import Layout, Variable
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
@@ -37,6 +37,7 @@ class Asked:
     subjects: tuple[Variable, ...]
     rule: RuleId
     measures: tuple[Expression, ...]
+    labels: tuple[Message | None, ...]
 
 
 @frozen(eq=False, repr=False)

@@ -72,6 +72,7 @@ def _lower(game: Context, lines: Sequence[Run], questions: Sequence[Question]) -
             tuple(store.fields[subject] for subject in question.subjects),
             routines.write_entry(book, question.name, question.span, question.body),
             tuple(values.value(scope, measure.value) for measure in question.measures),
+            tuple(messages.message(scope, measure.label) for measure in question.measures),
         )
         for question in questions
     )

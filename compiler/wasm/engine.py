@@ -109,8 +109,8 @@ class Engine:
         moves = np.concatenate(found)
         after, pauses = self._follow(given, moves)
         parent, move, weight = moves.T
-        status, seat, _ = pauses.T
-        return Successors(parent, move, weight, after, status, seat, self.hashes(after))
+        status, seat, ways = pauses.T
+        return Successors(parent, move, weight, after, status, seat, ways, self.hashes(after))
 
     def play(
         self,

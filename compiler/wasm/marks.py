@@ -26,5 +26,6 @@ def touched(how: Touch, thing: Code, scope: Scope) -> str:
         return ""
     graph = scope.unit.graph
     things = len(graph.program.things)
-    mark = f"(i32.add {thing}(i32.const {len(graph.nodes) + how * things}))"
-    return when(inside(thing, 1, things - 1), f"(i32.store8 offset={{MARKS}} {mark}{YES})")
+    rows = (len(graph.nodes) + row * things for row in (how, Touch.ANY))
+    marked = "".join(f"(i32.store8 offset={{MARKS+{row}}} {thing}{YES})" for row in rows)
+    return when(inside(thing, 1, things - 1), marked)

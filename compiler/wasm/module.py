@@ -8,6 +8,7 @@ import wasmtime
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.wasm.code import NO
 from rulewright.compiler.wasm.constants import constants, new_memory
 from rulewright.compiler.wasm.features import Features
@@ -15,7 +16,7 @@ from rulewright.compiler.wasm.memory import WORD
 from rulewright.compiler.wasm.rules import write_rules
 from rulewright.compiler.wasm.scope import Unit
 from rulewright.compiler.wasm.site import Calls
-from rulewright.compiler.wasm.values import translate
+from rulewright.compiler.wasm.values import in_register, register, reloaded, translate
 
 PAGE = 0x10000
 MOST_ALLOWANCE = 2_000
@@ -78,11 +79,15 @@ def _run(graph: Graph, calls: Calls) -> str:
 
 
 def _alone(unit: Unit, expression: e.Expression) -> str:
-    """A call of a new function that works it out."""
+    """A call of a new function that works it out. A rule's locals are read from their slots."""
     scope = unit.scope()
     value = scope.value(expression)
     name = f"$alone{len(unit.functions)}"
-    unit.functions.append(f"(func {name} (result i32){scope.scratch.declarations()}\n{value})")
+    loaded = (part.variable for part in walk([expression]) if isinstance(part, e.Load))
+    slots = sorted({variable.offset for variable in loaded if in_register(variable)})
+    locals_ = "".join(f"(local {register(slot)} i32)" for slot in slots)
+    locals_ += scope.scratch.declarations()
+    unit.functions.append(f"(func {name} (result i32){locals_}\n{reloaded(slots)}{value})")
     return f"(call {name})"
 
 

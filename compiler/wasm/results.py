@@ -28,6 +28,7 @@ class Touch(IntEnum):
     SHOWN = 2
     CHANGED = 3
     USED = 4
+    ANY = 5
 
 
 @frozen(eq=False)
@@ -49,6 +50,7 @@ class Successors:
     states: States
     status: Numbers
     seat: Numbers
+    ways: Numbers
     hashes: Words
 
 

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.rules import Graph, Rule
 from rulewright.compiler.graph.storage import Variable
-from rulewright.compiler.wasm.memory import slot_address
 from rulewright.compiler.wasm.nesting import Cycle, Region, first_of, nest
 from rulewright.compiler.wasm.ranges import declared
 from rulewright.compiler.wasm.scope import Scope, Unit
 from rulewright.compiler.wasm.site import Calls, Flow, Known, Site, overwritten, reading
 from rulewright.compiler.wasm.steps import step
-from rulewright.compiler.wasm.values import in_register, register
+from rulewright.compiler.wasm.values import in_register, register, reloaded
 
 
 def write_rules(unit: Unit) -> Calls:
@@ -46,10 +45,7 @@ def _function(number: n.RuleId, rule: Rule, scope: Scope, calls: Calls) -> str:
     flow, slots = Flow(calls), [parameter.offset for parameter in rule.parameters]
     flow.arrive(rule.entry, dict(zip(map(reading, slots), calls.arguments[number], strict=True)))
     flow.registers |= {local.offset for local in rule.locals if in_register(local)}
-    reload = "".join(
-        f"(local.set {register(slot)} (i32.load (i32.const {slot_address(slot)})))"
-        for slot in sorted(flow.registers)
-    )
+    reload = reloaded(sorted(flow.registers))
     body = _region(nest(scope.unit.graph.nodes, rule.entry), scope, flow, reload)
     parameters = "".join(f"(param {register(slot)} i32)" for slot in slots)
     resume = "(param $resume i32)" if number in calls.pausing else ""

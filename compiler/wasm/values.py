@@ -1,5 +1,6 @@
 """Expressions as WebAssembly. What the ranges settle is worked out here, not in play."""
 
+from collections.abc import Iterable
 from typing import assert_never
 
 from rulewright.compiler.graph import expressions as e
@@ -7,7 +8,7 @@ from rulewright.compiler.graph.storage import Variable
 from rulewright.compiler.wasm import code as c
 from rulewright.compiler.wasm.code import NO, YES, Code
 from rulewright.compiler.wasm.folds import fold
-from rulewright.compiler.wasm.memory import fetch
+from rulewright.compiler.wasm.memory import fetch, slot_address
 from rulewright.compiler.wasm.ranges import ZERO, declared
 from rulewright.compiler.wasm.scope import Name, Scope
 
@@ -54,6 +55,14 @@ def in_register(variable: Variable) -> bool:
 
 def register(slot: int) -> str:
     return f"$v{slot}"
+
+
+def reloaded(slots: Iterable[int]) -> str:
+    """Fills registers from their slots."""
+    return "".join(
+        f"(local.set {register(slot)} (i32.load (i32.const {slot_address(slot)})))"
+        for slot in slots
+    )
 
 
 def _load(load: e.Load, scope: Scope) -> Code:

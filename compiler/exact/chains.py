@@ -1,0 +1,148 @@
+"""Where random play stops, and how soon: a Markov chain, solved one cycle of states at a time."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from typing import Generic, TypeVar
+
+from attrs import frozen
+
+from rulewright.compiler.exact.space import Space, TooMany
+from rulewright.compiler.wasm.results import Status
+
+Share = TypeVar("Share", Fraction, float)
+
+MOST_BITS = 3_000
+"""Of a denominator: about 900 digits."""
+MOST_WORK = 4_000_000
+"""Multiplications spent on cycles. One of fractions counts for several."""
+
+_NEVER, _CHOICES, _CHANCES = -1, -2, -3
+"""Stand beside the states that a share can go to. The last two only count what passes."""
+
+
+class TooLong(Exception):
+    """The fractions would be too long to be of use."""
+
+
+@frozen
+class Fate(Generic[Share]):
+    """The chance of each state that play stops at, and of never stopping.
+
+    `choices` and `chances` are how many are made on average, if it always stops.
+    """
+
+    stops: dict[int, Share]
+    never: Share
+    choices: Share
+    chances: Share
+
+
+class Chain:
+    def __init__(self, space: Space) -> None:
+        self._first: list[int] = space.first.tolist()
+        self._target: list[int] = space.target.tolist()
+        self._weight: list[int] = space.weight.tolist()
+        self._is_choice: list[bool] = (space.status == Status.CHOICE).tolist()
+
+    def fate(self, start: int, ratio: Callable[[int, int], Share]) -> Fate[Share]:
+        """`ratio` makes the kind of number that is wanted. Raises `TooLong` or `TooMany`."""
+        zero = ratio(0, 1)
+        flow: dict[int, Share] = defaultdict(lambda: zero, {start: ratio(1, 1)})
+        work = _Work()
+        for states in reversed(list(self._components(start))):
+            rows = {state: self._row(state, ratio) for state in states}
+            if rows[states[0]]:
+                _drain(rows, flow, zero, work)
+        never, choices, chances = (flow.pop(key, zero) for key in (_NEVER, _CHOICES, _CHANCES))
+        return Fate(dict(flow), never, choices, chances)
+
+    def _row(self, state: int, ratio: Callable[[int, int], Share]) -> dict[int, Share]:
+        moves = slice(self._first[state], self._first[state + 1])
+        weights: dict[int, int] = defaultdict(int)
+        for target, weight in zip(self._target[moves], self._weight[moves], strict=True):
+            weights[target] += weight
+        if total := sum(weights.values()):
+            weights[_CHOICES if self._is_choice[state] else _CHANCES] = total
+        return {target: ratio(weight, total) for target, weight in weights.items()}
+
+    def _components(self, start: int) -> Iterator[list[int]]:
+        """Tarjan's: each set of states that all lead to each other, after all that it leads to."""
+        first, target, done = self._first, self._target, len(self._first)
+        lowest, open_ = {start: 0}, [start]
+        path = [(start, 0, iter(target[first[start] : first[start + 1]]))]
+        while path:
+            state, place, onward = path[-1]
+            for after in onward:
+                if after not in lowest:
+                    lowest[after] = len(open_)
+                    path.append((after, len(open_), iter(target[first[after] : first[after + 1]])))
+                    open_.append(after)
+                    break
+                if lowest[after] < lowest[state]:
+                    lowest[state] = lowest[after]
+            else:
+                path.pop()
+                if lowest[state] == place:
+                    yield open_[place:]
+                    while len(open_) > place:
+                        lowest[open_.pop()] = done
+                else:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[state])
+
+
+class _Work:
+    def __init__(self) -> None:
+        self._done = 0
+
+    def spend(self, steps: int, share: Share) -> None:
+        if isinstance(share, Fraction):
+            bits = share.denominator.bit_length()
+            self._done += steps * (8 + bits // 50)
+            if bits > MOST_BITS or self._done > MOST_WORK:
+                raise TooLong
+        else:
+            self._done += steps
+            if self._done > MOST_WORK:
+                raise TooMany("its loops are too tangled")
+
+
+def _drain(
+    rows: dict[int, dict[int, Share]], flow: dict[int, Share], zero: Share, work: _Work
+) -> None:
+    """Sends on all that flows into these states, by taking them out one at a time.
+
+    Whatever led to a state then leads to wherever it led. Nothing is ever subtracted, so floats
+    stay accurate (Grassmann, Taksar and Heyman).
+    """
+    sources: dict[int, set[int]] = {state: set() for state in rows}
+    for state, row in rows.items():
+        for target in row.keys() & rows.keys():
+            sources[target].add(state)
+    queue = sorted((len(sources[state]) * len(rows[state]), state) for state in rows)
+    while queue:
+        cost, state = heapq.heappop(queue)
+        if (now := len(sources[state]) * len(rows[state])) > cost:
+            heapq.heappush(queue, (now, state))
+            continue
+        row = _without_loop(state, rows.pop(state), zero)
+        before = sources.pop(state) - {state}
+        for target in row.keys() & rows.keys():
+            sources[target].remove(state)
+            sources[target] |= before
+        for onward in [flow, *(rows[source] for source in before)]:
+            share = onward.pop(state, zero)
+            work.spend(0 if onward is flow else len(row), share)
+            for target, part in row.items():
+                onward[target] = onward.get(target, zero) + share * part
+
+
+def _without_loop(state: int, row: dict[int, Share], zero: Share) -> dict[int, Share]:
+    """Where a state leads in the end, however often it first leads to itself."""
+    if (again := row.pop(state, None)) is None:
+        return row
+    leaving = sum((share for target, share in row.items() if target >= _NEVER), zero)
+    if not leaving:
+        return {_NEVER: again}
+    return {target: share / leaving for target, share in row.items()}
