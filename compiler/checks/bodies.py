@@ -43,14 +43,19 @@ class Bodies:
         }
 
     def is_own(self, home: Home) -> bool:
-        """Whether the designer can change it: it is not in a bundled module that they use."""
-        module = self.program.modules[home.module]
-        return module is self.program.root or not module.bundled
+        return is_own(self.program, home)
 
     def must_be_used(self, home: Home) -> bool:
         """A module that is made to be used offers more than any one game takes."""
         root = self.program.root
         return self.program.modules[home.module] is root and root.role != "ruleset"
+
+    def lines(self) -> set[tuple[str, int]]:
+        """The file and line of each declaration and step."""
+        spans = [one.span for one in (*self.things, *self.fields, *self.of, *self.program.claims)]
+        spans += [span for field in self.fields for span in field.spans.values()]
+        spans += [p.span for b in self.all for p in b.parts if isinstance(p, s.Step | s.Option)]
+        return {(span.file, span.line) for span in spans}
 
     def behind(self, parts: tuple[Part, ...]) -> Iterator[Part]:
         """`parts`, and those of each phrase that they use, however indirectly."""
@@ -83,6 +88,12 @@ class Bodies:
                 owners.setdefault(answer, []).append(thing)
         for answer, things in owners.items():
             yield _body(answer, answer.body, None, (), tuple(things))
+
+
+def is_own(program: Program, home: Home) -> bool:
+    """Whether the designer can change it: it is not in a bundled module that they use."""
+    module = program.modules[home.module]
+    return module is program.root or not module.bundled
 
 
 def _body(

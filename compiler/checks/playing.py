@@ -1,7 +1,5 @@
 """The two tiers that run a game. A quick check never loads this, nor the libraries behind it."""
 
-from collections.abc import Callable
-
 from attrs import frozen
 
 from rulewright.compiler.checks import verdicts
@@ -9,45 +7,51 @@ from rulewright.compiler.checks.played.goals import goals_of
 from rulewright.compiler.checks.played.secrets import Secrets
 from rulewright.compiler.checks.played.tier import failures, open_ties, play, traced
 from rulewright.compiler.checks.played.trial import Trial
-from rulewright.compiler.checks.proved.endless import endless
-from rulewright.compiler.checks.proved.exhaustive import Swept
+from rulewright.compiler.checks.proved.endless import cannot_end, endless
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.proved.tier import Prover
-from rulewright.compiler.checks.results import Finding, Judgement
+from rulewright.compiler.checks.results import Depth, Finding, Judgement, Progress
 from rulewright.compiler.checks.static.tier import Study
+from rulewright.dsl.diagnostics import Diagnostic
 
-MORE_FOR_THE_MAIN_SETUP = 3
+MORE_FOR_THE_MAIN_SETUP = 2
 
 
 @frozen
 class Tried:
+    """`missed` is about things, by name, that another set-up may yet have `reached`."""
+
     findings: list[Finding]
+    missed: dict[str, Diagnostic]
+    reached: set[str]
     claims: list[Judgement]
     games: int
     states: int
 
 
-def play_and_prove(
-    studied: Study, proves: bool, effort: int, seed: int, progress: Callable[[str], None]
-) -> Tried:
-    """Unless it `proves`, it has a verdict only on the claims that a game of its own refutes."""
+def play_and_prove(studied: Study, depth: Depth, progress: Progress) -> Tried:
+    """Unless it `proves`, it searches only for a victory, and gives only the claims that fail."""
     progress("playing")
-    story = studied.live.story
-    trial = Trial(story, goals_of(story.graph, things=proves), searching=proves)
+    story, effort = studied.live.story, depth.effort
+    trial = Trial(story, goals_of(story.graph, things=True))
     secrets = Secrets(trial.machine)
-    unfinished = play(trial, secrets, seed, effort * (MORE_FOR_THE_MAIN_SETUP if proves else 1))
+    more = MORE_FOR_THE_MAIN_SETUP if depth.proves else 1
+    unfinished = play(trial, secrets, depth.seed, effort * more)
     space = Space(trial, effort)
-    trapped = endless(space, unfinished, effort) if unfinished else None
-    findings = [traced(trial, *trapped)] if trapped else []
-    prover = Prover(space, studied, effort, seed) if proves else None
-    if prover:
-        findings += [*open_ties(trial, seed, effort), *prover.run(progress)]
+    prover = Prover(space, studied, effort, depth.seed)
+    findings = prover.everything(progress) if depth.proves else prover.a_victory()
+    findings += open_ties(trial, depth.seed, effort) if depth.proves else ()
+    trapped = prover.swept.trap()
+    if unfinished and not prover.swept.complete:
+        trapped = endless(space, unfinished, effort)
+    if trapped is not None:
+        findings.append(traced(trial, cannot_end(trial, trapped), trapped))
     findings += failures(trial, secrets)
-    swept = prover.swept if prover else Swept(False, 0, False)
-    judged = [goal for goal in trial.goals if proves or goal.sort == "breach"]
+    judged = [goal for goal in trial.goals if depth.proves or goal.sort == "breach"]
     claims = [
-        *verdicts.of_goals(trial, judged, prover.impossible if prover else {}),
-        *verdicts.built_in(trial, secrets, swept, trapped[1] if trapped else None),
+        *verdicts.of_goals(trial, judged, prover.impossible),
+        *verdicts.built_in(trial, secrets, prover.swept, trapped),
     ]
-    claims = [claim for claim in claims if proves or claim.verdict == "refuted"]
-    return Tried(findings, claims, trial.games, trial.states)
+    claims = [claim for claim in claims if depth.proves or claim.verdict == "refuted"]
+    reached = {goal.subject.name for goal in trial.witnesses}
+    return Tried(findings, prover.missed, reached, claims, trial.games, trial.states)

@@ -1,5 +1,6 @@
 """What a check gives back. It is all plain data: nothing here points into a program."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from attrs import evolve, frozen
@@ -9,6 +10,19 @@ from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.source import Source, Span
 
 Verdict = Literal["proved", "refuted", "unknown"]
+
+Progress = Callable[[str], None]
+"""Is told what is about to be done."""
+
+
+@frozen
+class Depth:
+    """How far to go in one set-up. `effort` multiplies every budget."""
+
+    plays: bool = True
+    proves: bool = True
+    effort: int = 1
+    seed: int = 0
 
 
 @frozen

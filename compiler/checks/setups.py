@@ -4,6 +4,8 @@ from itertools import combinations
 
 from attrs import evolve
 
+from rulewright.compiler.checks.bodies import is_own
+from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program.game import Program, Variant
 from rulewright.dsl.program.truths import Setup
 
@@ -19,6 +21,28 @@ def other_setups(program: Program, asked: Setup) -> list[Setup]:
         if (variants, count) != (asked.variants, len(program.players))
     ]
     return setups + combined(program, asked)
+
+
+def with_own_variants(program: Program, asked: Setup) -> list[Setup]:
+    """Few set-ups, in which the designer's variants are all read, and each with each other."""
+    own = {v.name for v in program.variants if is_own(program, v.home) and not asked.variants}
+    groups = [setup for setup in combined(program, asked) if own.intersection(setup.variants)]
+    alone = own.difference(*(setup.variants for setup in groups))
+    return [evolve(asked, variants=(name,)) for name in sorted(alone)] + groups
+
+
+def own_setups(compiled: Compiled, asked: Setup) -> list[Setup]:
+    """Those that differ in something that the designer's own files speak of."""
+    program = compiled.program
+    own = {v.name for v in program.variants if is_own(program, v.home)}.union(asked.variants)
+    modules = (module for module in program.modules.values() if is_own(program, module.home))
+    counts = any("player" in compiled.sources[file].text for m in modules for file in m.files)
+    return [
+        setup
+        for setup in other_setups(program, asked)
+        if not setup.variants or own.intersection(setup.variants)
+        if counts or setup.players in (None, len(program.players))
+    ]
 
 
 def combined(program: Program, asked: Setup) -> list[Setup]:

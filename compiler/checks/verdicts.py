@@ -8,13 +8,14 @@ from rulewright.compiler.checks.naming import counted, named
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.secrets import Secrets
 from rulewright.compiler.checks.played.tier import title_of
-from rulewright.compiler.checks.played.traces import trace_of
+from rulewright.compiler.checks.played.traces import story_of
 from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved.exhaustive import Swept
 from rulewright.compiler.checks.proved.walkthroughs import spent_by
 from rulewright.compiler.checks.results import Judgement
 from rulewright.compiler.graph.nodes import Choose, Move, Set
 from rulewright.compiler.playing.records import record_of
+from rulewright.compiler.playing.session import Session
 from rulewright.dsl.program.truths import Claim
 
 _NOT_FOUND = "no game that was tried shows it, and nothing rules it out"
@@ -51,7 +52,7 @@ def of_goals(trial: Trial, goals: list[Goal], impossible: dict[Goal, str]) -> It
             claim = evolve(claim, reason=_NOT_BROKEN if is_breach else _NOT_FOUND)
         if goal.sort == "ending" and moves is not None:
             spent = tuple((track.name, n) for track, n in spent_by(trial.machine, moves))
-            claim = evolve(claim, spent=spent, story=trace_of(trial.graph, moves, "").story)
+            claim = evolve(claim, spent=spent, story=story_of(Session(trial.graph, 0, moves)))
         yield claim
 
 
@@ -59,6 +60,7 @@ def built_in(
     trial: Trial, secrets: Secrets, swept: Swept, trapped: Moves | None
 ) -> Iterator[Judgement]:
     nodes, faults = trial.graph.nodes, trial.faults
+    everywhere = f"it holds in all {counted(swept.states, 'position')}"
     sorts = {
         "a player always has a choice": [at for at in faults if isinstance(nodes[at], Choose)],
         "values stay in range": [at for at in faults if isinstance(nodes[at], Set)],
@@ -69,8 +71,7 @@ def built_in(
         if places:
             claim = _shown(trial, evolve(claim, verdict="refuted"), faults[places[0]])
         elif swept.complete:
-            reason = f"it holds in all {counted(swept.states, 'position')}"
-            claim = evolve(claim, verdict="proved", reason=reason)
+            claim = evolve(claim, verdict="proved", reason=everywhere)
         yield claim
     removes = any(isinstance(node, Move) and node.zone is None for node in nodes)
     reason = (
@@ -79,12 +80,16 @@ def built_in(
     )
     yield Judgement("no card is lost or doubled", "proved", reason, "built-in")
     claim = Judgement("the game can end", "unknown", _NOT_FOUND, "built-in")
-    ended = next((moves for goal, moves in trial.witnesses.items() if goal.sort == "ending"), None)
-    if trapped is not None or ended is not None:
-        verdict = evolve(claim, verdict="proved" if trapped is None else "refuted")
-        claim = _shown(trial, verdict, (ended or ()) if trapped is None else trapped)
+    if ended := [moves for goal, moves in trial.witnesses.items() if goal.sort == "ending"]:
+        claim = _shown(trial, evolve(claim, verdict="proved"), min(ended, key=len))
     elif swept.complete:
         claim = evolve(claim, verdict="refuted", reason="none of its positions is an ending")
+    yield claim
+    claim = Judgement("play is never caught in a loop", "unknown", _NOT_BROKEN, "built-in")
+    if trapped is not None:
+        claim = _shown(trial, evolve(claim, verdict="refuted"), trapped)
+    elif swept.complete:
+        claim = evolve(claim, verdict="proved", reason=everywhere)
     yield claim
     claim = Judgement("no choice shows a player a secret", "unknown", _NOT_BROKEN, "built-in")
     if leak := next(iter(secrets.leaks.values()), None):

@@ -40,10 +40,22 @@ _TONES: dict[Verdict, console.Tone] = {"proved": "good", "refuted": "error", "un
     metavar="DIR",
     help="Write each game that shows a finding or reaches an ending: to replay, read and paste.",
 )
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 64),
+    metavar="J",
+    help="Check so many set-ups at once. The findings are the same.",
+)
 @seed_option
 @json_option
 def command(
-    named: Named, quick: bool, effort: int, traces: Path | None, seed: int | None, as_json: bool
+    named: Named,
+    quick: bool,
+    effort: int,
+    traces: Path | None,
+    jobs: int | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Find mistakes by reading the rules, playing them and searching them.
 
@@ -57,7 +69,7 @@ def command(
             quick=quick,
             effort=effort,
             seed=seed or 0,
-            jobs=min(MOST_JOBS, os.cpu_count() or 1),
+            jobs=jobs or usual_jobs(),
             progress=progress,
         )
     written = write_files(traces, _files(report)) if traces else []
@@ -68,6 +80,11 @@ def command(
         _show_claims(report.claims)
         _show_summary(report, quick, traces)
     return 0 if report.ok else 1
+
+
+def usual_jobs() -> int:
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(MOST_JOBS, cores or 1)
 
 
 @contextmanager

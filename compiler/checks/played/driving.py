@@ -41,7 +41,7 @@ def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
             if machine.read(goal.condition, state):
                 yield _keep(trial.witnesses, goal, moves)
         if status == "choice":
-            secrets.probe(state, moves)
+            secrets.probe(state, lambda: moves)
 
     @seeded(seed)
     @settings(

@@ -1,7 +1,7 @@
 """Whether a choice shows a secret: it does if it would read differently were the secret another."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from random import Random
 
@@ -15,14 +15,13 @@ from rulewright.compiler.graph.storage import AT, State, Variable
 from rulewright.compiler.interpreter import zones
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.playing.offers import picked
-from rulewright.compiler.playing.plan import plan_of
 from rulewright.compiler.playing.sight import back_of, mask_of, sight, veiled
-from rulewright.compiler.playing.table import Viewer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.program.entities import Thing
 
 TRIES = 4
 """How many other worlds are tried at one choice."""
+FIRST_VISITS = 6
 
 
 @frozen
@@ -49,10 +48,11 @@ class Secrets:
     def _speaker(self) -> Speaker:
         return Speaker(self.graph.program)
 
-    def probe(self, state: State, moves: Moves) -> None:
+    def probe(self, state: State, moves: Callable[[], Moves]) -> None:
+        """`moves` gives those that led to it."""
         at = state[AT]
         self._visits[at] += 1
-        if not self.any or at in self.leaks or self._visits[at].bit_count() > 1:
+        if not self.any or at in self.leaks or not _is_due(self._visits[at]):
             return
         seat = self.machine.seat(state)
         viewers = mask_of(seat) if seat else self.graph.everyone
@@ -60,8 +60,8 @@ class Secrets:
         for secret, other in (*self._swaps(state, seat), *self._changes(state, seat)):
             shown = shown or self._labels(state, viewers)
             if (instead := self._labels(other, viewers)) != shown:
-                label = next(iter((shown - instead) or (instead - shown)))
-                self.leaks[at] = Leak(secret, label, moves)
+                label = min((shown - instead) or (instead - shown))
+                self.leaks[at] = Leak(secret, label, moves())
                 return
 
     def _labels(self, state: State, viewers: int) -> Counter[str]:
@@ -122,21 +122,28 @@ class Secrets:
 
     def _changes(self, state: State, seat: int) -> Iterator[tuple[str, State]]:
         """A secret field of somebody else's takes another value."""
-        graph, asker = self.graph, mask_of(seat) if seat else self.graph.everyone
+        seats = (seat,) if seat else range(1, self.graph.seats + 1)
         for variable in self._fields:
             assert variable.field
-            plan = plan_of(graph)
-            place = self._random.randrange(variable.size)
-            axis = variable.axes[0] if variable.field.owner else None
-            owner = axis.first + place * axis.size // variable.size if axis else 0
-            keepers = Viewer(graph, plan, state, 0, 0).keepers(
-                plan.pieces[owner] if owner else None
-            )
-            for _ in range(0 if keepers & asker else TRIES):
-                other = list(state)
-                high = min(variable.high, variable.low + 100)
-                other[variable.offset + place] = self._random.randint(variable.low, high)
+            slots = [slot for slot, keeper in self._keepers(variable) if keeper not in seats]
+            for _ in range(TRIES if slots else 0):
+                other, high = list(state), min(variable.high, variable.low + 100)
+                other[self._random.choice(slots)] = self._random.randint(variable.low, high)
                 yield f"the secret {named(variable.field)}", other
+
+    def _keepers(self, variable: Variable) -> Iterator[tuple[int, int]]:
+        """Each slot, and the seat that knows it: 0 for none."""
+        program, axis = self.graph.program, variable.axes[0] if variable.axes else None
+        for place in range(variable.size):
+            id = axis.first + place * axis.size // variable.size if axis else 0
+            owner = program.things[id]
+            while owner and owner not in program.players:
+                owner = owner.parent
+            yield variable.offset + place, program.players.index(owner) + 1 if owner else 0
+
+
+def _is_due(visit: int) -> bool:
+    return visit <= FIRST_VISITS or visit.bit_count() == 1
 
 
 def _swap_rows(state: State, variable: Variable, one: int, other: int) -> None:

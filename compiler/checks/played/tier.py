@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulewright.compiler.checks.naming import plain
 from rulewright.compiler.checks.played.driving import drive
-from rulewright.compiler.checks.played.hunting import hunt
+from rulewright.compiler.checks.played.hunting import glimpses, hunt
 from rulewright.compiler.checks.played.secrets import Secrets
 from rulewright.compiler.checks.played.shrinking import shrunk
 from rulewright.compiler.checks.played.ties import ties
@@ -20,12 +20,15 @@ from rulewright.dsl.program.truths import Claim
 
 MOVES_AT_RANDOM = 150_000
 MOVES_BY_HYPOTHESIS = 400
+GAMES_FOR_SECRETS = 12
 MOST_FAILURES = 6
 
 
 def play(trial: Trial, secrets: Secrets, seed: int, effort: int) -> Moves | None:
     """Gives a game that did not end, if it met one."""
     drive(trial, secrets, seed, MOVES_BY_HYPOTHESIS * effort)
+    for state, moves in glimpses(trial, seed, GAMES_FOR_SECRETS * effort) if secrets.any else ():
+        secrets.probe(state, moves)
     return hunt(trial, seed, MOVES_AT_RANDOM * effort)
 
 

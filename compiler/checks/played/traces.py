@@ -18,11 +18,15 @@ from rulewright.dsl.program.types import ThingType, Type, YesNoType, ZoneType
 _ROLLS_A_LINE = 8
 
 
-def trace_of(graph: Graph, moves: Moves, title: str, language: str | None = None) -> Trace:
+def trace_of(graph: Graph, moves: Moves, title: str) -> Trace:
     session = Session(graph, 0, moves)
-    told = lines(session.entries, ALL_KNOWING, Speaker(graph.program, language))
     example = "\n    ".join([f"example {_quoted(title)}:", *_example(session.machine, moves)])
-    return Trace(session.record(), tuple(line.text for line in told), example + "\n")
+    return Trace(session.record(), story_of(session), example + "\n")
+
+
+def story_of(session: Session) -> tuple[str, ...]:
+    told = lines(session.entries, ALL_KNOWING, Speaker(session.graph.program))
+    return tuple(line.text for line in told)
 
 
 def _example(machine: Machine, moves: Moves) -> Iterator[str]:

@@ -21,11 +21,12 @@ Truths = NDArray[np.bool_]
 class Trial:
     """`witnesses` has real moves from the start for each goal met, and `faults` for each node."""
 
-    def __init__(self, story: Story, goals: list[Goal], searching: bool) -> None:
+    def __init__(self, story: Story, goals: list[Goal]) -> None:
         self.story, self.graph, self.goals = story, story.graph, goals
         self.column = {goal: number for number, goal in enumerate(goals)}
+        self.win = next(goal for goal in goals if goal.sort == "win")
         conditions = tuple(goal.condition for goal in goals)
-        policies = searching and bool(self.graph.program.policies)
+        policies = bool(self.graph.program.policies)
         features = Features(readings=conditions, watched=conditions, policies=policies)
         self.engine = Engine(self.graph, features)
         self.machine = Machine(self.graph)
@@ -49,6 +50,13 @@ class Trial:
 
     def unmet(self) -> Truths:
         return np.array([goal not in self.witnesses for goal in self.goals])
+
+    def replays(self, moves: Moves) -> States | None:
+        """As `along`, or none if one of the moves cannot be made."""
+        try:
+            return self.along(moves)
+        except ValueError:
+            return None
 
     def along(self, moves: Sequence[int], start: States | None = None) -> States:
         """The state before each move, and the one after the last."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 
-from rulewright.compiler.checks.played.trial import Moves
+from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved.exhaustive import sweep
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.reach.flow import Reach, budget_for
@@ -12,8 +12,8 @@ from rulewright.dsl.diagnostics import Diagnostic
 STATES = 20_000
 
 
-def endless(space: Space, moves: Moves, effort: int) -> tuple[Diagnostic, Moves] | None:
-    """With the game up to the first point from which it provably cannot end."""
+def endless(space: Space, moves: Moves, effort: int) -> Moves | None:
+    """The game up to the first point from which it provably cannot end."""
     graph, states = space.graph, space.trial.along(moves)
 
     def is_trapped(made: int) -> bool:
@@ -27,11 +27,13 @@ def endless(space: Space, moves: Moves, effort: int) -> tuple[Diagnostic, Moves]
 
     if not is_trapped(len(moves)):
         return None
-    made = bisect_left(range(len(moves)), True, key=is_trapped)
-    found = Diagnostic(
+    return moves[: bisect_left(range(len(moves)), True, key=is_trapped)]
+
+
+def cannot_end(trial: Trial, moves: Moves) -> Diagnostic:
+    return Diagnostic(
         "cannot-end",
         "once play has come to this step, the game can never end",
-        graph.nodes[states[made, AT]].origin.span,
+        trial.graph.nodes[trial.along(moves)[-1, AT]].origin.span,
         hint="give it a way out",
     )
-    return found, moves[:made]

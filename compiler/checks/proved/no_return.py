@@ -2,7 +2,8 @@
 provably, however much time and luck remain.
 
 Suspects come from the moves that the other searches make: those after which the story's own
-account sees no way to win, and those that spend what a victory needs.
+account sees no way to win, and those that spend what a victory needs. In a game that is small
+enough, they are simply all the choices that leave the positions from which it can be won.
 """
 
 from collections.abc import Iterator
@@ -10,9 +11,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulewright.compiler.checks.naming import listed, named
-from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.steps import steps_run
-from rulewright.compiler.checks.played.trial import Moves
+from rulewright.compiler.checks.played.trial import Moves, Truths
 from rulewright.compiler.checks.proved.exhaustive import sweep
 from rulewright.compiler.checks.proved.guide import Guide, Need, Task
 from rulewright.compiler.checks.proved.pretences import Inside, confined, timeless
@@ -28,20 +28,23 @@ from rulewright.dsl.diagnostics import Diagnostic, Related
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.steps import DeadEnd
+from rulewright.dsl.source import Span
 
 MOST_SUSPECTS = 12
 SAMPLES = 3
 STATES_TO_SWEEP = 3000
+STATES_TO_CHART = 5000
+MOST_EDGES = 200
 STATES_TO_SEEK = 40_000
 
-Suspect = Fact | tuple[Thing, int]
-"""A fact that is taken away, or a thing and the slot of its flag that changes."""
+Suspect = Fact | tuple[Thing, int] | Span
+"""A fact that is taken away; a thing and the slot of its flag that changes; or just an option."""
 
 
 class NoReturn:
-    def __init__(self, space: Space, win: Goal, within: Phrase | None) -> None:
-        self.space, self.win, self.within = space, win, within
-        self.guide = Guide(space.trial, [win])
+    def __init__(self, space: Space, within: Phrase | None) -> None:
+        self.space, self.win, self.within = space, space.trial.win, within
+        self.guide = Guide(space.trial, [self.win])
         self._inside = Inside(space, within)
         self._chooses = np.array([isinstance(node, Choose) for node in space.graph.nodes])
         self._is_need = np.array([isinstance(one, Need) for one in self.guide.marked], np.bool_)
@@ -56,11 +59,11 @@ class NoReturn:
         return [link for link in takers if story.bodies.is_own(link.site.home)]
 
     def _watch(self, batch: Batch) -> None:
-        guide, nowhere = self.guide, np.zeros_like(batch.held)
-        before, after = guide.marks(batch.before, nowhere), guide.marks(batch.after, nowhere)
-        harms = (before & ~after & self._is_need) | (after & ~before & self._is_flag)
+        guide = self.guide
         chosen = (batch.status <= Status.CHANCE) & self._chooses[batch.before[:, AT]]
-        rows = np.flatnonzero(harms.any(axis=1) & chosen & self._inside(batch.after))
+        moves = np.flatnonzero(chosen & self._inside(batch.after))
+        before, after, harms = self._harms(batch.before[moves], batch.after[moves])
+        rows = np.flatnonzero(harms.any(axis=1))
         plans = zip(guide.plans(before[rows], True), guide.plans(after[rows], True), strict=True)
         for row, (was, now) in zip(rows.tolist(), plans, strict=True):
             if was is None or (now is not None and now.bit_count() <= was.bit_count()):
@@ -70,7 +73,30 @@ class NoReturn:
                     (now is not None, _suspect(guide.marked[column])), {}
                 )
                 if len(samples) < SAMPLES and (was, now) not in samples:
-                    samples[was, now] = batch.moves(row)
+                    samples[was, now] = batch.moves(int(moves[row]))
+
+    def _harms(self, before: States, after: States) -> tuple[Truths, Truths, Truths]:
+        """The marks before and after some moves, and those whose change may do harm."""
+        nowhere = np.zeros((len(before), len(self.space.trial.goals)), np.bool_)
+        was, now = self.guide.marks(before, nowhere), self.guide.marks(after, nowhere)
+        return was, now, (was & ~now & self._is_need) | (now & ~was & self._is_flag)
+
+    def _charted(self, effort: int) -> Iterator[tuple[Suspect, Moves]]:
+        """The designer's own options that give up every win, if all positions can be visited."""
+        trial, pretence = self.space.trial, timeless(self.space, self.within)
+        if (chart := sweep(self.space, STATES_TO_CHART * effort, pretence=pretence).chart) is None:
+            return
+        can_win = np.append(chart.leading_to(chart.wins), True)
+        edges = np.flatnonzero(can_win[chart.source] & ~can_win[chart.target])
+        for moves in map(chart.moves, edges[: MOST_EDGES * effort].tolist()):
+            if (states := trial.replays(moves)) is None or not self._chooses[states[-2, AT]]:
+                continue
+            rule = trial.graph.rules[trial.graph.nodes[states[-2, AT]].origin.rule]
+            if rule.source and trial.story.bodies.is_own(rule.source.home):
+                yield (
+                    trial.machine.choices(states[-2].tolist())[moves[-1]].option.written.span,
+                    moves,
+                )
 
     def findings(self, effort: int) -> Iterator[tuple[Diagnostic, Moves]]:
         self.space.watchers.remove(self._watch)
@@ -80,16 +106,21 @@ class NoReturn:
             for rank, moves in enumerate(samples.values())
         ]
         tries.sort(key=lambda one: (one[0], one[1], not isinstance(one[2], Fact)))
+        suspects = [(suspect, moves) for _, _, suspect, moves in tries]
         settled: set[object] = set()
-        left = MOST_SUSPECTS * effort
-        for _, _, suspect, moves in tries:
-            if suspect in settled or moves in settled or (left := left - 1) < 0:
-                continue
-            settled.add(moves)
-            states = self.space.trial.along(moves)
-            if self._is_lost(states[-1:], effort) and self._was_open(states, effort):
-                settled.add(suspect)
-                if not self._is_meant(states, moves):
+        for group in (suspects, self._charted(effort)):
+            left = MOST_SUSPECTS * effort
+            for suspect, moves in group:
+                if suspect in settled or moves in settled or left == 0:
+                    continue
+                settled.add(moves)
+                states = self.space.trial.along(moves)
+                if self._is_meant(states, moves):
+                    continue
+                left -= 1
+                if self._is_lost(states[-1:], effort) and self._was_open(states, effort):
+                    choice = self.space.trial.machine.choices(states[-2].tolist())[moves[-1]]
+                    settled.update((suspect, choice.option.written.span))
                     yield self._worded(suspect, states, moves), moves
 
     def _is_lost(self, state: States, effort: int) -> bool:
@@ -132,7 +163,9 @@ class NoReturn:
         story = self.space.trial.story
         ran = steps_run(self.space.trial, states[-2].tolist(), moves[-1])
         own = [k for k in story.links if k.span in ran and story.bodies.is_own(k.site.home)]
-        if isinstance(suspect, Fact):
+        if isinstance(suspect, Span):
+            lost, span, cause = list[Entity](), suspect, "once this is chosen"
+        elif isinstance(suspect, Fact):
             assert isinstance(suspect.subject, Entity)
             lost = [suspect.subject]
             own.sort(key=lambda link: (link.fact.subject is not lost[0], link.verb != "takes"))
@@ -154,7 +187,8 @@ class NoReturn:
             k for one in lost for k in story.about[one] if k.verb == "needs" and k.span != span
         ]
         needs = [k for k in needs if k.site in self.guide.sites and k.site not in lost]
-        until = f" until {named(self.within)} is over" if self.within else ""
+        is_whole = self.within in (None, self.space.graph.program.play)
+        until = f" until {named(self.within)} is over" if self.within and not is_whole else ""
         return Diagnostic(
             "no-return",
             f"{cause}, the game cannot be won{until}, however much time and luck remain",

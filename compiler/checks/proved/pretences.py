@@ -37,7 +37,7 @@ def confined(space: Space, within: Phrase | None) -> Pretence:
     inside = Inside(space, within)
 
     def bend(before: States, after: States, status: Numbers) -> None:
-        status[(status <= Status.CHANCE) & ~inside(after)] = Status.RETURNED
+        status[(status <= Status.CHANCE) & inside(before) & ~inside(after)] = Status.RETURNED
 
     return bend
 

@@ -1,6 +1,5 @@
 """Looking for a witness: the states nearest the goal first, and of those, the ones that are new."""
 
-import os
 from collections.abc import Sequence
 from heapq import heappop, heappush
 
@@ -15,9 +14,9 @@ from rulewright.compiler.checks.proved.packing import slots_of
 from rulewright.compiler.checks.proved.space import Pretence, Space, Tree
 from rulewright.compiler.wasm.results import States, Status
 
-BATCH = int(os.environ.get("B", 24))
-DEEP = int(os.environ.get("D", 1))
-ASIDE = float(os.environ.get("A", 1.5))
+BATCH = 24
+ASIDE = 1.5
+"""How many tasks further off a state counts if all that is new in it is beside the point."""
 GREEDY = 100.0
 MOST_STALE = 5000
 """How many states that show nothing new are kept, for when those that do run out."""
@@ -88,5 +87,5 @@ def seek(space: Space, quest: Quest, start: States | None = None, prefix: Moves 
             left = (_NO_PLAN if plan is None else plan.bit_count()) + ASIDE * grade
             rank = costs[-1] / _TICK + quest.haste * left
             number = tree.add(parent, int(batch.move[row]))
-            heappush(waiting, (grade == STALE, rank, DEEP * depths[-1], number, packed))
+            heappush(waiting, (grade == STALE, rank, depths[-1], number, packed))
     return None

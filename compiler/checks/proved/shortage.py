@@ -8,7 +8,7 @@ from attrs import evolve, frozen
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.steps import make_move, steps_run
-from rulewright.compiler.checks.played.trial import Moves
+from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved import pretences
 from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.seeking import Quest, seek
@@ -43,12 +43,22 @@ def shortage(space: Space, goal: Goal, budget: int) -> Diagnostic | None:
         quest = Quest(guide, [goal], budget, pretence=want.pretence)
         if (way := seek(space, quest)) is None:
             continue
+        if isinstance(want.what, Variable) and not want.what.axes:
+            way = seek(space, evolve(quest, haste=1.0, under=way.spent)) or way
+        if _is_real(space.trial, goal, way.moves):
+            space.trial.witnesses[goal] = way.moves
+            return None
         if isinstance(want.what, Fact):
             return _goods(space, want.what, way.moves, want.pretence)
-        if not want.what.axes:
-            way = seek(space, evolve(quest, haste=1.0, under=way.spent)) or way
         return _clock(space, want.what, way.moves, want.pretence)
     return None
+
+
+def _is_real(trial: Trial, goal: Goal, moves: Moves) -> bool:
+    """A way may turn out not to have needed what was supplied."""
+    if (states := trial.replays(moves)) is None:
+        return False
+    return bool(trial.holding(states, trial.engine.pauses(states).status)[-1, trial.column[goal]])
 
 
 def _wants(space: Space, guide: Guide) -> Iterator[_Want]:

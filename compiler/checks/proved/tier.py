@@ -1,30 +1,31 @@
 """The proved tier: a witness for all that has one, and a proof for all that can be given one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from attrs import evolve
 
 from rulewright.compiler.checks.hints import asked_of
-from rulewright.compiler.checks.naming import counted, listed, named
+from rulewright.compiler.checks.naming import counted, named
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.hunting import hunt
 from rulewright.compiler.checks.played.tier import title_of, traced
 from rulewright.compiler.checks.proved.exhaustive import Swept, sweep
 from rulewright.compiler.checks.proved.free_loops import FreeLoops
 from rulewright.compiler.checks.proved.guide import Guide
+from rulewright.compiler.checks.proved.misses import Misses
 from rulewright.compiler.checks.proved.no_return import NoReturn
-from rulewright.compiler.checks.proved.seeking import Quest, seek
-from rulewright.compiler.checks.proved.shortage import shortage
+from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, seek
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way
 from rulewright.compiler.checks.reach.parts import variables_in
-from rulewright.compiler.checks.results import Finding
+from rulewright.compiler.checks.results import Finding, Progress
 from rulewright.compiler.checks.static.tier import Study
 from rulewright.compiler.checks.story.links import Link
-from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.truths import Claim
 
 STATES_AT_FIRST = 10_000
+STATES_ELSEWHERE = 3000
 STATES_FOR_A_VICTORY = 300_000
 STATES_A_VISIT = 5000
 MOST_VISITS = 10
@@ -35,13 +36,17 @@ MOST_WALKTHROUGHS = 4
 
 
 class Prover:
-    """`impossible` has the reason for each goal that provably never holds."""
+    """`impossible` has the reason for each goal that provably never holds.
+
+    `missed` has the finding about each thing, other than a victory, that is out of reach.
+    """
 
     def __init__(self, space: Space, studied: Study, effort: int, seed: int) -> None:
         self.space, self.trial, self.effort, self.seed = space, space.trial, effort, seed
         self.studied = studied
         self.asked = asked_of(self.trial.story.bodies)
         self.swept = Swept(False, 0, False)
+        self.missed: dict[str, Diagnostic] = {}
         self.impossible: dict[Goal, str] = {}
         reasons = {one: cause.reason for cause in reversed(studied.causes) for one in cause.lost}
         for goal in self.open():
@@ -54,10 +59,10 @@ class Prover:
         settled = self.trial.witnesses.keys() | self.impossible
         return [g for g in self.trial.goals if g not in settled and (not sorts or g.sort in sorts)]
 
-    def run(self, progress: Callable[[str], None]) -> list[Finding]:
-        space, effort, win = self.space, self.effort, self.trial.goals[0]
+    def everything(self, progress: Progress) -> list[Finding]:
+        space, effort, win = self.space, self.effort, self.trial.win
         asks_more = self.asked.no_return and win not in self.impossible
-        no_return = NoReturn(space, win, self.asked.within) if asks_more else None
+        no_return = NoReturn(space, self.asked.within) if asks_more else None
         loops = FreeLoops(space) if self.asked.free_loops else None
         progress("trying every move")
         self._sweep(STATES_AT_FIRST)
@@ -68,10 +73,12 @@ class Prover:
             find_way(space, goal, effort)
         progress("looking for a way to everything else")
         self._rest()
-        if any(goal.subject in self.trial.story.victories for goal in self.open("ending")):
+        if self._own(self.open("ending", "reached", "wish")):
             progress("trying every move, for longer")
-            self._sweep(STATES_FOR_A_VICTORY)
-        findings = [Finding(found) for found in (*self._out_of_reach(), *self._vain_wishes())]
+            is_vital = any(g.subject in self.trial.story.victories for g in self.open("ending"))
+            self._sweep(STATES_FOR_A_VICTORY if is_vital else STATES_FOR_THE_REST)
+        fatal, self.missed = self._misses().of_everything()
+        findings = [Finding(found) for found in (*fatal, *self._vain_wishes())]
         if no_return and win in self.trial.witnesses:
             progress("looking for points of no return")
             self._visit(no_return.risks())
@@ -81,6 +88,40 @@ class Prover:
             self._visit(loops.unseen())
             findings += [traced(self.trial, *found) for found in loops.findings(effort)]
         return findings
+
+    def a_victory(self) -> list[Finding]:
+        """For the other set-ups: any one will do, by any way."""
+        trial, effort = self.trial, self.effort
+        self._sweep(STATES_ELSEWHERE)
+        if self._own(self.open("win")):
+            self._bots("win")
+        for haste in (GREEDY, 1.5):
+            if self.open("win") and self._victories():
+                quest = Quest(Guide(trial, [trial.win]), [trial.win], STATES_TO_FIND * effort)
+                seek(self.space, evolve(quest, haste=haste))
+        if self.open("win") and self._victories():
+            self._sweep(STATES_FOR_THE_REST)
+        missed = [] if trial.win in trial.witnesses else self._victories()[:1]
+        found = [self._misses().of_victory(goal) for goal in missed]
+        return [Finding(one) for one in found if one and one.severity != "note"]
+
+    def _own(self, goals: list[Goal]) -> list[Goal]:
+        return [goal for goal in goals if self.trial.story.bodies.must_be_used(goal.subject.home)]
+
+    def _victories(self) -> list[Goal]:
+        """Those that reading has not ruled out."""
+        goals = [g for g in self.trial.goals if g.subject in self.trial.story.victories]
+        return [goal for goal in self._own(goals) if goal not in self._by_reading]
+
+    def _misses(self) -> Misses:
+        goals = [g for g in self.trial.goals if g.sort in ("ending", "reached")]
+        missed = [g for g in goals if g not in self.trial.witnesses and g not in self._by_reading]
+        return Misses(self.space, self._own(missed), self.impossible, self.effort)
+
+    def _bots(self, *wanted: str) -> None:
+        for bot in range(len(self.trial.graph.program.policies)):
+            if self.open(*wanted):
+                hunt(self.trial, self.seed, MOVES_BY_BOTS * self.effort, bot)
 
     def _sweep(self, budget: int) -> None:
         if not self.swept.complete:
@@ -93,9 +134,7 @@ class Prover:
     def _rest(self) -> None:
         trial, space, effort = self.trial, self.space, self.effort
         wanted = ("ending", "wish", "reached", "into play")
-        for bot in range(len(trial.graph.program.policies)):
-            if self.open(*wanted):
-                hunt(trial, self.seed, MOVES_BY_BOTS * effort, bot)
+        self._bots(*wanted)
         for goal in [goal for goal in trial.witnesses if goal.sort == "ending"][:MOST_WALKTHROUGHS]:
             if self.open(*wanted):
                 hunt(trial, self.seed, MOVES_BY_BOTS * effort, prefix=trial.witnesses[goal])
@@ -109,49 +148,6 @@ class Prover:
         """Makes for each of these steps, so that whoever watches the search sees it run."""
         for link in [] if self.swept.complete else links[: MOST_VISITS * self.effort]:
             seek(self.space, Quest(Guide(self.trial, [link]), [], STATES_A_VISIT * self.effort))
-
-    def _out_of_reach(self) -> Iterator[Diagnostic]:
-        """What the search shows to be out of reach, or fails to reach, past what reading showed."""
-        story = self.trial.story
-        missed = [
-            goal
-            for goal in self.trial.goals
-            if goal.sort in ("ending", "reached") and goal not in self.trial.witnesses
-            if goal not in self._by_reading and story.bodies.must_be_used(goal.subject.home)
-        ]
-        lost = [goal for goal in missed if goal in self.impossible]
-        told: set[object] = set()
-        for goal in (goal for goal in missed if goal.subject in story.victories):
-            found = self._victory(
-                goal, shortage(self.space, goal, STATES_TO_FIND * self.effort // 2)
-            )
-            if found.span not in told:
-                rest = [named(one.subject) for one in lost if one is not goal and one not in told]
-                told.update((found.span, *lost))
-                notes = (f"this also puts out of reach: {listed(rest)}",) if rest else ()
-                yield evolve(found, notes=notes + found.notes)
-        gone = {goal.subject for goal in lost}
-        for goal in lost:
-            if goal not in told and getattr(goal.subject, "parent", None) not in gone:
-                message = f"{named(goal.subject)} cannot be reached: {self.impossible[goal]}"
-                yield Diagnostic("unreachable", message, goal.subject.span, "warning")
-
-    def _victory(self, goal: Goal, cause: Diagnostic | None) -> Diagnostic:
-        name, is_sure = named(goal.subject), goal in self.impossible
-        more = ("this is not a proof; `--effort` searches further",)
-        if cause is None and is_sure:
-            message = f"the victory {name} cannot be reached: {self.impossible[goal]}"
-            return Diagnostic("unreachable", message, goal.subject.span)
-        if cause is None:
-            message = f"no way to the victory {name} was found, and no reason why there is none"
-            return Diagnostic("unproved", message, goal.subject.span, "note", notes=more)
-        related = (*cause.related, Related(goal.subject.span, "the victory"))
-        if is_sure:
-            self.impossible[goal] = f"{cause.message} ({cause.span})"
-            message = f"the victory {name} cannot be reached: {cause.message}"
-            return evolve(cause, message=message, related=related)
-        message = f"no way to the victory {name} was found, and it seems that {cause.message}"
-        return evolve(cause, message=message, severity="warning", related=related, notes=more)
 
     def _vain_wishes(self) -> Iterator[Diagnostic]:
         for goal, reason in self.impossible.items():

@@ -5,6 +5,7 @@ from attrs import evolve, frozen
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.played.goals import Goal, goals_of
 from rulewright.compiler.checks.played.hunting import hunt
+from rulewright.compiler.checks.played.shrinking import shrunk
 from rulewright.compiler.checks.played.steps import make_move
 from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved.guide import Guide
@@ -34,7 +35,7 @@ class Walkthrough:
 
 def walkthroughs(graph: Graph, effort: int = 1, seed: int = 0) -> list[Walkthrough]:
     """For each ending to which a way is found."""
-    trial = Trial(Story(Bodies(graph.program), graph), goals_of(graph, things=True), searching=True)
+    trial = Trial(Story(Bodies(graph.program), graph), goals_of(graph, things=True))
     possible = reach_of(graph, effort).endings
     endings = [
         g for g in trial.goals if g.sort == "ending" and getattr(g.subject, "id", 0) in possible
@@ -54,13 +55,16 @@ def find_way(space: Space, goal: Goal, effort: int) -> None:
     """Leaves the best way that it finds among the trial's witnesses."""
     trial = space.trial
     quest = Quest(Guide(trial, [goal]), [goal], STATES_TO_FIND * effort)
-    is_story = bool(space.tracks and quest.guide.levels.facts)
+    is_victory = goal.subject in trial.story.victories
+    is_story = bool(space.tracks and (quest.guide.levels.facts or is_victory))
     for haste in (GREEDY, 1.5) if is_story else (GREEDY,):
         if goal not in trial.witnesses:
             seek(space, evolve(quest, haste=haste))
-    if goal not in trial.witnesses or not is_story:
+    if goal not in trial.witnesses:
         return
-    for haste in (GREEDY, 1.0):
+    if not space.tracks:
+        trial.witnesses[goal] = shrunk(trial, trial.witnesses[goal], goal)
+    for haste in (GREEDY, 1.0) if is_story else ():
         known = sum(amount for _, amount in spent_by(trial.machine, trial.witnesses[goal]))
         budget = (STATES_TO_FIND if haste == GREEDY else STATES_TO_BETTER) * effort
         if way := seek(space, evolve(quest, budget=budget, haste=haste, under=known)):

@@ -1,0 +1,83 @@
+"""One report from the outcomes of several set-ups."""
+
+from collections.abc import Iterable
+
+from attrs import Factory, define, evolve
+
+from rulewright.compiler.checks.naming import as_options
+from rulewright.compiler.checks.results import Finding, Judgement, Report
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.program.truths import Setup
+from rulewright.dsl.source import Source, Span
+
+
+@define
+class Outcome:
+    """Of one set-up. `idle` is about what it leaves unused, which another set-up may yet use.
+
+    `lines` are those of the rules that apply in it; none if they could not be studied.
+    `missed` is about things that its search did not come to, and `reached` has those that it did.
+    """
+
+    findings: list[Finding]
+    sources: dict[str, Source]
+    idle: list[Diagnostic] = Factory(list)
+    lines: set[tuple[str, int]] = Factory(set)
+    missed: dict[str, Diagnostic] = Factory(dict)
+    reached: set[str] = Factory(set)
+    claims: list[Judgement] = Factory(list)
+    games: int = 0
+    states: int = 0
+
+
+def merged(main: Outcome, others: dict[Setup, Outcome]) -> Report:
+    idle = idle_everywhere(main, others)
+    findings = [*main.findings, *(Finding(found) for found in main.idle if _key(found) in idle)]
+    reached = {name for outcome in others.values() for name in outcome.reached}
+    findings += [Finding(found) for name, found in main.missed.items() if name not in reached]
+    told = {_key(finding.diagnostic) for finding in findings}
+    claims, sources = {claim.claim: claim for claim in main.claims}, dict(main.sources)
+    for setup, outcome in others.items():
+        sources |= outcome.sources
+        unused = (Finding(found) for found in outcome.idle if _key(found) in idle)
+        for finding in (*outcome.findings, *unused):
+            if (key := _key(found := finding.diagnostic)) not in told:
+                told.add(key)
+                notes = (f"with {as_options(setup)}", *found.notes)
+                findings.append(evolve(finding, diagnostic=evolve(found, notes=notes)))
+        for claim in outcome.claims:
+            if claim.claim not in claims or claims[claim.claim].verdict != "refuted":
+                reason = f"{claim.reason}, with {as_options(setup)}"
+                claims[claim.claim] = evolve(claim, reason=reason)
+    played = [outcome for outcome in (main, *others.values()) if outcome.games]
+    return Report(
+        tuple(_in_order(findings)),
+        tuple(claims.values()),
+        sources,
+        len(played),
+        sum(outcome.games for outcome in played),
+        sum(outcome.states for outcome in played),
+    )
+
+
+def idle_everywhere(main: Outcome, others: dict[Setup, Outcome]) -> set[tuple[str, Span]]:
+    """What goes unused in every set-up that has its line."""
+    studied = [(one.lines, set(map(_key, one.idle))) for one in (main, *others.values())]
+    return {
+        (code, span)
+        for _, keys in studied
+        for code, span in keys
+        if all((code, span) in idle for lines, idle in studied if (span.file, span.line) in lines)
+    }
+
+
+def _key(found: Diagnostic) -> tuple[str, Span]:
+    return found.code, found.span
+
+
+def _in_order(findings: Iterable[Finding]) -> list[Finding]:
+    def place(finding: Finding) -> tuple[int, Span]:
+        found = finding.diagnostic
+        return ("error", "warning", "note").index(found.severity), found.span
+
+    return sorted({finding.diagnostic: finding for finding in findings}.values(), key=place)
