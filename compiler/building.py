@@ -1,23 +1,48 @@
-"""The main job: all the files of a game that has passed its check."""
+"""Writing a game's files: one output, or all those of the main job. Neither runs the check."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Literal, get_args
 
-from attrs import frozen
+from attrs import fields, frozen
 
+from rulewright.compiler.decks.press import Press
 from rulewright.compiler.files import write_files
-from rulewright.compiler.sheets.printing import Sheets
-from rulewright.compiler.web.page import play_page
-from rulewright.dsl.compiling import Compiled
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.compiling import Compiled, WrongCall
+from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
+
+if TYPE_CHECKING:
+    from rulewright.compiler.sheets.printing import Format
+
+Output = Literal["rules", "reference", "cards", "calibration", "guide", "vocabulary", "translation"]
+OUTPUTS: tuple[Output, ...] = get_args(Output)
+
+_SHEET_FORMATS: dict[str, "Format"] = {".pdf": "pdf", ".html": "html", ".md": "markdown"}
+_ON_PAPER = ("paper", "orientation", "flip", "offset")
+_OF_FACES = ("size", "save_ink")
+_ENDINGS: dict[Output, dict[str, tuple[str, ...]]] = {
+    "rules": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
+    "reference": dict.fromkeys(_SHEET_FORMATS, ("paper", "size")),
+    "cards": {
+        ".pdf": (*_ON_PAPER, *_OF_FACES, "bleed", "fold", "marks"),
+        ".png": (*_OF_FACES, "bleed"),
+        ".json": (*_OF_FACES, "url"),
+        **dict.fromkeys((".csv", ".tsv", ".xlsx"), ()),
+    },
+    "calibration": {".pdf": _ON_PAPER},
+    "guide": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
+    "vocabulary": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
+    "translation": {".po": (), ".toml": ()},
+}
+"""The formats of each output, and the settings of the press that each one heeds."""
 
 
 @frozen
 class Built:
-    """`warnings` are the printer's own, such as of text that barely fits."""
+    """`warnings` are the printer's own, such as of a picture that will be blurred."""
 
     files: tuple[Path, ...]
-    warnings: tuple[Diagnostic, ...]
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def build(
@@ -25,16 +50,113 @@ def build(
     folder: Path,
     language: str | None = None,
     progress: Callable[[str], None] = lambda doing: None,
+    press: Press | None = None,
 ) -> Built:
     """Every file is made before any is written. A ruleset is printed, but has no page to play."""
-    sheets = Sheets(game, language)
+    from rulewright.compiler.decks.printing import Deck
+    from rulewright.compiler.sheets.printing import Sheets
+    from rulewright.compiler.web.page import play_page
+
+    press = press or Press()
+    _refuse_unheeded(press, _ENDINGS["cards"][".pdf"], "a build")
+    deck, sheets = Deck(game, language, press), Sheets(game, language, press.paper)
+    progress("printing the cards")
+    cards = deck.pdf()
     progress("printing the rules")
     contents: dict[str, str | bytes] = {
         "rules.pdf": sheets.rules("pdf"),
         "rules.html": sheets.rules("html"),
         "reference.pdf": sheets.reference("pdf"),
+        "cards.pdf": cards,
     }
     if game.program.play and game.program.root.role != "ruleset":
         progress("making the web page")
         contents["play.html"] = play_page(game, language)
-    return Built(tuple(write_files(folder, contents)), ())
+    return Built(tuple(write_files(folder, contents)), deck.warnings)
+
+
+def print_output(
+    game: Compiled, what: Output, out: Path, language: str | None = None, press: Press | None = None
+) -> Built:
+    """In the format that the ending of `out` names. Pictures of cards are written beside it."""
+    press, ending = press or Press(), out.suffix.lower()
+    refuse_wrong_call(what, out, press)
+    warnings: tuple[Diagnostic, ...] = ()
+    contents: Mapping[str, bytes]
+    if what == "translation":
+        contents = {out.name: _translation(game, out, language)}
+    elif what not in ("cards", "calibration"):
+        contents = {out.name: _sheet(game, what, _SHEET_FORMATS[ending], language, press)}
+    elif ending in (".pdf", ".png", ".json"):
+        contents, warnings = _deck(game, what, out, language, press)
+    else:
+        from rulewright.dsl.tables.writing import cards_as_sheet
+
+        contents = {out.name: cards_as_sheet(game, ending)}
+    return Built(tuple(write_files(out.parent, contents)), warnings)
+
+
+def refuse_wrong_call(what: Output, out: Path, press: Press) -> None:
+    """Raises `WrongCall` unless that output has this format, and heeds all that `press` sets."""
+    if what not in _ENDINGS:
+        known = did_you_mean(what, OUTPUTS) or f"choose from {', '.join(OUTPUTS)}"
+        raise WrongCall(f"there is no output called `{what}`: {known}")
+    *others, last = _ENDINGS[what]
+    if (ending := out.suffix.lower()) not in _ENDINGS[what]:
+        endings = " or ".join(filter(None, (", ".join(others), last)))
+        raise WrongCall(f"`{out.name or out}` must end in {endings}, which names its format")
+    _refuse_unheeded(press, _ENDINGS[what][ending], f"{what} as {ending}")
+
+
+def _refuse_unheeded(press: Press, heeded: tuple[str, ...], job: str) -> None:
+    for setting in fields(Press):
+        if setting.name not in heeded and getattr(press, setting.name) != setting.default:
+            flag = "no-marks" if setting.name == "marks" else setting.name.replace("_", "-")
+            raise WrongCall(f"--{flag} does nothing for {job}")
+
+
+def _deck(
+    game: Compiled, what: Output, out: Path, language: str | None, press: Press
+) -> tuple[dict[str, bytes], tuple[Diagnostic, ...]]:
+    from rulewright.compiler.decks.printing import Deck
+    from rulewright.compiler.decks.services import service_files
+    from rulewright.compiler.decks.tabletop import tabletop_files
+
+    deck = Deck(game, language, press)
+    if what == "calibration":
+        return {out.name: deck.calibration()}, ()
+    match out.suffix.lower():
+        case ".png":
+            return service_files(deck, out.stem), deck.warnings
+        case ".json":
+            return tabletop_files(deck, out), deck.warnings
+        case _:
+            return {out.name: deck.pdf()}, deck.warnings
+
+
+def _sheet(
+    game: Compiled, what: Output, format_: "Format", language: str | None, press: Press
+) -> bytes:
+    from rulewright.compiler.sheets.printing import Sheets
+    from rulewright.compiler.wording.hints import REFERENCE_SIZES
+
+    sheets = Sheets(game, language, press.paper)
+    if what != "reference":
+        writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
+        return writers[what](format_)
+    size = press.size and press.size.lower()
+    if size and size not in REFERENCE_SIZES:
+        raise WrongCall(f"reference cards are {', '.join(REFERENCE_SIZES)}: not `{press.size}`")
+    return sheets.reference(format_, size)
+
+
+def _translation(game: Compiled, out: Path, language: str | None) -> bytes:
+    """The game's texts as a catalogue, or the tool's own as a file of words to start from."""
+    from rulewright.compiler.sheets.printing import translation
+    from rulewright.compiler.wording.language import BUNDLED
+
+    if out.suffix.lower() == ".po":
+        return translation(game, language or out.stem, out if out.exists() else None)
+    if out.exists():
+        raise WrongCall(f"`{out}` is there already, and may hold a translator's work")
+    return (BUNDLED / "en.toml").read_bytes()

@@ -17,7 +17,8 @@ from rulewright.compiler.cli.options import (
     load,
     seed_option,
 )
-from rulewright.compiler.wording.speaker import Speaker
+from rulewright.compiler.cli.print import press_options, say_written
+from rulewright.compiler.decks.press import Press
 
 
 @click.command()
@@ -31,18 +32,27 @@ from rulewright.compiler.wording.speaker import Speaker
     help="The folder to write into.",
 )
 @click.option("--quick", is_flag=True, help="Check by reading the rules only.")
+@press_options
 @lang_option
 @seed_option
 @json_option
 def command(
-    named: Named, out: Path, quick: bool, language: str | None, seed: int | None, as_json: bool
+    named: Named,
+    out: Path,
+    quick: bool,
+    press: Press,
+    language: str | None,
+    seed: int | None,
+    as_json: bool,
 ) -> int:
     """Check a game, then write rules.pdf, rules.html, reference.pdf, cards.pdf and play.html.
 
     If anything fails, nothing is written, and earlier files stay as they are.
     """
+    from rulewright.compiler.decks.printing import Deck
+
     game = load(named, warnings=False)
-    Speaker(game.program, language)  # An unknown language is refused before the long check.
+    Deck(game, language, press)  # A wrong language, size or hint is refused before the long check.
     jobs = min(MOST_JOBS, os.cpu_count() or 1)
     with shown_progress() as progress:
         report = check_game(
@@ -57,12 +67,11 @@ def command(
             console.say_json({"error": reason, "files": [], "findings": findings})
         return 1
     with shown_progress() as progress:
-        built = build(game, out, language, progress)
+        built = build(game, out, language, progress, press)
     console.show(built.warnings, game.sources)
     if as_json:
         findings += map(console.finding_json, built.warnings)
         console.say_json({"files": [str(file) for file in built.files], "findings": findings})
     else:
-        for file in built.files:
-            console.say("Wrote ", (str(file), "strong"))
+        say_written(built)
     return 0

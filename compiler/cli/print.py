@@ -1,93 +1,98 @@
 """`rulewright print`: one printed output of a game."""
 
+from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
+from attrs import fields
 
+from rulewright.compiler.building import OUTPUTS, Built, Output, print_output, refuse_wrong_call
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.options import Named, game_options, json_option, lang_option, load
+from rulewright.compiler.decks import press as presses
+from rulewright.compiler.decks.press import Press
 from rulewright.compiler.failure import RulesError
-from rulewright.compiler.files import write_file
-from rulewright.compiler.wording.hints import PAPERS, REFERENCE_SIZES
-from rulewright.dsl.compiling import Compiled, WrongCall
 
-if TYPE_CHECKING:
-    from rulewright.compiler.sheets.printing import Format
+_MOST_LISTED = 8
 
-_OUTPUTS = ["rules", "reference", "guide", "vocabulary", "translation"]
-_FORMATS: dict[str, "Format"] = {".pdf": "pdf", ".html": "html", ".md": "markdown"}
+
+def _one_of(*words: str) -> click.Choice[str]:
+    return click.Choice(words, case_sensitive=False)
+
+
+def press_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
+    """Adds the flags that depend on the printer, which reach the command as `press`."""
+
+    @click.option("--paper", type=_one_of("a4", "letter"), help="A4 by default.")
+    @click.option("--size", metavar="SIZE", help="poker, bridge, tarot, mini, or mm as 70x120.")
+    @click.option(
+        "--orientation",
+        type=_one_of("portrait", "landscape"),
+        help="By default, the one that holds more cards.",
+    )
+    @click.option("--bleed", metavar="LENGTH", help="Around each card: 3, 0.125in or 36px.")
+    @click.option("--flip", type=_one_of("long", "short"), help="The edge on which sheets turn.")
+    @click.option("--offset", metavar="RIGHT,DOWN", help="Moves the backs, in mm: 1.5,-2.")
+    @click.option("--fold", is_flag=True, help="Fronts and backs on one side, to fold and glue.")
+    @click.option("--no-marks", is_flag=True, help="Leave out the crop marks.")
+    @click.option("--save-ink", is_flag=True, help="White cards, with no pictures.")
+    @wraps(command)
+    def run(bleed: str | None, offset: str | None, no_marks: bool, **others: Any) -> int | None:
+        given = {
+            name: others.pop(name) for name in [f.name for f in fields(Press)] if name in others
+        }
+        given["bleed"] = None if bleed is None else presses.length(bleed)
+        given["offset"] = None if offset is None else presses.offset(offset)
+        stated = {name: value for name, value in given.items() if value is not None}
+        return command(press=Press(marks=not no_marks, **stated), **others)
+
+    return run
+
+
+def say_written(built: Built) -> None:
+    """Of many files, the first few and the last."""
+    files = built.files
+    if len(files) > _MOST_LISTED:
+        files = (*files[: _MOST_LISTED - 2], files[-1])
+    for file in files:
+        console.say("Wrote ", (str(file), "strong"))
+    if more := len(built.files) - len(files):
+        console.say(f"Wrote {more} more beside them")
 
 
 @click.command()
 @game_options
-@click.argument("what", type=click.Choice(_OUTPUTS))
+@click.argument("what", type=click.Choice(OUTPUTS))
 @click.option("--out", required=True, type=Path, metavar="FILE", help="Its ending is the format.")
-@click.option("--paper", type=click.Choice(PAPERS, case_sensitive=False), help="A4 by default.")
-@click.option("--size", metavar="SIZE", help="Of a card: poker, bridge, tarot or mini.")
+@press_options
+@click.option("--url", metavar="ADDRESS", help="Where Tabletop Simulator will find the pictures.")
 @lang_option
 @json_option
 def command(
-    named: Named,
-    what: str,
-    out: Path,
-    paper: str | None,
-    size: str | None,
-    language: str | None,
-    as_json: bool,
+    named: Named, what: Output, out: Path, press: Press, language: str | None, as_json: bool
 ) -> None:
     """Write one output of a game, after the quick check.
 
-    A guide is for the designer, a vocabulary for those who write on a ruleset, and a translation
-    for a translator.
+    Cards are sheets to cut (.pdf), a picture of each face for a print service (.png), a deck for
+    Tabletop Simulator (.json) or a spreadsheet (.csv, .tsv, .xlsx). A calibration sheet measures
+    a printer's --offset. A guide is for the designer, a vocabulary for those who write on a
+    ruleset, and a translation for a translator.
     """
     from rulewright.compiler.checks.checking import check_compiled
 
+    refuse_wrong_call(what, out, press)
     game = load(named, warnings=False)
     report = check_compiled(game)
     if not report.ok:
         raise RulesError(report.diagnostics, report.sources)
-    console.show([d for d in report.diagnostics if d.severity == "warning"], report.sources)
-    if what == "translation":
-        written = [write_file(out, _translation(game, out, language))]
-    else:
-        written = [write_file(out, _sheet(game, what, out, language, paper, size))]
+    warnings = [found for found in report.diagnostics if found.severity == "warning"]
+    console.show(warnings, report.sources)
+    built = print_output(game, what, out, language, press)
+    console.show(built.warnings, game.sources)
     if as_json:
-        console.say_json({"files": [str(file) for file in written]})
+        findings = [console.finding_json(found) for found in (*warnings, *built.warnings)]
+        console.say_json({"files": [str(file) for file in built.files], "findings": findings})
     else:
-        console.say("Wrote ", (str(out), "strong"))
-
-
-def _sheet(
-    game: Compiled, what: str, out: Path, language: str | None, paper: str | None, size: str | None
-) -> bytes:
-    from rulewright.compiler.sheets.printing import Sheets
-
-    format_ = _FORMATS.get(out.suffix.lower())
-    if format_ is None:
-        raise WrongCall(f"`{out.name}` must end in .pdf, .html or .md, which names its format")
-    if size and (what != "reference" or size not in REFERENCE_SIZES):
-        raise WrongCall(
-            f"--size is for cards, and reference cards are {', '.join(REFERENCE_SIZES)}"
-        )
-    sheets = Sheets(game, language, paper)
-    if what == "reference":
-        return sheets.reference(format_, size)
-    writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
-    return writers[what](format_)
-
-
-def _translation(game: Compiled, out: Path, language: str | None) -> bytes:
-    """The game's texts as a catalogue, or the tool's own as a file of words to start from."""
-    from rulewright.compiler.sheets.printing import translation
-    from rulewright.compiler.wording.language import BUNDLED
-
-    if out.suffix.lower() == ".po":
-        return translation(game, language or out.stem, out if out.exists() else None)
-    if out.suffix.lower() != ".toml":
-        raise WrongCall(
-            f"`{out.name}` must end in .po, for the game's texts, or .toml, for our words"
-        )
-    if out.exists():
-        raise WrongCall(f"`{out}` is there already, and may hold a translator's work")
-    return (BUNDLED / "en.toml").read_bytes()
+        say_written(built)

@@ -1,0 +1,1 @@
+"""Cards: what each face shows, and how faces are laid on paper or saved as pictures."""

@@ -1,0 +1,87 @@
+// A back: a picture or a pattern, and the few words that tell the card from others.
+#import "parts.typ": *
+
+#let lattice(width, height, c) = box(width: width, height: height, clip: true, {
+  let step = 5mm
+  let reach = calc.ceil((width + height) / 2 / step)
+  let strokes = for n in range(-reach, reach + 1) {
+    let x = width / 2 + n * step
+    for lean in (-1, 1) {
+      (curve.move((x - lean * height / 2, 0mm)), curve.line((x + lean * height / 2, height)))
+    }
+  }
+  place(curve(stroke: 0.5pt + c.trim.transparentize(55%), ..strokes))
+})
+
+#let back(face, bleed) = context {
+  let ((width, height), c) = (sides(face), colours(face))
+  let (whole, smallest) = (bled(face, bleed, 0mm, 0mm, width, height), face.smallest * 1pt)
+  let (unit, room) = (calc.min(width, height) / 63.5, width - 2 * safe)
+  let bold = (font: data.theme.heading, weight: "bold")
+  let plaque(body, wide, largest, word, fill: c.paper) = {
+    let fitted = shrunk(align(center, { set par(leading: 0.4em); body }), wide - 4mm, largest * 3, calc.max(largest, smallest), smallest, word: word)
+    let drawn = box(fill: fill, stroke: 0.8pt + c.trim, radius: 1.2mm, inset: (x: 2mm, y: 2.4mm), fitted.body)
+    drawn + if not fitted.fits { overflow(face, smallest) }
+  }
+  set text(fill: c.ink)
+  wash(whole, c.band)
+  if face.picture != none { pictured(face, face.picture, whole, bleed) } else {
+    if c.band != c.paper { at(safe + 1mm, safe + 1mm, lattice(room - 2mm, height - 2 * safe - 2mm, c)) }
+    at(safe, safe, rect(width: room, height: height - 2 * safe, radius: 2mm, stroke: 1.2pt + c.trim))
+    at(safe + 1mm, safe + 1mm, rect(width: room - 2mm, height: height - 2 * safe - 2mm, radius: 1.2mm, stroke: 0.4pt + c.trim))
+    let side = calc.min(width * 0.5, height * 0.36)
+    place(center + horizon, star(side * 1.42, 16, 0.8, fill: c.band, stroke: 0.7pt + c.trim))
+    place(center + horizon, medallion(face.emblem, side, c))
+  }
+
+  let edge = if face.picture == none { safe + 3mm } else { safe }
+  let wide = width - 2 * edge
+  let head = {
+    let side = if face.badge == () { 0mm } else { 11 * unit }
+    let name = if face.heading != () {
+      shrunk(titling(weight: "bold", fill: c.on_band, smallcaps(runs(face.heading))), wide - side - 6mm, calc.max(side - 3mm, 7mm), calc.max(smallest, unit / 1mm * 9pt), smallest, word: widest(face, "heading", ..bold))
+    }
+    if name != none {
+      if not name.fits { overflow(face, smallest) }
+      place(horizon + left, dx: side / 2, box(width: wide - side / 2, fill: c.band.transparentize(8%), stroke: 0.6pt + c.trim, radius: 1.2mm, inset: (left: side / 2 + 2mm, y: 1.8mm), { set par(leading: 0.4em); name.body }))
+    }
+    if face.badge != () { badge(face.badge, side, c) } else { v(9mm) }
+  }
+  if face.badge != () or face.heading != () { at(edge, edge, block(width: wide, head)) } else if face.footer != () {
+    let name = titling(fill: c.on_band, smallcaps(runs(face.footer)))
+    at(edge, edge, plaque(name, wide, unit / 1mm * 8.5pt, widest(face, "footer", ..bold), fill: c.band))
+  }
+  let foot = block(width: wide, align(center, {
+    if face.marks != () { block(below: 1.6mm, text(size: calc.max(smallest, unit / 1mm * 8pt), chips(face.marks, c))) }
+    if face.title != () {
+      let name = titling(weight: "semibold", fill: c.strong, runs(face.title))
+      block(above: 0mm, plaque(name, wide, unit / 1mm * if face.heading == () { 13pt } else { 10pt }, widest(face, "title", ..bold)))
+    }
+  }))
+  let high = measure(foot).height
+  let word = (widest(face, "marks", ..bold) + 2.5) * calc.max(smallest, unit / 1mm * 8pt)
+  if high > height - 2 * edge - 12 * unit or (face.marks != () and word > wide) { overflow(face, smallest) }
+  at(edge, height - edge - high, foot)
+}
+
+#let token(face, bleed) = context {
+  let ((width, height), c) = (sides(face), colours(face))
+  let (edge, smallest) = (3.2mm, face.smallest * 1pt)
+  let (wide, high) = (width - 2 * edge, height - 2 * edge)
+  let body = align(center, text(fill: c.on_band, {
+    set par(leading: 0.3em, spacing: 0.45em)
+    par(titling(weight: "semibold", runs(face.title)))
+    if face.figures != () {
+      box(fill: c.paper, radius: 0.6em, inset: 0.3em, text(fill: c.ink, face.figures.map(f => [#icon(f.icon)#f.value]).join(" ")))
+    }
+  }))
+  let word = widest(face, "title", font: data.theme.heading, weight: "bold")
+  let largest = calc.max(smallest, calc.min(width, height) / 30mm * if face.emblem == none { 10pt } else { 8pt })
+  let name = shrunk(body, wide, if face.emblem == none { high } else { high * 0.62 }, largest, smallest, word: word)
+  wash(bled(face, bleed, 0mm, 0mm, width, height), c.band)
+  let side = if face.emblem == none { 0mm } else { calc.min(wide * 0.72, high - name.height - 1.6mm) }
+  let top = (height - name.height - if side > 0mm { side + 1.4mm } else { 0mm }) / 2
+  if side > 0mm { at((width - side) / 2, top, medallion(face.emblem, side, c)) }
+  at(edge, height - top - name.height, name.body)
+  if not name.fits { overflow(face, smallest) }
+}
