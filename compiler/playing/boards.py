@@ -2,18 +2,31 @@
 
 from collections.abc import Mapping
 
+from attrs import frozen
+
 from rulewright.dsl.program.entities import Board, Thing
 
-
-def drawn_board(board: Board, marks: Mapping[Thing, str], names: Mapping[Thing, str]) -> list[str]:
-    """Each mark has at most seven characters. A hex has its name written in it too."""
-    if board.shape == "hexes":
-        return _hexes(board, marks, names)
-    return _squares(board, marks)
+_INSIDE = 9
 
 
-def _squares(board: Board, marks: Mapping[Thing, str]) -> list[str]:
-    at = {place: marks[cell] or "." for cell, place in board.places.items()}
+@frozen
+class Marks:
+    """The signs of whose a cell is and what stands on it; and those of the cell itself."""
+
+    name: str
+    pieces: tuple[str, ...]
+    ground: str
+
+
+def drawn_board(board: Board, marks: Mapping[Thing, Marks]) -> list[str]:
+    return _hexes(board, marks) if board.shape == "hexes" else _squares(board, marks)
+
+
+def _squares(board: Board, marks: Mapping[Thing, Marks]) -> list[str]:
+    at = {
+        place: ("".join(marks[cell].pieces) + marks[cell].ground)[:_INSIDE] or "."
+        for cell, place in board.places.items()
+    }
     columns = range(min(c for c, _ in at), max(c for c, _ in at) + 1)
     rows = range(max(r for _, r in at), min(r for _, r in at) - 1, -1)
     width = max(map(len, [*at.values(), _column_name(columns[-1])])) + 2
@@ -37,15 +50,19 @@ def _column_name(column: int) -> str:
     return name
 
 
-def _hexes(board: Board, marks: Mapping[Thing, str], names: Mapping[Thing, str]) -> list[str]:
-    """Neighbours share their edges: a half column is four characters, and a row three lines."""
+def _hexes(board: Board, marks: Mapping[Thing, Marks]) -> list[str]:
+    """Neighbours share their edges: a half column is five characters, and a row three lines."""
     left = min(column for column, _ in board.places.values())
     top = max(row for _, row in board.places.values())
     canvas: dict[tuple[int, int], str] = {}
     for cell, (column, row) in board.places.items():
-        inside = [f"|{text[:7]:^7}|" for text in (names[cell], marks[cell])]
-        for down, text in enumerate(("  /   \\", *inside, "  \\   /"), (top - row) * 3):
-            for along, character in enumerate(text, (column - left) * 4):
+        name, pieces, ground = marks[cell].name, marks[cell].pieces, marks[cell].ground
+        name = f"{name[: _INSIDE - len(ground) - 1]} {ground}" if ground else name
+        spaced = " ".join(pieces)
+        standing = spaced if len(spaced) <= _INSIDE else "".join(pieces)
+        inside = [f"|{text[:_INSIDE]:^{_INSIDE}}|" for text in (name, standing)]
+        for down, text in enumerate((" _.-' '-._", *inside, " '-._ _.-'"), (top - row) * 3):
+            for along, character in enumerate(text, (column - left) * 5):
                 if character != " ":
                     canvas[down, along] = character
     width, height = max(x for _, x in canvas) + 1, max(y for y, _ in canvas) + 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from rulewright.compiler.playing.boards import drawn_board
+from rulewright.compiler.playing.boards import Marks, drawn_board
 from rulewright.compiler.playing.looks import look_of
 from rulewright.compiler.playing.plan import Piece
 from rulewright.compiler.playing.sight import back_of, veiled
@@ -24,11 +24,11 @@ def seat_symbol(player: Piece, seat: int) -> str:
     )
 
 
-def heading_of(speaker: Speaker, about: Thing | Kind) -> str:
+def heading_of(speaker: Speaker, about: Thing | Kind, count: int = 2) -> str:
     """A zone stands under its owner's name, which its heading need not repeat."""
     if isinstance(about, Kind):
         name = speaker.name(about)
-        return plain(capitalised(name.many or name.plain))
+        return plain(capitalised(name.many if name.many and count > 1 else name.plain))
     if about.parent and about.kind.holding:
         return speaker.text(about.title or about.kind)
     return speaker.text(about)
@@ -41,6 +41,18 @@ def items_of(table: Table) -> Iterator[Item]:
     while waiting:
         yield (item := waiting.pop())
         waiting += [*item.pawns, *(inner for row in item.rows for inner in row.items)]
+
+
+def things_on(viewer: Viewer) -> Iterator[Thing]:
+    """All that a player could point at and ask about: zones too, and what lies under a pile."""
+    table = viewer.table()
+    items = list(items_of(table))
+    yield from (item.thing for item in items if item.seen)
+    for row in (*table.rows, *(row for item in items for row in item.rows)):
+        if isinstance(row.about, Thing):
+            yield row.about
+            if row.pile:
+                yield from (item.thing for item in viewer.opened(row.about.id).items if item.seen)
 
 
 class Drawing:
@@ -58,6 +70,15 @@ class Drawing:
             if seat.readings or seat.rows:
                 lines += self._item(seat)
         return lines
+
+    def now(self, thing: Thing) -> list[str]:
+        """How one thing that is seen stands at this moment: its values, and all that it holds."""
+        item = self.viewer.item(thing.id)
+        rows = [row for row in item.rows if row.about is not thing]
+        if thing.id in self.viewer.graph.layout.zones:
+            rows.insert(0, self.viewer.opened(thing.id))
+        values = self.speaker.say("play.now", what=self._readings(item.readings))
+        return [*([values] if item.readings else []), *self._rows(rows, thing)]
 
     def _reading(self, reading: Reading) -> str:
         gauge, speaker = reading.gauge, self.speaker
@@ -89,7 +110,7 @@ class Drawing:
         return lines
 
     def _row(self, row: Row, holder: Thing | None = None) -> list[str]:
-        say, title = self.speaker.say, heading_of(self.speaker, row.about)
+        say, title = self.speaker.say, heading_of(self.speaker, row.about, row.count)
         drawn = [self._item(item) for item in row.items]
         if row.pile and row.items and row.items[0].seen:
             summary = say("play.on_top", n=row.count, what=drawn[0][0])
@@ -122,32 +143,37 @@ class Drawing:
             ]
             return [self.speaker.text(board.thing), *_in(rows), *self._standing(cells)]
         key: dict[str, dict[str, None]] = {}
-        marks = {cell.thing: _run_together(self._marks(cell, key)) for cell in cells}
-        names = {cell.thing: cell.thing.letter for cell in cells}
+        marks = {cell.thing: self._marks(cell, key) for cell in cells}
         legend = _packed([f"{mark} {' / '.join(meant)}" for mark, meant in key.items()])
-        lines = [*drawn_board(board, marks, names), *legend]
+        lines = [*drawn_board(board, marks), *legend]
         return [self.speaker.text(board.thing), *_in(lines), *self._standing(cells)]
 
-    def _marks(self, cell: Item, key: dict[str, dict[str, None]]) -> Iterator[str]:
+    def _marks(self, cell: Item, key: dict[str, dict[str, None]]) -> Marks:
         def mark(symbol: str | None, meaning: str, small: bool = False) -> str:
             initial = _initial(meaning)
             symbol = symbol or (initial.lower() if small else initial)
             key.setdefault(symbol, {})[meaning] = None
             return symbol
 
+        owner, pieces, ground = "", [], []
         if cell.seat:
             player = self.program.players[cell.seat - 1]
-            yield mark(seat_symbol(self.pieces[player.id], cell.seat), self.speaker.text(player))
+            owner = mark(seat_symbol(self.pieces[player.id], cell.seat), self.speaker.text(player))
         for item in _on(cell):
             look = self.pieces[item.thing.id].look
             own = look.symbol != look_of(item.thing.kind).symbol
             family = self.speaker.text(item.thing if own or not look.symbol else item.thing.kind)
-            yield mark(look.symbol, family) if item.seen else mark("?", self._name(item))
+            pieces.append(mark(look.symbol, family) if item.seen else mark("?", self._name(item)))
         if symbol := self.pieces[cell.thing.id].look.symbol:
-            yield mark(symbol, self.speaker.text(cell.thing.title or cell.thing.kind))
+            ground.append(mark(symbol, self.speaker.text(cell.thing.title or cell.thing.kind)))
         for reading in cell.readings:
             if isinstance(reading.gauge.field.type, YesNoType) and reading.value:
-                yield mark(reading.gauge.look.symbol, self._reading(reading), small=True)
+                ground.append(mark(reading.gauge.look.symbol, self._reading(reading), small=True))
+        runs = [(symbol, len(list(same))) for symbol, same in groupby(pieces)]
+        counted = [f"{symbol}{count}" if count > 1 else symbol for symbol, count in runs]
+        title = self.speaker.text(cell.thing).split() if cell.thing.title else []
+        name = max(reversed(title), key=len, default=cell.thing.letter)
+        return Marks(name, tuple(filter(None, [owner, *counted])), "".join(ground))
 
     def _standing(self, cells: tuple[Item, ...]) -> list[str]:
         """What a mark cannot say: who stands on a cell, whose they are, and its numbers."""
@@ -168,11 +194,6 @@ class Drawing:
 
 def _on(cell: Item) -> list[Item]:
     return [*cell.pawns, *(item for row in cell.rows for item in row.items)]
-
-
-def _run_together(marks: Iterable[str]) -> str:
-    runs = [(mark, len(list(same))) for mark, same in groupby(marks)]
-    return "".join(f"{mark}{count}" if count > 2 else mark * count for mark, count in runs)[:7]
 
 
 def _initial(name: str) -> str:

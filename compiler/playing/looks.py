@@ -17,11 +17,15 @@ _HINTS = ("hidden", "shown", "when", "unless", "pile", "parts", "pawn", "colour"
 
 @frozen
 class Look:
-    """`shown` is none where the designer has not said. `unless` turns `when` around."""
+    """`shown` is none where the designer has not said. `unless` turns `when` around.
+
+    What is `passing` is drawn only while it holds something, or is not 0.
+    """
 
     shown: bool | None = None
     when: Field | None = None
     unless: bool = False
+    passing: bool = False
     pile: bool = False
     parts: bool = False
     pawn: bool = False
@@ -85,6 +89,8 @@ def _with(look: Look, hint: Hint, entity: Entity) -> Look:
         did_you_mean(word, _HINTS) or f"the hints are {', '.join(_HINTS)}",
     )
     match word:
+        case "unless" if said == "empty" and (field or (kind and kind.holding)):
+            return evolve(look, passing=True)
         case "when" | "unless":
             need(kind, f"`look {word}` is for a kind or a thing")
             fields = {

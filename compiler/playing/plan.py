@@ -32,6 +32,10 @@ class Gauge:
     knowers: int
     look: Look
 
+    @property
+    def names_a_thing(self) -> bool:
+        return isinstance(self.field.type, ThingType)
+
     def read(self, state: State) -> int:
         return self.initial if self.slot is None else state[self.slot]
 
@@ -180,7 +184,7 @@ class _Planner:
         slot = variable.slot(*(found.id for found in (thing, index) if found)) if variable else None
         initial = field.initial(thing.id if thing else 0, index.id if index else 0)
         assert isinstance(initial, int)
-        counts = isinstance(field.type, NumberType) and not index
+        counts = isinstance(field.type, NumberType) and not index and not self.look(field).passing
         steady = counts and (thing is None or thing.kind.is_a(self.player) or initial != 0)
         knowers = self._keeper(thing or index) if field.secret else self.graph.everyone
         return Gauge(field, index, slot, initial, steady, knowers, self.look(field))

@@ -1,13 +1,17 @@
 """A game record: a saved game, a browser's save and a finding's trace are all this one format."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
 
+from rulewright.compiler.files import write_file
 from rulewright.compiler.graph.rules import Graph
+from rulewright.compiler.playing.positions import checksum
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.program.truths import Setup
 
@@ -17,6 +21,8 @@ MOST_MOVES = 100_000
 MOST_BYTES = 4_000_000
 LARGEST_SEED = 2**53 - 1
 """The largest whole number that every reader of JSON keeps exactly."""
+
+_MARK = re.compile(rb'\A\W*?\{[^{]*"format"\s*:\s*"' + FORMAT.encode())
 
 
 class BadRecord(WrongCall):
@@ -47,16 +53,8 @@ def record_of(
         Setup(setup.variants, graph.seats, setup.settings),
         seed,
         tuple(int(move) for move in moves),
-        None if state is None else checksum(state),
+        None if state is None else checksum(graph, state),
     )
-
-
-def checksum(state: Sequence[int]) -> str:
-    """FNV-1a, a slot at a time: the web page works out the same in three lines."""
-    total = 0x811C9DC5
-    for value in state:
-        total = ((total ^ int(value)) * 0x01000193) & 0xFFFFFFFF
-    return f"{total:08x}"
 
 
 def as_json(record: Record) -> dict[str, object]:
@@ -75,6 +73,17 @@ def as_json(record: Record) -> dict[str, object]:
 
 def as_text(record: Record) -> str:
     return json.dumps(as_json(record)) + "\n"
+
+
+def write_record(path: Path, record: Record) -> None:
+    """It replaces another saved game, but no other file."""
+    with suppress(OSError, ValueError):  # Writing meets the same trouble, and says what it is.
+        if path.is_file():
+            with path.open("rb") as file:
+                head = file.read(MOST_BYTES).replace(b"\0", b"")
+            if head.strip() and not _MARK.search(head):
+                raise WrongCall(f"{path} is already there, and is not a saved game")
+    write_file(path, as_text(record))
 
 
 def read_record(path: Path) -> Record:

@@ -11,7 +11,8 @@ from rulewright.compiler.interpreter.machine import Machine, Status
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.playing.entries import Entry, Remark, Scribe
 from rulewright.compiler.playing.plan import plan_of
-from rulewright.compiler.playing.records import MOST_MOVES, BadRecord, Record, checksum, record_of
+from rulewright.compiler.playing.positions import checksum
+from rulewright.compiler.playing.records import MOST_MOVES, BadRecord, Record, record_of
 from rulewright.compiler.playing.table import Viewer
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.program.game import Program
@@ -56,6 +57,12 @@ class Session:
     def seat(self) -> int:
         """Who is to choose, from 1; 0 for the group."""
         return self.machine.seat(self.state)
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether the choice that is waiting is to be told to nobody."""
+        node = self.graph.nodes[self.state[AT]]
+        return self.status == "choice" and isinstance(node, n.Choose) and node.secret
 
     def move(self, move: int) -> None:
         """Takes the choice with this number, or lets the waiting chance come up so."""
@@ -124,6 +131,10 @@ def playable(program: Program) -> Graph:
     return lower(program)
 
 
+def has_group_choices(graph: Graph) -> bool:
+    return any(isinstance(node, n.Choose) and node.seat is None for node in graph.nodes)
+
+
 def is_heading(graph: Graph, phrase: Phrase) -> bool:
     return phrase.role == "phase" and phrase.title is not None and phrase is not graph.program.play
 
@@ -133,11 +144,13 @@ def replay(graph: Graph, record: Record) -> Session:
     name = graph.program.root.name
     try:
         session = Session(graph, record.seed, record.moves)
-        if record.state in (None, checksum(session.state)):
+        if record.state in (None, checksum(graph, session.state)):
             return session
         trouble = "its moves lead to another position"
+        advice = ". To follow them all the same, take `state` out of the file"
     except NotOffered as error:
-        trouble = str(error)
+        trouble, advice = str(error), ""
     if record.game != name:
         raise BadRecord(f"it is a game of `{record.game}`, not of `{name}`")
-    raise BadRecord(f"{trouble}: the rules have changed since it was saved, or it is damaged")
+    cause = "the rules have changed since it was saved, or it is damaged"
+    raise BadRecord(f"{trouble}: {cause}{advice}")

@@ -92,15 +92,24 @@ class Viewer:
                 rows += [row for row in [self._zone(id, path)] if row.count]
             rows += self._zones(piece.zones, id in self._seats, path)
             rows += self._by_kind(filter(self._appears, piece.parts), path)
+        rows += more
         pawns = [] if id in within else self._pawns.get(id, [])
+        # A field that names a thing which lies right here would say it twice.
+        here = {item.thing.id for row in rows for item in row.items if item.seen}
+        readings = self._readings(piece.gauges) if seen else ()
         return Item(
             piece.thing,
             seen,
             self._seat(piece),
-            self._readings(piece.gauges) if seen else (),
-            (*rows, *more),
+            tuple(r for r in readings if not (r.gauge.names_a_thing and r.value in here)),
+            tuple(rows),
             tuple(self.item(pawn, (*path, pawn)) for pawn in pawns),
         )
+
+    def opened(self, zone: int) -> Row:
+        """All that a zone holds, even if it is a pile."""
+        items = tuple(self.item(id) for id in self.lying(zone))
+        return Row(self.plan.pieces[zone].thing, items, len(items))
 
     def lying(self, zone: int) -> list[int]:
         """A zone with no order is kept sorted, which would tell something of its hidden things."""
@@ -121,8 +130,9 @@ class Viewer:
                 yield Row(pieces[whole].thing, items, len(items), spread=True)
 
     def _zones(self, ids: Iterable[int], empty: bool, within: tuple[int, ...] = ()) -> list[Row]:
-        rows = [self._zone(id, within) for id in ids if self._present(self.plan.pieces[id])]
-        return [row for row in rows if row.count or empty]
+        pieces = self.plan.pieces
+        rows = {id: self._zone(id, within) for id in ids if self._present(pieces[id])}
+        return [r for id, r in rows.items() if r.count or (empty and not pieces[id].look.passing)]
 
     def _zone(self, id: int, within: tuple[int, ...]) -> Row:
         piece, held = self.plan.pieces[id], self.lying(id)

@@ -1,14 +1,18 @@
 """The graph and the plan of the table, as far as the page needs them, in JSON."""
 
+from collections.abc import Iterable
 from pathlib import Path, PurePath
+
+from attrs import astuple
 
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import Variable
 from rulewright.compiler.playing.drawing import seat_symbol
 from rulewright.compiler.playing.plan import Gauge, Piece, Plan, plan_of
+from rulewright.compiler.playing.positions import facts
 from rulewright.compiler.playing.records import MOST_BYTES, MOST_MOVES, as_json, record_of
-from rulewright.compiler.playing.session import is_heading
+from rulewright.compiler.playing.session import has_group_choices, is_heading
 from rulewright.compiler.playing.telling import Telling, tellings
 from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
 from rulewright.dsl.program.entities import Board, Thing
@@ -16,8 +20,11 @@ from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType
 
 
-def game_data(graph: Graph, lexicon: Lexicon) -> dict[str, Json]:
+def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[str, Json]:
+    """`on_cards` are the things that are printed as cards. In a zone they are drawn so too."""
     program, layout, plan, told = graph.program, graph.layout, plan_of(graph), tellings(graph)
+    held = {id for ids in {zone.accepts for zone in layout.zones.values()} for id in ids}
+    cards = {*held.intersection(on_cards), *program.standard["card"].ids}
     credits = [credit for module in program.modules.values() for credit in module.credits]
     return {
         "title": lexicon.spoken(program.root),
@@ -27,6 +34,10 @@ def game_data(graph: Graph, lexicon: Lexicon) -> dict[str, Json]:
         "policies": [lexicon.spoken(policy) for policy in program.policies],
         "record": as_json(record_of(graph, ())),
         "limits": {"moves": MOST_MOVES, "bytes": MOST_BYTES},
+        "facts": [astuple(fact) for fact in facts(graph)],
+        "names": [thing and thing.name for thing in program.things],
+        "together": has_group_choices(graph),
+        "open": _hides_nothing(graph),
         "players": [player.id for player in program.players],
         "symbols": [seat_symbol(plan.pieces[p.id], s) for s, p in enumerate(program.players, 1)],
         "texts": lexicon.spoken(tuple(program.texts)),
@@ -47,8 +58,21 @@ def game_data(graph: Graph, lexicon: Lexicon) -> dict[str, Json]:
             }
             for rule in graph.rules
         ],
-        "plan": _plan(graph, plan, lexicon),
+        "plan": _plan(plan, lexicon, cards),
     }
+
+
+def _hides_nothing(graph: Graph) -> bool:
+    program, layout = graph.program, graph.layout
+    return not (
+        any(zone.viewers != graph.everyone for zone in layout.zones.values())
+        or any(kind.face_down for kind in program.kinds)
+        or any(variable.field and variable.field.secret for variable in layout.variables)
+        or any(
+            isinstance(node, n.Reveal) or (isinstance(node, n.Choose | n.Chance) and node.secret)
+            for node in graph.nodes
+        )
+    )
 
 
 def _variable(variable: Variable) -> Json:
@@ -80,7 +104,7 @@ def _node(node: n.Node, telling: Telling | None, lexicon: Lexicon) -> Json:
     return data
 
 
-def _plan(graph: Graph, plan: Plan, lexicon: Lexicon) -> Json:
+def _plan(plan: Plan, lexicon: Lexicon, cards: set[int]) -> Json:
     return {
         "tracks": [_gauge(gauge, lexicon) for gauge in plan.tracks],
         "spreads": [_gauge(gauge, lexicon) for gauge in plan.spreads],
@@ -90,7 +114,7 @@ def _plan(graph: Graph, plan: Plan, lexicon: Lexicon) -> Json:
         "pawns": plan.pawns,
         "unshown": sorted(plan.unshown),
         "boards": [_board(board) for board in plan.boards],
-        "pieces": [None, *(_piece(graph, plan, p, lexicon) for p in plan.pieces.values())],
+        "pieces": [None, *(_piece(plan, p, lexicon, cards) for p in plan.pieces.values())],
     }
 
 
@@ -114,14 +138,16 @@ def _gauge(gauge: Gauge | None, lexicon: Lexicon) -> Json:
     }
 
 
-def _piece(graph: Graph, plan: Plan, piece: Piece, lexicon: Lexicon) -> Json:
+def _piece(plan: Plan, piece: Piece, lexicon: Lexicon, cards: set[int]) -> Json:
     thing, look = piece.thing, piece.look
     made_for = plan.pieces[thing.parent.id].look if thing.parent else None
+    holding = thing.kind.holding
     return {
         "kind": lexicon.entity(thing.kind),
         "original": (thing.original or thing).id,
-        "card": thing.kind.is_a(graph.program.standard["card"]),
-        "titled": thing.title is not None,
+        "card": thing.id in cards,
+        "holdsCards": bool(holding and cards.issuperset(holding.kind.ids)),
+        "passing": look.passing,
         "icon": lexicon.picture(_icon(thing)),
         "colour": look.colour or (made_for and made_for.colour),
         "symbol": look.symbol,

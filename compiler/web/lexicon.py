@@ -19,7 +19,7 @@ Json = Any
 T = TypeVar("T")
 
 
-class _Numbered(Generic[T]):
+class Numbered(Generic[T]):
     """Gives each item a number, from 1, when it is first met."""
 
     def __init__(self) -> None:
@@ -36,9 +36,9 @@ class Lexicon:
     """Collects the texts, entities and pictures that the page's data speaks of by number."""
 
     def __init__(self) -> None:
-        self.text = _Numbered[Text]()
-        self.entity = _Numbered[Entity]()
-        self.picture = _Numbered[Path]()
+        self.text = Numbered[Text]()
+        self.entity = Numbered[Entity]()
+        self.picture = Numbered[Path]()
 
     def spoken(self, value: Spoken | Entity) -> Json:
         match value:

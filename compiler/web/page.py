@@ -6,12 +6,14 @@ import hashlib
 import json
 from importlib.resources import files
 
+from attrs import evolve
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
+from rulewright.compiler.analysis import bots
 from rulewright.compiler.playing.session import playable
-from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wasm.module import binary
+from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.game_data import game_data
 from rulewright.compiler.web.lexicon import Lexicon
 from rulewright.compiler.web.printed import printed
@@ -19,12 +21,10 @@ from rulewright.compiler.wording.portable import SCRIPT
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 
-FORMAT = 1
-
 _STATIC = files("rulewright.compiler.web") / "static"
 _SCRIPTS = (
-    "values", "table", "log", "offers", "records", "session", "bots",
-    "dom", "pieces", "board", "tabletop", "panel", "dialogs", "app",
+    "values", "table", "log", "offers", "records", "session", "bots", "screen", "keeping",
+    "dom", "pieces", "rows", "board", "tabletop", "motion", "pointing", "panel", "dialogs", "app",
 )  # fmt: skip
 
 
@@ -36,13 +36,15 @@ def play_page(compiled: Compiled, language: str | None = None, seed: int | None 
     for code in ("en", "fr"):
         if all(known.partition("-")[0] != code for known in speakers):
             speakers[code] = Speaker(graph.program, code)
-    lexicon = Lexicon()
-    data = game_data(graph, lexicon)
-    module = binary(graph, Features(telling=True, policies=True, searching=True))
-    data["printed"] = {code: printed(compiled, speaker) for code, speaker in speakers.items()}
+    lexicon, faces = Lexicon(), Faces()
+    in_print = {code: printed(compiled, speaker, faces) for code, speaker in speakers.items()}
+    data = game_data(graph, lexicon, in_print[first.language.code]["fronts"])
+    module = binary(bots.sighted(graph), evolve(bots.features(graph), telling=True))
     data["words"] = {code: lexicon.in_language(speaker) for code, speaker in speakers.items()}
     data |= {
-        "format": FORMAT,
+        **faces.data(),
+        "printed": in_print,
+        "search": bots.search_plan(graph),
         "seed": seed,
         "pictures": lexicon.pictures(),
         "wasm": base64.b64encode(module).decode(),

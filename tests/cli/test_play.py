@@ -1,15 +1,16 @@
 import json
 import os
-import pty
 import subprocess
 import sys
+from select import select
 
 import pytest
 
 from support.programs import ROOT
-from support.tables import PARLOUR, rulewright, written
+from support.tables import COUNCIL, PARLOUR, rulewright, written
 
 NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
+PILE = "extend tray:\n    look pile\n"
 
 
 def test_choices_are_typed_by_number_or_by_their_words():
@@ -18,7 +19,7 @@ def test_choices_are_typed_by_number_or_by_their_words():
     assert "“99” is not one of the choices" in result.stdout
     assert "“b” could be" in result.stdout
     assert "1 | X  X  X |" in result.stdout
-    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "  Player 1 wins.")
+    assert (result.exit_code, result.stdout.splitlines()[-1]) == (0, "Player 1 wins.")
 
 
 def test_undo_save_and_replay(tmp_path):
@@ -47,7 +48,8 @@ def test_a_saved_game_brings_its_own_set_up(tmp_path):
 def test_saving_never_replaces_the_rules(tmp_path):
     game = written(tmp_path)
     assert "not a saved game" in rulewright("play", game, typed=f"save {game}\n").stderr
-    assert game.read_text() == PARLOUR
+    kept = rulewright("play", game, "--save", game)
+    assert (kept.exit_code, kept.stdout, game.read_text()) == (2, "", PARLOUR)
 
 
 def test_a_rule_fault_is_status_1(tmp_path):
@@ -73,20 +75,78 @@ def test_a_designer_cannot_steer_the_terminal(tmp_path, monkeypatch):
     assert not {"\x1b", "\x07"} & set(said)
 
 
+def test_a_few_words_of_a_choice_are_enough_and_an_order_does_not_swallow_one(tmp_path):
+    game = written(tmp_path, PARLOUR.replace('"Plot"', '"Save the café"'))
+    said = rulewright("play", game, typed="SAVE THE CAFE\n43\noff ony\n").stdout
+    assert "Player 1 bids 43." in said
+    assert "Player 2 offers Onyx." in said
+
+
+def test_french_has_its_own_orders(tmp_path):
+    typed = f"parier\nannuler\nregarder rubis\nenregistrer {tmp_path / 'partie'}\nquitter\n"
+    said = rulewright("play", written(tmp_path), "--lang", "fr", typed=typed).stdout
+    assert "Coup annulé." in said and "Rubis\n  Valeur" in said
+    assert json.loads((tmp_path / "partie.json").read_text())["moves"] == []
+
+
+def test_looking_at_a_pile_shows_what_lies_under_its_top(tmp_path):
+    game = written(tmp_path, PARLOUR.replace("of tray is 2", "of tray is 3") + PILE)
+    said = rulewright("play", game, typed="offer ruby\noffer jade\nlook tray\nlook hand\n").stdout
+    assert "The tray: 2, with Jade on top" in said
+    assert "The tray\n  Ruby, Jade\n" in said
+    assert "Player 2's hand\n  A pouch\n" in said
+
+
+def test_undo_skips_the_bots_move(tmp_path):
+    saved = tmp_path / "s.json"
+    rulewright("play", NOUGHTS, "--bot", "2=random", "--save", saved, typed="b2\n1\nundo\n")
+    assert len(json.loads(saved.read_text())["moves"]) == 2
+
+
+def test_a_bots_secrets_are_not_shown_and_nobody_is_asked_to_look_away(tmp_path):
+    typed = "plot\n41\nundo\n42\nlog\ntable\n"
+    game = written(tmp_path, PARLOUR.replace("for g in p.hand ", "for g in p.hand if no "))
+    said = rulewright("play", game, "--bot", "2=random", "--seed", 0, typed=typed).stdout
+    assert "Player 1 bids 42." in said
+    assert not any(secret in said for secret in ("Jade", "Onyx", "Pass to"))
+
+
+def test_each_player_reads_their_own_secret_before_the_group_chooses(tmp_path):
+    said = rulewright("play", written(tmp_path, COUNCIL), typed="listen\n").stdout
+    order = ["Player 1 to choose", "is secret", "The butler", "Pass to Player 2", "The cook"]
+    order += ["Everybody may look", "Choose together"]
+    assert sorted(order, key=said.index) == order
+    assert "butler" not in said.partition("Pass to Player 2")[2]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")
 def test_on_a_terminal_the_screen_is_cleared_before_it_changes_hands(tmp_path):
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     command = [sys.executable, "-m", "rulewright.compiler.cli", "play", written(tmp_path)]
-    environment = os.environ | {"TERM": "xterm"}
-    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment):
-        os.close(theirs)
-        os.write(ours, b"\ngamble\n\nquit\n")
+
+    def until(wanted, typed=b""):
+        os.write(ours, typed)
         shown = b""
-        with pytest.raises((OSError, AssertionError)):
-            while True:
-                assert (more := os.read(ours, 4096))
-                shown += more
-    os.close(ours)
-    _, first, second = shown.decode().split("\x1b[2J")
-    assert "Ruby" in first and "Jade" not in first
-    assert "Ruby" not in second
-    assert second.index("Press Enter") < second.index("Jade")
+        while wanted not in shown:
+            assert select([ours], [], [], 60)[0], shown
+            shown += os.read(ours, 4096)
+        return shown.decode()
+
+    environment = os.environ | {"TERM": "xterm"}
+    with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment) as process:
+        try:
+            assert "Ruby" not in until(b"is looking. ")
+            assert "Ruby" in until(b"\n> ", b"\n")
+            handing_over = until(b"is looking. ", b"gamble\n")
+            assert "\x1b[2J\x1b[3J" in handing_over and "Jade" not in handing_over
+            second = until(b"\n> ", b"\n")
+            assert "Jade" in second and "Ruby" not in second
+            taken_back = until(b"is looking. ", b"undo\n")
+            assert "\x1b[2J" in taken_back and "Ruby" not in taken_back
+            until(b"\n> ", b"\n")
+            os.write(ours, b"quit\n")
+            assert process.wait(60) == 0
+        finally:
+            process.kill()
+            os.close(ours)
+            os.close(theirs)

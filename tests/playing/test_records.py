@@ -1,6 +1,7 @@
 import json
-import os
 from contextlib import suppress
+from random import Random
+from zlib import crc32
 
 import pytest
 from hypothesis import given, settings
@@ -12,8 +13,7 @@ from rulewright.compiler.playing.records import BadRecord, parse_record
 from rulewright.compiler.playing.session import Session, replay
 from support.tables import PARLOUR, Seated
 
-EXAMPLES = 20_000 if os.environ.get("RULEWRIGHT_FUZZ") else 150
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=EXAMPLES)
+seeded = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
 
 @pytest.fixture(scope="module")
@@ -55,9 +55,29 @@ def test_random_bots_play_the_game_that_the_interpreter_plays_from_that_seed(pla
     assert (session.moves, session.state) == (moves, state)
 
 
-def test_the_checksum_is_fnv_1a():
-    # The published 32-bit test vector for "foobar".
-    assert records.checksum(b"foobar") == "bf9cf968"
+def test_the_checksum_is_made_of_names_and_values():
+    session = Seated().choose("Offer Ruby").session
+    facts = [
+        *("(place) ruby=tray", "(1) tray=ruby", "(seen) ruby=3"),
+        *("(place) opal=player_1.hand", "(seen) opal=1"),
+        *("(place) jade=player_2.hand", "(seen) jade=2"),
+        *("(place) onyx=player_2.hand", "(seen) onyx=2"),
+    ]
+    assert session.record().state == f"{sum(crc32(f.encode()) for f in facts) % 2**32:08x}"
+
+
+@settings(seeded, max_examples=25)
+@given(st.integers(0, 2**53 - 1), st.integers(0, 40), st.integers(0, 3))
+def test_any_game_with_undoing_replays_to_the_same_state_and_log(played, seed, length, undone):
+    session, random = Session(played.graph, seed), Random(seed)
+    for made in range(length):
+        session.run()
+        if session.status == "choice":
+            session.move(random.randrange(len(session.machine.choices(session.state))))
+        if made % 4 == undone:
+            session.undo()
+    again = replay(played.graph, parse_record(records.as_text(session.record()).encode()))
+    assert (again.state, again.entries) == (session.state, session.entries)
 
 
 @pytest.mark.parametrize(
@@ -104,9 +124,13 @@ def test_a_record_that_an_editor_saved_again_still_reads(played, encoding):
     assert parse_record(records.as_text(played.record()).encode(encoding)) == played.record()
 
 
-def test_new_wording_keeps_a_record_good_and_a_new_rule_does_not(played):
-    reworded = Seated(PARLOUR.replace('"Plot"', '"Scheme"')).session.graph
-    assert replay(reworded, played.record()).state == played.state
+def test_a_record_outlives_any_change_to_the_rules_that_it_has_not_met(played):
+    text = PARLOUR.replace('"Plot"', '"Scheme"').replace(
+        "track heat", "track more: 0 to 3\ntrack heat"
+    )
+    text = text.replace("    hide g\n", "    hide g\n    more += 1\n")
+    again = replay(Seated(text).session.graph, played.record())
+    assert again.state != played.state and again.record() == played.record()
     with pytest.raises(BadRecord, match="rules have changed"):
         replay(Seated(PARLOUR.replace("+= pips", "+= pips + 1")).session.graph, played.record())
 

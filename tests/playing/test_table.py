@@ -51,13 +51,13 @@ def test_squares_are_drawn_as_in_chess():
 
 def test_hexes_share_their_edges():
     assert field("hexes", 'row " m"', 'row ". ."').choose("b1").table(1)[1:8] == [
-        r"        /   \ ".rstrip(),
-        r"      |  a2   |",
-        r"      |  S~   |",
-        r"    /   \   /   \ ".rstrip(),
-        r"  |  a1   |  b1   |",
-        r"  |       |   X   |",
-        r"    \   /   \   /",
+        "        _.-' '-._",
+        "       |  a2 ~   |",
+        "       |    S    |",
+        "   _.-' '-._ _.-' '-._",
+        "  |   a1    |   b1    |",
+        "  |         |    X    |",
+        "   '-._ _.-' '-._ _.-'",
     ]
 
 
@@ -89,6 +89,10 @@ badge late "Night owl"
 zone box: badges
 zone shelf "The shelf": badges, in order
     look pile
+zone tray "The tray": badges
+    look unless empty
+track fines "Fines": 0 to 9
+    look unless empty
 badge red "Red"
 badge blue "Blue"
 
@@ -117,8 +121,14 @@ def test_hints_decide_what_is_on_the_table():
         "The hall:",
         "  Mask",
         "  Case B <- Ivy",
-        "The shelf: 2, with Blue on top · Badges: Early bird · Guests: Ivy",
+        "The shelf: 2, with Blue on top · Badge: Early bird",
     ]
+
+
+def test_what_is_left_off_while_empty_comes_back_with_something_in_it():
+    table = Seated(TOUR.replace("steps += 1", "fines += 1\n    move red to tray")).table(1)
+    assert table[0] == "Fines: 1"
+    assert "The tray: Red" in table[-1]
 
 
 @pytest.mark.parametrize(

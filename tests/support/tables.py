@@ -75,6 +75,19 @@ play:
             turn of player
 """
 
+COUNCIL = """
+game "Council"
+players 2
+
+play:
+    player_1 chooses:
+        option listen "Listen":
+            tell player_1 "The butler did it."
+            tell player_2 "The cook did it."
+    group chooses n from 1 to 2
+    end in a draw
+"""
+
 
 class Seated:
     """A session, and what any seats would read of it."""

@@ -1,7 +1,7 @@
-// The page itself: what it remembers, and what each click does.
+// The page itself: the game under way, and what each click does.
 
 const LOG_LINES = 150;
-const BOT_PAUSE = matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 500;
+const BOT_PAUSE = STILL ? 0 : 700;
 
 const decoded = (base64) => Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
 
@@ -10,146 +10,99 @@ async function unpack() {
   return new Response(packed.pipeThrough(new DecompressionStream("gzip"))).json();
 }
 
-function download(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  h("a", { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
-}
-
 function runApp(game, engine) {
-  const { game: name, variants, players, settings } = game.record;
-  const storageKey = `rulewright ${JSON.stringify([name, variants, players, settings])}`;
-  let words = makeWords(game, document.documentElement.lang);
-  let seating = { bots: game.players.map(() => PERSON), curtains: true };
-  let session = null;
-  let [viewers, narrowed, logLines, botTimer] = [0, [], LOG_LINES, null];
-  let lastChosen = new Map();
+  const keeper = makeKeeper(game, engine);
+  const kept = keeper.recall();
+  const settle = makeMotion(byId("table"));
+  const botChoice = makeBots(game, engine);
+  let words = makeWords(game, kept.language ?? document.documentElement.lang);
+  let seating = kept.seating ?? { bots: game.players.map(() => PERSON), curtains: true };
+  let [session, screen] = [null, null];
+  let [narrowed, logLines, botTimer] = [[], LOG_LINES, null];
 
-  const people = () => seating.bots.reduce((mask, bot, place) => mask | ((bot === PERSON) << place), 0);
-  const together = () => people() || everyone(game);
-  const botAt = (seat) => (seat ? seating.bots[seat - 1] : people() ? PERSON : seating.bots[0]);
-  const isPerson = (seat) => botAt(seat) === PERSON;
-  const viewerFor = (mask) => makeViewer(game, engine, session.state, mask, session.seed);
-  const waiting = () => session.status === CHOICE && session.moves.length < game.limits.moves;
+  const remember = () => keeper.keep(words.code, seating, session, screen?.read);
 
-  function remember() {
-    const kept = { language: words.code, seating, record: session && recordOf(game, session) };
-    try {
-      localStorage.setItem(storageKey, JSON.stringify(kept));
-    } catch {
-      // A browser that keeps nothing can still play, and save to a file.
-    }
-  }
-
-  // Gives the key of what to say if there was a game, and it cannot go on.
-  function recall() {
-    try {
-      const kept = JSON.parse(localStorage.getItem(storageKey));
-      if (Object.hasOwn(game.words, kept.language)) words = makeWords(game, kept.language);
-      const known = [PERSON, "search", "random", ...game.policies.keys()].map(String);
-      const bots = game.players.map((_, place) => kept.seating.bots[place]);
-      if (bots.every((bot) => known.includes(bot))) seating = { bots, curtains: kept.seating.curtains };
-      session = kept.record && resume(game, engine, kept.record);
-    } catch (error) {
-      if (error instanceof Refusal) return "web.forgotten";
-    }
-    return null;
-  }
-
-  function begin(started) {
-    [session, viewers, logLines, lastChosen] = [started, together(), LOG_LINES, new Map()];
+  function begin(started, read) {
+    [session, logLines] = [started, LOG_LINES];
+    screen = makeScreen(game, engine, session, seating, read);
     advance();
   }
 
   function advance() {
-    clearTimeout(botTimer);
     narrowed = [];
     session.roll();
     remember();
-    if (waiting() && !isPerson(session.seat)) {
-      botTimer = setTimeout(() => {
-        session.move(botChoice(game, engine, session, botAt(session.seat)));
-        advance();
-      }, session.ways > 1 ? BOT_PAUSE : BOT_PAUSE / 3);
-    }
     render();
   }
 
-  function take(offer) {
-    lastChosen.set(viewers, session.moves.length);
-    session.move(offer.number);
-    advance();
-  }
-
-  function hasSecrets(mask) {
-    const screen = (seats) => {
-      const viewer = viewerFor(seats);
-      const asked = offersOf(game, engine, viewer, words);
-      return JSON.stringify([viewer.table(), draftLines(session.entries, seats), asked]);
-    };
-    return mask !== together() && screen(mask) !== screen(together());
-  }
-
   function render() {
-    const hadFocus = document.activeElement?.matches(".offer:focus-visible, .curtain :focus-visible");
-    const asked = waiting() && isPerson(session.seat);
-    const next = asked && session.seat ? maskOf(session.seat) : asked || !waiting() ? together() : viewers;
-    const curtained = next !== viewers && seating.curtains && hasSecrets(next);
+    const hadFocus = document.activeElement?.matches("main :focus-visible");
+    const turn = screen.turn(words);
+    clearTimeout(botTimer);
     renderBar();
     byId("preview").hidden = true;
-    byId("panel").hidden = curtained;
-    if (curtained) {
-      document.querySelector("dialog.thing")?.remove();
-      for (const id of ["log", "asking", "preview", "spoken"]) refill(byId(id));
-      const lift = () => {
-        viewers = next;
-        render();
-      };
-      viewers = together();
-      refill(byId("table"), drawCurtain({ game, words }, session.seat, lift));
-      document.querySelector(".curtain button").focus();
-      return;
-    }
-    viewers = next;
-    renderGame(asked);
-    if (hadFocus) document.querySelector("#asking button")?.focus();
+    byId("panel").hidden = turn.curtained;
+    if (turn.curtained) return renderCurtain(turn);
+    renderGame(turn);
+    if (hadFocus) document.querySelector("#asking button")?.focus({ preventScroll: true });
+    if (!turn.thinking) return;
+    botTimer = setTimeout(() => {
+      session.move(botChoice(session, screen.botAt(session.seat)));
+      advance();
+    }, session.ways > 1 ? BOT_PAUSE : BOT_PAUSE / 3);
   }
 
-  function renderGame(asked) {
-    const viewer = viewerFor(viewers);
+  function renderCurtain(turn) {
+    const lift = () => {
+      screen.lift(turn.seat);
+      render();
+    };
+    document.querySelector("dialog.thing")?.remove();
+    for (const id of ["log", "asking", "preview", "spoken"]) refill(byId(id));
+    refill(byId("table"), drawCurtain({ game, words }, turn, lift));
+    settle(new Map());
+    document.querySelector(".curtain button").focus();
+  }
+
+  function renderGame({ seat, viewer, asked, reading, thinking }) {
     const all = asked ? offersOf(game, engine, viewer, words) : { prompt: [], offers: [] };
-    const about = (id) => all.offers.filter(({ things }) => things.includes(id));
-    const offers = all.offers.filter(({ things }) => narrowed.every((id) => things.includes(id)));
-    // A thing that every choice speaks of does not help to tell them apart.
-    const tells = (id) => offers.length === 1 || !offers.every(({ things }) => things.includes(id));
-    const firsts = offers.flatMap(({ things, picks }) => (narrowed.length || !picks.length ? things : picks));
+    const { offers, useful, offered } = pointable(all.offers, narrowed);
+    const about = (id, among) => among.filter(({ things }) => things.includes(id));
+    const take = (offer) => {
+      screen.markRead(seat);
+      if (offer) session.move(offer.number);
+      advance();
+    };
     const scene = {
-      game, words, viewer, depth: 0, picked: narrowed,
-      offered: new Set([...firsts.filter(tells), ...narrowed]),
-      inspect: (item) => openThing(scene, item, about(item.id), take),
+      game, words, viewer, offered, depth: 0, picked: narrowed, drawn: new Map(),
+      inspect: (item) => openThing(scene, item, about(item.id, all.offers), take),
       preview: (item, event) => preview(scene, item, event),
       pick(id) {
-        const left = offers.filter(({ things }) => things.includes(id));
+        const left = about(id, offers);
         if (!narrowed.includes(id) && left.length === 1) return take(left[0]);
         narrowed = narrowed.includes(id) ? narrowed.filter((other) => other !== id) : [...narrowed, id];
         return render();
       },
     };
-    const drafts = draftLines(session.entries, viewers);
-    const since = lastChosen.get(viewers) ?? -1;
+    const drafts = draftLines(session.entries, viewer.viewers);
+    const unread = Math.min(...screen.read.filter((_, place) => (viewer.viewers >> place) & 1));
+    const since = session.entries[unread]?.moves ?? Infinity;
     const roll = drafts.findLast(({ key }) => key === "roll");
     refill(byId("table"), drawTable(scene, viewer.table(), {
       roll,
-      fresh: roll?.moves > since && !narrowed.length,
-      choosing: waiting() ? session.seat : 0,
+      fresh: roll?.moves >= session.moves.length - 6 && roll.moves >= since && !narrowed.length,
+      changed: session.before ? cellsChanged(game, engine, viewer, session.before) : [],
+      choosing: asked || thinking ? session.seat : 0,
       winners: session.state[WINNERS],
       bots: seating.bots,
     }));
+    light(scene.drawn, useful);
     refill(byId("asking"),
       asked ? drawOffers(scene, session, { ...all, offers }, { take, clear: widen })
-        : waiting() ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, actions));
+        : reading ? drawReadingPause(scene, seat, () => take(null))
+          : thinking ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, actions));
     renderLog(scene, drafts, since);
-    fitTable(byId("table"));
+    settle(scene.drawn);
   }
 
   function renderLog(scene, drafts, since) {
@@ -177,17 +130,17 @@ function runApp(game, engine) {
   }
 
   function renderBar() {
-    const button = (key, action, disabled = false) =>
-      h(`button.${key}`, { onclick: action, disabled, "aria-label": words.label(`web.${key}`) },
+    const button = (key, disabled = false) =>
+      h(`button.${key}`, { onclick: actions[key], disabled, "aria-label": words.label(`web.${key}`) },
         glyph(key), h("span", {}, words.label(`web.${key}`)));
     document.documentElement.lang = words.code;
     document.title = words.text(game.title);
     refill(byId("bar"),
       h("h1", {}, words.text(game.title)),
-      button("undo", actions.undo, !session?.canUndo(isPerson)),
-      button("rules", actions.rules),
+      button("undo", !session?.canUndo(screen.isPerson)),
+      button("rules"),
       languageButtons({ game, words }, actions.speak),
-      button("menu", actions.menu, !session));
+      button("menu", !session));
   }
 
   function complain(key) {
@@ -195,42 +148,45 @@ function runApp(game, engine) {
   }
 
   async function loadFile([file]) {
+    let loaded;
     try {
       if (file.size > game.limits.bytes) throw new Refusal("web.not_a_save");
-      const loaded = resume(game, engine, JSON.parse(await file.text()));
-      const form = document.querySelector("dialog form");
-      if (form) seating = seatingIn(form);
-      document.querySelector("dialog")?.close();
-      begin(loaded);
+      loaded = resume(game, engine, JSON.parse(await textOf(file)));
     } catch (error) {
-      complain(error instanceof Refusal ? error.message : "web.not_a_save");
+      return complain(error instanceof Refusal ? error.message : "web.not_a_save");
     }
+    const form = document.querySelector("dialog form");
+    if (form) seating = seatingIn(form);
+    closeDialog();
+    return begin(loaded);
   }
 
   const actions = {
     again: () => openNewGame({ game, words }, seating, actions, session !== null),
-    menu: () => openMenu({ game, words }, seating, session.seed, actions),
     rules: () => openRules({ words }),
-    save: () => download(`${name}.save.json`, `${JSON.stringify(recordOf(game, session))}\n`),
+    save: () => download(`${game.record.game}.save.json`, `${JSON.stringify(recordOf(game, session))}\n`),
     load: () => h("input", { type: "file", accept: ".json", onchange: (e) => loadFile(e.target.files) }).click(),
+    menu() {
+      openMenu({ game, words }, seating, session.seed, actions);
+      complain(!keeper.works && "web.not_kept");
+    },
     start(seed, chosen) {
       seating = chosen;
       begin(makeSession(game, engine, seed));
     },
     seat(chosen) {
       seating = chosen;
-      viewers = together();
-      advance();
+      begin(session, screen.read);
     },
     undo() {
-      if (!session?.canUndo(isPerson)) return;
-      session.undo(isPerson);
-      lastChosen = new Map([...lastChosen].map(([mask, made]) => [mask, Math.min(made, session.moves.length)]));
+      if (!session?.canUndo(screen.isPerson)) return;
+      session.undo(screen.isPerson);
+      screen.rewind();
       advance();
     },
     speak(code, chosen) {
       words = makeWords(game, code);
-      remember();
+      if (session) remember();
       (session ? render : renderBar)();
       if (chosen) openNewGame({ game, words }, chosen, actions, session !== null);
     },
@@ -239,22 +195,18 @@ function runApp(game, engine) {
   const offerKeys = makeOfferKeys();
   document.addEventListener("keydown", (event) => {
     if (document.querySelector("dialog") || !session || event.ctrlKey || event.metaKey || event.altKey) return;
-    const action = { u: actions.undo, r: actions.rules, m: actions.menu, Escape: widen }[event.key];
-    if (action && (event.key === "Escape" || !event.target.matches("input"))) action();
+    const action = { u: actions.undo, r: actions.rules, m: actions.menu, escape: widen }[event.key?.toLowerCase()];
+    if (action && (action === widen || !event.target.matches("input"))) action();
     else offerKeys(event);
   });
 
-  addEventListener("resize", () => fitTable(byId("table")));
-
   const isBare = !game.plan.boards.length && !game.plan.pieces.some((piece) => piece?.card);
   document.body.classList.toggle("wordy", isBare);
-
-  const trouble = recall();
   byId("unsupported").remove();
-  if (session) return begin(session);
+  if (kept.session) return begin(kept.session, kept.read);
   renderBar();
   actions.again();
-  return complain(trouble);
+  return complain(kept.trouble);
 }
 
 const unpacked = await unpack();

@@ -64,7 +64,7 @@ function drawKey({ game, words }, cells) {
     h("span", {}, h("i", { "--ground": gauge.colour }, picture(game, gauge.icon) ?? flagMark(words, gauge)), name)));
 }
 
-function drawCell(scene, board, { name, place }, cell, [x, y]) {
+function drawCell(scene, board, { name, place }, cell, [x, y], changed) {
   const { game, words } = scene;
   const piece = game.plan.pieces[cell.id];
   const flags = cell.readings.filter(({ gauge, value }) => gauge.type === "flag" && value);
@@ -78,8 +78,11 @@ function drawCell(scene, board, { name, place }, cell, [x, y]) {
   const owner = cell.seat ? [words.text(playerAt(game, cell.seat))] : [];
   const described = [nameOf(scene, cell), ...owner, ...flags.map(({ gauge }) => words.text(gauge.name))];
   const label = board.shape === "free" ? described[0] : board.shape === "hexes" && name.length <= 3 && name;
-  return svg("g.cell", {
-    ...handles(scene, [cell]), "aria-label": described.join(", "), transform: `translate(${x} ${y})`,
+  return svg(changed ? "g.cell.changed" : "g.cell", {
+    ...handles(scene, [cell]),
+    tabindex: scene.offered.has(cell.id) ? 0 : -1,
+    "aria-label": described.join(", "),
+    transform: `translate(${x} ${y})`,
   },
   svg("title", {}, described.join(", ")),
   outline(board.shape, { class: ["ground", dark && "dark"], "--ground": colour }),
@@ -105,7 +108,7 @@ function coordinates(board, points) {
   ];
 }
 
-function drawBoard(scene, board, cells) {
+function drawBoard(scene, board, cells, changed) {
   if (!cells.length) return null;
   const points = centres(board);
   const at = new Map(board.cells.map(({ id }, place) => [id, points[place]]));
@@ -120,7 +123,7 @@ function drawBoard(scene, board, cells) {
   return h("section.board", { "--ratio": width / height, "--cells": width / 100, "aria-label": title },
     svg("svg", { class: board.shape, viewBox: `${left} ${top} ${width} ${height}` },
       links,
-      board.cells.map((cell, place) => drawCell(scene, board, cell, cells[place], points[place])),
+      board.cells.map((cell, place) => drawCell(scene, board, cell, cells[place], points[place], changed.includes(cell.id))),
       board.shape === "squares" && coordinates(board, points)),
     drawKey(scene, cells));
 }

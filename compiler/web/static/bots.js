@@ -1,11 +1,13 @@
 // Bots for empty seats. A bot is "random", "search", or the number of one of the game's policies.
 
-function botChoice(game, engine, session, bot) {
-  const { state, ways } = session;
-  const dice = session.dice();
-  if (bot === "random" || ways === 1) return dice.below(ways);
-  const scores = engine.describe(state).choices.map((choice) => choice.scores[Number(bot)]);
-  const best = Math.max(...scores);
-  const tied = scores.flatMap((score, number) => (score === best ? [number] : []));
-  return tied[dice.below(tied.length)];
+function makeBots(game, engine) {
+  return (session, bot) => {
+    const { state, ways } = session;
+    const dice = session.dice();
+    if (bot === "random" || ways === 1) return dice.below(ways);
+    const scores = engine.describe(state).choices.map((choice) => choice.scores[Number(bot)]);
+    const best = Math.max(...scores);
+    const tied = scores.flatMap((score, number) => (score === best ? [number] : []));
+    return tied[dice.below(tied.length)];
+  };
 }

@@ -1,12 +1,17 @@
 // What opens over the table: a new game, the menu, the rules, one thing up close, the curtain.
 
-const PERSON = "person";
+function closeDialog() {
+  const dialog = document.querySelector("dialog");
+  dialog?.close();
+  dialog?.remove();
+}
 
 function openDialog(name, words, label, content, closable = true) {
-  document.querySelector("dialog")?.remove();
+  closeDialog();
   const dialog = h(`dialog.${name}`, {
     "aria-label": label,
-    onclose: () => dialog.remove(),
+    // A browser closes a dialog at the second Escape, whatever the page says.
+    onclose: () => (closable || !dialog.isConnected ? dialog.remove() : dialog.showModal()),
     oncancel: (event) => closable || event.preventDefault(),
     onclick: ({ target }) => closable && target === dialog && dialog.close(),
   },
@@ -47,7 +52,7 @@ function openNewGame(scene, seating, actions, closable) {
   const seed = game.seed ?? Math.floor(Math.random() * 1e6);
   const start = (event) => {
     event.preventDefault();
-    dialog.close();
+    closeDialog();
     actions.start(Number(form.elements.seed.value), seatingIn(form));
   };
   const form = h("form", { onsubmit: start },
@@ -58,7 +63,7 @@ function openNewGame(scene, seating, actions, closable) {
       h("button.primary", { type: "submit", autofocus: true }, words.label("web.start")),
       h("button", { type: "button", onclick: actions.load }, words.label("web.load")),
       languageButtons(scene, (code) => actions.speak(code, seatingIn(form)))));
-  const dialog = openDialog("start", words, words.label("web.new_game"), [
+  openDialog("start", words, words.label("web.new_game"), [
     h("h1", {}, words.text(game.title)),
     game.variants.length > 0 && h("p.phases", {}, words.text(game.variants)),
     game.blurb.map((said) => h("p.blurb", {}, written(game, words.runs(said)))),
@@ -71,7 +76,7 @@ function openNewGame(scene, seating, actions, closable) {
 function languageButtons({ game, words }, speak) {
   return Object.keys(game.words).filter((code) => code !== words.code).map((code) =>
     h("button.language", { type: "button", lang: code, onclick: () => speak(code) },
-      makeWords(game, code).label("web.language")));
+      h("span", {}, makeWords(game, code).label("web.language")), h("abbr", {}, code.toUpperCase())));
 }
 
 function openMenu(scene, seating, seed, actions) {
@@ -99,32 +104,34 @@ function openRules({ words }) {
 
 function openThing(scene, item, offers, take) {
   const { game, words } = scene;
-  const { card, icon } = game.plan.pieces[item.id];
+  const { icon } = game.plan.pieces[item.id];
+  const card = game.plan.pieces[item.id].card || Boolean(printedFace(scene, item));
   const name = nameOf(scene, item);
   const texts = (item.seen && words.printed.texts[item.id]) || [];
   const choose = (offer) => () => {
-    dialog.close();
+    closeDialog();
     take(offer);
   };
-  const dialog = openDialog("thing", words, name, [
+  const inside = { ...scene, offered: new Set(), picked: [], drawn: new Map(), apart: true, preview() {} };
+  openDialog("thing", words, name, [
     card && h("div.card", {}, drawFace(scene, item)),
     h("div.about", {},
       h("h2", {}, item.seen && !card && picture(game, icon), name),
       item.seat > 0 && h("p.phases", {}, words.text(playerAt(game, item.seat))),
       texts.map((text) => h("p.text", {}, text)),
-      drawReadings(scene, item.readings),
-      item.pawns.map((pawn) => drawPawn(scene, pawn)),
-      item.rows.map((row) => drawRow({ ...scene, offered: new Set() }, row, item)),
+      drawReadings(inside, item.readings),
+      item.pawns.map((pawn) => h("p", {}, drawPawn(scene, pawn), " ", nameOf(scene, pawn))),
+      item.rows.map((row) => drawRow(inside, row, item)),
       h("div.offers", {}, offers.map((offer) =>
         h("button.offer", { onclick: choose(offer) }, h("span", {}, written(game, offer.runs)))))),
   ]);
 }
 
-function drawCurtain({ game, words }, seat, lift) {
+function drawCurtain({ game, words }, { seat, staying }, lift) {
   const who = playerAt(game, seat);
   return h("div.curtain", { "--seat": seatColour(game, seat) },
     h("span.badge", { "aria-hidden": "true" }, seat),
-    h("h2", {}, words.label("play.hand_over", { who })),
+    h("h2", {}, words.label(staying ? "play.look_away" : "play.hand_over", { who })),
     h("p", {}, words.label("web.look_away")),
     h("button.primary", { onclick: lift }, words.label("web.it_is_me", { who })));
 }

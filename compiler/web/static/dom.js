@@ -8,7 +8,8 @@ const byId = (id) => document.getElementById(id);
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (value === false || value === null || value === undefined) continue;
-    if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
+    if (name === "made") value(element);
+    else if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name.startsWith("--")) element.style.setProperty(name, value);
     else if (name === "class") element.classList.add(...[value].flat().filter(Boolean));
     else element.setAttribute(name, value === true ? "" : value);
@@ -20,7 +21,7 @@ function filled(element, attributes, children) {
 const nodesOf = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 const refill = (element, ...children) => element.replaceChildren(...nodesOf(children));
 
-// h("p.faint", {title: "…"}, children…)
+// h("p.faint", {title: "…"}, children…). The attribute `made` is called with the element.
 function h(selector, attributes = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
   return filled(filled(document.createElement(tag), { class: classes }, []), attributes, children);
@@ -49,6 +50,7 @@ const GLYPHS = {
   close: "M6 6l12 12M18 6 6 18",
   zoom: "M16 16l5 5M4 11a7 7 0 1 0 14 0 7 7 0 1 0-14 0",
   more: "M6 15l6-6 6 6",
+  private: "M3 10c4 6 14 6 18 0M12 15v3M6.5 13.5 5 16M17.5 13.5 19 16",
 };
 
 const glyph = (name) =>

@@ -1,5 +1,7 @@
 // The choices that are waiting: the twin of playing/offers.py, which explains it.
 
+const MOST_FORESEEN = 30;
+
 const isPass = (label) => Array.isArray(label) && !label.length;
 
 const picked = (game, node, { option, picks }) =>
@@ -30,6 +32,14 @@ function offersOf(game, engine, viewer, words) {
     const things = [...new Set([...picks, ...thingsIn(label).filter(sees)])];
     return { number, option: choice.option, picks, things, runs, text: plainText(runs) };
   });
+
+  // A choice such as a column names nothing on the table: it stands for the one cell that it changes.
+  if (game.open && game.plan.boards.length && offers.length <= MOST_FORESEEN) {
+    for (const offer of offers.filter(({ things }) => !things.length)) {
+      const changed = cellsChanged(game, engine, viewer, engine.step(state, offer.number).state);
+      if (changed.length === 1) offer.things = changed;
+    }
+  }
 
   const blind = new Set(offers.filter(({ picks }) => !picks.every(sees)).map((o) => o.option));
   offers.sort((first, second) => {

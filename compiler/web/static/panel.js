@@ -9,7 +9,7 @@ function drawLog({ game, words }, drafts, { shown, since, showMore, toggle }) {
   const lines = drafts.slice(0, end).slice(-shown).flatMap((draft) => {
     const runs = wordLine(draft, words);
     const seat = game.players.indexOf(draft.values.who?.thing) + 1;
-    const classes = [draft.key, draft.moves > since && "new", plainText(runs).length > 110 && "story"];
+    const classes = [draft.key, draft.moves >= since && "new", plainText(runs).length > 110 && "story"];
     return runs.length ? h("li", { class: classes, "--seat": seatColour(game, seat) }, written(game, runs)) : [];
   });
   return [
@@ -30,11 +30,12 @@ function drawHeading({ game, words }, session, key) {
 function drawOffers(scene, session, { prompt, offers }, { take, clear }) {
   const { game, words, picked: narrowed } = scene;
   const buttons = offers.map((offer, place) =>
-    h("button.offer", { onclick: () => take(offer) },
+    h("button.offer", { onclick: () => take(offer), ...pointers(scene.drawn, offer) },
       h("kbd", { "aria-hidden": "true" }, place + 1), h("span", {}, written(game, offer.runs))));
   const sift = ({ target }) =>
     buttons.forEach((button, place) => {
-      button.hidden = !folded(offers[place].text).includes(folded(target.value.trim()));
+      const text = folded(offers[place].text);
+      button.hidden = !folded(target.value).split(" ").every((word) => text.includes(word));
     });
   const takeFirst = ({ key }) => key === "Enter" && buttons.find((button) => !button.hidden)?.click();
   const label = words.label("web.find");
@@ -46,6 +47,13 @@ function drawOffers(scene, session, { prompt, offers }, { take, clear }) {
     offers.length > MOST_LISTED &&
       h("input.find", { type: "search", placeholder: label, "aria-label": label, oninput: sift, onkeydown: takeFirst }),
     h("div.offers", { class: brief && "brief", "--longest": Math.max(...offers.map(({ text }) => text.length)) }, buttons),
+  ];
+}
+
+function drawReadingPause({ game, words }, seat, done) {
+  return [
+    h("header", { "--seat": seatColour(game, seat) }, h("h2", {}, words.label("web.only_for", { who: playerAt(game, seat) }))),
+    h("button.primary.done", { onclick: done }, words.label("web.have_read")),
   ];
 }
 
@@ -89,6 +97,8 @@ function makeOfferKeys() {
       if (mayGoOn) timer = setTimeout(() => (typed = ""), 1500);
       else typed = "";
       button?.[mayGoOn ? "focus" : "click"]();
+    } else if (event.key === "Enter" && event.target === document.body && buttons.length <= 1) {
+      (buttons[0] ?? document.querySelector("#asking .done"))?.click();
     } else if (event.key === "/" && !typing) {
       document.querySelector("#asking .find")?.focus();
     } else {

@@ -3,13 +3,33 @@
 // Its message is the key of a sentence in the file of words.
 class Refusal extends Error {}
 
-function checksum(state) {
-  const total = state.reduce((sum, value) => Math.imul(sum ^ value, 0x01000193), 0x811c9dc5);
-  return (total >>> 0).toString(16).padStart(8, "0");
+function crc32(text) {
+  let crc = -1;
+  for (const byte of new TextEncoder().encode(text)) {
+    crc ^= byte;
+    for (let bit = 0; bit < 8; bit += 1) crc = (crc >>> 1) ^ (crc & 1 ? 0xedb88320 : 0);
+  }
+  return ~crc;
+}
+
+// The twin of playing/positions.py.
+function checksum(game, state) {
+  let total = 0;
+  for (const [slot, label, initial, isThing] of game.facts) {
+    const value = state[slot];
+    if (value !== initial) total = (total + crc32(`${label}=${(isThing && game.names[value]) || value}`)) >>> 0;
+  }
+  return total.toString(16).padStart(8, "0");
 }
 
 const recordOf = (game, { seed, moves, state }) =>
-  ({ ...game.record, seed, moves: [...moves], state: checksum(state) });
+  ({ ...game.record, seed, moves: [...moves], state: checksum(game, state) });
+
+// An editor may have saved it again, in UTF-16.
+async function textOf(file) {
+  const bytes = new Uint8Array(await file.arrayBuffer());
+  return new TextDecoder({ 0xff: "utf-16le", 0xfe: "utf-16be" }[bytes[0]] ?? "utf-8").decode(bytes);
+}
 
 function resume(game, engine, record) {
   const own = game.record;
@@ -26,7 +46,7 @@ function resume(game, engine, record) {
     throw new Refusal(record.game === own.game ? "web.other_setup" : "web.other_game");
   }
   const session = makeSession(game, engine, seed);
-  if (moves.every(session.move) && (state ?? checksum(session.state)) === checksum(session.state)) {
+  if (moves.every(session.move) && [undefined, null, checksum(game, session.state)].includes(state)) {
     return session;
   }
   throw new Refusal(record.game === own.game ? "web.changed" : "web.other_game");

@@ -1,4 +1,5 @@
 // One game under way: the twin of playing/session.py, which explains it.
+// `before` is the state in which the last choice was made.
 
 function makeSession(game, engine, seed) {
   const scribe = makeScribe(game);
@@ -13,7 +14,7 @@ function makeSession(game, engine, seed) {
   }
 
   function begin() {
-    Object.assign(session, { moves: [], entries: [] });
+    Object.assign(session, { moves: [], entries: [], before: null });
     [dice, choosers] = [engine.dice(seed, 0), []];
     arrive([], engine.start());
   }
@@ -29,6 +30,7 @@ function makeSession(game, engine, seed) {
     } else if (status === CHANCE && engine.outcomes(state).includes(made)) {
       first = scribe.ofChance(node, made);
     } else return false;
+    if (status === CHOICE) session.before = state;
     choosers.push(status === CHOICE ? seat : null);
     moves.push(made);
     dice.below(1);

@@ -54,7 +54,13 @@ function makeViewer(game, engine, state, viewers, seed) {
   }
 
   const zones = (ids, empty, within = []) =>
-    ids.filter(present).map((id) => zone(id, within)).filter((row) => row.count || empty);
+    ids.filter(present).map((id) => zone(id, within))
+      .filter(({ count, about }) => count || (empty && !pieces[about.thing].passing));
+
+  function opened(id) {
+    const items = lying(id).map((found) => item(found));
+    return { about: { thing: id }, items, count: items.length };
+  }
 
   function byKind(ids, within = []) {
     const kinds = [...new Set(ids.map((id) => pieces[id].kind))];
@@ -73,13 +79,16 @@ function makeViewer(game, engine, state, viewers, seed) {
       rows.push(...zones(piece.zones, seatOf(id) > 0, path));
       rows.push(...byKind(piece.parts.filter(appears), path));
     }
+    rows.push(...more);
+    const here = rows.flatMap((row) => row.items).filter((found) => found.seen).map((found) => found.id);
+    const saidTwice = ({ gauge, value }) => gauge.type === "thing" && here.includes(value);
     const pawns = again ? [] : standing.filter((pawn) => read(pieces[pawn].stands) === id);
     return {
       id,
       seen,
       seat: seat(id),
-      readings: seen ? readings(piece.gauges) : [],
-      rows: [...rows, ...more],
+      readings: seen ? readings(piece.gauges).filter((reading) => !saidTwice(reading)) : [],
+      rows,
       pawns: pawns.map((pawn) => item(pawn, [...path, pawn])),
     };
   }
@@ -99,5 +108,13 @@ function makeViewer(game, engine, state, viewers, seed) {
     };
   }
 
-  return { state, viewers, sees, lying, item, table };
+  return { state, viewers, seed, sees, lying, opened, item, table };
+}
+
+// The cells that would look otherwise to the same viewer in another state.
+function cellsChanged(game, engine, viewer, state) {
+  const other = makeViewer(game, engine, state, viewer.viewers, viewer.seed);
+  const look = (item) => JSON.stringify(item, (key, value) => (key === "gauge" ? value.slot : value));
+  const cells = game.plan.boards.flatMap((board) => board.cells.map(({ id }) => id));
+  return cells.filter((id) => look(viewer.item(id)) !== look(other.item(id)));
 }

@@ -6,7 +6,7 @@ function drawTrack(scene, reading) {
   const seat = gauge.type === "thing" ? game.players.indexOf(value) + 1 : 0;
   const name = [gauge.group, gauge.name].filter(Boolean).map(words.text).join(" · ");
   const left = gauge.clock && gauge.initial > 0 && value !== null;
-  return h("div.track", { "--seat": seatColour(game, seat), class: gauge.type },
+  return h(`div.track.${gauge.type}`, { ...opener(scene, reading), "--seat": seatColour(game, seat) },
     picture(game, gauge.icon),
     h("div", {}, h("span", {}, name), h("b", {}, valueText(scene, reading))),
     left && h("i", { "--left": Math.min(1, value / gauge.initial) }));
@@ -36,8 +36,9 @@ function drawSeat(scene, item, { choosing, winners, bots }) {
   const { seat } = item;
   const won = allIn(maskOf(seat), winners);
   const marks = game.plan.boards.some(({ cells }) => cells.some(({ id }) => game.plan.pieces[id].owner?.slot && !game.zones[id]));
-  const rows = item.rows.map((row) => drawRow(scene, row, item));
-  const classes = [seat === choosing && "choosing", !rows.length && "bare", scene.viewer.viewers === maskOf(seat) && "own"];
+  const inUse = item.rows.filter(({ count, about }) => count || scene.offered.has(about.thing));
+  const rows = inUse.map((row) => drawRow(scene, row, item));
+  const classes = [seat === choosing && "choosing", !item.rows.length && "bare", scene.viewer.viewers === maskOf(seat) && "own"];
   return h("section.seat", { "--seat": seatColour(game, seat), class: classes },
     h("header", {},
       h("h2", scene.offered.has(item.id) ? handles(scene, [item]) : {},
@@ -49,29 +50,26 @@ function drawSeat(scene, item, { choosing, winners, bots }) {
     rows.length > 0 && h("div.rows", {}, rows));
 }
 
-// Cards shrink until the table fits, and failing that what can be picked is brought into view.
-function fitTable(table) {
-  for (const scale of [1, 0.88, 0.76, 0.66]) {
-    table.style.setProperty("--scale", table.clientWidth < 600 ? 1 : scale);
-    if (table.scrollHeight <= table.clientHeight) return;
-  }
-  table.querySelector(".offered")?.closest(".row, .board")?.scrollIntoView({ block: "nearest" });
-}
-
-function drawTable(scene, table, { roll, fresh, ...seating }) {
+function drawTable(scene, table, { roll, fresh, changed, ...seating }) {
   const { game, viewer } = scene;
-  const boards = game.plan.boards.map((board, place) => drawBoard(scene, board, table.boards[place]));
-  const rows = table.rows.map((row) => drawRow(scene, row));
-  // Whoever is looking has their own mat nearest to the middle of the table.
-  const seats = [...table.seats].sort(
-    (a, b) => (viewer.viewers === maskOf(b.seat)) - (viewer.viewers === maskOf(a.seat)),
-  );
-  const steady = table.seats.every((seat) => !seat.rows.length);
+  const boards = game.plan.boards.map((board, place) => drawBoard(scene, board, table.boards[place], changed));
+  const [spreads, rows] = [true, false].map((laidOut) =>
+    table.rows.filter(({ spread = false }) => spread === laidOut).map((row) => drawRow(scene, row)));
   const tracks = [table.tracks.map((track) => drawTrack(scene, track)), roll && drawDice(scene, roll, fresh)];
-  const crowded = rows.length > 0 || !steady;
-  return h("div.tabletop", { class: [boards.length > 0 && "with-board", crowded && "crowded"] },
+  const withMats = table.seats.some((seat) => seat.rows.length);
+  const mats = (seats) => seats.map((item) => drawSeat(scene, item, seating));
+  // Rivals sit across the table, in turn order from the left. A team sits side by side.
+  const own = table.seats.findIndex(({ seat }) => viewer.viewers === maskOf(seat));
+  const facing = withMats && !boards.length && !game.together;
+  const near = Math.max(own, 0);
+  const others = [...table.seats.slice(near + 1), ...table.seats.slice(0, near)];
+  const classes = [boards.length > 0 && "with-board", (rows.length > 0 || withMats) && "crowded"];
+  return h("div.tabletop", { class: classes },
     h("div.tracks", { class: table.tracks.length > 5 && "many" }, tracks),
     h("div.boards", {}, boards),
-    h("div.rows.common", {}, rows),
-    h("div.seats", {}, (steady ? table.seats : seats).map((item) => drawSeat(scene, item, seating))));
+    h("div.spreads", {}, spreads),
+    h("div.beside", {},
+      facing && h("div.seats.across", {}, mats(others)),
+      h("div.rows.common", {}, rows),
+      h("div.seats.near", {}, mats(facing ? [table.seats[near]] : withMats && boards.length ? [table.seats[near], ...others] : table.seats))));
 }

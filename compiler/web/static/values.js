@@ -90,7 +90,8 @@ function makeWords(game, code) {
     say,
     text: (value) => plainText(runs(value)),
     label: (key, values) => plainText(say(key, values)),
-    heading: (about) => (about.thing ? words.headings[about.thing] : words.plurals[about.entity]),
+    heading: ({ about, count }) =>
+      about.thing ? words.headings[about.thing] : count > 1 ? words.plurals[about.entity] : plainText(runs(about)),
     printed: game.printed[code],
   };
 }

@@ -1,0 +1,67 @@
+// Whose eyes the screen is for, as it goes from hand to hand. The terminal does the same.
+
+const PERSON = "person";
+const OWN_DOING = ["chooses", "passes", "secretly"];
+
+// `seating` has a bot or PERSON for each seat. `read` is how many entries of the log each has read.
+function makeScreen(game, engine, session, seating, read = game.players.map(() => 0)) {
+  const seats = game.players.map((_, place) => place + 1).filter((seat) => seating.bots[seat - 1] === PERSON);
+  const together = seats.reduce((mask, seat) => mask | maskOf(seat), 0) || everyone(game);
+  const viewerFor = (mask) => makeViewer(game, engine, session.state, mask, session.seed);
+  const botAt = (seat) => (seat ? seating.bots[seat - 1] : seats.length ? PERSON : seating.bots[0]);
+  const waiting = () => session.status === CHOICE && session.moves.length < game.limits.moves;
+  // The seat that had the screen last, and whether the others have been told to look away.
+  let [holder, alone] = [0, false];
+
+  function hasSecrets(seat, words) {
+    const shown = (mask) => {
+      const viewer = viewerFor(mask);
+      const news = draftLines(session.entries.slice(read[seat - 1]), mask);
+      return JSON.stringify([viewer.table(), news, offersOf(game, engine, viewer, words)]);
+    };
+    if (maskOf(seat) === together) return false;
+    return game.nodes[session.state[AT]].secret || shown(maskOf(seat)) !== shown(together);
+  }
+
+  function hasSecretNews(seat) {
+    const told = (mask) => JSON.stringify(
+      draftLines(session.entries.slice(read[seat - 1]), mask).filter(({ key }) => !OWN_DOING.includes(key)));
+    return told(maskOf(seat)) !== told(together);
+  }
+
+  // Nobody should have a say in the group's choice before reading what only they were told.
+  function reader() {
+    if (!game.together || !waiting()) return 0;
+    const leaving = holder && holder !== session.seat ? [holder] : [];
+    return [...leaving, ...(session.seat ? [] : seats)].find(hasSecretNews) ?? 0;
+  }
+
+  // What to show now: `viewer`'s table, unless a curtain comes first. `seat` is 0 for everybody.
+  function turn(words) {
+    const reading = reader();
+    const asked = !reading && waiting() && botAt(session.seat) === PERSON;
+    const thinking = !reading && waiting() && !asked;
+    const seat = reading || (asked ? session.seat : thinking && alone ? holder : 0);
+    const staying = seat === holder;
+    const curtained = seat > 0 && !(staying && alone) && seating.curtains && hasSecrets(seat, words);
+    if (!curtained && !thinking) [holder, alone] = [seat, staying && alone];
+    const viewer = viewerFor(seat && !curtained ? maskOf(seat) : together);
+    return { seat, viewer, reading: reading > 0, asked, thinking, curtained, staying };
+  }
+
+  return {
+    read,
+    turn,
+    botAt,
+    isPerson: (seat) => botAt(seat) === PERSON,
+    lift(seat) {
+      [holder, alone] = [seat, true];
+    },
+    markRead(seat) {
+      for (const reached of seat ? [seat] : seats) read[reached - 1] = session.entries.length;
+    },
+    rewind() {
+      read.forEach((count, place) => (read[place] = Math.min(count, session.entries.length)));
+    },
+  };
+}
