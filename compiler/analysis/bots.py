@@ -2,8 +2,10 @@
 
 from attrs import asdict, frozen
 
+from rulewright.compiler.analysis import rehearsal
+from rulewright.compiler.analysis.guessing import NEAREST, WIDEST_RANGE
 from rulewright.compiler.analysis.plan import plan_of
-from rulewright.compiler.analysis.searching import Searcher
+from rulewright.compiler.analysis.searching import EXPLORATION, WORLDS, Searcher
 from rulewright.compiler.analysis.secrets import Secrets
 from rulewright.compiler.analysis.veiling import veiled
 from rulewright.compiler.graph import expressions as e
@@ -69,7 +71,18 @@ def features(graph: Graph, *, searching: bool = True, policies: bool = True) -> 
 
 def search_plan(graph: Graph) -> dict[str, object]:
     """What `search.js` needs, ready for JSON."""
-    return asdict(plan_of(Secrets(graph)))
+    constants = {
+        "simulations": SIMULATIONS,
+        "worlds": WORLDS,
+        "exploration": EXPLORATION,
+        "nearest": NEAREST,
+        "widest_range": WIDEST_RANGE,
+        "seed": str(rehearsal.SEED),
+        "games": rehearsal.GAMES,
+        "most_moves": rehearsal.MOST_MOVES,
+        "most_slots": rehearsal.MOST_SLOTS,
+    }
+    return {**asdict(plan_of(Secrets(graph))), "constants": constants}
 
 
 def make_searcher(graph: Graph, *, policies: bool) -> Searcher:

@@ -1,4 +1,4 @@
-"""Guessing at all that a seat does not know. The guesses depend on nothing but what it does know."""
+"""Guessing at all that a seat does not know, from nothing but what it does."""
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property

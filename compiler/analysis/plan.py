@@ -13,7 +13,7 @@ from rulewright.dsl.program.types import ListType, ThingType
 
 @frozen
 class Hideable:
-    """A thing that may go unseen, with the slots of who sees it and of its zone (0 if it is fixed)."""
+    """A thing, with the slots of who sees it and of its zone. One that is not loose has 0."""
 
     id: int
     look: int
@@ -50,17 +50,22 @@ class Local:
 
 
 @frozen
-class Frame:
-    """The locals that matter at a choice or a call. The slot `link` has the call before it.
+class Offer:
+    """An option: its place among those that were `written`, and which of its picks are things."""
 
-    `picks` says, for each option of a choice, which of its picks are things.
-    """
+    written: int
+    things: list[bool]
+
+
+@frozen
+class Frame:
+    """The locals that matter at a choice or a call. The slot `link` has the call before it."""
 
     link: int
     live: list[int]
     locals: list[Local]
     pointers: list[Pointer]
-    picks: list[list[bool]]
+    options: list[Offer]
 
 
 @frozen
@@ -124,11 +129,13 @@ def _frame(secrets: Secrets, node: n.Choose | n.Call) -> Frame:
             hidden += [Local(slot, min(variable.low, high), high) for slot in _slots(variable)]
         elif pointer:
             pointers.append(pointer)
-    picks = [
-        [isinstance(variable.type, ThingType) for variable, _ in option.picks]
-        for option in (node.options if isinstance(node, n.Choose) else ())
+    options = node.options if isinstance(node, n.Choose) else ()
+    written = [id(option.written) for option in options]
+    offers = [
+        Offer(written.index(id(one.written)), [isinstance(v.type, ThingType) for v, _ in one.picks])
+        for one in options
     ]
-    return Frame(rule.link, list(node.live), hidden, pointers, picks)
+    return Frame(rule.link, list(node.live), hidden, pointers, offers)
 
 
 def _is_read(graph: Graph, variable: Variable, start: n.Node) -> bool:

@@ -1,12 +1,14 @@
 """The `search` bot: a Monte Carlo tree search over guesses at what its seat does not know."""
 
 from collections.abc import Hashable, Sequence
+from statistics import fmean
 
 import numpy as np
 
 from rulewright.compiler.analysis.guessing import Guesser
 from rulewright.compiler.analysis.plan import Plan
 from rulewright.compiler.graph.dice import Dice, mix
+from rulewright.compiler.graph.nodes import Choose
 from rulewright.compiler.graph.storage import AT, State
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.wasm.engine import Engine
@@ -46,40 +48,32 @@ class Searcher:
         )
         real = self._appearances(state, seats)
         merits = _merits(found, self._appearances(worlds[0].tolist(), seats))
-        scores = [merits.get(appearance, (-1.0, -1.0)) for appearance in real]
+        scores = [merits.get(appearance, -1.0) for appearance in real]
         best = max(scores)
         return int(lots.choice([number for number, score in enumerate(scores) if score == best]))
 
     def _appearances(self, state: State, seats: int) -> list[Hashable]:
         """Each choice as the seat sees it: an unseen thing is only a back in a place."""
         unseen, node = self.guesser.unseen(state, seats), self._engine.graph.nodes[state[AT]]
-        options = [id(option) for option in getattr(node, "options", ())]
-        are_things = self.guesser.plan.frames[state[AT]].picks
+        assert isinstance(node, Choose)
+        frame = self.guesser.plan.frames[state[AT]]
+        offers = dict(zip(map(id, node.options), frame.options, strict=True))
 
         def appearance(pick: int, is_thing: bool) -> Hashable:
             if not is_thing or pick not in unseen:
                 return pick
             return unseen[pick].look, state[unseen[pick].place] if unseen[pick].place else 0
 
-        return [
-            (id(choice.option.written), *map(appearance, choice.picks, are_things[number]))
-            for choice in self._machine.choices(state)
-            for number in [options.index(id(choice.option))]
-        ]
+        offered = ((offers[id(one.option)], one.picks) for one in self._machine.choices(state))
+        return [(offer.written, *map(appearance, picks, offer.things)) for offer, picks in offered]
 
 
-def _merits(
-    found: Searched, appearances: Sequence[Hashable]
-) -> dict[Hashable, tuple[float, float]]:
+def _merits(found: Searched, appearances: Sequence[Hashable]) -> dict[Hashable, float]:
     """The most tried choice is best. But the search tells apart choices that look alike, and the
     seat cannot: where there are such, each is worth what they are on average."""
-    tried: dict[Hashable, list[tuple[int, float]]] = {}
-    for appearance, visits, reward in zip(appearances, found.visits, found.rewards, strict=True):
-        if visits:
-            tried.setdefault(appearance, []).append((int(visits), float(reward)))
-    if len(set(appearances)) == len(appearances):
-        return {appearance: alike[0] for appearance, alike in tried.items()}
-    return {
-        appearance: (sum(reward for _, reward in alike) / len(alike), 0)
-        for appearance, alike in tried.items()
-    }
+    distinct = len(set(appearances)) == len(appearances)
+    merits = found.visits + found.rewards / 2 if distinct else found.rewards
+    tried: dict[Hashable, list[float]] = {}
+    for number in np.flatnonzero(found.visits):
+        tried.setdefault(appearances[number], []).append(float(merits[number]))
+    return {appearance: fmean(alike) for appearance, alike in tried.items()}

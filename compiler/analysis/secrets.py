@@ -22,7 +22,7 @@ from rulewright.dsl.program.types import ListType, ThingType
 
 @frozen
 class Kept:
-    """One slot that may be hidden. It is known to the mask `knowers`, if they see the thing `on`."""
+    """A slot that may be hidden. The mask `knowers` know it, if they see the thing `on`."""
 
     slot: int
     knowers: int
@@ -85,15 +85,15 @@ class Secrets:
     def is_secret_local(self, variable: Variable, pause: n.Node) -> bool:
         """Whether it is kept from whoever chooses at this node of its rule."""
         step, choosers = pause.origin.step, self._leaks.choosers
-        return any(
-            self._leaks.names[local] > Cover.BACK
-            and not (
-                isinstance(step, s.Choice)
-                and local in choosers
-                and choosers[local] in (None, step.chooser)
-            )
-            for local in self._written(variable)
-        )
+
+        def is_known(local: x.Local) -> bool:
+            if not isinstance(step, s.Choice):
+                return False
+            is_own_pick = local in choosers and choosers[local] in (None, step.chooser)
+            return is_own_pick or step.chooser == x.LocalValue(local, local.type)
+
+        written = self._written(variable)
+        return any(self._leaks.names[one] > Cover.BACK and not is_known(one) for one in written)
 
     def hidden_in(self, variable: Variable) -> frozenset[int]:
         """The things that it may name without a seat's knowing which, unless it sees them."""
@@ -135,7 +135,7 @@ class Secrets:
 
     def _shown_by_offers(self, kind: Kind) -> set[str]:
         """What settles which of these things can be picked must be plain from their backs."""
-        read = [names for ids, names in self._offers if kind.ids.start in ids or ids[0] in kind.ids]
+        read = [names for ids, names in self._offers if ids[0] in kind.ids and ids[-1] in kind.ids]
         return set.intersection(*read) if read else set()
 
     @cached_property

@@ -1,0 +1,163 @@
+// The `search` bot, for a page: the twin of searching.py, guessing.py and rehearsal.py.
+// `engine` is of engine.js, compiled for searching, and `plan` is from `bots.search_plan`.
+// It gives a function from a state, at a choice, and the game's dice to the number of a choice.
+
+function searchBot(engine, plan) {
+  const AT = 0;
+  const CHOICE = 0;
+  const CHANCE = 1;
+  const RANDOM = -1;
+  const { constants } = plan;
+  const zones = new Map(plan.zones.map((zone, rank) => [zone.id, { ...zone, rank }]));
+  const seenSlot = new Map(plan.things.map((thing) => [thing.id, thing.seen]));
+  let rehearsed = null;
+
+  const anyOf = (items, lots) => items[lots.below(items.length)];
+  const unseenBy = (state, seats) =>
+    new Map(plan.things.filter((thing) => !(state[thing.seen] & seats)).map((thing) => [thing.id, thing]));
+
+  function underWay(state) {
+    const nodes = [state[AT]];
+    for (let at; plan.frames[nodes.at(-1)] && (at = state[plan.frames[nodes.at(-1)].link]); ) nodes.push(at);
+    return nodes;
+  }
+
+  // For each node at which somebody chose, an even sample of the positions there.
+  function rehearse() {
+    const room = Math.max(16, Math.floor(constants.most_slots / plan.initial.length));
+    const seed = BigInt(constants.seed);
+    const [kept, met, lots, first] = [new Map(), new Map(), engine.dice(seed + 1n), engine.start().state];
+    for (let game = 0; game < constants.games; game++) {
+      const dice = engine.dice(seed, game);
+      let now = engine.play(first, dice, { mostMoves: 0 });
+      for (let moves = 0; moves < constants.most_moves && now.status <= CHANCE; moves++) {
+        if (now.status === CHOICE) {
+          const at = now.state[AT];
+          if (!kept.has(at)) kept.set(at, []);
+          met.set(at, (met.get(at) ?? 0) + 1);
+          const place = met.get(at) <= room ? met.get(at) - 1 : lots.below(met.get(at));
+          if (place < room) kept.get(at)[place] = now.state;
+        }
+        now = engine.play(now.state, dice, { mostMoves: 1 });
+      }
+    }
+    return kept;
+  }
+
+  // Deals the unseen things again among their places, each behind the same back as before.
+  function deal(worlds, state, loose, lots) {
+    const places = loose.map(({ id, look, seen, place }) => {
+      const zone = zones.get(state[place]);
+      const slot = zone ? state.indexOf(id, zone.count + 1) : 0;
+      return { zone, slot, look, mask: state[seen], rank: zone?.rank ?? zones.size };
+    });
+    const order = (place) => (place.zone?.ordered ? place.slot : 0);
+    places.sort((a, b) => a.rank - b.rank || a.look - b.look || order(a) - order(b) || a.mask - b.mask);
+    const unordered = new Set(places.map(({ zone }) => zone).filter((zone) => zone && !zone.ordered));
+    for (const world of worlds) {
+      const left = new Set(loose);
+      for (const { zone, slot, look, mask } of places) {
+        const fits = (thing) => thing.look === look && (!zone || (zone.low <= thing.id && thing.id <= zone.high));
+        const thing = anyOf([...left].filter(fits), lots);
+        left.delete(thing);
+        [world[thing.seen], world[thing.place]] = [mask, zone?.id ?? 0];
+        if (zone) world[slot] = thing.id;
+      }
+      for (const { count } of unordered) world.subarray(count + 1, count + 1 + state[count]).sort();
+    }
+    return new Set(loose.map((thing) => thing.place));
+  }
+
+  // The rehearsed positions that look most like this one.
+  function nearest(state, seats, known) {
+    rehearsed ??= rehearse();
+    let positions = rehearsed.get(state[AT]) ?? [...rehearsed.values()].flatMap((some) => some.slice(-64));
+    if (!positions.length) positions = [plan.initial];
+    const apart = positions.map(
+      (position) =>
+        known.filter((slot) => position[slot] !== state[slot]).length +
+        plan.things.filter(({ seen }) => (position[seen] ^ state[seen]) & seats).length,
+    );
+    const furthest = [...apart].sort((a, b) => a - b).slice(0, constants.nearest).at(-1);
+    return positions.filter((_, i) => apart[i] <= furthest);
+  }
+
+  function borrow(worlds, state, seats, unknown, lots) {
+    const sees = (position, thing) => position[seenSlot.get(thing)] & seats;
+    const kept = plan.kept.filter(({ knowers, on }) => !(knowers & seats) || (seenSlot.has(on) && !sees(state, on)));
+    const locals = underWay(state).flatMap((at) => plan.frames[at].locals.map((local) => ({ ...local, at })));
+    if (!kept.length && !locals.length) return;
+    for (const { slot } of [...kept, ...locals]) unknown.add(slot);
+    const known = [...new Set([...plan.public, ...plan.frames[state[AT]].live])].filter((slot) => !unknown.has(slot));
+    const donors = nearest(state, seats, known);
+    for (const world of worlds) {
+      const donor = anyOf(donors, lots);
+      const stack = underWay(donor);
+      for (const { slot, knowers, on } of kept) {
+        world[slot] = knowers & seats && sees(donor, on) ? plan.initial[slot] : donor[slot];
+      }
+      for (const { slot, low, high, at } of locals) {
+        const any = high - low < constants.widest_range ? low + lots.below(high - low + 1) : 0;
+        world[slot] = stack.includes(at) ? donor[slot] : any;
+      }
+    }
+  }
+
+  function guess(state, seats, count, lots) {
+    const unseen = unseenBy(state, seats);
+    const worlds = Array.from({ length: count }, () => Int32Array.from(state));
+    const unknown = deal(worlds, state, [...unseen.values()].filter((thing) => thing.place), lots);
+    for (const { slots, things } of [...plan.pointers, ...underWay(state).flatMap((at) => plan.frames[at].pointers)]) {
+      const candidates = things.filter((thing) => unseen.has(thing));
+      for (const slot of slots.filter((slot) => candidates.includes(state[slot]))) {
+        const alike = candidates.filter((thing) => unseen.get(thing).look === unseen.get(state[slot]).look);
+        for (const world of worlds) world[slot] = anyOf(alike, lots);
+        unknown.add(slot);
+      }
+    }
+    borrow(worlds, state, seats, unknown, lots);
+    return unknown.size ? worlds : worlds.slice(0, 1);
+  }
+
+  // Each choice as the seat sees it: an unseen thing is only a back in a place.
+  function appearances(state, seats) {
+    const unseen = unseenBy(state, seats);
+    return engine.describe(state).choices.map(({ option, picks }) => {
+      const { written, things } = plan.frames[state[AT]].options[option];
+      const seen = picks.map((pick, i) => {
+        const thing = things[i] && unseen.get(pick);
+        return thing ? [thing.look, thing.place && state[thing.place]] : pick;
+      });
+      return JSON.stringify([written, seen]);
+    });
+  }
+
+  // The most tried choice is best, unless some look alike: each is then worth their average.
+  function merits({ visits, rewards }, looks) {
+    const distinct = new Set(looks).size === looks.length;
+    const tried = new Map();
+    looks.forEach((look, i) => visits[i] && tried.set(look, [...(tried.get(look) ?? []), i]));
+    const merit = (alike) =>
+      distinct ? visits[alike[0]] + rewards[alike[0]] / 2 : alike.reduce((sum, i) => sum + rewards[i], 0) / alike.length;
+    return new Map([...tried].map(([look, alike]) => [look, merit(alike)]));
+  }
+
+  return (state, dice, { simulations = constants.simulations, rollouts = RANDOM } = {}) => {
+    const { seat, ways } = engine.pause(state);
+    if (ways === 1) return 0;
+    // The game's own dice would foretell its rolls, so they only seed others.
+    const lots = engine.dice(dice.state);
+    const seats = seat ? 1 << (seat - 1) : plan.everyone;
+    const worlds = guess(state, seats, Math.min(constants.worlds, simulations), lots).filter((world) => {
+      const pause = engine.pause(world);
+      return pause.seat === seat && pause.ways === ways;
+    });
+    if (!worlds.length) return lots.below(ways);
+    const bots = new Array(33 - Math.clz32(plan.everyone)).fill(rollouts);
+    const found = engine.search(worlds, lots, { simulations, bots, exploration: constants.exploration });
+    const worth = merits(found, appearances(worlds[0], seats));
+    const scores = appearances(state, seats).map((look) => worth.get(look) ?? -1);
+    const best = scores.reduce((a, b) => Math.max(a, b));
+    return anyOf(scores.flatMap((score, number) => (score === best ? [number] : [])), lots);
+  };
+}

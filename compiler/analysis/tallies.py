@@ -1,0 +1,81 @@
+"""What some games came to. All are whole counts, so tallies add up alike in any grouping."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+import numpy as np
+from attrs import Factory, frozen
+from numpy.typing import NDArray
+
+from rulewright.compiler.wasm.results import Numbers, Played, Status
+
+Counts = NDArray[np.int64]
+FaultSite = tuple[int, int]
+"""A fault's node and kind."""
+
+
+@frozen(eq=False)
+class Tally:
+    """`winners`, `endings`, `lengths` and `challenges` are of the games that reached an ending.
+
+    `first_faults` has the number of the first game with each fault.
+    `seconds` has how long each worker played.
+    """
+
+    games: int = 0
+    moves: int = 0
+    unfinished: int = 0
+    winners: Counter[int] = Factory(Counter)
+    endings: Counter[int] = Factory(Counter)
+    lengths: Counter[int] = Factory(Counter)
+    challenges: Counter[int] = Factory(Counter)
+    faults: Counter[FaultSite] = Factory(Counter)
+    first_faults: Mapping[FaultSite, int] = Factory(dict)
+    nodes: Counts = Factory(lambda: np.zeros(1, np.int64))
+    things: Counts = Factory(lambda: np.zeros((1, 1), np.int64))
+    seconds: Mapping[str, float] = Factory(dict)
+
+    def __add__(self, later: "Tally") -> "Tally":
+        workers = {*self.seconds, *later.seconds}
+        return Tally(
+            self.games + later.games,
+            self.moves + later.moves,
+            self.unfinished + later.unfinished,
+            self.winners + later.winners,
+            self.endings + later.endings,
+            self.lengths + later.lengths,
+            self.challenges + later.challenges,
+            self.faults + later.faults,
+            {**later.first_faults, **self.first_faults},
+            self.nodes + later.nodes,
+            self.things + later.things,
+            {name: self.seconds.get(name, 0) + later.seconds.get(name, 0) for name in workers},
+        )
+
+
+def tally_of(played: Played, first_game: int) -> Tally:
+    """The engine's readings must be the challenges."""
+    ended = played.status == Status.ENDED
+    faults, first_faults = Counter[FaultSite](), dict[FaultSite, int]()
+    for game in np.flatnonzero(played.status == Status.FAULT).tolist():
+        site = (int(played.at[game]), int(played.fault[game]))
+        faults[site] += 1
+        first_faults.setdefault(site, first_game + game)
+    return Tally(
+        len(ended),
+        int(played.moves.sum(dtype=np.int64)),
+        len(ended) - int(ended.sum()) - faults.total(),
+        _counted(played.winners[ended]),
+        _counted(played.ending[ended]),
+        _counted(played.decisions[ended]),
+        Counter(dict(enumerate((played.readings[ended] != 0).sum(axis=0).tolist()))),
+        faults,
+        first_faults,
+        played.nodes,
+        played.things,
+    )
+
+
+def _counted(values: Numbers) -> Counter[int]:
+    found, counts = np.unique(values, return_counts=True)
+    return Counter(dict(zip(found.tolist(), counts.tolist(), strict=True)))

@@ -1,0 +1,220 @@
+"""`rulewright simulate`."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import click
+from rich.cells import cell_len, set_cell_size
+
+from rulewright.compiler.analysis import summary
+from rulewright.compiler.analysis.figures import Figures, Rate, Simulation
+from rulewright.compiler.analysis.records import as_csv, as_data
+from rulewright.compiler.analysis.setups import EVERY_VARIANT
+from rulewright.compiler.analysis.simulation import INTERRUPTED, MOST_MOVES, simulate
+from rulewright.compiler.cli import INTERRUPTED as STOPPED_BY_HAND
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import (
+    Named,
+    game_options,
+    json_option,
+    lang_option,
+    load,
+    seed_option,
+)
+from rulewright.compiler.cli.refusals import RULES_ERROR, WRONG_CALL
+from rulewright.compiler.files import write_file
+from rulewright.dsl.failures import WrongCall
+
+_FILE = click.Path(path_type=Path, dir_okay=False)
+_LISTED = 8
+_WIDEST_LABEL = 56
+
+
+@click.command()
+@game_options
+@click.option(
+    "--games", type=int, metavar="N", help="Games of each set-up: 10000, or 100 to search."
+)
+@click.option(
+    "--bot",
+    "bots",
+    multiple=True,
+    metavar="[SEAT=]NAME",
+    help="Who plays: random (the default), search, or a policy of the game. Repeat for each seat.",
+)
+@click.option(
+    "--sweep", multiple=True, metavar="NAME=A..B", help="Try each value of a setting or `players`."
+)
+@click.option(
+    "--compare",
+    multiple=True,
+    is_flag=False,
+    flag_value=EVERY_VARIANT,
+    metavar="[VARIANTS]",
+    help="Set these variants, or all of them, beside the game as it stands.",
+)
+@click.option("--jobs", type=int, metavar="N", help="Processes. A long run takes every core.")
+@click.option("--cluster", metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")
+@click.option(
+    "--most-moves",
+    type=int,
+    default=MOST_MOVES,
+    metavar="N",
+    help="Cut a game short after so many.",
+)
+@click.option("--csv", "sheet", type=_FILE, metavar="FILE.csv", help="Write every figure.")
+@click.option("--report", type=_FILE, metavar="FILE.html", help="Write a page with plots.")
+@seed_option
+@lang_option
+@json_option
+def command(
+    named: Named,
+    games: int | None,
+    bots: tuple[str, ...],
+    sweep: tuple[str, ...],
+    compare: tuple[str, ...],
+    jobs: int | None,
+    cluster: str | None,
+    most_moves: int,
+    sheet: Path | None,
+    report: Path | None,
+    seed: int | None,
+    language: str | None,
+    as_json: bool,
+) -> int:
+    """Let bots play many games, for balance figures. Ctrl-C keeps what was played."""
+    if jobs is not None and cluster is not None:
+        raise click.UsageError("--jobs is for this machine, and cannot go with --cluster")
+    _check_path("--csv", sheet, (".csv",))
+    _check_path("--report", report, (".html", ".htm"))
+    compiled, (bot, seats) = load(named), _bots(bots)
+    with _progress() as progress:
+        found = simulate(
+            compiled,
+            games=games,
+            bot=bot,
+            seats=seats,
+            seed=seed or 0,
+            sweep=sweep,
+            compare=compare,
+            jobs=jobs,
+            cluster=cluster,
+            most_moves=most_moves,
+            language=language,
+            progress=progress,
+        )
+    if not any(run.games for run in found.runs):
+        raise KeyboardInterrupt if found.stopped == INTERRUPTED else WrongCall(found.stopped)
+    if not as_json:
+        _say_figures(found)
+    faults = {(f.finding.span, f.finding.code): f.finding for r in found.runs for f in r.faults}
+    console.show(faults.values(), compiled.sources)
+    files = _write(found, sheet, report)
+    if as_json:
+        console.say_json({**as_data(found), "files": files})
+    elif files:
+        console.say(f"Wrote {' and '.join(files)}")
+    if found.stopped:
+        told = f": {found.stopped}. These are the figures of the games that were played."
+        console.say(("Stopped", "warning"), told, err=True)
+        return STOPPED_BY_HAND if found.stopped == INTERRUPTED else WRONG_CALL
+    return RULES_ERROR if faults else 0
+
+
+def _check_path(option: str, path: Path | None, endings: tuple[str, ...]) -> None:
+    if path and path.suffix.lower() not in endings:
+        raise WrongCall(
+            f"{option} writes a {endings[0]} file, so {path} should end in {endings[0]}"
+        )
+
+
+def _bots(typed: Sequence[str]) -> tuple[str, dict[int, str]]:
+    """The bot for all, and those for particular seats."""
+    seats: dict[str, str] = {}
+    for one in typed:
+        seat, _, name = (part.strip() for part in one.rpartition("="))
+        seat = seat or "all"
+        if not (seat in ("all", "group") or (seat.isdecimal() and int(seat[:9]) > 0)):
+            raise WrongCall(f"--bot takes a seat's number, `group` or `all`, not `{seat}`")
+        if seats.setdefault(seat, name) != name:
+            raise WrongCall(
+                f"--bot names both `{seats[seat]}` and `{name}` for the same seats:"
+                f" write --bot 1={seats[seat]} --bot 2={name}"
+            )
+    bot = seats.pop("all", "random")
+    return bot, {0 if seat == "group" else int(seat[:9]): name for seat, name in seats.items()}
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[int, int], None]]:
+    """The bar appears once the number of games is known."""
+    with ExitStack() as stack:
+        advance, before = None, 0
+
+        def show(played: int, total: int) -> None:
+            nonlocal advance, before
+            advance = advance or stack.enter_context(console.progress("Playing", total))
+            advance(played - before)
+            before = played
+
+        yield show
+
+
+def _write(found: Simulation, sheet: Path | None, report: Path | None) -> list[str]:
+    written = [write_file(sheet, as_csv(found))] if sheet else []
+    if report:
+        from rulewright.compiler.analysis.report import as_page
+
+        written.append(write_file(report, as_page(found)))
+    return [str(path) for path in written]
+
+
+def _say_figures(found: Simulation) -> None:
+    runs = [run for run in found.runs if run.games]
+    console.say((" ".join(found.title.split()), "strong"), f": {summary.how_played(found)}")
+    table: list[tuple[str, Rate | None]] = []
+    for section in summary.sections(runs):
+        if len(runs) == 1:
+            table += [(section.heading, None), *((r.label, r.rates[0]) for r in section.rows)]
+            continue
+        for row in section.rows:
+            table.append((f"{section.heading}: {row.label}", None))
+            table += [(run.label, rate) for run, rate in zip(runs, row.rates, strict=True) if rate]
+    width = min(_WIDEST_LABEL, max(cell_len(label) for label, rate in table if rate))
+    for label, rate in table:
+        if rate is None:
+            console.say("\n", (label, "strong"))
+            continue
+        padded = set_cell_size(label, max(width, cell_len(label)))
+        count = f"{rate.count:,}".rjust(len(f"{max(run.games for run in runs):,}"))
+        share = summary.percent(rate.rate).rjust(6)
+        console.say(f"  {padded}  {count}  {share}  ", (f"({summary.interval(rate)})", "faint"))
+    console.say("\n", ("Length", "strong"))
+    for run in runs:
+        label = (
+            f"{set_cell_size(run.label, max(width, cell_len(run.label)))}  " if run.label else ""
+        )
+        console.say(f"  {label}{summary.length_in_words(run.length)}")
+    _say_use(runs)
+    console.say("\n", ("In brackets: where the true rate lies, with 95% confidence.", "faint"))
+    if any(run.unfinished.count for run in runs):
+        console.say(f"A game is cut short after {found.most_moves:,} moves: see --most-moves.")
+
+
+def _say_use(runs: Sequence[Figures]) -> None:
+    _say_list("Cards and tokens that never mattered", summary.idle_cards(runs))
+    _say_list("Rules that never ran", summary.idle_rules(runs))
+    if len(runs) == 1:
+        rates = [(card.mattered.rate, card.title) for card in runs[0].cards]
+        rates += [(rule.ran.rate, rule.name) for rule in runs[0].rules]
+        rare = [f"{summary.percent(r):>6}  {name}" for r, name in sorted(rates) if 0 < r < 0.5]
+        _say_list("Cards and rules that mattered in the fewest games", rare)
+
+
+def _say_list(heading: str, lines: Sequence[str]) -> None:
+    if lines:
+        console.say("\n", (heading, "strong"))
+        console.say("\n".join(f"  {line}" for line in lines[:_LISTED]))
+    if len(lines) > _LISTED:
+        console.say((f"  and {len(lines) - _LISTED:,} more: see --report or --csv", "faint"))
