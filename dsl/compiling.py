@@ -6,12 +6,13 @@ from pathlib import Path
 
 from attrs import frozen
 
+from rulewright.dsl.checking.cascades import sifted
 from rulewright.dsl.checking.passes import check
 from rulewright.dsl.checking.placing import module_of
-from rulewright.dsl.checking.things import Declared, TooMany
+from rulewright.dsl.checking.things import Declared
 from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
 from rulewright.dsl.failures import WrongCall
-from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.draft import Draft, PastLimit
 from rulewright.dsl.matching.forms import interpret
 from rulewright.dsl.modules import Loader
 from rulewright.dsl.program.entities import Thing
@@ -73,14 +74,13 @@ def compile_game(
     try:
         if loader.whole:
             declared = check(draft, units, examples)
-    except TooMany as stopped:
-        draft.report(stopped.mistake)
+    except PastLimit as stopped:
+        diagnostics.append(stopped.diagnostic)
     except RecursionError:
         message = "something in this game is nested too deeply to be worked out"
         diagnostics.append(Diagnostic("limit", message, program.root.span))
     files = {file: place for place, file in enumerate(project.sources)}
-    once = {(found.span, found.code): found for found in reversed(diagnostics + draft.findings)}
-    ordered = sorted(once.values(), key=lambda found: (files.get(found.span.file, 0), found.span))
+    ordered = sorted(sifted(draft, units), key=lambda f: (files.get(f.span.file, 0), f.span))
     return Compiled(program, tuple(ordered), project.sources, project.paths, declared)
 
 

@@ -1,6 +1,7 @@
 """Mistakes as data, and their one layout as text."""
 
 import difflib
+import heapq
 import unicodedata
 from collections.abc import Iterable, Mapping
 from typing import Literal
@@ -12,6 +13,7 @@ from rulewright.dsl.source import Source, Span, column_letters
 Severity = Literal["error", "warning", "note"]
 
 _WIDEST_EXCERPT = 160
+_MOST_COMPARED = 500
 
 
 @frozen
@@ -55,10 +57,34 @@ class Mistake(Exception):
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint that names the nearest of `known`, or nothing if none is near."""
-    by_lower_case = {candidate.lower(): candidate for candidate in known if candidate != name}
-    cutoff = 0.65 if len(name) <= 4 else 0.7
-    near = difflib.get_close_matches(name.lower()[:80], by_lower_case, n=1, cutoff=cutoff)
-    return f"did you mean `{by_lower_case[near[0]]}`?" if near else ""
+    typed = name.lower()[:80]
+    candidates = {other.lower(): other for other in known if other != name}
+    if len(typed) <= 4:
+        near = sorted(other for other in candidates if _one_slip_apart(typed, other))
+        near.sort(key=lambda other: (other != typed, other[0] != typed[:1], -len(other)))
+    else:
+        likely = heapq.nlargest(_MOST_COMPARED, candidates, key=lambda o: _shared_ends(typed, o))
+        near = difflib.get_close_matches(typed, likely, n=1, cutoff=0.7)
+    return f"did you mean `{candidates[near[0]]}`?" if near else ""
+
+
+def _shared_ends(one: str, other: str) -> int:
+    """How many letters they have alike at the start, and at the end."""
+    shared = 0
+    for way in (1, -1):
+        for mine, theirs in zip(one[::way], other[::way], strict=False):
+            if mine != theirs:
+                break
+            shared += 1
+    return shared
+
+
+def _one_slip_apart(typed: str, other: str) -> bool:
+    """A letter left out, added, mistyped or swapped with the next. Two letters say too little."""
+    if typed == other or len(typed) + len(other) < 5 or abs(len(typed) - len(other)) > 1:
+        return typed == other
+    left = max(len(typed), len(other)) - _shared_ends(typed, other)
+    return left <= 1 or (left == 2 and sorted(typed) == sorted(other))
 
 
 def printable(text: str) -> str:

@@ -52,15 +52,31 @@ class Loader:
         unit.uses += list(self.units.values())[:1]
         self._take(unit, path, unit.source)
         if unit.heading is None and self.whole:
-            hint = 'begin it with `game "Title"`, `scenario "Title"` or `ruleset "Title"`'
+            hint = did_you_mean(unit.lines[0].first, HEADINGS) if unit.lines else ""
+            hint = hint or 'begin it with `game "Title"`, `scenario "Title"` or `ruleset "Title"`'
             span = unit.lines[0].span if unit.lines else Span(unit.source.file, 1, 1, 2)
             self.diagnostics.append(
                 Diagnostic("heading", "this file has no heading", span, hint=hint)
             )
+        self._must_have_rules(unit)
         while any(other.name == unit.name for other in self.units.values()):
             unit.name += "_"
         self.units[path] = unit
         return unit
+
+    def _must_have_rules(self, unit: Unit) -> None:
+        """Without its ruleset, nearly every line of a scenario would be a mistake."""
+        heading = unit.heading
+        if heading is None or heading.first != "scenario" or len(unit.uses) > 1 or not self.whole:
+            return
+        if not any(line.first in ("play", "kind") for line in unit.lines):
+            slips = [line for line in (*heading.children, *unit.lines) if len(line.names) == 2]
+            slip = next((line for line in slips if bundled_path(line.names[1])), None)
+            hint = f"write `use {slip.names[1] if slip else 'NAME'}` at the left margin"
+            span, self.whole = (slip or heading).span, False
+            self.diagnostics.append(
+                Diagnostic("no-play", "this scenario uses no ruleset", span, hint=hint)
+            )
 
     def _take(self, unit: Unit, path: Path, source: Source) -> None:
         lines, mistakes = layout(source.file, source.text)
@@ -79,6 +95,7 @@ class Loader:
 
     def _follow(self, unit: Unit, line: Line) -> None:
         try:
+            line.refuse_block()
             if line.first == "format":
                 _check_format(line)
                 return

@@ -10,6 +10,7 @@ from rulewright.dsl.checking.targets import phase_called
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.matching import complaints, operators
 from rulewright.dsl.matching.atoms import whole_field
+from rulewright.dsl.matching.draft import Spoiled
 from rulewright.dsl.matching.fitting import (
     as_list,
     held_by,
@@ -63,13 +64,27 @@ def action(line: Line, run: Run, scope: Scope) -> tuple[s.Step, Scope]:
             return built if isinstance(built, tuple) else (built, scope)
     known = [*complaints.phrases_for(scope, *STEP_ROLES), *BUILT_IN]
     if nearest is None:
-        notes = complaints.nearest_phrases(run, known)
-        raise Mistake("no-phrase", "this line matches no phrase", span_of(run), notes=notes)
+        mistake = complaints.no_phrase(scope, "this line matches no phrase", run, known)
+        hint = mistake.diagnostic.hint or _out_of_place(line, run, scope)
+        mistake.diagnostic = evolve(mistake.diagnostic, hint=hint)
+        raise mistake
     mistake = nearest.explain()
-    if not mistake.diagnostic.hint and mistake.diagnostic.code in ("unknown-name", "no-phrase"):
+    if not mistake.diagnostic.hint and mistake.diagnostic.code == "no-phrase":
         notes = list(mistake.diagnostic.notes) or complaints.nearest_phrases(run, known)
         mistake.diagnostic = evolve(mistake.diagnostic, notes=tuple(notes))
     raise mistake
+
+
+def _out_of_place(line: Line, run: Run, scope: Scope) -> str:
+    if line.first == "option":
+        return "an option stands under a line such as `p chooses:`"
+    if line.first in ("effect", "event", "phase", "condition", "value", "play") and line.has_block:
+        return f"`{line.first}` belongs at the left margin"
+    if any(value.type == YES_NO for value in scope.readings(run)[0]):
+        return f"this is a condition: is `{'if' if line.has_block else 'requires'}` missing?"
+    if len(line.first) == 2 and len(run) > 1 and line.first not in scope.draft.phrase_words:
+        return "" if line.first in scope.names else "a translation goes in quotation marks"
+    return ""
 
 
 def _new_name(run: Run) -> Word:
@@ -214,6 +229,8 @@ def _roll(secret: bool) -> Callable[..., Built]:
         thing, word = scope.a("die", run), _new_name(name)
         dice = scope.draft.program.dice
         die = next((d for d in dice if thing == x.Literal(d.thing.id, thing.type)), None)
+        if die is None and isinstance(thing, x.Literal) and scope.draft.has_errors:
+            raise Spoiled
         if die is None:
             raise miss("not-constant", "a die is rolled by its own name", run)
         faces = x.Listed(tuple(x.Literal(f, die.type) for f in die.faces), ListType(die.type))
@@ -319,3 +336,6 @@ BUILT_IN: dict[str, Callable[..., Built]] = {
     "PLAYERS win": _wins,
 }
 _FORMS = [(pattern(text), set(pattern(text)) - {HOLE}, build) for text, build in BUILT_IN.items()]
+WORDS = frozenset({"repeat", "until", "times", "option", "may", "choose", "step", "quietly"}).union(
+    *(words for _, words, _ in _FORMS)
+)

@@ -55,6 +55,7 @@ def lay_out(shop: Workshop, placed: Placed, players: int) -> Plan:
     others: list[Line] = []
     for line in _for_this_many(placed.line.body, players):
         if line.first in ("squares", "hexes"):
+            line.refuse_block()
             marks = _shape(plan, line)
         elif line.first == "row":
             rows.append(text_after(line))
@@ -223,6 +224,7 @@ def _link(plan: Plan, neighbours: dict[Thing, list[Thing]]) -> None:
     called = {cell.letter: cell for cell in neighbours}
     for line in plan.links:
         with plan.scope.draft.attempt(line):
+            line.refuse_block()
             chain = []
             for part in split(line.run[1:], ","):
                 name = name_in(part)

@@ -8,7 +8,6 @@ from attrs import Factory, define, evolve
 from rulewright.dsl.checking import reactions
 from rulewright.dsl.checking.cells import lines_of
 from rulewright.dsl.checking.describing import (
-    DESCRIBING,
     describe_by,
     set_title,
     text_after,
@@ -16,14 +15,14 @@ from rulewright.dsl.checking.describing import (
 from rulewright.dsl.checking.fields import Default, field_called
 from rulewright.dsl.checking.kinds import is_clause
 from rulewright.dsl.checking.storing import give
+from rulewright.dsl.checking.strays import meaningless
 from rulewright.dsl.checking.things import ThingSheet, Workshop, with_numbers
-from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
-from rulewright.dsl.matching import complaints
+from rulewright.dsl.diagnostics import Mistake, Related
 from rulewright.dsl.matching.fitting import below, literal
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.matching.wordings import later
 from rulewright.dsl.program.entities import Field, Kind, Thing
-from rulewright.dsl.program.types import ThingType, YesNoType, describe
+from rulewright.dsl.program.types import YesNoType
 from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.tree import Member, Quoted, Run, Word, keys, span_of, words_in
 
@@ -80,6 +79,8 @@ def _give_all(shop: Workshop, field: Field, kind: Kind | None, value: Run, scope
 
 def _kind_line(shop: Workshop, kind: Kind, line: Line, scope: Scope, left: Leftovers) -> None:
     words = keys(line.head)
+    if words[:1] in (("face",), ("supply",), ("error",), ("warning",), ("reached",)):
+        line.refuse_block()
     if words == ("face", "down"):
         kind.face_down = True
     elif is_clause(line, "error") or is_clause(line, "warning") or words[:2] == ("reached", "when"):
@@ -94,7 +95,7 @@ def _kind_line(shop: Workshop, kind: Kind, line: Line, scope: Scope, left: Lefto
     elif (event := reactions.event_headed(scope, kind, words)) and line.has_block:
         left.rules.append((line, scope, partial(reactions.answer_all, kind, event, line, scope)))
     elif not describe_by(kind, line, scope):
-        raise _meaningless(shop, kind, line, scope)
+        raise meaningless(shop, kind, line, scope, None)
 
 
 def _back(shop: Workshop, kind: Kind, line: Line, scope: Scope) -> None:
@@ -117,12 +118,17 @@ def _field_line(kind: Kind, line: Line) -> tuple[Field, Run, Run | None] | None:
     denied = first.key == "not"
     flag = field_called(kind, " ".join(keys(run[denied:])))
     if flag is not None and isinstance(flag.type, YesNoType) and not line.opens:
+        line.refuse_block()
         return flag, (Word("no" if denied else "yes", span_of(run)),), None
     field = field_called(kind, first.key)
     value = run[2:] if keys(run[1:2]) in ((":",), ("=",)) else run[1:]
+    if field is None or (field.flag and len(value) > 1):
+        return None
     if not value and len(line.children) == 1:
         value = line.children[0].run
-    if field is None or not value or (field.flag and len(value) > 1):
+    elif value:
+        line.refuse_block()
+    if not value:
         return None
     index = run[0].part if isinstance(run[0], Member) else None
     return field, value, index if isinstance(index, tuple) else None
@@ -156,7 +162,7 @@ def _read_thing(shop: Workshop, sheet: ThingSheet, left: Leftovers) -> None:
         with draft.attempt(line):
             if (steps and steps[0][1] is scope) or not _thing_line(thing, line, scope, left, given):
                 if reactions.event_headed(scope, thing.kind, ()) is None:
-                    raise _meaningless(shop, thing.kind, line, scope)
+                    raise meaningless(shop, thing.kind, line, scope, thing)
                 steps.append((line, scope))
     for scope in scopes.values():
         own = [line for line, written_in in steps if written_in is scope]
@@ -186,8 +192,10 @@ def _thing_line(
         scope.draft.refer(span_of(line.run if field.flag else line.run[:1]), field)
         give(field, thing.id, value, scope, index)
     elif words[:2] in (("starts", "in"), ("starts", "with")):
+        line.refuse_block()
         left.starts.append((thing, line, scope))
     elif line.first == "faces" and thing.kind.is_a(scope.draft.kind("die")):
+        line.refuse_block()
         left.faces[thing] = (line, scope)
     elif line.first == "back":
         later(text_after(line), scope, partial(setattr, thing, "back"))
@@ -196,19 +204,3 @@ def _thing_line(
     else:
         return describe_by(thing, line, scope)
     return True
-
-
-def _meaningless(shop: Workshop, kind: Kind, line: Line, scope: Scope) -> Mistake:
-    inner, forms = shop.kinds_in(kind), shop.forms_in(kind)
-    shapes = [" ".join(word or "{…}" for word in form.shape) for form in forms]
-    own = [field.name for field in kind.all_fields() if not field.derived]
-    known = [*own, *reactions.headings_of(scope, kind), *DESCRIBING, "copies", "back", "starts in"]
-    known += [upper.name for each in inner for upper in each.lineage() if upper.parent]
-    said = " ".join(word for word in keys(line.head) if word)
-    hint = did_you_mean(said, known) or did_you_mean(line.first, known)
-    notes = complaints.nearest_phrases(line.run, shapes) if not hint or line.first in known else []
-    if not (hint or notes):
-        possible = dict.fromkeys([*own, *shapes, *reactions.headings_of(scope, kind)])
-        notes = [f"here you can write: {', '.join(possible or DESCRIBING)}"]
-    message = f"{describe(ThingType(kind))} has no line like this"
-    return Mistake("unknown-field", message, span_of(line.head), "" if notes else hint, notes)

@@ -12,7 +12,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind
 from rulewright.dsl.program.types import ListType, NumberType, TextType, ThingType, YesNoType
 from rulewright.dsl.source import cell_name
 from rulewright.dsl.syntax.lines import Line
-from rulewright.dsl.syntax.tree import Word
+from rulewright.dsl.syntax.tree import Run, Word, keys, words_in
 from rulewright.dsl.tables.cells import Cell, quoted
 from rulewright.dsl.tables.columns import line_in, lines_in, take_text
 from rulewright.dsl.tables.grids import Heading, Row, plain_words
@@ -38,7 +38,7 @@ def lines_of(shop: Workshop, sheet: ThingSheet) -> tuple[list[Line], list[Line]]
             if _is_effect(kind, heading, called, scope):
                 steps += steps_in(cell, scope)
             else:
-                lines += _lines(shop, kind, row, called, scope)
+                lines += _lines(shop, sheet, row, called)
         row[:] = [entry for entry in row if entry is not first]
     return lines, steps
 
@@ -58,6 +58,21 @@ def _is_declared(word: str, scope: Scope) -> bool:
     return word in draft.names or word in draft.parts or any(map(outside_quotes.search, texts))
 
 
+def number_in(cell: Cell, scope: Scope, each: Run) -> str:
+    """Digits, or else an expression, which is told from a remark by having only known words."""
+    draft, text = scope.draft, cell.as_number()
+    known = (draft.names, draft.field_words, draft.phrase_words, keys(each))
+    try:
+        words = [word.key for word in words_in(line_in(cell, text).run) if word.is_name]
+    except Mistake:
+        words = [text]
+    for word in words:
+        if not any(word in names for names in known):
+            hint = did_you_mean(word, [setting.name for setting in draft.program.settings])
+            raise cell.mistake(f"has `{cell.text[:40]}`, where a number is needed", hint)
+    return text
+
+
 def _titles_of(entity: Entity) -> list[str]:
     versions = entity.title.text.versions if entity.title else ()
     return [plain_words(version.written) for version in versions]
@@ -68,10 +83,8 @@ def _is_effect(kind: Kind, heading: Heading, fields: dict[str, Field], scope: Sc
     return is_free and event_headed(scope, kind, ()) is not None
 
 
-def _lines(
-    shop: Workshop, kind: Kind, row: Row, fields: dict[str, Field], scope: Scope
-) -> list[Line]:
-    heading, cell = row[0]
+def _lines(shop: Workshop, sheet: ThingSheet, row: Row, fields: dict[str, Field]) -> list[Line]:
+    kind, scope, (heading, cell) = sheet.thing.kind, sheet.scope, row[0]
     words, language = heading.words, ""
     events = {plain_words(event): event for event in headings_of(scope, kind)}
     if words in events:
@@ -83,15 +96,26 @@ def _lines(
     if isinstance(field.type, TextType) if field else words in TEXTS:
         return [_text_line(field.name if field else words, words, row, scope)]
     if words == "gender":
-        return [line_in(cell, f"gender {language} {cell.code.casefold()}")]
+        return [line_in(cell, f"gender {language} {_gender(cell)}")]
     if field and not language:
-        return [_field_line(shop, field, cell, scope)]
+        return [_field_line(shop, sheet, field, cell)]
     if heading.words in ("icon", "picture"):
         value = cell.code if cell.code.isidentifier() else quoted(cell.code.replace("\\", "/"))
         return [line_in(cell, f"{heading.words} {value}")]
-    if cell.is_unticked and _is_anothers(heading, scope):
-        return []
-    raise _unknown(kind, heading, cell, [*fields, *events], scope)
+    if not _is_anothers(heading, scope):
+        _pass_over(kind, heading, [*fields, *events], scope)
+    elif not cell.is_unticked:
+        raise cell.mistake(f"gives `{heading.cell.text}`, which {kind.plural_name} do not have")
+    return []
+
+
+def _gender(cell: Cell) -> str:
+    """In English or French, whole or cut short."""
+    said = cell.code.casefold().replace("é", "e").rstrip(".")
+    for gender in ("masculine", "feminine", "neuter"):
+        if said and (gender.startswith(said) or (said, gender) == ("neutre", "neuter")):
+            return gender
+    raise cell.mistake(f"has `{cell.text[:40]}`, and a gender is masculine, feminine or neuter")
 
 
 def _is_anothers(heading: Heading, scope: Scope) -> bool:
@@ -122,7 +146,8 @@ def _text_line(name: str, words: str, row: Row, scope: Scope) -> Line:
     return line
 
 
-def _field_line(shop: Workshop, field: Field, cell: Cell, scope: Scope) -> Line:
+def _field_line(shop: Workshop, sheet: ThingSheet, field: Field, cell: Cell) -> Line:
+    scope = sheet.scope
     if isinstance(field.type, YesNoType) and not (field.deferred or field.axis):
         return line_in(cell, field.name if cell.as_yes_or_no() else f"not {field.name}")
     item = field.type.item if isinstance(field.type, ListType) else field.type
@@ -131,7 +156,7 @@ def _field_line(shop: Workshop, field: Field, cell: Cell, scope: Scope) -> Line:
         parts = [part.strip() for part in re.split(r"[,;\n](?![^(]*\))", cell.code)]
         value = ", ".join(_called(shop, part, kind, scope) for part in parts if part)
     elif isinstance(field.type, NumberType):
-        value = cell.as_number()
+        value = number_in(cell, scope, tuple(word for word, _ in sheet.bindings))
     else:
         value = _called(shop, cell.code, kind, scope)
     return line_in(cell, f"{field.name}: {' '.join(value.split())}")
@@ -151,11 +176,14 @@ def _called(shop: Workshop, text: str, kind: Kind | None, scope: Scope) -> str:
     return text.removesuffix(said) + originals.pop().name if len(originals) == 1 else text
 
 
-def _unknown(kind: Kind, heading: Heading, cell: Cell, known: list[str], scope: Scope) -> Mistake:
-    if _is_anothers(heading, scope):
-        return cell.mistake(f"gives `{heading.cell.text}`, which {kind.plural_name} do not have")
-    hint = did_you_mean(heading.words, [*known, *TEXTS, *COLUMNS, "icon", "picture", "gender"])
-    hint = hint or "to pass over a column, begin its heading with `#`"
-    message = f"column `{heading.cell.text}` is no field or heading of {kind.plural_name}"
-    notes = [] if hint.startswith("did") else [f"they have: {', '.join(['copies', *known])}"]
-    return Mistake("sheet-heading", message, heading.cell.span, hint, notes)
+def _pass_over(kind: Kind, heading: Heading, known: list[str], scope: Scope) -> None:
+    """A heading that is nearly a known one is a slip. Any other is the designer's own."""
+    span = heading.cell.span
+    if any(found.span == span for found in (*scope.draft.findings, *scope.draft.diagnostics)):
+        return
+    message = f"column `{heading.cell.text[:40]}` is no field or heading of {kind.plural_name}"
+    if hint := did_you_mean(heading.words, [*known, *TEXTS, *COLUMNS, "icon", "picture", "gender"]):
+        raise Mistake("sheet-heading", message, span, hint)
+    hint = "it is passed over: if that is meant, begin its heading with `#`"
+    notes = (f"{kind.plural_name} have: {', '.join(['copies', *known])}",)
+    scope.draft.findings.append(Diagnostic("sheet-heading", message, span, "warning", hint, notes))

@@ -32,17 +32,16 @@ def read_dice(draft: Draft, left: Leftovers) -> None:
     for thing in draft.kind("die").things:
         with draft.attempt():
             if thing not in left.faces:
-                draft.spoil(thing.name)
+                if any(found.span.file == thing.span.file for found in draft.diagnostics):
+                    continue
                 hint = "give it a line such as `faces 1 to 6`"
                 raise Mistake("syntax", f"the die `{thing.name}` has no faces", thing.span, hint)
             line, scope = left.faces[thing]
             run = (line.run[2:] if line.inline else line.run[1:]) or line.run
-            draft.spoil(thing.name)
             faces = _things_or_numbers(run, scope)
             ids = _all_of(faces, run, scope)
             if not ids:
                 raise Mistake("range", "a die needs at least one face", span_of(run))
-            draft.spoiled.pop()
             draft.program.dice.append(Die(thing, ids, plain(item_type(faces))))
 
 
@@ -131,7 +130,7 @@ def read_lint(kind: Kind, line: Line, scope: Scope) -> None:
         raise Mistake("syntax", "this check is not complete", line.span, hint)
     code = "".join(item.key for item in found[0]).replace("_", "-")
     condition, message = scope.condition(found[1]), wording(text.pieces, scope)
-    if any(diagnostic.severity == "error" for diagnostic in scope.draft.diagnostics):
+    if scope.draft.has_errors:
         return
     for thing in kind.things:
         with scope.draft.before_play(line.span) as constants:

@@ -63,6 +63,8 @@ def _read_header(phrase: Phrase, written: Definition, scope: Scope) -> list[Line
             pieces += more
             break
         with draft.attempt(line):
+            if line.first in ("silent", "heading"):
+                line.refuse_block()
             if line.first == "silent":
                 silent = True
             elif line.first == "title":

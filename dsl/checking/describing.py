@@ -47,6 +47,8 @@ def text_after(line: Line) -> Quoted:
     rest = line.run[2:] if keys(line.run[1:2]) == (":",) else line.run[1:]
     if not rest and len(line.children) == 1:
         rest = line.children[0].run
+    else:
+        line.refuse_block()
     if len(rest) != 1 or not isinstance(rest[0], Quoted):
         hint = f'write it as: {line.first} "…"'
         raise Mistake("syntax", f"`{line.first}` takes one text", line.span, hint)
@@ -64,6 +66,7 @@ def describe(
                 continue
             if strict:
                 hint = did_you_mean(line.first, DESCRIBING)
+                hint = hint or "if it is a declaration, it belongs at the left margin"
                 raise Mistake("syntax", "this line has no meaning here", line.span, hint)
             others.append(line)
     return others
@@ -90,6 +93,8 @@ def describe_by(entity: Entity, line: Line, scope: Scope) -> bool:
             entity.hints += hints(line, scope)
         case _:
             return False
+    if len(line.head) > 1 or line.inline or not line.first:
+        line.refuse_block()
     return True
 
 
@@ -103,6 +108,10 @@ def _genders(line: Line, scope: Scope) -> dict[str, str]:
         elif item.key not in (",", ":"):
             hint = did_you_mean(item.key, _GENDERS) or "write it as: gender fr feminine"
             raise Mistake("syntax", "a gender is masculine, feminine or neuter", item.span, hint)
+    if not found:
+        raise Mistake(
+            "syntax", "this gives no gender", line.span, "write it as: gender fr feminine"
+        )
     return found
 
 

@@ -35,9 +35,12 @@ def read_example(placing: Placing, placed: Placed, wanted: bool) -> None:
     for line in placed.line.body:
         if line.first == "with":
             with draft.attempt():
+                line.refuse_block()
                 _set_up(example, line, placing if own and not placing.props else None)
         elif line.first == "printed":
             example.printed = True
+            with draft.attempt():
+                line.refuse_block()
         else:
             lines.append(line)
     if wanted and own and example.setup == draft.program.setup:
@@ -77,6 +80,7 @@ def _read_lines(example: t.Example, lines: list[Line], scope: Scope) -> None:
             elif line.first == "then" and len(line.head) == 1 and line.body:
                 read += [_expectation(inner, inner.run, scope) for inner in line.body]
             elif line.first in ("roll", "choose", "then") and len(line.run) > 1:
+                line.refuse_block()
                 read.append(_scripted(line, line.run[1:], scope))
             elif not describe_by(example, line, scope):
                 hint = (

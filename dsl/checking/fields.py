@@ -10,7 +10,6 @@ from rulewright.dsl.checking.things import Workshop
 from rulewright.dsl.checking.typenames import looks_like_type, type_named
 from rulewright.dsl.diagnostics import Mistake, Related
 from rulewright.dsl.matching.fitting import below, plain
-from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.patterns import fill
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Field, Kind, Thing
@@ -113,16 +112,10 @@ def _stored(kind: Kind | None, name: Word, run: Run, scope: Scope) -> tuple[Fiel
     axis = None
     if (each := fill("TYPE for each KIND", written)) and (axis_name := name_in(each[1])):
         written, axis = each[0], scope.kind(axis_name)
-    try:
-        if not (written or value):
-            hint = f"write it as: {name.key}: 0 to 10"
-            raise Mistake("syntax", f"`{name.key}` has no type", name.span, hint)
-        type_ = (
-            type_named(written, scope) if written else plain(scope.meanings(value or ())[0].type)
-        )
-    except (Mistake, Miss):
-        scope.draft.spoil(name.key)
-        raise
+    if not (written or value):
+        hint = f"write it as: {name.key}: 0 to 10"
+        raise Mistake("syntax", f"`{name.key}` has no type", name.span, hint)
+    type_ = type_named(written, scope) if written else plain(scope.meanings(value or ())[0].type)
     field = add_field(kind, name.key, type_, name.span, scope)
     field.axis, field.deferred = axis, keys(written) == ("condition",) and kind is not None
     field.clamped, field.clock, field.secret = (option in options for option in _OPTIONS)

@@ -5,7 +5,7 @@ from itertools import takewhile
 from attrs import Factory, define, evolve
 
 from rulewright.dsl.checking.describing import name_of, set_title
-from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
+from rulewright.dsl.checking.placing import Placed, Placing
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.matching.names import Plural
 from rulewright.dsl.matching.patterns import HOLE, Pattern
@@ -129,7 +129,8 @@ def _find_parent(kind: Kind, placed: Placed) -> None:
                 raise Mistake("syntax", "there are no kinds of player", other.span, hint)
             parent = wanted
     if other is not None and parent is root and other.key != "thing":
-        spoil_line(draft, placed.line)
+        # What its things inherit is unknown, and so is what may be said of them.
+        draft.incomplete = True
     if parent is not None:
         adopt(parent, kind)
 
@@ -139,6 +140,7 @@ def _take(sheet: KindSheet, word: str) -> None:
     sheet.lines = [entry for entry in sheet.lines if entry not in taken]
     for line, scope in taken:
         with scope.draft.attempt(line):
+            line.refuse_block()
             if word == "written":
                 sheet.forms.append(_written(sheet.kind, line, scope))
             elif word == "contains":

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from rulewright.dsl import limits
-from rulewright.dsl.checking import components, prose, reactions, truths
+from rulewright.dsl.checking import actions, components, prose, reactions, truths
 from rulewright.dsl.checking.boards import survey
 from rulewright.dsl.checking.bodies import Leftovers, read_bodies
 from rulewright.dsl.checking.cycles import check_cycles
@@ -20,6 +20,7 @@ from rulewright.dsl.checking.storing import settle
 from rulewright.dsl.checking.things import Declared, Workshop
 from rulewright.dsl.diagnostics import Mistake, Related
 from rulewright.dsl.failures import WrongCall
+from rulewright.dsl.matching import forms
 from rulewright.dsl.matching.draft import Draft
 from rulewright.dsl.modules import Unit
 from rulewright.dsl.program.entities import Thing
@@ -28,6 +29,7 @@ from rulewright.dsl.syntax.tree import cut
 
 def check(draft: Draft, units: list[Unit], with_examples: bool) -> dict[Thing, Declared]:
     program = draft.program
+    draft.phrase_words |= forms.WORDS | actions.WORDS
     placing = place_all(draft, units, with_examples)
     kinds, extensions = declare_kinds(placing)
     declare_settings(placing)
@@ -109,7 +111,7 @@ def _check_players(placing: Placing) -> None:
         with placing.draft.attempt(placed.line):
             if last := cut(placed.declared.rest, "to")[1]:
                 high = min(placed.scope.whole_number(last), limits.MOST_PLAYERS)
-            if high < low and program.root.role != "ruleset":
+            if high < low and program.root.role != "ruleset" and not placing.draft.has_errors:
                 message = f"this game needs {low} players, and has room for only {high}"
                 raise Mistake(
                     "range",

@@ -6,13 +6,12 @@ from functools import partial
 from attrs import Factory, define
 
 from rulewright.dsl.checking import definitions
-from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
+from rulewright.dsl.checking.placing import Placed, Placing
 from rulewright.dsl.checking.typenames import type_named
 from rulewright.dsl.diagnostics import Mistake, Related
 from rulewright.dsl.matching import complaints
 from rulewright.dsl.matching.draft import Lazy, Listing
 from rulewright.dsl.matching.fitting import plain
-from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.names import Layer
 from rulewright.dsl.matching.patterns import HOLE
 from rulewright.dsl.matching.scope import Scope
@@ -45,16 +44,11 @@ def declare_phrases(placing: Placing) -> list[Chain]:
     draft = placing.draft
     chains: list[Chain] = []
     for placed in placing.of("effect", "phase", "phrase", "play"):
-        with draft.attempt():
-            try:
-                if placed.declared.override:
-                    _override(placed, chains)
-                else:
-                    chains.append(_declare(placed, chains))
-            except (Mistake, Miss) as failure:
-                if not placed.declared.override:
-                    spoil_line(draft, placed.line)
-                raise failure
+        with draft.attempt(placed.line):
+            if placed.declared.override:
+                _override(placed, chains)
+            else:
+                chains.append(_declare(placed, chains))
     for chain in chains:
         phrase = chain.listing.phrase
         chain.listing.finish = Lazy(draft, phrase.name, phrase.span, partial(_finish, chain))

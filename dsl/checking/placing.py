@@ -1,6 +1,7 @@
 """Sorting the declarations that apply to this set-up by their form, each with its scope."""
 
-import re
+from contextlib import suppress
+from itertools import pairwise
 
 from attrs import Factory, define, evolve, frozen
 
@@ -19,6 +20,15 @@ from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.quotes import language_code
 from rulewright.dsl.syntax.tree import Declaration, Number, Run, keys, name_in, span_of, split
+
+KEYWORDS = (
+    "kind", "zone", "board", "setting", "track", "effect", "event", "phase", "condition", "value",
+    "play", "variant", "override", "extend", "always", "never", "possible", "challenge", "example",
+    "question", "policy", "assumption", "ruling", "rule", "term", "component", "chapter", "credit",
+    "word", "players", "language", "use", "include", "before", "after", "instead", "modify",
+    "game", "scenario", "ruleset", "props",
+)  # fmt: skip
+_STANDARD_KINDS = ("thing", "card", "token", "shield", "die", "ending", "cell", "direction")
 
 
 @frozen
@@ -174,15 +184,12 @@ def for_players(run: Run, players: int) -> bool:
 
 def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
     draft, base, file = placing.draft, scope, ""
-    for line in lines:
+    for above, line in pairwise([None, *lines]):
+        assert line is not None
         if line.written.file != file:
             scope, file = base, line.written.file
         with draft.attempt():
-            try:
-                declared = _declared(placing, line)
-            except Mistake:
-                spoil_line(draft, line)
-                raise
+            declared = _declared(placing, line, above)
             word = declared.word.key if declared.form in ("named", "clause") else ""
             if word == "chapter" and declared.title:
                 title = Sentence(as_typed(declared.title, scope.layer.module.language))
@@ -198,33 +205,39 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
             elif word in ("use", "include", "format", "game", "scenario", "ruleset"):
                 message = f"`{word}` belongs at the left margin of a module's own file, once"
                 raise Mistake("heading", message, declared.word.span)
+            elif word in ("language", "players", "credit", "word") and line.children:
+                line.refuse_block()
             elif word != "language":
                 placing.placed.append(Placed(line, declared, scope))
 
 
-def _declared(placing: Placing, line: Line) -> Declaration:
+def _declared(placing: Placing, line: Line, above: Line | None) -> Declaration:
     """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
     if line.first in placing.kind_words and line.names[1:2] != ["from"]:
-        try:
+        with suppress(Mistake):
             return line.as_thing
-        except Mistake:
-            pass
-    return line.declaration
+    try:
+        return line.declaration
+    except Mistake as mistake:
+        known = [*KEYWORDS, *_STANDARD_KINDS, *placing.kind_words]
+        if mistake.diagnostic.code != "syntax" or line.first in known or _is_change(line):
+            raise
+    hint = did_you_mean(line.first, known)
+    if "=" in line.written.text and len(name := _before_equals(line)) > 1:
+        hint = f"a setting's name is one word, such as `{'_'.join(name)}`"
+    elif above and above.has_block and line.written.number == above.last_number + 1 and not hint:
+        hint = "if it belongs to the block above, indent it"
+    span = evolve(line.span, end=line.span.column + len(line.first)) if line.first else line.span
+    raise Mistake("syntax", "no declaration begins like this", span, hint)
 
 
-def spoil_line(draft: Draft, line: Line) -> None:
-    """Whatever `line` and its block were to declare is not missed elsewhere."""
-    names = line.names[1:] if line.first == "override" else line.names
-    if names[:1] in (["effect"], ["event"], ["condition"], ["value"], ["phase"]):
-        outside = re.sub(r'\{[^}]*\}?|"[^"]*"?', " ", line.written.text).split()
-        draft.spoil(*[w for w in outside[1:] if w.isidentifier() and w not in ("the", "fr")][:3])
-        return
-    for name in names[1:2]:
-        draft.spoil(name)
-        if names[0] == "kind":
-            draft.spoil(name + "s")
-    for child in line.children if line.first in ("kind", "extend") else ():
-        draft.spoil(*child.names[child.first == "flag" :][:1])
+def _is_change(line: Line) -> bool:
+    return "=" in line.written.text and len(_before_equals(line)) == 1
+
+
+def _before_equals(line: Line) -> list[str]:
+    words = line.written.text.partition("=")[0].rstrip("+- ").split()
+    return words if all(word.isidentifier() for word in words) else []
 
 
 def _offer(placing: Placing, placed: Placed) -> None:

@@ -7,18 +7,17 @@ from collections import Counter
 from attrs import evolve
 
 from rulewright.dsl import limits
-from rulewright.dsl.checking.cells import steps_in, warn_of_date
+from rulewright.dsl.checking.cells import number_in, steps_in, warn_of_date
 from rulewright.dsl.checking.kinds import contained
 from rulewright.dsl.checking.placing import Placed
 from rulewright.dsl.checking.things import Workshop, things_called
-from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.matching.misses import Miss
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.reading.decoding import Unreadable
 from rulewright.dsl.source import cell_name
 from rulewright.dsl.syntax.lines import Line
-from rulewright.dsl.syntax.tree import Declaration, Quoted, Word
+from rulewright.dsl.syntax.tree import Declaration, Quoted, Run, Word
 from rulewright.dsl.tables.cells import Cell
 from rulewright.dsl.tables.columns import line_in, take, take_text
 from rulewright.dsl.tables.grids import Row, Table, plain_words
@@ -32,23 +31,25 @@ def read_sheet(shop: Workshop, placed: Placed) -> None:
     except Mistake:
         draft.incomplete = True
         raise
+    if not table.rows:
+        message = "this sheet has headings, and no rows under them"
+        draft.findings.append(Diagnostic("sheet-heading", message, placed.line.span, "warning"))
     has = [words for words in ("name", "title") if any(h.is_for(words) for h in table.headings)]
     labels = [next((cell for h, cell in row if h.is_for(has[0])), None) for row in table.rows]
     uses = Counter(_slug(label.text) for label in labels if label)
     for row, label in zip(table.rows, labels, strict=True):
         name = _slug(label.text) if label else ""
         with draft.attempt():
-            try:
-                if len(has) == 2:
-                    named = _name(label) if label and take(row, "name") else None
-                else:
-                    # The one column is the title, and gives a name where it can.
-                    usable = name.isidentifier() and uses[name] == 1
-                    named = Word(name, label.span) if label and usable else None
-                _declare(shop, kind, named, has[-1], row, label, scope)
-            except (Mistake, Miss):
-                draft.spoil(*([name] if name else []))
-                raise
+            # Whatever fails below, its name is not missed elsewhere.
+            draft.spoiled.append(line_in(label or row[0][1], name))
+            if len(has) == 2:
+                named = _name(label) if label and take(row, "name") else None
+            else:
+                # The one column is the title, and gives a name where it can.
+                usable = name.isidentifier() and uses[name] == 1
+                named = Word(name, label.span) if label and usable else None
+            _declare(shop, kind, named, has[-1], row, label, scope)
+            draft.spoiled.pop()
 
 
 def _open(placed: Placed) -> Table:
@@ -92,22 +93,22 @@ def _declare(
     if not (name or title or stated or whole or each):
         message = f"row {first.span.line} has no name and no title"
         raise Mistake("sheet-cell", message, first.span, "to pass over a row, begin it with `#`")
-    body = [_copies(copies)] if (copies := take(row, "copies")) else []
+    bindings = line_in(each, each.code).run if each else ()
+    body = [_copies(copies, scope, bindings)] if (copies := take(row, "copies")) else []
     for form in shop.forms_in(kind):
         if cell := take(row, plain_words(form.opening)):
             texts = [text.strip() for text in cell.code.split("\n")]
             body += [line_in(cell, f"{form.opening} {t}", n) for n, t in enumerate(texts) if t]
     if rules := take(row, "rules"):
         body += steps_in(rules, scope)
-    bindings = line_in(each, each.code).run if each else ()
     declared = Declaration("thing", Word(kind.name, first.span), name, title, bindings)
     for parent in parents or [None]:
         for thing in shop.declare(kind, declared, body, scope, parent):
             shop.sheets[thing].cells = row
 
 
-def _copies(cell: Cell) -> Line:
-    count = cell.as_number()
+def _copies(cell: Cell, scope: Scope, each: Run) -> Line:
+    count = number_in(cell, scope, each)
     if re.fullmatch("-?[0-9]+", count) and not 0 <= int(count) <= limits.MOST_COPIES:
         most = f"there can be from 0 to {limits.MOST_COPIES:,} copies"
         raise Mistake("range", f"cell {cell_name(cell.span)} has {cell.text}: {most}", cell.span)

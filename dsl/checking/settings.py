@@ -5,7 +5,7 @@ from functools import partial
 from attrs import frozen
 
 from rulewright.dsl.checking.describing import describe, name_of, set_title
-from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
+from rulewright.dsl.checking.placing import Placed, Placing
 from rulewright.dsl.checking.storing import first_value, must_fit
 from rulewright.dsl.checking.typenames import looks_like_type, type_named
 from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
@@ -48,6 +48,7 @@ def declare_settings(placing: Placing) -> None:
         with draft.attempt(placed.line):
             declared, operator = placed.declared, name_of(placed.declared)
             setting = _setting_called(placed)
+            placed.line.refuse_block()
             if operator.key not in ("=", "+=", "-="):
                 raise Mistake(
                     "syntax", "a setting is changed with `=`, `+=` or `-=`", operator.span
@@ -96,7 +97,6 @@ def _work_out(setting: Setting, placed: Placed, amendments: list[Amendment]) -> 
     if written and value is None and not looks_like_type(written, scope):
         written, value = (), written
     if not (written or value):
-        spoil_line(scope.draft, placed.line)
         hint = f"write it as: setting {setting.name} = 5"
         raise Mistake("syntax", "this setting has no type and no value", setting.span, hint)
     setting.type = (

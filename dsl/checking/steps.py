@@ -114,9 +114,7 @@ def _step(line: Line, scope: Scope) -> tuple[s.Step, Scope]:
         return choice, scope
     if line.children or line.opens:
         actions.action(line, head, scope)
-        if line.children:
-            message = "this line is indented, but the one above opens no block"
-            raise Mistake("indentation", message, line.children[0].span)
+        line.refuse_block()
         raise Mistake("syntax", "this step takes no colon", line.span)
     return actions.action(line, line.run, scope)
 

@@ -5,11 +5,10 @@ from attrs import evolve
 from rulewright.dsl.checking.boards import Plan, lay_out
 from rulewright.dsl.checking.describing import name_of, set_title
 from rulewright.dsl.checking.kinds import adopt, is_clause, name_kind, new_kind, plural_of
-from rulewright.dsl.checking.placing import Placed, Placing, spoil_line
+from rulewright.dsl.checking.placing import KEYWORDS, Placed, Placing
 from rulewright.dsl.checking.rows import read_sheet
 from rulewright.dsl.checking.things import Workshop, things_called
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
-from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Holding, Kind
 from rulewright.dsl.syntax.tree import (
@@ -22,11 +21,6 @@ from rulewright.dsl.syntax.tree import (
     take_text,
 )
 
-_KEYWORDS = (
-    "kind zone board setting track effect event phase condition value play variant override extend "
-    "always never possible challenge example question policy assumption ruling rule term component "
-    "chapter credit word players language use include before after instead modify scenario ruleset"
-)
 _WAYS = {
     "in order": {"order": "ordered"},
     "shuffled": {"order": "shuffled", "facing": "down"},
@@ -44,6 +38,7 @@ def stock(placing: Placing, shop: Workshop, extensions: list[Placed]) -> list[Pl
             if is_clause(line, "one") or is_clause(line, "holds"):
                 sheet.lines.remove((line, scope))
                 with draft.attempt(line):
+                    line.refuse_block()
                     if line.first == "holds":
                         sheet.kind.holding = _holding(line.run[1:] or line.run, scope)
                     else:
@@ -53,14 +48,10 @@ def stock(placing: Placing, shop: Workshop, extensions: list[Placed]) -> list[Pl
     for order, placed in enumerate(placing.of(*forms)):
         shop.order = order + 1
         with draft.attempt(placed.line):
-            try:
-                if placed.declared.form == "board":
-                    plans.append(lay_out(shop, placed, placing.players))
-                else:
-                    waiting.append((shop.order, _kind_of(shop, placed), placed))
-            except (Mistake, Miss):
-                spoil_line(draft, placed.line)
-                raise
+            if placed.declared.form == "board":
+                plans.append(lay_out(shop, placed, placing.players))
+            else:
+                waiting.append((shop.order, _kind_of(shop, placed), placed))
     waiting.sort(
         key=lambda entry: (bool(entry[2].declared.rest), entry[2].declared.form != "sheet")
     )
@@ -144,11 +135,10 @@ def _kind_of(shop: Workshop, placed: Placed) -> Kind:
         kinds = [
             name for name, named in draft.names.visible(scope.layer) if isinstance(named, Kind)
         ]
-        hint = did_you_mean(declared.word.key, [*kinds, *_KEYWORDS.split()])
-        hint = hint or f"is a `use` line missing, or `kind {declared.word.key}`?"
+        hint = did_you_mean(declared.word.key, [*kinds, *KEYWORDS])
+        hint = hint or f"declare it with `kind {declared.word.key}`, or `use` a ruleset that does"
         message = f"there is no kind called `{declared.word.key}`"
-        for child in placed.line.children:
-            spoil_line(draft, child)
+        draft.incomplete |= declared.form == "sheet"
         raise Mistake("unknown-name", message, declared.word.span, hint)
     if found is draft.kind("player"):
         raise Mistake("syntax", "players are not declared", declared.word.span, "write `players 2`")
@@ -170,6 +160,7 @@ def _waits(placed: Placed, waiting: list[tuple[int, Kind, Placed]]) -> bool:
 def _make(shop: Workshop, kind: Kind, placed: Placed) -> None:
     declared, line, scope = placed.declared, placed.line, placed.scope
     if declared.form == "sheet":
+        line.refuse_block()
         read_sheet(shop, placed)
     elif declared.override:
         for thing in things_called((name_of(declared),), scope):

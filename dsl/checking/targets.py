@@ -3,7 +3,7 @@
 from attrs import evolve, frozen
 
 from rulewright.dsl.checking.typenames import type_named
-from rulewright.dsl.diagnostics import Mistake, did_you_mean
+from rulewright.dsl.diagnostics import did_you_mean
 from rulewright.dsl.matching import complaints
 from rulewright.dsl.matching.draft import Listing
 from rulewright.dsl.matching.fitting import read
@@ -52,8 +52,8 @@ def target(run: Run, roles: tuple[str, ...], scope: Scope) -> Target:
     if "phase" in roles and (phase := _phases_called(run, scope)):
         parameters = tuple(evolve(local) for local in phase[0].parameters)
         return Target(phase[0], parameters, {p.name: read(p) for p in parameters}, [], [])
-    notes = complaints.nearest_phrases(run, complaints.phrases_for(scope, *roles))
-    raise Mistake("no-phrase", f"`{shown(run)}` matches no {roles[0]}", span_of(run), notes=notes)
+    known = complaints.phrases_for(scope, *roles)
+    raise complaints.no_phrase(scope, f"`{shown(run)}` matches no {roles[0]}", run, known)
 
 
 def _aim(listing: Listing, holes: tuple[Run, ...], scope: Scope) -> Target:

@@ -6,11 +6,9 @@ from attrs import Factory, define, evolve
 
 from rulewright.dsl import limits
 from rulewright.dsl.checking.kinds import Sheets, WrittenForm, contained
-from rulewright.dsl.checking.placing import spoil_line
 from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
-from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.draft import Draft, PastLimit
 from rulewright.dsl.matching.fitting import below
-from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.names import Bunch
 from rulewright.dsl.matching.patterns import fill, splits
 from rulewright.dsl.matching.scope import Scope
@@ -35,11 +33,8 @@ from rulewright.dsl.tables.grids import Row
 Binding = tuple[Word, Thing | int]
 
 
-class TooMany(Exception):
-    """Stops the check: with some things missing, nothing more could be said that is true."""
-
-    def __init__(self, span: Span) -> None:
-        self.mistake = Mistake("limit", f"a game has at most {limits.MOST_THINGS:,} things", span)
+def _too_many(span: Span) -> PastLimit:
+    return PastLimit(f"a game has at most {limits.MOST_THINGS:,} things", span)
 
 
 @define(eq=False)
@@ -85,7 +80,7 @@ class Workshop:
         self, kind: Kind, letter: str, span: Span, scope: Scope, parent: Thing | None
     ) -> Thing:
         if len(self.sheets) >= limits.MOST_THINGS:
-            raise TooMany(span)
+            raise _too_many(span)
         count = self._letters[parent, letter] = self._letters.get((parent, letter), 0) + 1
         name = letter if count == 1 else f"{letter}_{count}"
         name = f"{parent.name}.{name}" if parent else name
@@ -145,14 +140,9 @@ class Workshop:
         for line in body:
             with self.draft.attempt(line):
                 if line.first == "copies":
-                    continue
-                try:
-                    if inner and self._part(thing, inner, line, scope):
-                        continue
-                except (Mistake, Miss):
-                    spoil_line(self.draft, line)
-                    raise
-                self.sheets[thing].lines.append((line, scope))
+                    line.refuse_block()
+                elif not (inner and self._part(thing, inner, line, scope)):
+                    self.sheets[thing].lines.append((line, scope))
 
     def kinds_in(self, whole: Kind) -> list[Kind]:
         return [kind for upper in contained(self.kinds, whole) for kind in (upper, *below(upper))]
@@ -203,7 +193,7 @@ class Workshop:
         for axis in axes:
             count *= len(axis)
         if count > limits.MOST_THINGS:
-            raise TooMany(span_of(each))
+            raise _too_many(span_of(each))
         return list(product(*axes))
 
     def in_order(self) -> list[Thing]:

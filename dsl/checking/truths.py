@@ -11,7 +11,7 @@ from rulewright.dsl.checking.keeping import kept_block, new_track
 from rulewright.dsl.checking.modifiers import all_of
 from rulewright.dsl.checking.placing import Placed, Placing
 from rulewright.dsl.checking.prose import put, slug
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.matching import queries
 from rulewright.dsl.matching.draft import Draft, Preference
 from rulewright.dsl.matching.scope import Scope
@@ -49,6 +49,7 @@ def read_claim(placed: Placed) -> None:
     tests: list[x.Expression] = [x.Literal(1, YES_NO)] if lines else []
     for line in lines:
         with scope.draft.attempt(line):
+            line.refuse_block()
             if line.first == "let":
                 scope = read_let(line, scope)
             else:
@@ -72,9 +73,11 @@ def declare_policies(placing: Placing) -> None:
             set_title(policy, placed.declared.title, scope)
             for line in describe(policy, placed.line.body, scope, strict=False):
                 with draft.attempt():
+                    line.refuse_block()
                     option = name_in(line.run[1:2])
                     if line.first != "prefer" or option is None:
-                        hint = "write it as: prefer NAME by AMOUNT if CONDITION"
+                        hint = did_you_mean(line.first, ["prefer"])
+                        hint = hint or "write it as: prefer NAME by AMOUNT if CONDITION"
                         raise Mistake(
                             "syntax", "a policy is made of `prefer` lines", line.span, hint
                         )
@@ -83,7 +86,7 @@ def declare_policies(placing: Placing) -> None:
 
 
 def check_policies(draft: Draft) -> None:
-    if any(diagnostic.severity == "error" for diagnostic in draft.diagnostics):
+    if draft.has_errors:
         return
     for name, preferences in draft.preferences.items():
         for preference in (each for each in preferences if not each.used):
@@ -92,7 +95,11 @@ def check_policies(draft: Draft) -> None:
                     raise preference.failure
                 if not _written_anywhere(draft, name):
                     span = preference.line.run[1].span
-                    raise Mistake("unknown-name", f"there is no option called `{name}`", span)
+                    message, hint = (
+                        f"there is no option called `{name}`",
+                        did_you_mean(name, draft.option_names),
+                    )
+                    raise Mistake("unknown-name", message, span, hint)
 
 
 def _written_anywhere(draft: Draft, name: str) -> bool:

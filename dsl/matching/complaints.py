@@ -12,7 +12,7 @@ from rulewright.dsl.matching.misses import SURE, UNKNOWN_WORD, WRONG_TYPE, Miss
 from rulewright.dsl.matching.names import Bunch, Named, Plural
 from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
 from rulewright.dsl.program.types import ListType, ThingType, Type, YesNoType, ZoneType, describe
-from rulewright.dsl.syntax.tree import Run, Word, name_in, shown, span_of
+from rulewright.dsl.syntax.tree import Run, Word, name_in, shown, span_of, words_in
 
 if TYPE_CHECKING:
     from rulewright.dsl.matching.scope import Scope
@@ -20,6 +20,9 @@ if TYPE_CHECKING:
 _GRAMMAR = frozenset(
     {"a", "an", "the", "is", "not", "and", "or", "in", "of", "to", "from", "where", "has", "at"}
 )
+_NUMBERS = (
+    "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+)  # fmt: skip
 
 
 def unread(scope: Scope, run: Run, wanted: Type | None, nearest: Miss | None) -> Miss:
@@ -68,7 +71,7 @@ def no_field(scope: Scope, kind: Kind, run: Run, others: Iterable[str] = ()) -> 
 
 def nearest_phrases(run: Run, phrases: Iterable[str]) -> list[str]:
     """Notes that list the phrases whose own words are most like those of `run`."""
-    typed = [item.key for item in run if item.key]
+    typed = [item.key.casefold() for item in run if item.key]
 
     def likeness(phrase: str) -> float:
         words = [word for word in phrase.split() if word[0] != "{" and not word.isupper()]
@@ -85,6 +88,25 @@ def nearest_phrases(run: Run, phrases: Iterable[str]) -> list[str]:
     near = [phrase for score, phrase in scored[:3] if score > max(0, scored[0][0] / 3)]
     heading = "the nearest phrases are:" if len(near) > 1 else "the nearest phrase is:"
     return [heading, *(f"    {phrase}" for phrase in near)] if near else []
+
+
+def no_phrase(scope: Scope, message: str, run: Run, phrases: Iterable[str]) -> Mistake:
+    """Where one word is a slip for a word of the nearest phrases, it points at that word."""
+    notes = nearest_phrases(run, phrases)
+    theirs = [word for note in notes[1:] for word in note.split() if word.isidentifier()]
+    for word in words_in(run):
+        if word.is_name and len(word.key) > 2 and rank_of(scope, word.key) == UNKNOWN_WORD:
+            hint = did_you_mean(word.key, [w for w in theirs if not w.isupper()])
+            alike = sorted(w for w in scope.draft.phrase_words if w[0] == word.key[0].lower())
+            hint = hint or _as_digits(word.key) or did_you_mean(word.key, alike)
+            if hint:
+                return Mistake("no-phrase", message, word.span, hint, notes)
+    return Mistake("no-phrase", message, span_of(run), notes=notes)
+
+
+def _as_digits(word: str) -> str:
+    said = word.casefold()
+    return f"write it as `{_NUMBERS.index(said)}`" if said in _NUMBERS else ""
 
 
 def phrases_for(scope: Scope, *roles: str) -> list[str]:
@@ -112,7 +134,7 @@ def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
     kind = scope.draft.names.kind(word.key, scope.layer)
     if kind is not None:
         message = f"`{word.key}` is a kind: say which one is meant"
-    hint = did_you_mean(word.key, _names_for(scope, wanted))
+    hint = _as_digits(word.key) or did_you_mean(word.key, _names_for(scope, wanted))
     if not hint and word.key in scope.draft.field_words and kind is None:
         hint = f"say whose, as in `x.{word.key}`"
     return Mistake("unknown-name", message, word.span, hint)
@@ -121,12 +143,12 @@ def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
 def _no_phrase(scope: Scope, run: Run, wanted: Type | None) -> Mistake:
     if isinstance(wanted, ThingType) and all(item.key for item in run):
         joined = "_".join(item.key for item in run)
-        if hint := did_you_mean(joined + " ", _names_for(scope, wanted)):
+        long_names = [name for name in _names_for(scope, wanted) if name.count("_") >= len(run) - 1]
+        if hint := did_you_mean(joined + " ", long_names):
             message = f"there is no {wanted.kind.name} called `{shown(run)}`"
             return Mistake("unknown-name", message, span_of(run), hint)
     role = "condition" if isinstance(wanted, YesNoType) else "value"
-    notes = nearest_phrases(run, phrases_for(scope, role))
-    return Mistake("no-phrase", f"`{shown(run)}` matches no {role}", span_of(run), notes=notes)
+    return no_phrase(scope, f"`{shown(run)}` matches no {role}", run, phrases_for(scope, role))
 
 
 def _names_for(scope: Scope, wanted: Type | None) -> list[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from attrs import Factory, define
 
+from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.names import Layer, Names
@@ -31,6 +32,32 @@ T = TypeVar("T")
 
 class Spoiled(Exception):
     """Gives up on a line without a word, because what it needs has been reported already."""
+
+
+class PastLimit(Exception):
+    """Stops the check: with part of the game left out, nothing more could truly be said."""
+
+    def __init__(self, message: str, span: Span) -> None:
+        self.diagnostic = Diagnostic("limit", message, span)
+
+
+@define
+class Attempt:
+    draft: Draft
+    line: Line | None
+    unknown: frozenset[str]
+
+    def __enter__(self) -> None:
+        return None
+
+    def __exit__(self, _: object, failure: BaseException | None, __: object) -> bool:
+        if not isinstance(failure, Mistake | Miss | Spoiled):
+            return False
+        if isinstance(failure, Spoiled) or (self.line and self.unknown & set(self.line.names)):
+            self.draft.spoiled += [self.line] if self.line else []
+        else:
+            self.draft.report(failure.explain() if isinstance(failure, Miss) else failure)
+        return True
 
 
 class Lazy(Generic[T]):
@@ -94,7 +121,7 @@ class Preference:
 
 @define(eq=False)
 class Draft:
-    """`spoiled` has the words of each declaration that failed: lines that use them say nothing.
+    """`spoiled` has the lines that failed without a word, for want of something that had failed.
 
     `option_names` says of each whether an `option` line gives it, and not only a pick.
     It is `incomplete` if a sheet could not be read, so that any name might be missing.
@@ -117,7 +144,7 @@ class Draft:
     phrase_words: set[str] = Factory(set)
     settings: dict[Setting, Lazy[None]] = Factory(dict)
     preferences: dict[str, list[Preference]] = Factory(dict)
-    spoiled: list[frozenset[str]] = Factory(list)
+    spoiled: list[Line] = Factory(list)
     under_way: list[Lazy[Any]] = Factory(list)
     postponed: list[Callable[[], object]] = Factory(list)
     meanings: list[tuple[Run, Part]] | None = None
@@ -128,27 +155,20 @@ class Draft:
     def kind(self, standard_name: str) -> Kind:
         return self.program.standard[standard_name]
 
-    @contextmanager
-    def attempt(
-        self, line: Line | None = None, unknown: frozenset[str] = frozenset()
-    ) -> Iterator[None]:
+    def attempt(self, line: Line | None = None, unknown: frozenset[str] = frozenset()) -> Attempt:
         """Keeps a mistake and goes on. `unknown` has local names that a failed line was to give."""
-        self.readings, earlier = 0, len(self.spoiled)
-        try:
-            yield
-        except Spoiled:
-            pass
-        except (Mistake, Miss) as failure:
-            words = set(line.names) if line else set()
-            if not (words & unknown or any(spoiled <= words for spoiled in self.spoiled[:earlier])):
-                self.report(failure.explain() if isinstance(failure, Miss) else failure)
+        self.readings = 0
+        return Attempt(self, line, unknown)
 
     def report(self, mistake: Mistake) -> None:
         self.diagnostics.append(mistake.diagnostic)
+        if len(self.diagnostics) > limits.MOST_MISTAKES:
+            message = f"checking stops after {limits.MOST_MISTAKES} mistakes"
+            raise PastLimit(message, mistake.diagnostic.span)
 
-    def spoil(self, *words: str) -> None:
-        if words:
-            self.spoiled.append(frozenset(words))
+    @property
+    def has_errors(self) -> bool:
+        return any(diagnostic.severity == "error" for diagnostic in self.diagnostics)
 
     def refer(self, span: Span, target: Entity | x.Local) -> None:
         if self.meanings is not None:

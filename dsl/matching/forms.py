@@ -106,6 +106,9 @@ _TIGHT = [
 ]
 _GREEDY = frozenset({"where", "while", "with", "each"})
 _QUANTIFIERS = frozenset({"every", "some", "no"})
+WORDS = frozenset({"mod", "then", "this", "it"}).union(
+    *(form.words for form in (*_LOOSE, *_COMPARISONS, *_JOINING, *_TIGHT))
+)
 
 
 def interpret(run: Run, scope: Scope) -> Readings:

@@ -57,6 +57,7 @@ def wording_lines(lines: list[Line], scope: Scope) -> tuple[list[Piece], list[Li
                 return pieces, lines[count:]
             language = quotes.language_code("".join(keys(label))) if label else None
             pieces += [evolve(text.pieces[0], language=language), *text.pieces[1:]]
+            line.refuse_block()
     return pieces, []
 
 

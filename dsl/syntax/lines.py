@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define, evolve, frozen
 
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import quotes
 from rulewright.dsl.syntax.parser import Written, parse_declaration, parse_run
@@ -18,7 +20,7 @@ _CODE = re.compile(rf"(?:[^#{quotes.OPENING}]+|{quotes.STRING}|[{quotes.OPENING}
 _MARKS = re.compile(rf"{quotes.STRING}|[{quotes.OPENING}].*|[(\[{{}}\]):]")
 _NAME = re.compile(r"[^\W\d]\w*")
 _CONTINUES = re.compile(
-    rf"(?:{quotes.LANGUAGE}\s*)?[{quotes.OPENING}]|(?:and|or|where|then)\b|[-+*/<>=)\],]"
+    rf"(?:{quotes.LANGUAGE}\s*)?[{quotes.OPENING}]|(?:and|or|where)\b|[-+*/<>=)\],]"
 )
 _UNFINISHED = re.compile(r"(?:[-+*/<>=(\[,]|\s(?:and|or|where))$")
 
@@ -83,6 +85,17 @@ class Line:
     def has_block(self) -> bool:
         return self.opens or self._colon is not None or bool(self.children)
 
+    @property
+    def last_number(self) -> int:
+        """Of the last line of the file that it takes up, its block included."""
+        own = self.written.number + self.written.text.count("\n")
+        return self.children[-1].last_number if self.children else own
+
+    def refuse_block(self) -> None:
+        if self.children:
+            message = "this line is indented, but the one above opens no block"
+            raise Mistake("indentation", message, self.children[0].span)
+
     @cached_property
     def _colon(self) -> int | None:
         if ":" not in self.written.text:
@@ -108,37 +121,84 @@ def code_of(physical: str) -> str:
     return physical.rstrip()
 
 
+@frozen
+class _Physical:
+    """A line of the file that has code. It is taken to be `width` spaces in."""
+
+    number: int
+    code: str
+    indent: str
+    width: int
+
+
 @lru_cache(maxsize=64)
 def layout(file: str, text: str) -> tuple[tuple[Line, ...], tuple[Diagnostic, ...]]:
     """The outermost lines. It never fails: a line that is out of step goes where it is nearest."""
-    top: list[Line] = []
-    mistakes: list[Diagnostic] = []
-    open_lines: list[tuple[str, Line]] = []
+    physicals, stops = [], []
     for number, physical in enumerate(text.split("\n"), 1):
         if len(physical) > limits.LONGEST_LINE:
             return (), (_too_long(file, number),)
         code = code_of(physical)
-        if not code:
-            continue
-        stripped = code.lstrip()
-        indent = re.sub(r"[^\t]", " ", code[: len(code) - len(stripped)])
-        line = Line(Written(code, file, number))
-        if open_lines and _continues(*open_lines[-1], indent, stripped):
+        if _ends_in_stop(code):
+            span, code = Span(file, number, len(code), len(code) + 1), code[:-1].rstrip()
+            stops.append(Diagnostic("syntax", "a line takes no full stop", span, hint="delete it"))
+        if code:
+            indent = re.sub(r"[^\t]", " ", code[: len(code) - len(code.lstrip())])
+            physicals.append(_Physical(number, code, indent, len(indent.expandtabs(4))))
+    step = _usual_step(physicals)
+    lines, mistakes, is_ragged = _nested(file, physicals, step)
+    if is_ragged and step > 2:
+        # A line that is one space out is mended first, or those around it would get the blame.
+        near = [evolve(p, width=_nearest(p.width, step)) for p in physicals]
+        mended, others, is_ragged = _nested(file, near, step)
+        if not is_ragged:
+            lines, mistakes = mended, others
+    return tuple(lines), (*mistakes, *stops)
+
+
+def _ends_in_stop(code: str) -> bool:
+    return code.endswith(".") and not set(re.sub(quotes.STRING, "", code)) & set(quotes.OPENING)
+
+
+def _usual_step(physicals: list[_Physical]) -> int:
+    steps = Counter(b.width - a.width for a, b in pairwise(physicals) if a.code.endswith(":"))
+    return next((step for step, _ in steps.most_common() if step > 0), 4)
+
+
+def _nearest(width: int, step: int) -> int:
+    return next((near for near in (width - 1, width + 1) if near % step == 0), width)
+
+
+def _nested(
+    file: str, physicals: list[_Physical], step: int
+) -> tuple[list[Line], list[Diagnostic], bool]:
+    """Also says whether some line is out of step with those around it."""
+    top: list[Line] = []
+    mistakes: list[Diagnostic] = []
+    open_lines: list[tuple[_Physical, Line]] = []
+    is_ragged = False
+    for physical in physicals:
+        number, code = physical.number, physical.code
+        if open_lines and _continues(*open_lines[-1], physical):
             line = open_lines[-1][1]
             gap = "\n" * (number - line.written.number - line.written.text.count("\n"))
             line.written = evolve(line.written, text=line.written.text + gap + code)
             if len(line.written.text) > limits.LONGEST_LINE:
-                return (), (_too_long(file, number),)
+                return [], [_too_long(file, number)], False
         else:
-            mistakes += _close_blocks(open_lines, indent, Span(file, number, 1, len(indent) + 1))
+            line = Line(Written(code, file, number))
+            out_of_step = _close_blocks(open_lines, physical, file, step)
+            barely_in = bool(open_lines) and physical.width == open_lines[-1][0].width + 1
+            is_ragged |= bool(out_of_step) or barely_in
+            mistakes += out_of_step or _one_space_out(physical, file)
             if len(open_lines) > limits.DEEPEST_BLOCKS:
                 message = f"blocks are nested more than {limits.DEEPEST_BLOCKS} deep"
-                return (), (Diagnostic("limit", message, line.span),)
+                return [], [Diagnostic("limit", message, line.span)], False
             (open_lines[-1][1].children if open_lines else top).append(line)
-            open_lines.append((indent, line))
-        if code.endswith(":") and len(stripped) > 1:
+            open_lines.append((physical, line))
+        if code.endswith(":") and len(code.lstrip()) > 1:
             line.written, line.opens = evolve(line.written, text=line.written.text[:-1]), True
-    return tuple(top), tuple(mistakes)
+    return top, mistakes, is_ragged
 
 
 def _too_long(file: str, number: int) -> Diagnostic:
@@ -146,35 +206,53 @@ def _too_long(file: str, number: int) -> Diagnostic:
     return Diagnostic("limit", message, Span(file, number, 1, 2))
 
 
-def _continues(above: str, line: Line, indent: str, stripped: str) -> bool:
+def _continues(above: _Physical, line: Line, physical: _Physical) -> bool:
     if line.opens:
         return False
+    text, stripped = line.written.text, physical.code.lstrip()
     if stripped[0] in ")]":
         return True
-    deeper = len(indent) > len(above)
-    return deeper and bool(_CONTINUES.match(stripped) or _UNFINISHED.search(line.written.text[-7:]))
+    return physical.width > above.width and bool(
+        _CONTINUES.match(stripped)
+        or _UNFINISHED.search(text[-7:])
+        or (stripped.startswith("then ") and re.search(r"\bwith\s+the\b", text))
+    )
 
 
-def _close_blocks(open_lines: list[tuple[str, Line]], indent: str, span: Span) -> list[Diagnostic]:
-    """Leaves open only the lines that one with this `indent` stands inside."""
+def _close_blocks(
+    open_lines: list[tuple[_Physical, Line]], physical: _Physical, file: str, step: int
+) -> list[Diagnostic]:
+    """Leaves open only the lines that this one stands inside."""
     if not open_lines:
         return []
-    above = open_lines[-1][0]
-    mixed = not (indent.startswith(above) or above.startswith(indent))
+    above, indent = open_lines[-1][0].indent, physical.indent
     closed = None
-    while open_lines and _width(open_lines[-1][0]) >= _width(indent):
+    while open_lines and open_lines[-1][0].width >= physical.width:
         closed = open_lines.pop()[0]
-    if mixed:
+    if not (indent.startswith(above) or above.startswith(indent)):
         message = "this line and the one above are indented with different characters"
-        return [Diagnostic("indentation", message, span, hint="use either tabs or spaces")]
-    if closed is not None and closed != indent:
-        siblings = open_lines[-1][1].children if open_lines else []
-        if any(sibling.span.column == span.end for sibling in siblings):
-            return []
-        message = "this line is not in line with any line above it"
-        return [Diagnostic("indentation", message, span, hint="check its indentation")]
-    return []
+        return [_misplaced(physical, file, message, "use either tabs or spaces")]
+    if closed is None or closed.width == physical.width:
+        return []
+    outer, siblings = (
+        (open_lines[-1][0].width, open_lines[-1][1].children) if open_lines else (-step, [])
+    )
+    if any(sibling.span.column == len(indent) + 1 for sibling in siblings):
+        return []
+    if len(siblings) <= 1 and physical.width == outer + step:
+        message = "this line is indented further than those that follow it"
+        return [_misplaced(closed, file, message, f"line it up with line {physical.number}")]
+    message = "this line is not in line with any line above it"
+    return [_misplaced(physical, file, message, "check its indentation")]
 
 
-def _width(indent: str) -> int:
-    return len(indent.expandtabs(4))
+def _one_space_out(physical: _Physical, file: str) -> list[Diagnostic]:
+    extra = len(physical.indent.expandtabs(4)) - physical.width
+    hint = "take one space away" if extra > 0 else "add one space"
+    message = "this line is not in line with those around it"
+    return [_misplaced(physical, file, message, hint)] if extra else []
+
+
+def _misplaced(physical: _Physical, file: str, message: str, hint: str) -> Diagnostic:
+    span = Span(file, physical.number, 1, max(2, len(physical.indent) + 1))
+    return Diagnostic("indentation", message, span, hint=hint)

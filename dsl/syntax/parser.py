@@ -1,5 +1,6 @@
 """Parsing one line with the grammar, and wording what is wrong with it."""
 
+import re
 import unicodedata
 from functools import cache, lru_cache
 from pathlib import Path
@@ -35,7 +36,14 @@ _SHAPES = {
     "board": 'board name "Title" of cells',
     "setting": 'setting name "Title": 1 to 10 = 5',
     "track": 'track name "Title": 0 to 10',
+    "zone": 'zone name "Title": cards',
+    "play": "play:",
+    "override": "override effect …",
+    **{word: f'{word} "Title"' for word in ("game", "scenario", "ruleset", "example", "chapter")},
 }
+_RUNS_ON = re.compile(rf'(?<!\S)("[^"\s][^"]*) ({quotes.LANGUAGE}) "(?=[^\s:,])')
+_BARE_TRANSLATION = re.compile(rf'(?:(?<=[^\s"]") +|^ *)(fr|en|de|es) +([^\s{quotes.OPENING}=+-]+)')
+_NEVER_OPENED = re.compile(r'[^"]*[^\s"]"(?=[\s:,]|$)')
 _TYPED_FOR = {"'": '"', "‘": '"', "’": '"', "–": "-", "—": "-", "−": "-", "×": "*", ";": ","}
 
 
@@ -81,9 +89,32 @@ def _parse(written: Written, start: Start) -> Tree[Token]:
     try:
         return _tree(written.text, start)
     except UnexpectedCharacters as error:
-        raise _stray_character(error.char, written.span(error.line, error.column, 1)) from None
+        stray = _stray_character(error.char, written.span(error.line, error.column, 1))
     except UnexpectedToken as error:
-        raise _stray_token(error, written, start) from None
+        stray = _stray_token(error, written, start)
+    raise _lost_quote(written) or stray
+
+
+def _lost_quote(written: Written) -> Mistake | None:
+    """With one mark lost, the parser stumbles far from the place, over what was meant as text."""
+    for number, text in enumerate(written.text.split("\n"), 1):
+        bare = re.sub(quotes.STRING, lambda found: '"'.ljust(len(found[0]) - 1, ".") + '"', text)
+        is_odd = re.sub(r"\\.", "", text).count('"') % 2 and bare.count('"') % 2
+        if is_odd and (found := _RUNS_ON.search(text)):
+            hint = f"close it before `{found[2]}`"
+            span = written.span(number, found.start(1) + 1, len(found[1]))
+            return Mistake("unclosed-text", "this text is never closed", span, hint)
+        if found := _BARE_TRANSLATION.search(text if is_odd else bare):
+            span = written.span(number, found.start(2) + 1, len(found[2]))
+            message = f"the text after `{found[1]}` has no opening quotation mark"
+            return Mistake("unclosed-text", message, span)
+        if is_odd and (found := _NEVER_OPENED.match(text)):
+            span = written.span(number, found.end(), 1)
+            message = "this closes a text that was never opened"
+            return Mistake("unclosed-text", message, span, "add a quotation mark where it begins")
+        if is_odd:
+            return _stray_character('"', written.span(number, bare.rindex('"') + 1, 1))
+    return None
 
 
 def _stray_character(character: str, span: Span) -> Mistake:
@@ -108,6 +139,14 @@ def _stray_token(error: UnexpectedToken, written: Written, start: Start) -> Mist
     hint = ""
     if start != "line" and first:
         hint = "write it as: " + _SHAPES.get(first[0], f'{first[0]} name "Title"')
+    if (
+        start != "line"
+        and token.type == "WORD"
+        and not set(written.text[: token.start_pos]) & set('"“«')
+    ):
+        hint = f"a name is one word, and a title goes in quotation marks; {hint}"
+    if first and "=" in written.text.partition('"')[0] and first[0] not in _SHAPES:
+        hint = ""
     if token.type != "$END":
         what = "this text" if token.type == "TEXT" else f"`{token}`"
         return Mistake("syntax", f"{what} does not belong here", span, hint)

@@ -1,6 +1,7 @@
 """A cell, and reading it as the type of its field asks."""
 
 import re
+import unicodedata
 
 from attrs import frozen
 
@@ -65,7 +66,7 @@ class Cell:
 
     def as_number(self) -> str:
         """Digits or, if it is no number, the expression that it is."""
-        text = self.code
+        text = unicodedata.normalize("NFKC", self.code)
         if re.fullmatch(r"\d+\s*[-/–]\s*\d+", text):
             raise self.mistake(f"has `{text}`, where one number is needed")
         if (found := _NUMBER.fullmatch(text[:100])) is None:

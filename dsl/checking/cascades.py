@@ -1,0 +1,233 @@
+"""One mistake gives one message: dropping the errors that only follow from another.
+
+A line that fails takes with it whatever it was to declare. So an error about a missing word is
+dropped if that word stands on a line that failed, or in the block that was lost with it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from attrs import define, evolve
+
+from rulewright.dsl import limits
+from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.modules import Unit
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax import quotes
+from rulewright.dsl.syntax.lines import Line
+
+_MISSING = ("unknown-name", "unknown-field", "sheet-heading", "sheet-cell")
+_MAY_FOLLOW = (*_MISSING, "no-phrase", "wrong-type", "not-constant", "no-play")
+_OF_LAYOUT = ("indentation", "unclosed-text", "syntax", "heading")
+_PHRASES = ("effect", "event", "condition", "value", "phase")
+_TEXT = re.compile(rf"(?:\b{quotes.LANGUAGE}\s*)?(?:{quotes.STRING})")
+_NAME = re.compile(r"[^\W\d]\w*")
+_MOST_RELATED = 5
+
+
+@define
+class _Outline:
+    """Each line by the places that it covers, and the line that it stands under."""
+
+    lines: dict[tuple[str, int], Line]
+    parents: dict[Line, Line]
+
+    def at(self, span: Span) -> Line | None:
+        return self.lines.get((span.file, span.line))
+
+    def above(self, line: Line | None) -> Iterator[Line]:
+        while line is not None and (line := self.parents.get(line)):
+            yield line
+
+
+@define(eq=False, slots=False)
+class _Failure:
+    """With no `error`, a line that was given up without a word. `said` is all of its text."""
+
+    error: Diagnostic | None
+    line: Line | None
+    said: str
+    marked: str
+    outline: _Outline
+    draft: Draft
+
+    @cached_property
+    def words(self) -> set[str]:
+        return _stems(_names(self.said))
+
+    @cached_property
+    def missing(self) -> set[str]:
+        """The words that it wanted, and that the game does not have."""
+        if self.error is None or self.error.code not in _MAY_FOLLOW:
+            return set()
+        if self.error.code == "no-play":
+            return {"play"}
+        marked = _names(self.marked)
+        if self.error.code != "wrong-type" and len(marked) == 1:
+            return _stems(marked)
+        known = (self.draft.names, self.draft.field_words, self.draft.phrase_words)
+        among = _names(self.said) if self.error.code == "no-phrase" else marked
+        return _stems(word for word in among if not any(word in names for names in known))
+
+    @cached_property
+    def is_misread(self) -> bool:
+        """Whether nothing of the line was understood, and not just one of its words."""
+        if self.error is None or self.line is None:
+            return False
+        at_start = self.error.span.column <= self.line.span.column
+        if self.error.code == "unknown-name":
+            return at_start and self.line not in self.outline.parents
+        whole_line = at_start and self.error.code == "unknown-field"
+        return whole_line or self.error.code in (*_OF_LAYOUT, "no-phrase")
+
+    @cached_property
+    def gives(self) -> set[str]:
+        """The words that it may have been about to declare."""
+        lines = [self.line] if self.line else []
+        if self.error and self.error.code == "indentation":
+            lines = [*self.outline.above(self.line)][:1] or lines
+        texts = [self.said, *re.findall("`(.*?)`", self.error.hint if self.error else "")]
+        if self.is_misread or self.line not in self.outline.parents:
+            texts += [inner.written.text for line in lines for inner in _within(line)]
+        # A quotation mark that is lost turns what is text and what is not inside out.
+        broken = self.error is not None and self.error.code == "unclosed-text"
+        names = [_NAME.findall(text) if broken else _names(text) for text in texts]
+        joined = ["_".join(names[0][start : start + n]) for start in (0, 1) for n in (2, 3)]
+        return _stems([*joined, *(name for each in names for name in each)])
+
+    @cached_property
+    def phrase(self) -> set[str]:
+        """Its own words, if it looks like the first line of a phrase."""
+        if self.line is None or not self.line.body:
+            return set()
+        names = _names(re.sub(r'\{[^}]*\}?|["“«].*', " ", self.said).partition(":")[0])
+        names = names[names[:1] == ["override"] :]
+        if not (names[:1] and (names[0] in _PHRASES or self.is_misread)):
+            return set()
+        return _stems([name for name in names[1:] if name != "the"][:3])
+
+    def explains(self, other: "_Failure") -> bool:
+        assert other.error is not None
+        code = self.error.code if self.error else ""
+        if other is self:
+            return False
+        if self.line is not None and other.line is self.line:
+            return code in _OF_LAYOUT and other.error.code != code
+        if self.line in self.outline.above(other.line):
+            is_lost = code in ("no-phrase", "unknown-field") or other.error.code == "indentation"
+            if self.is_misread and (is_lost or code == "indentation"):
+                return other.error.code not in ("unclosed-text", "limit")
+            return bool(other.missing & self.words - self.missing)
+        if code == "empty-block" and self.line and other.line and other.is_misread:
+            is_sibling = self.outline.parents.get(other.line) is self.outline.parents.get(self.line)
+            is_option = other.line.first == "option" and self.said.endswith("chooses")
+            return _follows(other.line, self.line) or (is_sibling and is_option)
+        if other.error.code not in _MAY_FOLLOW:
+            return False
+        # The same slip may be made twice.
+        is_declaration = self.is_misread and code != "no-phrase" and not other.is_misread
+        if other.missing & (self.gives if is_declaration else self.gives - self.missing):
+            return True
+        return bool(self.phrase) and self.phrase <= other.words
+
+
+def sifted(draft: Draft, units: list[Unit]) -> list[Diagnostic]:
+    """The draft's diagnostics and findings, without those that only follow from another."""
+    every = list(
+        {(d.span, d.code): d for d in reversed(draft.diagnostics + draft.findings)}.values()
+    )
+    if not any(found.severity == "error" for found in draft.diagnostics):
+        return every
+    outline = _outline(units)
+    failures = [_failure(found, outline, draft) for found in reversed(every)]
+    silent = [
+        _Failure(None, line, line.written.text, "", outline, draft)
+        for line in draft.spoiled[: limits.MOST_MISTAKES]
+    ]
+    causes = [each for each in failures if each.error and each.error.severity == "error"] + silent
+    kept = []
+    for place, failure in enumerate(failures):
+        # Of two that explain each other, the one that was met first stays.
+        reasons = (cause for cause in causes if cause.explains(failure))
+        if all(r in failures[place:] and failure.explains(r) for r in reasons):
+            kept.append(failure)
+    if not any(failure in causes for failure in kept):
+        kept.append(causes[0])
+    return _folded(kept, draft)
+
+
+def _failure(error: Diagnostic, outline: _Outline, draft: Draft) -> _Failure:
+    span, source = error.span, draft.project.sources.get(error.span.file)
+    if source and source.cells is not None:
+        cell = source.cells.get((span.line, span.column), "")
+        named = re.search("`(.*?)`", error.message)
+        marked = named[1] if named and error.code != "no-phrase" else cell
+        return _Failure(error, None, cell, marked, outline, draft)
+    line = outline.at(span)
+    marked = source.line(span.line)[span.column - 1 : span.end - 1] if source else ""
+    return _Failure(error, line, line.written.text if line else "", marked, outline, draft)
+
+
+def _folded(failures: list[_Failure], draft: Draft) -> list[Diagnostic]:
+    """A name that is missed in several places is one mistake, which lies in its declaration."""
+    groups: dict[object, list[Diagnostic]] = {}
+    for failure in failures:
+        assert failure.error is not None
+        groups.setdefault(_cause(failure, draft), []).append(failure.error)
+    found = []
+    for first, *others in (sorted(group, key=lambda e: e.span) for group in groups.values()):
+        related = tuple(Related(other.span, "and here") for other in others[:_MOST_RELATED])
+        more = len(others) - _MOST_RELATED
+        notes = (*first.notes, f"and {more:,} more") if more > 0 else first.notes
+        found.append(evolve(first, related=first.related + related, notes=notes))
+    return found
+
+
+def _cause(failure: _Failure, draft: Draft) -> object:
+    error = failure.error
+    assert error is not None
+    meant = re.fullmatch(r"did you mean `(\w+)`\?", error.hint)
+    if error.code not in ("unknown-name", "unknown-field", "no-phrase"):
+        return failure
+    if failure.is_misread and not meant and error.code == "unknown-field" and failure.line:
+        return error.message, failure.outline.parents.get(failure.line)
+    if len(failure.missing) != 1 or (meant and _is_used(meant[1], draft)):
+        return failure
+    return frozenset(failure.missing)
+
+
+def _is_used(word: str, draft: Draft) -> bool:
+    """Whether it stands anywhere but in its declaration, which is then unlikely to be the slip."""
+    texts = (s.text for s in draft.project.sources.values() if word in s.text)
+    return sum(_names(text).count(word) for text in texts) > 1
+
+
+def _outline(units: list[Unit]) -> _Outline:
+    outline = _Outline({}, {})
+    for top in (line for unit in units for line in (unit.heading, *unit.lines) if line):
+        for line in (top, *_within(top)):
+            outline.parents |= dict.fromkeys(line.children, line)
+            for offset in range(line.written.text.count("\n") + 1):
+                outline.lines[line.written.file, line.written.number + offset] = line
+    return outline
+
+
+def _within(line: Line) -> Iterator[Line]:
+    for child in line.children:
+        yield child
+        yield from _within(child)
+
+
+def _follows(line: Line, above: Line) -> bool:
+    return (line.written.file, line.written.number) == (above.written.file, above.last_number + 1)
+
+
+def _names(text: str) -> list[str]:
+    return _NAME.findall(_TEXT.sub(" ", text))
+
+
+def _stems(names: Iterable[str]) -> set[str]:
+    """So that `Wares` is `ware`, and `player_2` is `players`."""
+    return {re.sub(r"(?<=player)_\d+$|(?<=..)s$", "", name.casefold()) for name in names if name}
