@@ -1,54 +1,156 @@
 """Which word of each line stands for which declaration, for an editor."""
 
+from collections.abc import Callable, Iterable, Iterator
+
+from attrs import Factory, define, frozen
+
 from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.scope import Readings, Scope
 from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.entities import Entity
-from rulewright.dsl.program.game import Program, Reference
+from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
+from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.steps import Do
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, walk
-from rulewright.dsl.syntax.tree import words_in
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax.tree import Group, Item, Member, Run, Word
 
 Target = Entity | x.Local
 
 
-def list_references(draft: Draft) -> None:
-    """A word is given to the first thing of its name in what its run was read as."""
-    program = draft.program
-    found = {reference.span: reference for reference in program.references}
-    for run, meaning in reversed(draft.meanings or []):
-        targets: dict[str, Target] = {}
-        phrases: dict[str, Target] = {}
-        for part in walk(meaning):
-            for name, target in _named_in(part, program):
-                (phrases if isinstance(target, Phrase) else targets).setdefault(name, target)
-        for word in words_in(run):
-            if meant := targets.get(word.key) or phrases.get(word.key):
-                found.setdefault(word.span, Reference(word.span, meant))
-    program.references = sorted(found.values(), key=lambda reference: reference.span)
+@frozen(eq=False)
+class Meaning:
+    """`part` is what the word was read as.
+
+    With no `target` it is a name that the lines around it give, of which the program keeps no
+    trace: the `let` of a condition, or the item of a `where`.
+    """
+
+    target: Target | None
+    part: Part
 
 
-def _named_in(part: Part, program: Program) -> list[tuple[str, Target]]:
+Meanings = dict[tuple[str, int, int, str], Meaning]
+"""By file, line, column and word: all the words of a cell have one place."""
+
+_Heard = list[tuple[x.Expression, bool]]
+
+
+@define
+class Listener:
+    """Follows a check. `pause` is called all along, and may raise to give the check up."""
+
+    pause: Callable[[], None]
+    draft: Draft | None = None
+    _heard: dict[Item, _Heard] = Factory(dict)
+
+    def __call__(self, draft: Draft) -> None:
+        interpret = draft.interpret
+
+        def overheard(run: Run, scope: Scope) -> Readings:
+            self.pause()
+            readings = interpret(run, scope)
+            if len(run) == 1 and isinstance(run[0], Word | Member):
+                given = scope.names.get(run[0].key)
+                self._heard.setdefault(run[0], []).extend((r, r is given) for r in readings[0])
+            return readings
+
+        self.draft, draft.interpret, draft.meanings = draft, overheard, []
+
+    def meanings(self) -> Meanings:
+        """Many readings of a line are tried. The last to be noted is the one that was kept."""
+        found: Meanings = {}
+        if self.draft is None:
+            return found
+        for run, whole in reversed(self.draft.meanings or []):
+            words = [
+                (w, item) for w, item in _words(run) if meaning_key(w.span, w.key) not in found
+            ]
+            parts = list(walk(whole)) if words else []
+            for word, item in words:
+                if meaning := _meaning(word, self._heard.get(item, []), parts, self.draft.program):
+                    found[meaning_key(word.span, word.key)] = meaning
+        return found
+
+
+def meaning_key(span: Span, word: str) -> tuple[str, int, int, str]:
+    return span.file, span.line, span.column, word
+
+
+def _words(run: Run) -> Iterator[tuple[Word, Item]]:
+    """Each name, with the item that it ends: `x.life` for `life`."""
+    for item in run:
+        match item:
+            case Word() if item.is_name:
+                yield item, item
+            case Group():
+                yield from _words(item.run)
+            case Member(part=part):
+                yield from _words((item.base,))
+                yield from [(part, item)] if isinstance(part, Word) else _words(part)
+
+
+def _meaning(word: Word, heard: _Heard, parts: list[Part], program: Program) -> Meaning | None:
+    kept = {id(part) for part in parts}
+    for reading, given in heard:
+        if id(reading) in kept and given:
+            return Meaning(_given(word.key, reading), reading)
+        if id(reading) in kept and (meaning := _first(word.key, walk(reading), program)):
+            return meaning
+    uses = [part for part in parts if isinstance(part, x.Use | x.Allowed | x.Answers | Do)]
+    return _first(word.key, uses, program) or _first(word.key, parts, program)
+
+
+def _given(name: str, reading: x.Expression) -> Target | None:
+    match reading:
+        case x.LocalValue(local=local) | x.AsKind(thing=x.LocalValue(local=local)):
+            return local if local.name == name else None
+    return None
+
+
+def _first(word: str, parts: Iterable[Part], program: Program) -> Meaning | None:
+    for part in parts:
+        for target in _targets(part, program):
+            if word in spellings(target):
+                return Meaning(target, part)
+    return None
+
+
+def _targets(part: Part, program: Program) -> Iterator[Target]:
     match part:
         case x.Literal(value=value, type=ThingType()) if value:
-            names: list[tuple[str, Target]] = []
             thing = program.things[value]
             while thing is not None:
-                names += [(thing.letter, thing), (thing.letter + "s", thing)]
+                yield thing
                 thing = thing.parent
-            return names
-        case x.SettingValue(setting=setting):
-            return [(setting.name, setting)]
-        case x.LocalValue(local=local):
-            return [(local.name, local)]
-        case x.FieldValue(field=field):
-            return [(word, field) for word in field.name.split()]
-        case x.AllOf(kind=kind) | x.IsKind(kind=kind):
-            return [(kind.name, kind), (kind.plural_name, kind)]
-        case x.Mention(entity=entity):
-            return [(entity.name, entity)]
-        case x.Use(phrase=phrase) | x.Allowed(phrase=phrase) | Do(phrase=phrase):
-            return [(word, phrase) for word in phrase.pattern if isinstance(word, str)]
+        case (
+            x.SettingValue(setting=target)
+            | x.LocalValue(local=target)
+            | x.FieldValue(field=target)
+            | x.AllOf(kind=target)
+            | x.IsKind(kind=target)
+            | x.Mention(entity=target)
+            | x.Use(phrase=target)
+            | x.Allowed(phrase=target)
+            | x.Answers(event=target)
+            | Do(phrase=target)
+        ):
+            yield target
+
+
+def spellings(target: Target) -> list[str]:
+    """The words by which a line may speak of it."""
+    match target:
+        case Thing():
+            return [target.letter, f"{target.letter}s"]
+        case Kind():
+            return [target.name, target.plural_name]
+        case Field():
+            return target.name.split()
+        case Phrase():
+            own = [part for part in target.pattern if isinstance(part, str)]
+            singular = [word[:-1] for word in own if word.endswith("s") and len(word) > 3]
+            return [*own, *singular, *(target.heading.words if target.heading else ())]
         case _:
-            return []
+            return [target.name]

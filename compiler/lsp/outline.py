@@ -1,0 +1,84 @@
+"""A file's declarations as a tree, from its layout alone."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from attrs import evolve, frozen
+
+from rulewright.compiler.lsp.forms import HINTS
+from rulewright.compiler.lsp.words import NAME, last_number
+from rulewright.dsl.source import Span
+from rulewright.dsl.syntax import quotes
+from rulewright.dsl.syntax.lines import Line, layout
+
+_UNNAMED = ("use", "include", "format", "language", "players", "credit", *HINTS)
+_SENTENCES = ("effect", "event", "phase", "condition", "value")
+_RULES = ("play", "before", "after", "on", "instead", "modify")
+_TITLED = ("always", "never", "possible", "challenge", "example", "question", "policy")
+_TEXTS = ("text", "title", "plural", "back", "picture", "icon", "written", "error", "warning")
+_FIRST_TEXT = re.compile(quotes.STRING)
+_NAMED_PART = re.compile(rf"\s*{NAME}(?:\s+{NAME})?\s*[{quotes.OPENING}]")
+
+
+@frozen
+class Item:
+    """`word` says what it declares. It runs from `span` to the end of line `last`."""
+
+    word: str
+    name: str
+    title: str
+    span: Span
+    last: int
+    children: tuple["Item", ...] = ()
+
+
+def outline(file: str, text: str) -> list[Item]:
+    """A chapter takes in what follows it."""
+    items: list[Item] = []
+    for item in _declarations(layout(file, text)[0]):
+        if items and items[-1].word == "chapter" != item.word:
+            items[-1] = evolve(items[-1], last=item.last, children=(*items[-1].children, item))
+        else:
+            items.append(item)
+    return items
+
+
+def _declarations(lines: Iterable[Line]) -> Iterator[Item]:
+    for line in lines:
+        if line.first and line.first not in (*_UNNAMED, "text", "includes", "excludes"):
+            word = line.names[min(line.first == "override", len(line.names) - 1)]
+            if word in ("variant", "for", "props", "chapter"):
+                children = _declarations(line.children)
+            elif word in (*_SENTENCES, *_RULES, *_TITLED):
+                children = iter(())
+            else:
+                children = _members(line.children, word in ("kind", "extend"))
+            yield _item(line, word, children)
+
+
+def _members(lines: Iterable[Line], with_fields: bool) -> Iterator[Item]:
+    """The fields of a kind, and the parts and answers of a thing."""
+    for line in lines:
+        if line.first in (*_TEXTS, *HINTS, ""):
+            continue
+        if line.opens and _NAMED_PART.match(line.written.text):
+            yield _item(
+                line,
+                line.first,
+                _members(line.children, False) if len(line.names) > 1 else iter(()),
+            )
+        elif line.opens:
+            yield _item(line, "on", iter(()))
+        elif with_fields and (line.first == "flag" or line.inline):
+            yield _item(line, "field", iter(()))
+
+
+def _item(line: Line, word: str, children: Iterator[Item]) -> Item:
+    text = line.written.text
+    head = text[: len(text) - len(line.inline.written.text.lstrip())] if line.inline else text
+    title = _FIRST_TEXT.search(head)
+    said = title.group()[1:-1].strip() if title else ""
+    name = " ".join(head[: title.start() if title else None].split()).removesuffix(":")
+    if name == word and said:
+        name, said = f"{word} {said}", ""
+    return Item(word, name or word, said, line.span, last_number(line), tuple(children))

@@ -1,0 +1,164 @@
+"""Giving a name another spelling wherever it is used, and making sure that nothing else changes."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Mapping
+from pathlib import Path
+
+import attrs
+
+from rulewright.compiler.checks.bodies import Bodies
+from rulewright.compiler.checks.static.tier import proofread
+from rulewright.compiler.lsp.desk import Desk, setup_for
+from rulewright.compiler.lsp.documents import Edit
+from rulewright.compiler.lsp.reading import Reading
+from rulewright.compiler.lsp.symbols import Symbol
+from rulewright.compiler.lsp.uses import Use, games_of, uses_of
+from rulewright.compiler.lsp.words import NAME
+from rulewright.dsl.checking.kinds import plural_of
+from rulewright.dsl.compiling import WrongCall
+from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.program.entities import Field, Kind
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.truths import Setup
+from rulewright.dsl.source import Span
+
+Edits = dict[Path, list[Edit]]
+
+
+class Refused(Exception):
+    """Its text tells the designer why."""
+
+
+def renameable(use: Use | None) -> Symbol:
+    if use is None or use.symbol is None:
+        raise Refused("There is no name here to rename.")
+    symbol = use.symbol
+    source = use.reading.compiled.sources[symbol.span.file]
+    if source.bundled:
+        raise Refused(
+            f"`{use.word}` comes with Rulewright, in {symbol.path.name}: it keeps its name."
+        )
+    if symbol.is_one_word and use.word not in _forms(symbol.name):
+        raise Refused(f"`{use.word}` is not a name: change it where it is declared.")
+    return symbol
+
+
+def rename(desk: Desk, use: Use | None, typed: str) -> Edits:
+    """Of a phrase or a flag of several words, it is the word at `use` that changes."""
+    symbol, new = renameable(use), unicodedata.normalize("NFC", typed.strip())
+    assert use is not None
+    if not re.fullmatch(NAME, new):
+        raise Refused(
+            f"`{new}` cannot be a name: a name is letters, digits and `_`, with no space."
+        )
+    spelt = _spellings(symbol, use.word, new)
+    uses = [each for each in uses_of(desk, use) if each.word in spelt]
+    for each in uses:
+        if each.reading.compiled.sources[each.span.file].bundled:
+            raise Refused(f"`{use.word}` is used in {each.path.name}, which comes with Rulewright.")
+    sure = [each for each in uses if each.symbol and not each.symbol.guess]
+    trouble = None
+    for attempt in [uses, sure][: 1 + (len(sure) < len(uses))]:
+        edits: Edits = {}
+        for each in attempt:
+            edits.setdefault(each.path, []).append(Edit(each.start, each.stop, spelt[each.word]))
+        if (found := _trouble(desk, edits, games_of(desk, use), {*spelt, *spelt.values()})) is None:
+            return edits
+        trouble = trouble or found
+    raise Refused(f"`{use.word}` cannot become `{new}`: {trouble}.")
+
+
+def _forms(name: str) -> tuple[str, ...]:
+    return name, plural_of(name), f"{name}s"
+
+
+def _spellings(symbol: Symbol, word: str, new: str) -> dict[str, str]:
+    """What each form of the old name becomes. One who renames a plural types a plural."""
+    if not symbol.is_one_word:
+        counted = not isinstance(symbol.target, Field) and word.endswith("s") and new.endswith("s")
+        return {word[:-1]: new[:-1], word: new} if counted else {word: new}
+    old = symbol.name
+    if word != old:
+        singulars = (new[:-3] + "y", new[:-1], new[:-2])
+        new = next((one for one in singulars if one and plural_of(one) == new), new)
+    plural = plural_of if isinstance(symbol.target, Kind) else "{}s".format
+    return {
+        f"{old}s": f"{new}s",
+        plural_of(old): plural_of(new),
+        plural(old): plural(new),
+        old: new,
+    }
+
+
+def _trouble(desk: Desk, edits: Edits, roots: list[Path], words: set[str]) -> str | None:
+    """Compiles the games with the edits, in each set-up that reads one of these words."""
+    after = desk.after({path: desk.document(path).edited(own) for path, own in edits.items()})
+    for root in roots:
+        usual = desk.reading(root)
+        tokens = (token for file in usual.program.root.files for token in usual.tokens(file))
+        setups = [setup_for(usual, token.lines) for token in tokens if token.word in words]
+        for setup, examples in dict.fromkeys([(Setup(), False), *setups]):
+            try:
+                old = desk.reading(root, setup, examples)
+            except WrongCall:
+                continue
+            try:
+                new = after.reading(root, setup, examples)
+            except WrongCall as wrong:
+                return str(wrong)
+            known = Counter(map(_key, _findings(old)))
+            for found in _findings(new):
+                known[_key(found)] -= 1
+                if known[_key(found)] < 0:
+                    return f"{_where(found.span)}, {found.message}"
+            if changed := _difference(old.program, new.program):
+                return f"the rule {_where(changed)} would change its meaning"
+    return None
+
+
+def _findings(reading: Reading) -> list[Diagnostic]:
+    compiled = reading.compiled
+    return [*compiled.diagnostics, *(proofread(Bodies(compiled.program)) if compiled.ok else ())]
+
+
+def _key(found: Diagnostic) -> tuple[str, str, int]:
+    return found.code, found.span.file, found.span.line
+
+
+def _where(span: Span) -> str:
+    return f"at line {span.line} of {Path(span.file).name}"
+
+
+def _difference(old: Program, new: Program) -> Span | None:
+    """The rule in which two programs differ by more than their words, if there is one."""
+    partners: dict[int, object] = {}
+    waiting: list[tuple[object, object, Span]] = [(old, new, old.root.span)]
+    while waiting:
+        one, other, place = waiting.pop()
+        if type(one) is not type(other):
+            return place
+        if isinstance(one, int | float | range):
+            if one != other:
+                return place
+        elif isinstance(one, list | tuple | Mapping):
+            ones, others = _items(one), _items(other)
+            if len(ones) != len(others):
+                return place
+            waiting += [(a, b, place) for a, b in zip(ones, others, strict=True)]
+        elif attrs.has(sort := type(one)) and not isinstance(one, Span):
+            if id(one) in partners:
+                if type(one).__eq__ is object.__eq__ and partners[id(one)] is not other:
+                    return place
+                continue
+            partners[id(one)] = other
+            place = getattr(one, "span", place)
+            names = [field.name for field in attrs.fields(sort) if field.name != "references"]
+            waiting += [(getattr(one, name), getattr(other, name), place) for name in names]
+    return None
+
+
+def _items(collection: object) -> list[object]:
+    assert isinstance(collection, list | tuple | Mapping)
+    return list(collection.items() if isinstance(collection, Mapping) else collection)

@@ -1,0 +1,105 @@
+"""The language's own lines and a game's phrases in one shape, to be matched and offered."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+from attrs import frozen
+
+from rulewright.dsl.program.entities import Entity
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import (
+    LARGEST,
+    ListType,
+    NumberType,
+    ThingType,
+    Type,
+    describe,
+)
+
+_JOINED = (",", ":")
+
+
+@frozen
+class Slot:
+    """A hole. It `takes` a type, or one of the words in capitals of `forms.py`."""
+
+    name: str
+    takes: Type | str
+    quoted: bool = False
+
+    def __str__(self) -> str:
+        return f'"{self.name}"' if self.quoted else f"{{{self.name}}}"
+
+
+@frozen
+class Template:
+    """`about` is the game's declaration that it comes from."""
+
+    parts: tuple[str | Slot, ...]
+    about: Entity | None = None
+
+    def __str__(self) -> str:
+        return _spaced(map(str, self.parts))
+
+    @property
+    def words(self) -> str:
+        return " ".join(
+            part for part in self.parts if isinstance(part, str) and part.isidentifier()
+        )
+
+    def snippet(self) -> str:
+        """With a tab stop at each hole and, if it opens a block, a last one there."""
+        stops = iter(range(1, len(self.parts) + 1))
+
+        def written(part: str | Slot) -> str:
+            if isinstance(part, str):
+                return part
+            stop = f"${{{next(stops)}:{part.name}}}"
+            return f'"{stop}"' if part.quoted else stop
+
+        return _spaced(map(written, self.parts)) + "\n\t$0" * (self.parts[-1] == ":")
+
+    def plain(self) -> str:
+        """For an editor that has no snippets: each hole is its name."""
+        return re.sub("[{}]", "", str(self))
+
+
+def _spaced(parts: Iterable[str]) -> str:
+    return "".join(part if part in _JOINED else f" {part}" for part in parts).lstrip()
+
+
+@cache
+def built_in(forms: tuple[str, ...]) -> list[Template]:
+    def part(token: str) -> str | Slot:
+        word = token.strip('"')
+        if not word.isupper():
+            return token
+        return Slot(word.capitalize(), word, True) if token != word else Slot(word.lower(), word)
+
+    return [Template(tuple(map(part, re.findall(r"[^\s:,]+|[:,]", form)))) for form in forms]
+
+
+def of_phrase(phrase: Phrase) -> Template:
+    parts = (p if isinstance(p, str) else Slot(p.name, p.type) for p in phrase.pattern)
+    return Template(tuple(parts), phrase)
+
+
+def type_name(type_: Type) -> str:
+    """As it is declared."""
+    match type_:
+        case NumberType(low=low, high=high) if high != LARGEST:
+            return f"{low} to {high}"
+        case ThingType(kind=kind):
+            return kind.name
+        case ListType(item=NumberType()):
+            return "list of numbers"
+    said = describe(type_).partition(" ")[2]
+    return "yes or no" if said == "condition" else said
+
+
+def signature(phrase: Phrase) -> str:
+    parts = (
+        p if isinstance(p, str) else f"{{{p.name}: {type_name(p.type)}}}" for p in phrase.pattern
+    )
+    return _spaced(parts)
