@@ -2,15 +2,13 @@
 
 from collections.abc import Callable, Mapping
 from fractions import Fraction
-from math import sqrt
 from typing import Literal
 
 from attrs import frozen
 
-Method = Literal["exact", "rounded", "sampled"]
+from rulewright.compiler.intervals import of_mean, of_share
 
-Z = 1.959963984540054
-"""Standard errors on each side of a 95% interval."""
+Method = Literal["exact", "rounded", "sampled"]
 
 
 @frozen
@@ -42,7 +40,7 @@ class Tally:
     def share(self, part: Fraction | float) -> Figure:
         whole = sum(self.stops.values()) + self.unfinished
         if self.method == "sampled":
-            return proportion(int(part), int(whole))
+            return Figure(part / whole, of_share(int(part), int(whole)))
         # Floats add up to nearly 1. Divided by their sum, what is certain is exactly so.
         return Figure(part / whole)
 
@@ -57,14 +55,5 @@ class Tally:
         return mean(int(total), int(squares), int(whole))
 
 
-def proportion(hits: int, count: int) -> Figure:
-    """With Wilson's interval, which holds for rare events too."""
-    middle = (hits + Z**2 / 2) / (count + Z**2)
-    half = Z * sqrt(hits * (count - hits) / count + Z**2 / 4) / (count + Z**2)
-    low, high = middle - half if hits else 0.0, middle + half if hits < count else 1.0
-    return Figure(hits / count, (low, high))
-
-
 def mean(total: int, squares: int, count: int) -> Figure:
-    half = Z * sqrt((count * squares - total**2) / max(1, count - 1)) / count
-    return Figure(total / count, (total / count - half, total / count + half))
+    return Figure(total / count, of_mean(total, squares, count))

@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from rulewright.compiler.exact import chains
-from rulewright.compiler.exact.figures import mean, proportion
 from rulewright.compiler.exact.odds import odds
 from rulewright.compiler.failure import RulesError
+from rulewright.compiler.intervals import of_mean, of_share
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.program.truths import Setup
 from support import mazes
@@ -94,11 +94,11 @@ def test_tangled_loops_are_sampled(monkeypatch):
 
 def test_intervals():
     # Newcombe, Statistics in Medicine 17, 1998, table II.
-    assert proportion(81, 263).interval == pytest.approx((0.2553, 0.3662), abs=1e-4)
-    assert proportion(0, 20).interval == pytest.approx((0, 0.1611), abs=1e-4)
+    assert of_share(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+    assert of_share(0, 20) == pytest.approx((0, 0.1611), abs=1e-4)
     # Of 1, 2 and 3, whose standard deviation is 1.
     half = 1.96 / 3**0.5
-    assert mean(6, 14, 3).interval == pytest.approx((2 - half, 2 + half), abs=1e-3)
+    assert of_mean(6, 14, 3) == pytest.approx((2 - half, 2 + half), abs=1e-3)
 
 
 STREAKS = """
