@@ -4,14 +4,14 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
-from rulewright.compiler.sheets import components, entries
+from rulewright.compiler.sheets import components, entries, pieces
 from rulewright.compiler.sheets.document import Block, Entry
 from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.runs import Runs, capitalised
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.compiler.wording.things import thing_text
-from rulewright.dsl.program.entities import Entity, Home, Kind
+from rulewright.dsl.program.entities import Entity, Home, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
 from rulewright.dsl.source import Span
@@ -34,7 +34,7 @@ def placed_rules(writer: Writer, elsewhere: set[Phrase], *, secret: bool = False
     found = [*_passages(writer, secret), *_standing_rules(writer, secret)]
     if not secret:
         for thing in program.standard["card"].things:
-            if thing.original in (None, thing):
+            if thing.original in (None, thing) and _has_rules(writer, thing):
                 thing_text(writer, thing)
     writer.mentioned += (p for p in writer.anchors if _is_explained_anyway(program, p))
     done = set(elsewhere)
@@ -42,6 +42,11 @@ def placed_rules(writer: Writer, elsewhere: set[Phrase], *, secret: bool = False
     if not secret:
         found += [*_kinds(writer), *_phrases(writer, done, secret)]
     return sorted(found, key=lambda placed: placed.order)
+
+
+def _has_rules(writer: Writer, thing: Thing) -> bool:
+    tested = any(field.deferred for field in thing.kind.all_fields())
+    return bool(thing.answers or thing.parts or thing in writer.owned or tested)
 
 
 def _is_explained_anyway(program: Program, phrase: Phrase) -> bool:
@@ -98,12 +103,13 @@ def _standing_rules(writer: Writer, secret: bool) -> Iterator[Placed]:
         for rule in rules:
             if rule.owner or rule.home.module == STANDARD:
                 continue
-            writer.named.clear()
+            named, writer.named = writer.named, set()
             mentioned = len(writer.mentioned)
             entry = entries.rule_entry(writer, rule)
             tells = hints.is_secret(writer.program, phrase) or any(
                 hints.is_secret(writer.program, thing) for thing in writer.named
             )
+            writer.named |= named
             if entry and tells == secret:
                 yield _placed(writer, entry, rule, "rules")
             else:
@@ -112,8 +118,8 @@ def _standing_rules(writer: Writer, secret: bool) -> Iterator[Placed]:
 
 def _kinds(writer: Writer) -> Iterator[Placed]:
     for kind in writer.program.kinds:
-        things = components.tabled_things(writer, kind)
-        listed = components.things_blocks(writer, kind, things)
+        things = pieces.tabled_things(writer, kind)
+        listed = pieces.things_blocks(writer, kind, things)
         own = components.is_shown(writer.program, kind) and not kind.holding and not kind.icon
         blocks: list[Block] = [*(entries.prose(writer, kind) if own or listed else []), *listed]
         if blocks:
@@ -125,6 +131,8 @@ def _kind_entry(writer: Writer, kind: Kind, blocks: list[Block], listed: bool) -
     speaker = writer.speaker
     if not listed:
         return Entry(sentence(speaker, speaker.runs(kind)), anchor(kind), tuple(blocks))
+    if any(isinstance(block, Entry) and block.style == "section" for block in blocks):
+        return Entry((), anchor(kind), tuple(blocks))
     name = speaker.name(kind)
     title = speaker.language.spaced(capitalised(name.many or name.one))
     return Entry(title, anchor(kind), tuple(blocks), "section")

@@ -1,16 +1,15 @@
 """A board drawn as SVG, with its key."""
 
-import base64
 import math
 from html import escape
 
 from rulewright.compiler.playing.looks import look_of
-from rulewright.compiler.sheets.document import Block, Figure, Table
+from rulewright.compiler.sheets.document import Block, Figure, Table, data_url
 from rulewright.compiler.sheets.theme import Theme, mixed
 from rulewright.compiler.wording.filling import listed
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
-from rulewright.compiler.wording.things import thing_text
+from rulewright.compiler.wording.things import icon_of, thing_text
 from rulewright.dsl.diagnostics import printable
 from rulewright.dsl.program.entities import Board, Thing
 
@@ -32,8 +31,9 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
             initials = (
                 c.upper() for c in plain(_bare(writer, meaning)) + "ABCDEFGH" if c.isalpha()
             )
+            icon = icon_of(writer, cell) if cell.icon or cell.kind.icon else None
             letter = next((c for c in initials if c not in marks.values()), "*")
-            marks[meaning] = Icon(cell.icon, plain(meaning)) if cell.icon else letter
+            marks[meaning] = Icon(icon.file, "") if icon else letter
     drawing, across = _drawing(board, {c: marks.get(m) for c, m in meanings.items()}, theme)
     figure = Figure(drawing, writer.speaker.runs(board.thing), min(1, across / _CELLS_IN_A_COLUMN))
     key = tuple(((mark,), capitalised(meaning)) for meaning, mark in marks.items())
@@ -85,13 +85,17 @@ def _cell(
     own = own if own and len(own) == len("#rrggbb") else None
     fill = mixed(own or theme.accent, theme.paper, 0.45 if own else 0.25 if mark else 0.06)
     shape = f'<polygon points="{points}" fill="{fill}" stroke="{theme.accent}" stroke-width="0.8"/>'
+    name = cell.letter if not cell.title else ""
+    size, lower = (6.5, 15) if mark else (9, 3)
+    faint = mixed(theme.accent, theme.paper, 0.8)
+    shape += _text(name, x, y + lower, size, faint)
+    y -= 2 if name else 0
     if isinstance(mark, Icon):
-        kind = "svg+xml" if mark.file.suffix == ".svg" else "png"
-        url = f"data:image/{kind};base64,{base64.b64encode(mark.file.read_bytes()).decode()}"
-        return (
-            f'{shape}<image x="{x - 12:.1f}" y="{y - 12:.1f}" width="24" height="24" href="{url}"/>'
-        )
-    size, label = (17, mark) if mark else (10, "" if hexes else cell.letter)
-    colour = theme.ink if mark else mixed(theme.accent, theme.paper, 0.7)
-    place = f'x="{x:.1f}" y="{y + size / 3:.1f}" font-size="{size}" fill="{colour}"'
-    return f"{shape}<text {place}>{escape(printable(label))}</text>"
+        place = f'x="{x - 11:.1f}" y="{y - 11:.1f}" width="22" height="22"'
+        return f'{shape}<image {place} href="{data_url(mark.file)}"/>'
+    return shape + _text(mark or "", x, y + 5, 16, theme.ink)
+
+
+def _text(label: str, x: float, y: float, size: float, colour: str) -> str:
+    place = f'x="{x:.1f}" y="{y:.1f}" font-size="{size}" fill="{colour}"'
+    return f"<text {place}>{escape(printable(label))}</text>" if label else ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, assert_never
@@ -9,10 +10,20 @@ from typing import Any, Literal, assert_never
 from attrs import frozen
 
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Icon, Runs, Styled, merged, plain
+from rulewright.compiler.wording.runs import Icon, Run, Runs, Styled, merged, plain
 from rulewright.dsl.diagnostics import printable
 
 FORMAT = 1
+
+# Python's own table of these differs from one machine to the next.
+_MEDIA_TYPES = {
+    ".svg": "image/svg+xml",
+    ".png": "image/png",
+    ".jpg": "image/jpeg",
+    ".jpeg": "image/jpeg",
+    ".gif": "image/gif",
+    ".webp": "image/webp",
+}
 
 
 @frozen
@@ -95,6 +106,14 @@ def entries(blocks: Iterable[Block]) -> Iterator[Entry]:
             yield from entries(block.blocks)
 
 
+def data_url(content: Path | str) -> str:
+    """Of a picture's or a font's file, or of a drawing."""
+    suffix = content.suffix.lower() if isinstance(content, Path) else ".svg"
+    data = content.read_bytes() if isinstance(content, Path) else content.encode()
+    kind = _MEDIA_TYPES.get(suffix, "application/octet-stream")
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
 class Data:
     """Turns a document into dicts, lists and strings, which is all that a template is given.
 
@@ -133,9 +152,7 @@ class Data:
 
     def runs(self, runs: Runs) -> list[dict[str, Any]]:
         """Each has `text`, and may have a `style`, a link's `target` or an `icon`."""
-        kept = merged(
-            run.text if isinstance(run, Styled) and not self._is_kept(run) else run for run in runs
-        )
+        kept = merged(self._within_reach(run) if isinstance(run, Styled) else run for run in runs)
         return [
             {"text": printable(run)}
             if isinstance(run, str)
@@ -191,5 +208,7 @@ class Data:
     def _icon(self, icon: Icon | None) -> dict[str, Any] | None:
         return self.runs((icon,))[0] if icon else None
 
-    def _is_kept(self, run: Styled) -> bool:
-        return bool(run.text) and (run.style != "link" or run.target in self.anchors)
+    def _within_reach(self, run: Styled) -> Run:
+        if run.text and (not run.target or run.target in self.anchors):
+            return run
+        return Styled(run.text, "emphasis") if run.text and run.style == "title" else run.text

@@ -1,15 +1,12 @@
 """The designer's guide: all that the rule sheet keeps secret, and how the story is won."""
 
 from collections.abc import Iterator
-from itertools import groupby
 
 from attrs import evolve
 
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.proved.walkthroughs import Walkthrough, walkthroughs
-from rulewright.compiler.checks.story.picture import story_diagram
 from rulewright.compiler.checks.story.story import Story
-from rulewright.compiler.export.svg import as_svg
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.playing import log
 from rulewright.compiler.playing.session import Session, playable
@@ -22,44 +19,45 @@ from rulewright.compiler.sheets.document import (
     Entry,
     Figure,
     Paragraph,
-    Steps,
     Table,
 )
-from rulewright.compiler.sheets.entries import words
-from rulewright.compiler.sheets.worked import narrator
+from rulewright.compiler.sheets.entries import listing, sentences, words
+from rulewright.compiler.sheets.story_map import story_map
+from rulewright.compiler.sheets.worked import moves_in, narrator
 from rulewright.compiler.wording import hints
-from rulewright.compiler.wording.filling import listed
-from rulewright.compiler.wording.lines import Line, sentence
-from rulewright.compiler.wording.runs import Runs, capitalised, plain, styled
+from rulewright.compiler.wording.filling import fixed, listed
+from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.runs import Runs, capitalised, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD
 
-_CHOICES = ("chooses", "chooses_together")
-_MOST_STEPS = 150
+_COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
+_MOST_STEPS = 60
 
 
 def guide(game: Compiled, writer: Writer) -> Document:
     graph = playable(game.program)
     story = Story(Bodies(game.program), graph)
-    diagram = story_diagram(game, graph, quick=True, language=writer.speaker.code)
-    drawn = any(panel.arrows for panel in diagram.panels)
+    drawing = story_map(story, writer.speaker)
     secrets = placed_rules(Writer(writer.speaker), set(), secret=True)
-    sections = {
+    sections: dict[str, list[Block]] = {
         "key": list(_key(writer, story)),
         "endings": list(_endings(writer, story)),
         "secrets": [placed.entry for placed in secrets],
-        "walkthroughs": [_walkthrough(writer, graph, way) for way in walkthroughs(graph)],
-        "map": [Figure(as_svg(diagram), words(writer, "guide.map"), width=None)] if drawn else [],
+        "walkthroughs": list(_walkthroughs(writer, story)),
+        "map": [Figure(drawing, words(writer, "guide.map"), width=None)] if drawing else [],
     }
     return evolve(
         rulebook.titled(writer, words(writer, "guide.title")),
-        opening=(Paragraph(words(writer, "guide.warning"), "story"),),
-        sections=tuple(
-            rulebook.section(writer, k, blocks) for k, blocks in sections.items() if blocks
+        opening=(
+            Paragraph(
+                words(writer, f"guide.{'warning' if any(sections.values()) else 'empty'}"), "story"
+            ),
         ),
+        sections=tuple(rulebook.section(writer, k, part) for k, part in sections.items() if part),
     )
 
 
@@ -69,7 +67,10 @@ def _key(writer: Writer, story: Story) -> Iterator[Block]:
     tokens = program.standard["token"]
     for kind in program.kinds:
         rows = [
-            (_label(writer, thing), *(_sites(writer, story, thing, verbs) for verbs in _COLUMNS))
+            (
+                _label(writer, thing),
+                *(_sites(writer, story, thing, verbs) or ("–",) for verbs in _COLUMNS),
+            )
             for thing in kind.things
             if thing.kind is kind and thing.original in (None, thing) and thing.parent is None
             if kind.is_a(tokens) or _is_a_key(writer, story, thing)
@@ -81,9 +82,6 @@ def _key(writer: Writer, story: Story) -> Iterator[Block]:
                 words(writer, "guide.needed"),
             )
             yield Table(head, tuple(rows))
-
-
-_COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
 
 
 def _is_a_key(writer: Writer, story: Story, thing: Thing) -> bool:
@@ -105,7 +103,7 @@ def _sites(writer: Writer, story: Story, thing: Thing, verbs: tuple[str, ...]) -
     places = dict.fromkeys(
         _place(writer, site) for site in sites if isinstance(site, Thing) and site is not thing
     )
-    return listed(writer.speaker.language, list(places), "semicolon") or ("–",)
+    return listed(writer.speaker.language, list(places), "semicolon")
 
 
 def _place(writer: Writer, site: Thing) -> Runs:
@@ -119,55 +117,51 @@ def _place(writer: Writer, site: Thing) -> Runs:
 def _endings(writer: Writer, story: Story) -> Iterator[Block]:
     for ending in story.endings:
         if ending.home.module != STANDARD:
-            entry, sites = (
-                rulebook.ending_entry(writer, ending),
-                _sites(writer, story, ending, _COLUMNS[0]),
-            )
-            where = (
-                []
-                if sites == ("–",)
-                else [Paragraph(words(writer, "guide.reached", x=plain(sites)), "note")]
-            )
-            yield evolve(entry, blocks=(*entry.blocks, *where))
+            entry = rulebook.ending_entry(writer, ending)
+            sites = _sites(writer, story, ending, _COLUMNS[0])
+            where = Paragraph(words(writer, "guide.reached", x=fixed(sites)), "note")
+            yield evolve(entry, blocks=(*entry.blocks, where)) if sites else entry
+
+
+def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
+    """To each ending of the game's own that is a victory, or that one of its things brings about."""
+    wanted = [
+        ending
+        for ending in story.endings
+        if ending.home.module != STANDARD
+        if ending in story.victories or _sites(writer, story, ending, _COLUMNS[0])
+    ]
+    for way in walkthroughs(story.graph) if wanted else ():
+        if way.ending in wanted:
+            yield _walkthrough(writer, story.graph, way)
 
 
 def _walkthrough(writer: Writer, graph: Graph, way: Walkthrough) -> Entry:
-    """One step for each choice, with the secret things that it brings."""
     speaker = writer.speaker
-    session = Session(graph, moves=way.moves)
-    steps: list[Runs] = []
-    for line in log.lines(session.entries, ALL_KNOWING, narrator(speaker)):
-        said = sentence(speaker, (line.text,))
-        if line.key in _CHOICES:
-            steps.append(said)
-        elif steps and line.key == "said" and any(_is_a_find(writer, t) for t in line.things):
-            steps[-1] = (*steps[-1], " ", *styled(said, "emphasis"))
-    counted = [(runs, len(list(same))) for runs, same in groupby(steps)]
-    lines = [Line((*runs, f" (×{times})") if times > 1 else runs) for runs, times in counted]
-    spent = [
-        speaker.phrase("rules.amount", n=amount, noun=clock)
-        for clock, amount in way.spent
-        if amount
-    ]
-    blocks: list[Block] = [Paragraph(words(writer, "guide.lucky"), "note")]
-    if spent:
-        blocks.append(
-            Paragraph(
-                words(writer, "guide.spent", x=plain(listed(speaker.language, spent))), "note"
-            )
-        )
-    if len(lines) > _MOST_STEPS:
-        blocks.append(
-            Paragraph(words(writer, "guide.long", n=len(lines), shown=_MOST_STEPS), "note")
-        )
-    blocks += [Steps(tuple(lines[:_MOST_STEPS]))] if lines else []
-    return Entry(speaker.runs(way.ending), "", tuple(blocks), "section")
-
-
-def _is_a_find(writer: Writer, thing: Thing) -> bool:
-    return (
-        thing.parent is None
-        and not thing.parts
-        and not thing.kind.holding
-        and hints.is_secret(writer.program, thing)
+    lines = log.lines(Session(graph, moves=way.moves).entries, ALL_KNOWING, narrator(speaker))
+    steps = _milestones(writer, lines)
+    steps = steps if len(steps) > 1 else moves_in(writer, lines)
+    notes = [words(writer, "guide.lucky")]
+    if spent := [speaker.phrase("rules.amount", n=n, noun=clock) for clock, n in way.spent if n]:
+        notes.append(words(writer, "guide.spent", x=fixed(listed(speaker.language, spent))))
+    if len(steps) > _MOST_STEPS:
+        notes.append(words(writer, "guide.long", n=len(steps), shown=_MOST_STEPS))
+    told = listing(writer, [Line(step) for step in steps[:_MOST_STEPS]])
+    return Entry(
+        speaker.runs(way.ending),
+        "",
+        (Paragraph(sentences(writer, notes), "story"), *told),
+        "section",
     )
+
+
+def _milestones(writer: Writer, lines: list[log.Line]) -> list[Runs]:
+    """A step for each place, with what is told there of the story's secrets. Each is told once."""
+    steps: list[dict[str, None]] = [{}]
+    for line in lines:
+        secrets = [thing for thing in line.things if hints.is_secret(writer.program, thing)]
+        if line.key == "said" and secrets:
+            if any(thing.parts and thing.parent is None for thing in secrets):
+                steps.append({})
+            steps[-1][line.text] = None
+    return [sentences(writer, [(text,) for text in step]) for step in steps if step]

@@ -1,9 +1,8 @@
 """HTML and Markdown, from Jinja2 templates that a game may replace and that run in a sandbox."""
 
-import base64
-import mimetypes
 import re
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,11 +14,11 @@ from jinja2.exceptions import SecurityError
 from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from rulewright.compiler.sheets.document import Data, Document
+from rulewright.compiler.sheets.document import Data, Document, data_url
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.reading.decoding import decode
-from rulewright.dsl.reading.files import Unreadable, read_bytes
+from rulewright.dsl.reading.decoding import Unreadable, decode
+from rulewright.dsl.reading.files import read_bytes
 
 Format = Literal["html", "markdown"]
 
@@ -30,7 +29,8 @@ LARGEST_PRODUCT = 100_000
 _TEMPLATES = Path(__file__).parent / "templates"
 _BUILT_IN = {"html": "sheet.html.j2", "markdown": "sheet.md.j2"}
 _OWN = "the game's template"
-_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#{}$]|(?<=^\d)[.)]|(?<=^\d\d)[.)]|^[-+=]")
+_MARKUP = re.compile(r"[\\`*_\[\]<>|~&#{}$]|^[-+=]")
+_LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 
 class _Sandbox(ImmutableSandboxedEnvironment):
@@ -47,7 +47,7 @@ def page(document: Document, format_: Format, theme: Theme) -> str:
     """One file that needs no other: its pictures are inside it."""
     data = Data()
     given: dict[str, Any] = {"document": data.document(document), "theme": theme.data()}
-    given["images"] = {name: _data_url(name, image) for name, image in data.images.items()}
+    given["images"] = {name: data_url(image) for name, image in data.images.items()}
     given["fonts"] = _fonts(theme) if format_ == "html" else []
     sources = {name: (_TEMPLATES / name).read_text(encoding="utf-8") for name in _BUILT_IN.values()}
     environment = _Sandbox(
@@ -78,9 +78,16 @@ def page(document: Document, format_: Format, theme: Theme) -> str:
         RecursionError,
         MemoryError,
     ) as error:
-        where = f", at line {error.lineno}" if isinstance(error, TemplateSyntaxError) else ""
+        where = f", at line {line}" if (line := _line(error)) else ""
         message = f"the template `{own.name}` fails{where}: {_reason(error)}"
         raise Mistake("bad-template", message, dict(theme.spans)[format_]) from error
+
+
+def _line(error: BaseException) -> int | None:
+    if isinstance(error, TemplateSyntaxError):
+        return error.lineno
+    frames = traceback.extract_tb(error.__traceback__)
+    return next((frame.lineno for frame in frames if frame.filename == "<template>"), None)
 
 
 def _reason(error: BaseException) -> str:
@@ -119,19 +126,13 @@ def _limited() -> Iterator[None]:
         sys.settrace(before)
 
 
-def _data_url(name: str, image: Path | str) -> str:
-    content = image.read_bytes() if isinstance(image, Path) else image.encode()
-    kind = mimetypes.guess_type(name)[0] or "application/octet-stream"
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
 def _fonts(theme: Theme) -> list[dict[str, Any]]:
     if not theme.fonts:
         return []
     from rulewright.compiler.sheets.typesetting import own_fonts
 
     return [
-        {"family": _as_css(family), "weight": weight, "style": style, "url": _data_url("", file)}
+        {"family": _as_css(family), "weight": weight, "style": style, "url": data_url(file)}
         for file, family, weight, style in own_fonts(theme)
     ]
 
@@ -142,7 +143,8 @@ def _as_css(name: str) -> str:
 
 def _as_typed(text: str) -> str:
     """So that Markdown shows each character, and gives none a meaning."""
-    return "<br>".join(_MARKUP.sub(r"\\\g<0>", line) for line in text.split("\n"))
+    lines = (_MARKUP.sub(r"\\\g<0>", line) for line in text.split("\n"))
+    return "<br>".join(_LIST_NUMBER.sub(r"\1\\\2", line) for line in lines)
 
 
 def _tidy(text: str) -> str:

@@ -1,38 +1,42 @@
 """A game's sheets, as the bytes of a file."""
 
 import json
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
 from attrs import evolve
 
-from rulewright.compiler.sheets import differences, rulebook
-from rulewright.compiler.sheets.document import Data, Document
-from rulewright.compiler.sheets.reference import reference
+from rulewright.compiler.sheets import rulebook
+from rulewright.compiler.sheets.counts import player_counts
+from rulewright.compiler.sheets.document import Data, Document, Section
+from rulewright.compiler.sheets.reference import SHARED_FACES, reference
+from rulewright.compiler.sheets.setups import printed_examples, recompiled
 from rulewright.compiler.sheets.theme import CARD_SIZES, PAPER_SIZES, Theme, theme_of
-from rulewright.compiler.sheets.worked import texts_of, worked_examples
+from rulewright.compiler.sheets.variants import variants
+from rulewright.compiler.sheets.worked import worked_examples
 from rulewright.compiler.wording.language import normal_code
-from rulewright.compiler.wording.scope import Writer
+from rulewright.compiler.wording.runs import plain
+from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.compiler.wording.speaker import Speaker
-from rulewright.dsl.compiling import Compiled, WrongCall, compile_game
+from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.truths import Setup
 from rulewright.dsl.source import Span
 
 Format = Literal["pdf", "html", "markdown"]
 
 SMALLEST_TYPE = 6.5
 """In points, on a reference card."""
-_SHORT_SHEET = 2
+MOST_FACES = 4
+"""Over how many cards the turn, or the summary on its back, may run on."""
 
 
 class Sheets:
     """The printed matter of one game in one language. Each document is worded once.
 
     Raises `WrongCall` for a language that has no words; `Mistake` for a hint, font, picture or
-    template that cannot be used; and `RulesError` for a printed example that fails.
+    template that cannot be used, or a card that does not fit; and `RulesError` for a printed
+    example that fails.
     """
 
     def __init__(self, game: Compiled, language: str | None = None, paper: str | None = None):
@@ -50,8 +54,17 @@ class Sheets:
         if format_ != "pdf":
             return self._sheet(document, format_, columns=2)
         page = CARD_SIZES.get(size) or PAPER_SIZES[self.theme.paper_size]
-        layout = {"page": page, "cards": size in CARD_SIZES, "smallest": SMALLEST_TYPE}
-        return self._typeset("reference.typ", document, layout)[0]
+        most = [MOST_FACES if face.anchor in SHARED_FACES else 1 for face in document.sections]
+        layout = {
+            "page": page,
+            "cards": size in CARD_SIZES,
+            "smallest": SMALLEST_TYPE,
+            "most": most,
+        }
+        pdf, unfit = self._typeset("reference.typ", document, layout, "unfit")
+        for place in unfit:
+            raise self._does_not_fit(document.sections[place], size)
+        return pdf
 
     def guide(self, format_: Format = "pdf") -> bytes:
         """It searches for a way to each ending, which takes as long as a check."""
@@ -69,17 +82,11 @@ class Sheets:
         writer = Writer(self.speaker)
         document = rulebook.rulebook(writer, self.theme)
         sections = list(document.sections)
+        if counts := list(player_counts(self.game, writer, document, self.theme)):
+            after = sum(part.anchor in ("aim", "components", "setup") for part in sections)
+            sections.insert(after, rulebook.section(writer, "counts", counts))
         for key, blocks in (
-            (
-                "variants",
-                differences.variants(writer, document, self.theme, partial(recompiled, self.game)),
-            ),
-            (
-                "counts",
-                differences.player_counts(
-                    writer, document, self.theme, partial(recompiled, self.game)
-                ),
-            ),
+            ("variants", variants(self.game, writer, document, self.theme)),
             ("examples", worked_examples(self.game, self.speaker)),
         ):
             sections = rulebook.with_closing(writer, sections, key, list(blocks))
@@ -90,15 +97,25 @@ class Sheets:
             from rulewright.compiler.sheets.pages import page
 
             return page(document, format_, self.theme).encode()
-        layout = {"page": PAPER_SIZES[self.theme.paper_size], "columns": columns, "long": False}
-        pdf, pages = self._typeset("sheet.typ", document, layout)
-        if pages <= _SHORT_SHEET:
-            return pdf
-        return self._typeset("sheet.typ", document, layout | {"long": True})[0]
+        layout = {"page": PAPER_SIZES[self.theme.paper_size], "columns": columns}
+        return self._typeset("sheet.typ", document, layout)[0]
+
+    def _does_not_fit(self, face: Section, size: str) -> Mistake:
+        program, most = self.game.program, MOST_FACES if face.anchor in SHARED_FACES else 1
+        things = (thing for thing in program.things if thing and anchor(thing) == face.anchor)
+        room = f"{most} {size} cards" if most > 1 else f"a {size} card"
+        return Mistake(
+            "does-not-fit",
+            f"the reference card “{plain(face.title)}” does not fit on {room} "
+            f"in `{self.speaker.code}`, even at {SMALLEST_TYPE} pt",
+            next(things, program.root).span,
+            "shorten it, or choose a larger size, such as `print reference page`",
+        )
 
     def _typeset(
-        self, template: str, document: Document, layout: dict[str, Any]
-    ) -> tuple[bytes, int]:
+        self, template: str, document: Document, layout: dict[str, Any], report: str = ""
+    ) -> tuple[bytes, list[Any]]:
+        """With the values that the template reports under that label."""
         from rulewright.compiler.sheets import typesetting
 
         data = Data()
@@ -106,18 +123,7 @@ class Sheets:
         require_glyphs(self.game, given, self.theme)
         file, span = typesetting.TEMPLATES / template, self.game.program.root.span
         with typesetting.typesetting(file, given, data.images, self.theme, span) as job:
-            return job.pdf(), sum(job.report("pages"))
-
-
-def recompiled(game: Compiled, setup: Setup, *, examples: bool = False) -> Program | None:
-    """The very text that was compiled, in another set-up; none if it cannot be set up so."""
-    root = game.program.root
-    try:
-        named = root.name if root.bundled else root.path
-        other = compile_game(named, setup, examples=examples, unsaved=texts_of(game))
-    except WrongCall:
-        return None
-    return other.program if other.ok else None
+            return job.pdf(), job.report(report) if report else []
 
 
 def translation(game: Compiled, language: str, earlier: Path | None) -> bytes:
@@ -128,7 +134,7 @@ def translation(game: Compiled, language: str, earlier: Path | None) -> bytes:
     setups = [evolve(program.setup, variants=(variant.name,)) for variant in program.variants]
     setups += [evolve(program.setup, players=count) for count in program.player_counts]
     others = [recompiled(game, setup) for setup in setups]
-    others.append(recompiled(game, program.setup, examples=True))
+    others += [result.graph.program for result in printed_examples(game)]
     return extracted([program, *filter(None, others)], normal_code(language), earlier)
 
 

@@ -15,6 +15,7 @@ from rulewright.compiler.sheets.document import (
     Table,
 )
 from rulewright.compiler.sheets.entries import words
+from rulewright.compiler.sheets.legend import legend
 from rulewright.compiler.wording import hints, steps
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.runs import styled
@@ -26,13 +27,16 @@ from rulewright.dsl.program.game import STANDARD, Passage
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
 
+SHARED_FACES = ("turn", "reference")
+"""The anchors of the faces that are the whole game's, and not one thing's."""
+
 
 def reference(writer: Writer) -> Document:
     """Each section is one face."""
     turn = _turn(writer)
     front = _front(writer, turn)
     effects = list(_effects(writer, turn))
-    back = [*effects, *rulebook.legend(writer, explained=not effects)]
+    back = [*effects, *legend(writer, explained=not effects)]
     faces = [front, Section(words(writer, "title.reference"), "reference", tuple(back))]
     things = (t for t in writer.program.things if t and t.original in (None, t))
     faces += [
@@ -47,11 +51,21 @@ def reference(writer: Writer) -> Document:
 def _turn(writer: Writer) -> list[Phrase]:
     """The phases marked so, or else those that the game's first loop repeats."""
     if marked := [phrase for phrase in writer.anchors if hints.mark(phrase, "turn")]:
-        return marked
+        met = list(_met(writer.program.play, {}))
+        return sorted(marked, key=lambda phrase: met.index(phrase) if phrase in met else len(met))
     body = writer.program.play.body if writer.program.play else ()
     loop = next((step for step in body if isinstance(step, s.Repeat)), None)
     called = (step.phrase for step in walk(loop or body) if isinstance(step, s.Do))
     return list(dict.fromkeys(phrase for phrase in called if phrase.role == "phase"))
+
+
+def _met(phrase: Phrase | None, found: dict[Phrase, None]) -> dict[Phrase, None]:
+    """In the order in which play first comes to them."""
+    for step in walk(phrase.body if phrase else ()):
+        if isinstance(step, s.Do) and step.phrase not in found:
+            found[step.phrase] = None
+            _met(step.phrase, found)
+    return found
 
 
 def _front(writer: Writer, turn: list[Phrase]) -> Section:
@@ -61,16 +75,13 @@ def _front(writer: Writer, turn: list[Phrase]) -> Section:
         return Section(
             title, "turn", tuple(entries.listing(writer, steps.block(writer.scope(), play.body)))
         )
-    if len(found) == 1 or (found and _only_lists(turn)):
+    if len(turn) == 1 and (phases := entries.listed_phases(turn[0])):
+        turn += phases
+        return _front(writer, turn)
+    if len(found) == 1 or (found and entries.listed_phases(turn[0]) == turn[1:]):
         inner = found[0].blocks if len(found) == 1 else tuple(_numbered(found[1:]))
         return Section(found[0].title, "turn", inner)
     return Section(title, "turn", tuple(found))
-
-
-def _only_lists(turn: list[Phrase]) -> bool:
-    """Whether the first phase does nothing but run the others, in their order."""
-    printed = [step for step in turn[0].body if not isinstance(step, s.Quietly)]
-    return [step.phrase if isinstance(step, s.Do) else None for step in printed] == turn[1:]
 
 
 def _numbered(phases: list[Entry]) -> Iterator[Entry]:

@@ -3,11 +3,12 @@
 import unicodedata
 import zlib
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 
 from attrs import evolve
 
 from rulewright.compiler.sheets import components, entries
+from rulewright.compiler.sheets.aim import aim
+from rulewright.compiler.sheets.beginning import first_steps
 from rulewright.compiler.sheets.chapters import placed_rules
 from rulewright.compiler.sheets.document import (
     Block,
@@ -17,18 +18,18 @@ from rulewright.compiler.sheets.document import (
     Paragraph,
     Section,
     Steps,
-    Table,
 )
 from rulewright.compiler.sheets.entries import words
+from rulewright.compiler.sheets.legend import legend
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.compiler.wording import changes, hints, steps
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line, finished, sentence
-from rulewright.compiler.wording.runs import Icon, Runs, merged, plain, styled
+from rulewright.compiler.wording.runs import Icon, Runs, plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
-from rulewright.dsl.program.game import STANDARD, Program
+from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
 
@@ -36,7 +37,6 @@ CLOSING = (
     "endings",
     "icons",
     "variants",
-    "counts",
     "challenges",
     "examples",
     "rulings",
@@ -48,8 +48,8 @@ CLOSING = (
 def rulebook(writer: Writer, theme: Theme) -> Document:
     """Without what takes other set-ups to tell: variants, player counts and worked examples."""
     program = writer.program
-    setup, course, merged_in = _setup_and_course(writer)
-    opening = {"components": components.components(writer, theme), "setup": setup, "play": course}
+    preparations, course, merged_in = _setup_and_course(writer)
+    setup_rules = list(_setup_rules(writer, merged_in))
     closing = {
         "endings": list(_endings(writer)),
         "icons": legend(writer),
@@ -57,8 +57,19 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
         "rulings": list(_rulings(writer)),
         "glossary": list(_glossary(writer)),
     }
+    aims = aim(writer)
+    rules = placed_rules(writer, merged_in)
+    before = [entries.passage_entry(writer, p) for p in program.passages if hints.mark(p, "setup")]
+    lines = finished(writer.speaker, [*first_steps(writer), *preparations])
+    listed = [Steps(lines)] if len(lines) > 1 else entries.listing(writer, list(lines))
+    opening = {
+        "aim": aims,
+        "components": components.components(writer, theme),
+        "setup": [*before, *listed, *setup_rules],
+        "play": course,
+    }
     sections = [section(writer, key, blocks) for key, blocks in opening.items()]
-    for placed in placed_rules(writer, merged_in):
+    for placed in rules:
         title = placed.chapter or words(writer, f"title.{placed.default}")
         sections = with_section(sections, Section(title, _chapter_anchor(title), (placed.entry,)))
     for key, blocks in closing.items():
@@ -67,7 +78,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
     return evolve(
         titled(writer, _players(writer)),
         opening=tuple(_introduction(writer)),
-        sections=tuple(_without_echo(part) for part in sections if part.blocks),
+        sections=tuple(_without_echo(writer, part) for part in sections if part.blocks),
         credits=tuple(writer.speaker.runs(line) for module in modules for line in module.credits),
     )
 
@@ -81,6 +92,7 @@ def titled(writer: Writer, subtitle: Runs) -> Document:
         played = words(writer, "with_variants", n=len(active), x=tuple(map(speaker.text, active)))
         subtitle = (*subtitle, " · ", *played)
     labels = tuple((key, speaker.say(f"sheet.{key}")) for key in ("contents", "page"))
+    labels += (("colon", speaker.say("rules.colon")),)
     title = speaker.runs(writer.program.root)
     return Document(title, subtitle, speaker.code, (), (), (), icon, labels)
 
@@ -115,10 +127,21 @@ def with_closing(
     return [*others[:place], *([new] if new.blocks else []), *others[place:]]
 
 
-def _without_echo(part: Section) -> Section:
+def _without_echo(writer: Writer, part: Section) -> Section:
     """A subsection is not titled like the section that it opens."""
+
+    def bare(title: Runs) -> str:
+        said = plain(title).casefold()
+        article = writer.speaker.language.article(said)
+        return said[len(article["word"]) if article else 0 :].rstrip(".")
+
     first = part.blocks[0]
-    if isinstance(first, Entry) and plain(first.title).rstrip(".") == plain(part.title):
+    if not isinstance(first, Entry) or not first.title:
+        return part
+    if part.anchor == "rulings" and len(part.blocks) == 1:
+        part = evolve(part, title=first.title)
+    is_whole = first.style == "section" or plain(first.title).endswith(".")
+    if is_whole and bare(first.title) == bare(part.title):
         return evolve(
             part, blocks=(evolve(first, title=(), style="run-in", icon=None), *part.blocks[1:])
         )
@@ -142,17 +165,15 @@ def _introduction(writer: Writer) -> Iterator[Block]:
             yield from entries.prose(writer, module)
 
 
-def _setup_and_course(writer: Writer) -> tuple[list[Block], list[Block], set[Phrase]]:
-    """Set-up is what `play` does before its first loop or choice, and the phases marked so."""
+def _setup_and_course(writer: Writer) -> tuple[list[Line], list[Block], set[Phrase]]:
+    """Set-up is what `play` does before its first choice, or the first way to end."""
     program, scope = writer.program, writer.scope()
     body = program.play.body if program.play else ()
     cut = next((n for n, step in enumerate(body) if not _prepares(step)), len(body))
     lets = (n for n, step in enumerate(body[:cut]) if isinstance(step, s.Let))
     cut = next(lets, cut)
-    lines: list[Line] = components.first_steps(writer)
-    before = [entries.passage_entry(writer, p) for p in program.passages if hints.mark(p, "setup")]
+    lines: list[Line] = []
     merged_in: set[Phrase] = set(filter(None, [program.play]))
-    blocks: list[Block] = [*before]
     only = body[0] if cut == 1 else None
     whole = steps.block(scope, body)
     opening = len(steps.block(scope, body[:cut]))
@@ -163,16 +184,19 @@ def _setup_and_course(writer: Writer) -> tuple[list[Block], list[Block], set[Phr
         lines += entries.body_lines(writer, only.phrase)
     elif not hints.mark(only.phrase, "setup"):
         lines += whole[:opening]
-    blocks += [Steps(finished(writer.speaker, lines))] if lines else []
-    for phrase in writer.anchors:
-        unplaced = hints.mark(phrase, "setup") and phrase not in merged_in
-        if unplaced and (entry := entries.phrase_entry(writer, phrase)):
-            merged_in.add(phrase)
-            blocks.append(entry)
     course = entries.prose(writer, program.play) if program.play else []
     if program.play and not hints.mark(program.play, "text"):
         course += entries.listing(writer, whole[opening:])
-    return blocks, course, merged_in
+    return lines, course, merged_in
+
+
+def _setup_rules(writer: Writer, placed: set[Phrase]) -> Iterator[Entry]:
+    """The phrases that are marked so. They are added to `placed`."""
+    for phrase in writer.anchors:
+        unplaced = hints.mark(phrase, "setup") and phrase not in placed
+        if unplaced and (entry := entries.phrase_entry(writer, phrase)):
+            placed.add(phrase)
+            yield entry
 
 
 def _prepares(step: s.Step) -> bool:
@@ -197,7 +221,7 @@ def _endings(writer: Writer) -> Iterator[Block]:
     program, hidden = writer.program, False
     for ending in program.standard["ending"].things:
         hidden = hidden or hints.is_secret(program, ending)
-        if ending.home.module != STANDARD and components.is_shown(program, ending):
+        if ending.prose and ending.home.module != STANDARD and components.is_shown(program, ending):
             yield ending_entry(writer, ending)
     if hidden:
         yield Paragraph(words(writer, "more_endings"))
@@ -212,80 +236,27 @@ def ending_entry(writer: Writer, ending: Thing) -> Entry:
     return Entry(sentence(writer.speaker, title), anchor(ending), blocks)
 
 
-def pictured(program: Program) -> list[Entity]:
-    """Whatever has an icon of its own that the players may know of."""
-    fields = [field for kind in program.kinds for field in kind.fields]
-    candidates: list[Entity] = [*program.tracks, *fields, *program.kinds]
-    candidates += [thing for thing in program.things if thing and thing.original in (None, thing)]
-    candidates += [*program.phrases, *program.passages]
-    return [e for e in candidates if e.icon and e.title and not hints.is_secret(program, e)]
-
-
-def legend(writer: Writer, *, explained: bool = True) -> list[Block]:
-    """An icon that stands for several things has one line, with the first name that it has."""
-    rows: dict[object, tuple[Runs, Runs]] = {}
-    for entity in pictured(writer.program):
-        icon = entries.own_icon(entity)
-        if icon is None or icon.file in rows or _is_own_picture(writer, entity):
-            continue
-        name = writer.speaker.runs(entity)
-        if isinstance(entity, Thing) and entity.parent and entity.title:
-            name = writer.speaker.runs(entity.title)
-        about = [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
-        said = styled(sentence(writer.speaker, name) if about and explained else name, "strong")
-        rows[icon.file] = (
-            (icon,),
-            merged((*said, " ", *about[0])) if about and explained else said,
-        )
-    told = tuple(row for row in rows.values() if len(row[1]) > 1)
-    named = [((icon,), (plain(name),)) for (icon,), name in rows.values() if len(name) == 1]
-    half = (len(named) + 1) // 2
-    paired = zip_longest(named[:half], named[half:], fillvalue=((), ()))
-    return [Table((), part) for part in (told, tuple((*a, *b) for a, b in paired)) if part]
-
-
-def _is_own_picture(writer: Writer, entity: Entity) -> bool:
-    """An icon that is only ever seen beside its name needs no legend."""
-    if isinstance(entity, Thing):
-        return bool(hints.mark(entity, "cards")) or entity.kind.is_a(
-            writer.program.standard["card"]
-        )
-    return not isinstance(entity, Kind | Field) and not hints.mark(entity, "reference")
-
-
 def _challenges(writer: Writer) -> Iterator[Block]:
-    lines = []
-    for claim in writer.program.claims:
-        if claim.role == "challenge" and claim.title and components.is_shown(writer.program, claim):
-            said = [
-                sentence(writer.speaker, writer.speaker.runs(p))
-                for p in (claim.title, *claim.prose)
-            ]
-            lines.append(Line(merged([run for runs in said for run in (" ", *runs)][1:])))
+    lines = tuple(
+        Line(entries.sentences(writer, [writer.speaker.runs(p) for p in (c.title, *c.prose)]))
+        for c in writer.program.claims
+        if c.role == "challenge" and c.title and components.is_shown(writer.program, c)
+    )
     if lines:
-        yield Steps(tuple(lines), None)
+        yield Steps(lines, None)
 
 
 def _rulings(writer: Writer) -> Iterator[Block]:
+    program = writer.program
     for role in ("ruling", "assumption"):
-        passages = [p for p in writer.program.passages if p.role == role]
-        lines = [
-            Line(
-                merged(
-                    [
-                        run
-                        for b in entries.passage_entry(writer, p).blocks
-                        if isinstance(b, Paragraph)
-                        for run in (" ", *b.runs)
-                    ][1:]
-                )
-            )
+        passages = [p for p in program.passages if p.role == role]
+        said = (
+            [writer.speaker.runs(text) for text in (p.title, *p.prose) if text]
             for p in passages
-            if components.is_shown(writer.program, p)
-        ]
-        if lines:
-            about = Paragraph(words(writer, f"{role}s.about"), "story")
-            blocks = (about, Steps(tuple(lines), None))
+            if components.is_shown(program, p)
+        )
+        if lines := tuple(Line(entries.sentences(writer, texts)) for texts in said):
+            blocks = (Paragraph(words(writer, f"{role}s.about"), "story"), Steps(lines, None))
             yield Entry(words(writer, f"{role}s.title"), f"the-{role}s", blocks, "section")
 
 

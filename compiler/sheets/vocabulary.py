@@ -11,9 +11,10 @@ from rulewright.compiler.sheets import entries, rulebook
 from rulewright.compiler.sheets.chapters import written_order
 from rulewright.compiler.sheets.document import Block, Document, Entry, Paragraph, Section, Table
 from rulewright.compiler.sheets.entries import words
+from rulewright.compiler.wording import terms
 from rulewright.compiler.wording.filling import fixed, listed
-from rulewright.compiler.wording.lines import sentence
-from rulewright.compiler.wording.runs import Runs, Styled, merged, plain
+from rulewright.compiler.wording.lines import sentence, stopped
+from rulewright.compiler.wording.runs import Icon, Runs, Styled, merged, plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program import types as t
@@ -28,7 +29,7 @@ _MOST_THINGS = 16
 
 def vocabulary(game: Compiled, writer: Writer) -> Document:
     program = game.program
-    sections = {
+    sections: dict[str, list[Block]] = {
         "settings": _table(
             writer,
             "setting",
@@ -77,7 +78,7 @@ def _table(writer: Writer, key: str, rows: list[tuple[Runs, Runs]]) -> list[Bloc
 
 def _about(writer: Writer, entity: Entity) -> Runs:
     said = [writer.speaker.runs(entity)] if entity.title else []
-    said += [block.runs for block in entries.prose(writer, entity) if isinstance(block, Paragraph)]
+    said += [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
     return (" ".join(plain(sentence(writer.speaker, runs)) for runs in said),)
 
 
@@ -90,13 +91,13 @@ def _stored(game: Compiled, writer: Writer, entity: Field | Setting) -> tuple[Ru
     line = _bare(game.sources[entity.span.file].line(entity.span.line))
     if line.startswith("written "):
         line = f"{entity.name}: {_type(entity.type)}"
-    return _code(re.sub("^(setting|track|flag) ", "", line)), _about(writer, entity)
+    return _code(re.sub("^(setting|track) ", "", line)), _about(writer, entity)
 
 
 def _bare(line: str) -> str:
     """Without its texts and its comment."""
     return (
-        re.sub(rf" *(?:{quotes.LANGUAGE} *)?(?:{quotes.STRING})", "", line)
+        re.sub(rf" *(?:\b{quotes.LANGUAGE} +)?(?:{quotes.STRING})", "", line)
         .partition("#")[0]
         .strip()
     )
@@ -141,7 +142,8 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
     if kind.parent and kind.parent is not program.standard["thing"]:
         blocks.append(_fact(writer, "is_a", [kind.parent.name]))
     blocks += [_fact(writer, "written", forms)] if (forms := _forms(game, kind)) else []
-    parts = [field.name for field in fields if field.derived and isinstance(field.type, t.ListType)]
+    lists = (f for f in fields if f.derived and isinstance(f.type, t.ListType))
+    parts = [field.name for field in lists if not field.title]
     blocks += [_fact(writer, "contains", parts)] if parts else []
     headings = [
         " ".join(event.heading.words) + ":"
@@ -156,7 +158,8 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
         blocks.append(
             _fact(writer, "things", things[:_MOST_THINGS] + ["…"] * (len(things) > _MOST_THINGS))
         )
-    blocks += _table(writer, "field", [_stored(game, writer, f) for f in fields if not f.derived])
+    declared = [field for field in fields if field.title or not field.derived]
+    blocks += _table(writer, "field", [_stored(game, writer, field) for field in declared])
     return Entry(_code(kind.name), "", tuple(blocks), "section") if blocks else None
 
 
@@ -187,8 +190,18 @@ def _phrase(writer: Writer, phrase: Phrase) -> tuple[Runs, Runs]:
         part if isinstance(part, str) else f"{{{part.name}: {_type(part.type)}}}"
         for part in phrase.pattern
     )
-    about = plain(_about(writer, phrase))
-    if not phrase.title:
-        said = plain(sentence(writer.speaker, entries.phrase_title(writer, phrase)))
-        about = f"{said} {about}".strip()
-    return _code(pattern), (about,)
+    scope = writer.scope()
+    for hole in phrase.parameters:
+        name = fixed((Styled(hole.name, "emphasis"),), numeric=isinstance(hole.type, t.NumberType))
+        scope = scope.naming(hole, evolve(name, form=int(name.numeric), many=name.one))
+    about = _about(writer, phrase)
+    if phrase.title or phrase.wording is None:
+        return _code(pattern), about
+    said = _as_text(writer, terms.worded(scope, phrase.wording))
+    return _code(pattern), merged((*said, " " if plain(about) else "", *about))
+
+
+def _as_text(writer: Writer, runs: Runs) -> Runs:
+    """A hole's name keeps its small letter, and an icon is named."""
+    named = merged(plain((run,)) if isinstance(run, Icon) else run for run in runs)
+    return writer.speaker.language.spaced(stopped(writer.speaker, named))

@@ -1,11 +1,10 @@
 """The examples that are marked `printed`, told from what happens when they are run."""
 
+import re
 from collections.abc import Iterator
-from pathlib import Path
+from itertools import groupby, takewhile
 
 from rulewright.compiler.examples.running import Result
-from rulewright.compiler.examples.suite import run_examples
-from rulewright.compiler.failure import RulesError
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.playing import log
 from rulewright.compiler.playing.entries import Entry as LogEntry
@@ -13,62 +12,43 @@ from rulewright.compiler.playing.entries import Remark, Scribe
 from rulewright.compiler.playing.plan import plan_of
 from rulewright.compiler.playing.sight import ALL_KNOWING
 from rulewright.compiler.sheets import entries
-from rulewright.compiler.sheets.document import Block, Entry, Paragraph, Steps
-from rulewright.compiler.wording import steps
-from rulewright.compiler.wording.filling import fixed
+from rulewright.compiler.sheets.components import is_shown
+from rulewright.compiler.sheets.document import Block, Entry, Paragraph
+from rulewright.compiler.sheets.setups import printed_examples
+from rulewright.compiler.wording import clauses, steps
+from rulewright.compiler.wording.filling import fixed, listed
 from rulewright.compiler.wording.language import Language
-from rulewright.compiler.wording.lines import finished, sentence
-from rulewright.compiler.wording.runs import plain
+from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.runs import Runs
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
+from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import truths as t
-from rulewright.dsl.program.entities import Sentence, Thing
-from rulewright.dsl.text import Text
+from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.walk import Part, walk
 
-_LONGEST_TELLING = 12
+_CHOICES = ("chooses", "chooses_together", "passes", "passes_together")
+_MOST_MOVES = 6
+_LABEL = re.compile("[“«„](.*)[”»“]")
 
 
 def worked_examples(game: Compiled, speaker: Speaker) -> Iterator[Block]:
-    """Raises `RulesError` if one of them fails: a sheet never shows what the rules do not do."""
-    if not any(example.printed for example in game.program.examples):
-        return
-    suite = run_examples(game, lambda example: example.printed, texts_of(game))
-    if suite.failures:
-        raise RulesError(suite.failures, suite.sources)
-    for result in suite.results:
+    for result in printed_examples(game):
         own = Speaker(result.graph.program, speaker.code, speaker.folder)
         yield _worked(Writer(own), result)
 
 
-def texts_of(game: Compiled) -> dict[Path, str]:
-    """Its rules files as they were read, which may not be as they are on disk."""
-    read = (
-        (game.paths[file], source) for file, source in game.sources.items() if file in game.paths
-    )
-    return {
-        path: source.text for path, source in read if path.suffix == ".rules" and not source.bundled
-    }
-
-
 def _worked(writer: Writer, result: Result) -> Entry:
+    """A designer's text that gives figures has told the example. Any other only introduces it."""
     example, speaker = result.example, writer.speaker
-    blocks = entries.prose(writer, example)
-    given = [
-        line for line in example.lines or () if isinstance(line, t.Run) and line.word == "given"
-    ]
-    scene = finished(speaker, steps.block(writer.scope(), sum((g.body for g in given), ())))
-    titles = [phrase.title.text for phrase in writer.anchors if phrase.title]
-    happened = (e for e in _entries(result) if not _is_plain_end(e) and not _is_a_title(e, titles))
-    lines = log.lines(happened, ALL_KNOWING, narrator(speaker))
-    told = [plain(sentence(speaker, (line.text,))) for line in lines]
-    if not blocks:
-        blocks += (
-            [Paragraph(entries.words(writer, "example.scene")), Steps(scene, None)] if scene else []
-        )
-        blocks += [Paragraph(entries.words(writer, "example.then"))] if scene and told else []
-    if told and (not example.prose or len(told) <= _LONGEST_TELLING):
-        blocks.append(Paragraph((" ".join(told),), "story" if example.prose else "plain"))
+    blocks = entries.prose(writer, example) or _scene(writer, example)
+    if not any(character.isdigit() for text in example.prose for character in speaker.text(text)):
+        moves = _moves(writer, result)
+        if not example.prose or len(moves) <= _MOST_MOVES:
+            blocks += entries.listing(writer, [Line(runs) for runs in moves])
+    if not example.prose:
+        blocks += _outcome(writer, example)
     title = speaker.runs(example)
     variants = tuple(variant for variant in writer.program.variants if variant.active)
     if variants:
@@ -76,18 +56,80 @@ def _worked(writer: Writer, result: Result) -> Entry:
     return Entry(title, "", tuple(blocks), "box")
 
 
+def _scene(writer: Writer, example: t.Example) -> list[Block]:
+    given = [run for run in example.lines or () if isinstance(run, t.Run) and run.word == "given"]
+    lines = steps.block(writer.scope(), tuple(step for run in given for step in run.body))
+    if any(line.children for line in lines):
+        return entries.listing(writer, lines, numbered=False)
+    return [Paragraph(entries.sentences(writer, [line.runs for line in lines]))] if lines else []
+
+
+def _outcome(writer: Writer, example: t.Example) -> list[Block]:
+    """What it checks once all has happened, unless that is only who has won."""
+    last = takewhile(lambda line: isinstance(line, t.Expect), reversed(example.lines or ()))
+    tests = [line.condition for line in last if isinstance(line, t.Expect)][::-1]
+    said = [
+        clauses.clause(writer.scope(), test).plain
+        for test in tests
+        if not any(_is_unfit(writer, part) for part in walk(test))
+    ]
+    if not said:
+        return []
+    together = fixed(listed(writer.speaker.language, said))
+    return [Paragraph(entries.words(writer, "example.result", x=together))]
+
+
+def _is_unfit(writer: Writer, part: Part) -> bool:
+    if isinstance(part, x.FieldValue):
+        return not writer.is_for_players(part.field) or not is_shown(writer.program, part.field)
+    return isinstance(part, x.HasWon | x.TheEnding | x.HasSeen)
+
+
+def _moves(writer: Writer, result: Result) -> list[Runs]:
+    speaker = writer.speaker
+    happened = (entry for entry in _entries(result) if not _is_plain_end(entry))
+    return moves_in(writer, log.lines(happened, ALL_KNOWING, narrator(speaker)))
+
+
+def moves_in(writer: Writer, lines: list[log.Line]) -> list[Runs]:
+    """One for each choice, with all that follows from it."""
+    speaker = writer.speaker
+    titles = {speaker.text(phrase).casefold() for phrase in writer.anchors if phrase.title}
+    moves: list[list[log.Line]] = [[]]
+    for line in lines:
+        if line.key in _CHOICES:
+            moves.append([])
+        if line.key != "phase" or line.text.rstrip(".").casefold() not in titles:
+            moves[-1].append(line)
+    return [entries.sentences(writer, _told(speaker, move)) for move in moves if move]
+
+
+def _told(speaker: Speaker, move: list[log.Line]) -> list[Runs]:
+    """Without a choice that its own effects spell out, and with what is repeated said once."""
+    texts = [line.text for line in move]
+    if move[0].key in _CHOICES and (label := _LABEL.search(texts[0])):
+        wanted, said = _stems(label[1]), _stems(" ".join(texts[1:3]))
+        if wanted and wanted[0] in said and sum(stem in said for stem in wanted) * 2 > len(wanted):
+            del texts[0]
+    counted = ((text, len(list(same))) for text, same in groupby(texts))
+    return [
+        speaker.phrase("sheet.example.times", x=text.rstrip("."), n=times) if times > 1 else (text,)
+        for text, times in counted
+    ]
+
+
+def _stems(text: str) -> list[str]:
+    return re.findall(r"(\w{3,4})\w*", text.casefold())
+
+
 def narrator(speaker: Speaker) -> Speaker:
     """Says in whole sentences what the log of a game says in short."""
     teller, language = Speaker(speaker.program, speaker.code, speaker.folder), speaker.language
     own = (key for key in language.words if key.startswith("sheet.log."))
-    told = {key.removeprefix("sheet."): language.words[key] for key in own}
-    teller.language = Language(language.code, language.grammar, language.words | told)
+    longer = {key.removeprefix("sheet."): language.words[key] for key in own}
+    longer["names.player"] = language.words["names.the_player"]
+    teller.language = Language(language.code, language.grammar, language.words | longer)
     return teller
-
-
-def _is_a_title(entry: LogEntry, titles: list[Text]) -> bool:
-    said = entry.remark.values.get("what")
-    return entry.remark.key == "phase" and isinstance(said, Sentence) and said.text in titles
 
 
 def _is_plain_end(entry: LogEntry) -> bool:

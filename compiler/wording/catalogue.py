@@ -11,10 +11,10 @@ from babel.messages.pofile import PoFileError, read_po, write_po
 from rulewright.compiler.wording.filling import hole
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.program.entities import Field, Hint, Kind, Thing
+from rulewright.dsl.program.entities import Entity, Hint
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.reading.decoding import decode
-from rulewright.dsl.reading.files import Unreadable, read_bytes
+from rulewright.dsl.reading.decoding import Unreadable, decode
+from rulewright.dsl.reading.files import read_bytes
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import quotes
 from rulewright.dsl.text import Slot, Text, Version
@@ -100,7 +100,8 @@ def read(file: Path) -> Catalog:
 def extracted(programs: Sequence[Program], language: str, earlier: Path | None = None) -> bytes:
     """Every text of these set-ups of a game, with the translations that `earlier` already has."""
     catalogue = Catalog(fuzzy=False)
-    kept = {(m.context, m.id): m for m in read(earlier) if m.id} if earlier else {}
+    before = read(earlier) if earlier else Catalog()
+    kept = {(m.context, str(m.id)): m for m in (*before.obsolete.values(), *before) if m.id}
     found = {text.best("en").span: text for program in programs for text in _texts(program)}
     nouns = {
         entity.title.text.best("en").span
@@ -110,15 +111,12 @@ def extracted(programs: Sequence[Program], language: str, earlier: Path | None =
     }
     for span, text in sorted(found.items(), key=lambda pair: pair[0]):
         source = text.best("en")
-        if text.find(language) or not any(
-            map(str.isalpha, "".join(p for p in source.parts if isinstance(p, str)))
-        ):
+        words = "".join(part for part in source.parts if isinstance(part, str))
+        if text.find(language) or not any(map(str.isalpha, words)):
             continue
         others = [f"{v.language}: {v.written}" for v in text.versions if v is not source]
-        contexts = {
-            None: others,
-            **({c: [n] for c, n in _NOUN_NOTES.items()} if span in nouns else {}),
-        }
+        contexts: dict[str | None, list[str]] = {None: others}
+        contexts |= {key: [note] for key, note in _NOUN_NOTES.items() if span in nouns}
         for context, notes in contexts.items():
             old = kept.pop((context, source.written), None)
             message = catalogue.add(
@@ -131,7 +129,7 @@ def extracted(programs: Sequence[Program], language: str, earlier: Path | None =
             )
             # Babel takes holes for Python's, which would make a translator's tool refuse `{the x}`.
             message.flags = (message.flags | (old.flags if old else set())) & {"fuzzy"}
-    catalogue.obsolete.update({message.id: message for message in kept.values() if message.string})
+    catalogue.obsolete.update({(id_, c or ""): m for (c, id_), m in kept.items() if m.string})
     body = io.BytesIO()
     write_po(body, catalogue, omit_header=True, width=100)
     return _header(language).encode() + body.getvalue()
@@ -149,7 +147,7 @@ def _header(language: str) -> str:
     return 'msgid ""\nmsgstr ""\n' + "".join(f'"{line}\\n"\n' for line in lines) + "\n"
 
 
-def _nouns(program: Program) -> Iterator[Kind | Field | Thing]:
+def _nouns(program: Program) -> Iterator[Entity]:
     yield from (*program.kinds, *program.tracks)
     yield from (field for kind in program.kinds for field in kind.fields if not field.flag)
     yield from (thing for thing in program.things if thing and not thing.parent)
@@ -170,6 +168,10 @@ def _texts(program: Program) -> Iterator[Text]:
             yield part
         elif isinstance(part, list | tuple | dict):
             waiting += part.values() if isinstance(part, dict) else part
-        elif has(type(part)) and not isinstance(part, Hint | Span) and id(part) not in seen:
+        elif isinstance(part, Hint):
+            # Only a card's hints have texts that are printed: others name files, fonts and colours.
+            printed = part.topic == "print" and part.words[:1] == ("card",)
+            waiting += (w for w in part.words if printed and isinstance(w, Text) and w.versions[1:])
+        elif has(kind := type(part)) and kind is not Span and id(part) not in seen:
             seen.add(id(part))
-            waiting += (getattr(part, attribute.name) for attribute in fields(type(part)))
+            waiting += (getattr(part, attribute.name) for attribute in fields(kind))

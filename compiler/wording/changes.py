@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import assert_never
 
 from rulewright.compiler.wording import clauses, groups, hints, terms
-from rulewright.compiler.wording.filling import Name, fixed
+from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Runs, styled
 from rulewright.compiler.wording.scope import Scope, anchor, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
 
@@ -19,12 +20,14 @@ Change = (
     | s.Show | s.Hide | s.Boost | s.Finish
 )  # fmt: skip
 
+_MOST_NAMES = 8
+
 
 def change(scope: Scope, step: Change) -> Runs:
     """Empty for a change that is book-keeping."""
 
     def say(key: str, **values: x.Expression) -> Runs:
-        return scope.say(key, **{k: terms.term(scope, value) for k, value in values.items()})
+        return scope.say(key, **{k: terms.piece(scope, value) for k, value in values.items()})
 
     match step:
         case (
@@ -78,6 +81,7 @@ def _assign(scope: Scope, step: s.Assign) -> Runs:
         if isinstance(target, x.FieldValue) and owner and not target.index and key != "set":
             unit = scope.speaker.name(target.field)
             if clauses.is_counted(target, unit):
+                scope.writer.read.add(target.field)
                 count = terms.as_number(terms.term(scope.about(owner), value))
                 some = fixed(scope.say("amount", n=count, noun=unit))
                 return scope.say(f"stock.{key}", who=terms.term(scope, owner), x=some)
@@ -182,23 +186,41 @@ def outcome(scope: Scope, ending: int) -> str:
     return next((flag.name for flag in flags if flag.initial(ending)), "other")
 
 
+def rolling(scope: Scope, step: s.PickAtRandom) -> Runs:
+    assert step.die is not None
+    die = terms.term(scope, x.Literal(step.die.id, ThingType(step.die.kind)))
+    return scope.say("roll.secretly" if step.secret else "roll.openly", die=die)
+
+
 def pick(scope: Scope, step: s.PickAtRandom) -> tuple[list[Line], Scope]:
     if step.die:
-        die = terms.term(scope, x.Literal(step.die.id, ThingType(step.die.kind)))
         results = (scope.speaker.noun(scope.say(key)) for key in ("result", "second_result"))
         name = scope.word(step.local) or next((n for n in results if not scope.is_taken(n)), None)
         after = scope.naming(step.local, name) if name else scope.introducing(step.local)
-        runs = scope.say("roll.secretly" if step.secret else "roll.openly", die=die)
-        plainly = name is not None and name.plain == scope.say("result")
+        runs = rolling(scope, step)
+        faces = scope.sort(step.local.type).the
+        plainly = after.names[step.local].plain in (scope.say("result"), faces)
     else:
         found = groups.group(scope, step.source)
         after = scope.introducing(step.local)
         one = groups.determined(scope, found, "a")
-        runs = scope.say("pick.secretly" if step.secret else "pick.openly", x=one)
+        how = "secretly" if step.secret else "long" if found.relatives else "openly"
+        runs = scope.say(f"pick.{how}", x=one)
+        source = scope.resolved(step.source)
+        if isinstance(source, x.AllOf) and _are_mere_names(scope, source.kind):
+            names = [scope.speaker.name(thing).plain for thing in source.kind.things]
+            among = fixed(listed(scope.speaker.language, names, "or"))
+            runs = scope.say("option.headed", label=fixed(runs), x=among)
         plainly = after.names[step.local].plain == found.noun.the
     if not plainly:
         runs = scope.say("giving", sentence=fixed(runs), name=after.names[step.local])
     return [Line(runs)], after
+
+
+def _are_mere_names(scope: Scope, kind: Kind) -> bool:
+    """A few things that are no pieces, and that the sheet would otherwise never list."""
+    plain = kind.parent is scope.writer.program.standard["thing"] and not kind.fields
+    return plain and kind.home.module != STANDARD and len(kind.things) <= _MOST_NAMES
 
 
 def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:

@@ -6,7 +6,7 @@ import re
 
 from attrs import evolve
 
-from rulewright.compiler.wording import clauses, groups, steps, terms
+from rulewright.compiler.wording import clauses, groups, pronouns, steps, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, led, paragraph, run_together
 from rulewright.compiler.wording.runs import Runs, capitalised, plain, styled
@@ -90,17 +90,26 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None) -> Lin
     if picks:
         named = isinstance(chooser and scope.resolved(chooser), x.LocalValue)
         picked, inner = _picks(scope.about(chooser if named else None), offered)
-        inner, who = inner.about(None), terms.term(scope, chooser) if chooser else None
+        inner, by = inner.about(None), terms.term(scope, chooser) if chooser else None
         key = "choose.player.must" if named else "choose.you.must"
-        lines.append(Line(scope.say(key, who=who, x=picked, secretly="")))
+        lines.append(Line(scope.say(key, who=by, x=picked, secretly="")))
     while not picks and body and isinstance(body[0], s.Require):
         tests, body = [*tests, body[0].condition], body[1:]
-    lines += steps.block(inner, body)
     head = styled(capitalised(_label(inner, offered)), "strong")
+    who = pronouns.only_player(scope, chooser, offered) if chooser else None
+    does = steps.block(inner.about(who), body)
+    if head and len(body) == len(does) == 1 and isinstance(body[0], s.Do) and does[0].children:
+        does = list(does[0].children)  # The label has already said what this effect is.
+    if len(picks) == 1 and does and not does[0].closed:
+        does[0] = evolve(does[0], runs=pronouns.as_object(inner, picks[0], does[0].runs))
+    lines = [
+        line if line.closed else evolve(line, runs=pronouns.as_subject(scope, who, line.runs))
+        for line in (*lines, *does)
+    ]
     if tests:
-        said = listed(scope.speaker.language, [clauses.clause(scope, t).plain for t in tests])
-        key = "option.only_if" if head else "if"
-        head = scope.say(key, label=fixed(head), clause=fixed(said))
+        said = clauses.joined(scope.about(who), tests, "if")
+        said = fixed(pronouns.as_subject(scope, who, said.plain))
+        head = scope.say("option.only_if" if head else "if", label=fixed(head), clause=said)
     return headed(inner, head, lines)
 
 
@@ -108,7 +117,9 @@ def headed(scope: Scope, head: Runs, lines: list[Line]) -> Line:
     """`head`, then `lines` as one paragraph if they are short, or else under it."""
     if not lines:
         return Line(head or scope.say("option.nothing"))
-    same_subject = len(lines) == 2 and plain(lines[0].runs)[:8] == plain(lines[1].runs)[:8]
+    same_subject = (
+        len(lines) == 2 and len({plain(line.runs).partition(" ")[0] for line in lines}) == 1
+    )
     said = (same_subject and run_together(scope, lines)) or paragraph(lines)
     if len(lines) == 1 and lines[0].children and head:
         runs = scope.say("option.headed", label=fixed(head), x=fixed(lines[0].runs))

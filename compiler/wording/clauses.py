@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from typing import Literal
 
 from attrs import evolve
 
 from rulewright.compiler.wording import groups, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
-from rulewright.compiler.wording.runs import Runs, plain
+from rulewright.compiler.wording.runs import Runs, merged, plain
 from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NumberType, YesNoType
+from rulewright.dsl.program.walk import walk
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
@@ -29,9 +32,18 @@ def conjuncts(scope: Scope, condition: x.Expression, operator: str = "and") -> l
     return [e]
 
 
+def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "while"]) -> Name:
+    """All of `tests`, to follow that word, which some languages repeat before each."""
+    said = fixed(_part(scope, tests[0], False) if len(tests) > 1 else clause(scope, tests[0]).plain)
+    for place, test in enumerate(tests[1:], 2):
+        key, more = f"and_{after}" if place == len(tests) else "led", _part(scope, test, False)
+        said = fixed(scope.say(key, first=said, clause=fixed(more), lead=said, x=fixed(more)))
+    return said
+
+
 def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
     def say(key: str, **values: x.Expression | Name) -> Runs:
-        names = {k: v if isinstance(v, Name) else terms.term(scope, v) for k, v in values.items()}
+        names = {k: v if isinstance(v, Name) else terms.piece(scope, v) for k, v in values.items()}
         return scope.say(f"{'isnt' if denied else 'is'}.{key}", **names)
 
     match e:
@@ -87,12 +99,14 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
 
 def _logic(scope: Scope, e: x.Logic, denied: bool) -> Runs:
     word = e.operator if not denied else "or" if e.operator == "and" else "and"
-    said = []
-    for part in conjuncts(scope, e, e.operator):
-        runs = clause(scope, part, denied).plain
-        inner = scope.resolved(part.operand) if isinstance(part, x.Not) else part
-        said.append(("(", *runs, ")") if isinstance(inner, x.Logic) else runs)
+    said = [_part(scope, part, denied) for part in conjuncts(scope, e, e.operator)]
     return listed(scope.speaker.language, said, word)
+
+
+def _part(scope: Scope, part: x.Expression, denied: bool) -> Runs:
+    runs = clause(scope, part, denied).plain
+    inner = scope.resolved(part.operand) if isinstance(part, x.Not) else part
+    return merged(("(", *runs, ")")) if isinstance(inner, x.Logic) else runs
 
 
 def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
@@ -115,11 +129,12 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     found = groups.group(scope, e.source)
     if e.quantifier == "every" and not denied:
         each = groups.determined(scope, found, "each")
-        if uses(e.local, e.condition) == 1 and not found.relatives:
+        # Inside another query, or under a denial, "each" would say something else.
+        nested = any(isinstance(p, x.Quantified | x.Filter | x.Not) for p in walk(e.condition))
+        if uses(e.local, e.condition) == 1 and not found.relatives and not nested:
             return clause(scope.naming(e.local, each), e.condition).plain
-        return scope.say(
-            "for_all", each=each, clause=clause(scope.introducing(e.local), e.condition)
-        )
+        inner = scope.naming(e.local, groups.that(scope, found.noun))
+        return scope.say("for_all", each=each, clause=clause(inner, e.condition))
     test = x.Not(e.condition) if e.quantifier == "every" else e.condition
     exists = e.quantifier == "every" or (e.quantifier == "some") != denied
     if isinstance(scope.resolved(test), x.Literal):
@@ -196,17 +211,37 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     if isinstance(left, x.FieldValue) and left.owner and not left.index and operator != "!=":
         unit = scope.speaker.name(left.field)
         if is_counted(left, unit) and terms.is_figure(bound):
+            scope.writer.read.add(left.field)
             owner = terms.term(scope, left.owner)
             if none and _never_negative(left):
                 return scope.say("isnt.any", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=terms.as_number(bound), noun=unit))
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
             return scope.say("is.having", owner=owner, x=count)
+    if stocks := _stocks(scope, operator, left, right):
+        return stocks
+    if (operator, limit) == ("!=", 0) and _never_negative(left):
+        return scope.say("figure.positive", left=terms.term(scope, left))
     key = "exactly" if none and _never_negative(left) else _KEYS[operator]
     if key == "exactly" and none:
         bound = scope.speaker.name(0)
     table = "figure" if terms.is_figure(bound) else "compare"
     return scope.say(f"{table}.{key}", left=terms.term(scope, left), right=bound)
+
+
+def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
+    """ "Has more coins than", where two owners are compared."""
+    key = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}.get(operator)
+    if not (key and isinstance(left, x.FieldValue) and isinstance(right, x.FieldValue)):
+        return ()
+    unit = scope.speaker.name(left.field)
+    if left.field is not right.field or left.index or not is_counted(left, unit):
+        return ()
+    if not (left.owner and right.owner):
+        return ()
+    scope.writer.read.add(left.field)
+    owner, other = terms.term(scope, left.owner), terms.term(scope, right.owner)
+    return scope.say(f"compare.{key}", owner=owner, other=other, noun=plural(unit))
 
 
 def _never_negative(e: x.Expression) -> bool:

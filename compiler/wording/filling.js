@@ -98,11 +98,18 @@ function makeSpeaker({ code, grammar, words }) {
     return form === "agreement" ? [agreed(names[value], endings)] : names[value][form];
   }
 
+  function followsItsName(parts, place, names) {
+    const before = parts[place - 2];
+    if (parts[place - 1] !== " " || !before?.form || ["icon", "reference"].includes(before.form))
+      return false;
+    return JSON.stringify(names[parts[place].value]) === JSON.stringify(names[before.unit ?? before.value]);
+  }
+
   function icon(said, parts, place, names) {
     const { value } = parts[place];
     const [count, after] = [parts[place - 2], parts[place + 2]];
     const same = JSON.stringify(names[value]) === JSON.stringify(names[after?.unit ?? after?.value]);
-    if (parts[place + 1] === " " && same)
+    if ((parts[place + 1] === " " && same) || followsItsName(parts, place, names))
       return said.filter((run) => !isText(run)).map((run) => ({ ...run, label: "" }));
     if (parts[place - 1] !== " " || !names[count?.value]?.numeric || said.length !== 1) return said;
     const noun = (names[count.value].form && names[value].many) || names[value].one;
@@ -116,6 +123,11 @@ function makeSpeaker({ code, grammar, words }) {
       else {
         more = slot(part, names);
         if (part.form === "icon") more = icon(more, parts, place, names);
+        if (part.form === "icon" && !more.length && followsItsName(parts, place, names)) {
+          runs = merged([...runs.slice(0, -1), edited(runs.at(-1), (text) => text.trimEnd())]);
+          more = [""];
+          return;
+        }
         if (isText(runs.at(-1)) && /(?:[.!?]\s+|\n)$/.test(runs.at(-1))) more = capitalised(more);
       }
       runs = merged(join(runs, more));

@@ -86,6 +86,9 @@ def fill(language: Language, parts: Parts, names: Sequence[Name]) -> Runs:
             more = _slot(language, part, names)
             if part.form == "icon":
                 more = _icon(more, parts, place, names)
+                if not more and _follows_its_name(parts, place, names):
+                    runs = list(merged((*runs[:-1], edited(runs[-1], str.rstrip))))
+                    continue
             if runs and isinstance(runs[-1], str) and _SENTENCE_ENDS.search(runs[-1][-4:]):
                 more = capitalised(more)
         no_icon = isinstance(part, Slot) and part.form == "icon" and not more
@@ -149,18 +152,28 @@ def _slot(language: Language, slot: Slot, names: Sequence[Name]) -> Runs:
 
 
 def _icon(said: Runs, parts: Parts, place: int, names: Sequence[Name]) -> Runs:
-    """Before its own name an icon needs no label. After a number, its label agrees with it."""
+    """Beside its own name an icon needs no label. After a number, its label agrees with it."""
     slot = parts[place]
     assert isinstance(slot, Slot)
+    unlabelled = tuple(evolve(run, label="") for run in said if isinstance(run, Icon))
     match parts[place + 1 : place + 3]:
         case (" ", Slot() as after) if names[slot.value] == names[_named(after)]:
-            return tuple(evolve(run, label="") for run in said if isinstance(run, Icon))
+            return unlabelled
+    if _follows_its_name(parts, place, names):
+        return unlabelled
     match parts[max(0, place - 2) : place], said:
         case (Slot() as count, " "), (only,) if names[count.value].numeric:
             name = names[slot.value]
             noun = plain((name.many if names[count.value].form else None) or name.one)
             return (edited(only, lambda _: noun),)
     return said
+
+
+def _follows_its_name(parts: Parts, place: int, names: Sequence[Name]) -> bool:
+    match parts[max(0, place - 2) : place + 1]:
+        case (Slot() as before, " ", Slot() as icon) if before.form not in ("icon", "reference"):
+            return names[icon.value] == names[_named(before)]
+    return False
 
 
 def _named(slot: Slot) -> int:

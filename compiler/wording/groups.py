@@ -77,7 +77,7 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
             parts = [terms.term(scope, item) for item in e.items]
             return _named(scope, noun, together(scope.speaker.language, parts))
         case x.Filter():
-            inner = scope.naming(e.local, _that(scope, noun))
+            inner = scope.naming(e.local, that(scope, noun))
             test = clauses.clause(inner, e.condition)
             runs = scope.say("list.while", x=terms.term(scope, e.source), clause=test)
         case x.Mapped():
@@ -135,7 +135,7 @@ def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
     return evolve(said, icon=row.icon) if row.icon != row.plain else said
 
 
-def _that(scope: Scope, noun: Name) -> Name:
+def that(scope: Scope, noun: Name) -> Name:
     known = noun.gender or not scope.speaker.language.grammar["genders"]
     runs = scope.say("list.that", x=noun, noun=fixed(noun.one)) if known else noun.the
     return fixed(runs, gender=noun.gender)
@@ -146,6 +146,9 @@ def narrowed(scope: Scope, wide: Group, local: x.Local, condition: x.Expression)
     inner = _with_item(scope, wide, local)
     narrow = evolve(wide, name=None, members=())
     for test in clauses.conjuncts(inner, condition):
+        if _sets_apart(inner, local, test) and narrow.noun == wide.noun and not wide.among:
+            narrow = evolve(narrow, noun=_other(scope, wide.noun))
+            continue
         said = clauses.clause(inner, test).plain
         adjective = re.fullmatch(scope.speaker.language.grammar["adjective"], plain(said))
         if adjective and not (isinstance(test, x.Compare) or narrow.adjectives or wide.among):
@@ -155,10 +158,26 @@ def narrowed(scope: Scope, wide: Group, local: x.Local, condition: x.Expression)
     return narrow
 
 
+def _sets_apart(scope: Scope, item: x.Local, test: x.Expression) -> bool:
+    """Whether it only leaves out the one such thing that the rule has spoken of so far."""
+    if not isinstance(test, x.Compare) or test.operator != "!=" or not kind_of(item.type):
+        return False
+    sides = {scope.resolved(test.left), scope.resolved(test.right)}
+    alike = {x.LocalValue(local, local.type) for local in scope.names if local.type == item.type}
+    return sides == alike
+
+
+def _other(scope: Scope, noun: Name) -> Name:
+    many = noun.many and scope.say("list.others", noun=fixed(noun.many))
+    other = scope.speaker.noun(scope.say("list.other", noun=fixed(noun.one)), noun.gender)
+    another = scope.say("another", noun=fixed(noun.one, gender=noun.gender))
+    return evolve(other, a=another, many=many)
+
+
 def _with_item(scope: Scope, wide: Group, local: x.Local) -> Scope:
     """An item of an outer list that is still being worded is no longer the nearest one."""
     outer = {
-        other: _that(scope, scope.sort(other.type))
+        other: that(scope, scope.sort(other.type))
         for other, name in scope.names.items()
         if name.plain == (ITEM,)
     }
@@ -184,8 +203,8 @@ def _relative(scope: Scope, wide: Group, said: Runs) -> Runs:
     for run in said:
         pieces = run.split(ITEM) if isinstance(run, str) else [run]
         for place, piece in enumerate(pieces):
-            that = _that(scope, wide.noun).plain if place else ()
-            runs = merged((*language.join(runs, that), piece))
+            item = that(scope, wide.noun).plain if place else ()
+            runs = merged((*language.join(runs, item), piece))
     return runs
 
 
@@ -219,7 +238,7 @@ def called(scope: Scope, item: Name, local: x.Local) -> Name:
     """An item with the name that later lines give it, unless its own words have that name."""
     name = scope.names[local]
     nouns = (plain(noun).lower() for noun in (name.one, name.many) if noun)
-    if any(re.search(rf"\b{re.escape(noun)}\b", plain(item.plain).lower()[:40]) for noun in nouns):
+    if any(re.search(rf"{re.escape(noun)}\b", plain(item.plain).lower()[:40]) for noun in nouns):
         return item
     return fixed(scope.say("called", x=item, name=name), gender=item.gender)
 
@@ -290,19 +309,23 @@ def item(scope: Scope, e: x.Item) -> Name:
 def best(scope: Scope, e: x.Best) -> Name:
     found = group(scope, e.source)
     inner = _with_item(scope, found, e.local)
-    ranks = [
-        _relative(
-            scope,
-            found,
-            scope.say(f"list.{'highest' if up else 'lowest'}", x=terms.term(inner, key)),
-        )
-        for up, key in e.keys
-    ]
+
+    def rank(up: bool, key: x.Expression) -> Runs:
+        owner = key.owner if isinstance(key, x.FieldValue) and not key.index else None
+        if isinstance(key, x.FieldValue) and owner == x.LocalValue(e.local, e.local.type):
+            scope.writer.read.add(key.field)
+            if clauses.is_counted(key, unit := scope.speaker.name(key.field)):
+                return scope.say(f"list.{'most' if up else 'fewest'}", noun=plural(unit))
+        said = scope.say(f"list.{'highest' if up else 'lowest'}", x=terms.term(inner, key))
+        return _relative(scope, found, said)
+
+    ranks = [rank(up, key) for up, key in e.keys]
     first = evolve(found, relatives=(*found.relatives, ranks[0]), members=())
     name = determined(scope, first, "the")
-    ties = [scope.say("list.the_one", x=found.noun, relative=fixed(rank)) for rank in ranks[1:]]
+    ties = [scope.say("list.the_one", x=found.noun, relative=fixed(next_)) for next_ in ranks[1:]]
     if e.settled:
-        ties.append(scope.say("list.the_first", x=found.noun))
+        seated = found.personal and isinstance(scope.resolved(e.source), x.AllOf)
+        ties.append(scope.say(f"list.{'first_seat' if seated else 'the_first'}", x=found.noun))
     if not ties:
         return name
     chain = ties[0]

@@ -10,8 +10,8 @@ from typing import Any
 from rulewright.compiler.wording.runs import Icon, Run, Runs, edited, merged, plain
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import did_you_mean
-from rulewright.dsl.reading.decoding import decode
-from rulewright.dsl.reading.files import Unreadable, read_bytes
+from rulewright.dsl.reading.decoding import Unreadable, decode
+from rulewright.dsl.reading.files import read_bytes
 
 BUNDLED = Path(__file__).parent / "languages"
 FORMAT = 1
@@ -63,7 +63,14 @@ class Language:
 
     def singular(self, title: str) -> str | None:
         """The singular of a title such as "Victory points", or none if it is not a plural."""
-        return None if self.article(title) else _rewritten(title, self.grammar["singulars"])
+        article = self.article(title)
+        return _rewritten(
+            title[len(article["word"]) if article else 0 :], self.grammar["singulars"]
+        )
+
+    def after_pronoun(self, words: str) -> str | None:
+        """`words`, which begin with a verb, as they read after "they"; none if that is unsure."""
+        return _rewritten(words, self.grammar["after_pronoun"])
 
     def gender(self, title: str) -> str | None:
         """That of a well-known noun, or of one whose ending leaves no doubt."""
@@ -182,7 +189,9 @@ def _try(key: str, value: Any) -> None:
         "".join(article["word"] for article in value)
     elif isinstance(value, list):
         for pattern, *ending in value:
-            (replacement,) = ending or ([""] if key in ("plurals", "singulars") else [])
+            (replacement,) = ending or (
+                [""] if key in ("plurals", "singulars", "after_pronoun") else []
+            )
             re.sub(pattern, replacement, "")
 
 

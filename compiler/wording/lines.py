@@ -14,7 +14,7 @@ from rulewright.compiler.wording.speaker import Speaker
 
 _LONGEST_SENTENCE = 200
 _LONGEST_PARAGRAPH = 280
-_LONGEST_AFTERTHOUGHT = 24
+_LONGEST_AFTERTHOUGHT = 28
 _MOST_SENTENCES = 3
 _STOPPED = re.compile(r"[.!?…:]\W*$")
 
@@ -41,8 +41,8 @@ def run_together(scope: Scope, lines: Sequence[Line]) -> Runs | None:
     if len(lines) == 1:
         return lines[0].runs
     first, second = lines[0].runs, lines[1].runs
-    for name in scope.names.values():
-        subject = plain(name.plain) + " "
+    for name in (*(plain(name.plain) for name in scope.names.values()), *_pronouns(scope)):
+        subject = name + " "
         if plain(first).startswith(subject) and (rest := without_start(second, subject)):
             return scope.say("then", first=fixed(first), second=fixed(rest))
     orders = [_is_an_order(scope, runs) for runs in (first, second)]
@@ -55,7 +55,14 @@ def run_together(scope: Scope, lines: Sequence[Line]) -> Runs | None:
 def _is_an_order(scope: Scope, runs: Runs) -> bool:
     """Whether it begins with its verb, and not with a subject."""
     words = plain(runs)
-    return words[:1].islower() and not scope.speaker.language.article(words)
+    is_subject = scope.speaker.language.article(words) or words.partition(" ")[0] in _pronouns(
+        scope
+    )
+    return words[:1].islower() and not is_subject
+
+
+def _pronouns(scope: Scope) -> list[str]:
+    return re.findall(r"\w+", scope.speaker.language.words["rules.they"].rpartition(":")[2])
 
 
 def paragraph(lines: Sequence[Line]) -> Runs | None:
@@ -79,7 +86,16 @@ def led(scope: Scope, lead: Runs, body: Sequence[Line]) -> list[Line]:
     if len(body) == 1 and body[0].children and not body[0].closed:
         runs = scope.say("led", lead=fixed(lead), x=fixed(body[0].runs))
         return [evolve(body[0], runs=runs, closed=True)]
-    return [Line(lead, tuple(body), closed=True)]
+    return [under(scope, lead, body)]
+
+
+def under(scope: Scope, lead: Runs, body: Sequence[Line]) -> Line:
+    """`lead` and a colon. A lone line follows it, since that makes no list."""
+    if len(body) == 1 and not body[0].children:
+        return Line(
+            scope.say("option.headed", label=fixed(lead), x=fixed(body[0].runs)), closed=True
+        )
+    return Line(lead, tuple(body), closed=True)
 
 
 def finished(speaker: Speaker, lines: Iterable[Line]) -> tuple[Line, ...]:
@@ -95,6 +111,10 @@ def finished(speaker: Speaker, lines: Iterable[Line]) -> tuple[Line, ...]:
 
 
 def sentence(speaker: Speaker, runs: Runs, stop: str = ".") -> Runs:
+    return speaker.language.spaced(capitalised(stopped(speaker, runs, stop)))
+
+
+def stopped(speaker: Speaker, runs: Runs, stop: str = ".") -> Runs:
     if runs and not _STOPPED.search(plain(runs)[-4:]):
-        runs = (*runs, speaker.language.words["rules.colon"] if stop == ":" else stop)
-    return speaker.language.spaced(capitalised(runs))
+        return (*runs, speaker.language.words["rules.colon"] if stop == ":" else stop)
+    return runs

@@ -2,8 +2,8 @@
 
 from attrs import evolve
 
-from rulewright.compiler.wording import changes, clauses, steps, terms
-from rulewright.compiler.wording.filling import fixed, listed
+from rulewright.compiler.wording import changes, clauses, pronouns, steps, terms
+from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line, led, paragraph
 from rulewright.compiler.wording.runs import Runs, plain
 from rulewright.compiler.wording.scope import Scope
@@ -26,8 +26,8 @@ def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
         if plain(said).endswith((".", "!")):
             return [Line(said, closed=True)]
     holes = tuple(x.LocalValue(hole, hole.type) for hole in written.parameters)
-    held = [clauses.clause(scope, t).plain for t in tests if not isinstance(t, x.Literal)]
-    condition = fixed(listed(scope.speaker.language, held))
+    held = [test for test in tests if not isinstance(test, x.Literal)]
+    condition = clauses.joined(scope, held, "if") if held else None
     if isinstance(written, Modifier):
         runs = changes.modified(first, x.Use(written.phrase, holes, NUMBER), written.amount)
         if held:
@@ -38,6 +38,9 @@ def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
         lead = scope.say("when.if", lead=fixed(lead), clause=condition)
     body = steps.block(scope, written.body)
     if written.timing != "instead":
+        who = pronouns.only_player(scope, holes, written.body)
+        if len(body) == 1 and not body[0].closed:
+            body = [evolve(body[0], runs=pronouns.as_subject(scope, who, body[0].runs))]
         return led(scope, lead, body)
     if not body and any(isinstance(step, s.Quietly) and step.body for step in written.body):
         return []

@@ -7,6 +7,8 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
+Style = Literal["strong", "emphasis", "code", "link", "title"]
+
 
 @frozen
 class Icon:
@@ -18,10 +20,11 @@ class Icon:
 
 @frozen
 class Styled:
-    """A `link` leads to the section of the same document whose anchor is `target`."""
+    """A `link` leads to the section of the same document whose anchor is `target`. So does a
+    `title`, which is that section's own and is set apart from the sentence."""
 
     text: str
-    style: Literal["strong", "emphasis", "code", "link"]
+    style: Style
     target: str = ""
 
 
@@ -32,18 +35,21 @@ _CELL = re.compile(r"[a-z]{1,2}[0-9]")
 
 
 def plain(runs: Iterable[Run]) -> str:
-    """The text alone, with each icon as its label."""
-    pieces: list[str] = []
+    """The text alone, with each icon as its label. One with no label takes a space with it."""
+    said = ""
     before: Run = ""
     for run in runs:
-        if isinstance(run, Icon):
-            pieces += [", ", run.label] if isinstance(before, Icon) and run.label else [run.label]
-        else:
+        if not isinstance(run, Icon):
             text = run if isinstance(run, str) else run.text
-            unlabelled = isinstance(before, Icon) and not before.label
-            pieces.append(text.lstrip(" \u00a0") if unlabelled else text)
+            if isinstance(before, Icon) and said[-1:] in ("", "(", "\n"):
+                text = text.lstrip(" \u00a0")
+            said += text
+        elif run.label:
+            said += f", {run.label}" if isinstance(before, Icon) else run.label
+        else:
+            said = said.rstrip(" \u00a0")
         before = run
-    return "".join(pieces)
+    return said
 
 
 def merged(runs: Iterable[Run]) -> Runs:
@@ -85,5 +91,5 @@ def lowered(runs: Runs) -> Runs:
     return (edited(runs[0], lambda text: text[:1].lower() + text[1:]), *runs[1:])
 
 
-def styled(runs: Runs, style: Literal["strong", "emphasis", "link"], target: str = "") -> Runs:
+def styled(runs: Runs, style: Style, target: str = "") -> Runs:
     return tuple(Styled(run, style, target) if isinstance(run, str) else run for run in runs)

@@ -23,7 +23,10 @@ from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, 
 from rulewright.dsl.program.walk import Part, walk
 
 LETTERS = "XYZNMPQ"
-_NOT_NOUNS = {"this", "that", "what", "whom", "thing", "other", "first", "second", "best", "from"}
+_NOT_NOUNS = {
+    "this", "that", "what", "whom", "thing", "other", "first", "second", "best", "from", "here",
+    "there",
+}  # fmt: skip
 
 
 class Writer:
@@ -65,6 +68,16 @@ class Writer:
                 if rule.owner:
                     found.setdefault(rule.owner, []).append(rule)
         return found
+
+    @cached_property
+    def _titling(self) -> set[str]:
+        fields = [*self.program.tracks, *(f for kind in self.program.kinds for f in kind.fields)]
+        return {f.home.module for f in fields if f.title and not f.derived}
+
+    def is_for_players(self, entity: Entity) -> bool:
+        """What has no title is book-keeping, unless its module gives none of its fields one."""
+        made = isinstance(entity, Field) and entity.derived
+        return bool(entity.title) or not (made or entity.home.module in self._titling)
 
     def scope(self) -> Scope:
         return Scope(self)
@@ -198,7 +211,8 @@ class Scope:
                 yield definite(self.speaker.noun((local.name.replace("_", " "),), common=True))
             other = self.say("other", noun=fixed(sort.one))
             another = self.say("another", noun=fixed(sort.one, gender=sort.gender))
-            yield evolve(fixed(other, gender=sort.gender), a=another)
+            bare = self.say("list.other", noun=fixed(sort.one))
+            yield evolve(fixed(other, gender=sort.gender), a=another, one=bare)
         for number in range(len(self.names) + 1):
             yield fixed(self.say("numbered", noun=sort, n=number + 2), gender=sort.gender)
 

@@ -15,6 +15,7 @@ from rulewright.compiler.wording.runs import Icon, Runs, capitalised, lowered, m
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Spoken, Thing, Unseen
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.text import Text, Version
 
 if TYPE_CHECKING:
@@ -182,7 +183,7 @@ class Speaker:
         inside = lowered(title) if article else small if common else title
         if article:
             the = inside
-        elif not any(map(str.isalpha, plain(title))):
+        elif plain(title)[:1].isdigit() or not any(map(str.isalpha, plain(title))):
             the = self.phrase("names.the.masculine", noun=fixed(title))
         elif number == "any" and language.grammar["genders"] and not language.elides(plain(bare)):
             key = "names.the.sort" if sort and sort.gender else "names.the.unknown"
@@ -211,8 +212,17 @@ class Speaker:
             name = self._thing(entity)
             icon = entity.icon or next((k.icon for k in entity.kind.lineage() if k.icon), None)
         else:
-            name, icon = self.titled(entity, common=isinstance(entity, Kind | Field)), entity.icon
+            common, icon = isinstance(entity, Kind | Field), entity.icon
+            name = self.titled(entity, common=common, sort=self._sort(entity))
         return evolve(name, icon=(Icon(icon, plain(name.plain)),)) if icon else name
+
+    def _sort(self, entity: Entity) -> Name | None:
+        """The noun that carries a title whose gender is not known: "la carte « Relique »"."""
+        if isinstance(entity, Field):
+            return self.noun(self.phrase("names.field"))
+        if isinstance(entity, Kind) and entity.parent:
+            return next((n for k in entity.parent.lineage() if (n := self.name(k)).gender), None)
+        return None
 
     def titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
         plural: Runs | None = None
@@ -223,7 +233,7 @@ class Speaker:
         if entity.title:
             title = self.name(entity.title).plain
         else:
-            title = (_spelt_out(entity.name.rpartition(".")[2]),)
+            title = (_spelt_out(_own_name(entity)),)
             title = title if common else capitalised(title)
         spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
         if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
@@ -235,7 +245,8 @@ class Speaker:
         if single is None or name.form:
             return name
         one = self.noun((single,), name.gender, common=common)
-        the = self.phrase("names.the.plural", noun=fixed(name.plain))
+        the = self.phrase("names.the.plural", noun=fixed(name.one))
+        the = name.the if self.language.article(plain(title)) else the
         return evolve(
             name, the=the, a=one.a, one=one.one, many=name.one, form=self.language.form(2)
         )
@@ -259,6 +270,7 @@ class Speaker:
             title = self.name(thing.title).plain if thing.title else None
             said = title or self.phrase("names.player", n=seat)
             name = fixed(said, gender=self.gender(thing) or "masculine")
+            name = evolve(name, the=title or self.phrase("names.the_player", n=seat))
         elif holder and not (thing.title and thing.title.values):
             zone = self.titled(thing, common=True) if thing.title else kind
             name = fixed(self.phrase("names.zone_of", zone=zone, owner=holder), gender=zone.gender)
@@ -272,12 +284,19 @@ class Speaker:
             lettered = self.phrase("names.lettered", kind=kind, letter=first.letter)
             name = self.noun(lettered, kind.gender, common=True)
         else:
-            name = self.titled(first, common=False, sort=kind)
+            name = self.titled(first, common=bool(furniture), sort=kind)
         if thing.parent and self._is(thing, "card") and len(first.letter) <= 2:
             reference = self.phrase("names.part", whole=thing.parent, letter=first.letter)
         else:
             reference = (str(self.number(thing)),)
         return evolve(name, reference=reference, letter=(first.letter,))
+
+
+def _own_name(entity: Entity) -> str:
+    """That of a phase is its words before the first hole: "turn", of `turn of {p}`."""
+    if isinstance(entity, Phrase) and (words := entity.name.partition("{")[0].split()):
+        return " ".join(words[:-1] if "{" in entity.name and len(words) > 1 else words)
+    return entity.name.rpartition(".")[2]
 
 
 def _spelt_out(name: str) -> str:

@@ -2,15 +2,25 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from typing import assert_never
 
 from attrs import evolve
 
-from rulewright.compiler.wording import changes, choices, groups, hints, terms
-from rulewright.compiler.wording.clauses import clause, conjuncts
+from rulewright.compiler.wording import changes, choices, groups, hints, pronouns, terms
+from rulewright.compiler.wording.clauses import clause, conjuncts, joined
 from rulewright.compiler.wording.filling import Name, fixed
-from rulewright.compiler.wording.lines import Line, led, run_together
-from rulewright.compiler.wording.runs import merged, plain, styled, without_start
+from rulewright.compiler.wording.lines import Line, led, run_together, under
+from rulewright.compiler.wording.runs import (
+    Icon,
+    Runs,
+    capitalised,
+    merged,
+    plain,
+    styled,
+    without_start,
+)
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -21,7 +31,7 @@ from rulewright.dsl.program.walk import walk
 
 
 def block(scope: Scope, steps: s.Block) -> list[Line]:
-    scope = evolve(scope, depth=scope.depth + 1)
+    scope, steps = evolve(scope, depth=scope.depth + 1), _with_otherwise(steps)
     lines: list[Line] = []
     meanings: list[tuple[int, x.Local, Scope, s.Let]] = []
     for place, step in enumerate(steps):
@@ -31,6 +41,9 @@ def block(scope: Scope, steps: s.Block) -> list[Line]:
             scope.writer.spoken.discard(step.local)
             scope = scope.introducing(step.local)
             meanings.append((len(lines), step.local, scope, step))
+        elif table := _results(scope, step, steps[place + 1 :]):
+            lines.append(table)
+            break
         else:
             more, scope = _step(scope, step)
             lines += more
@@ -41,6 +54,53 @@ def block(scope: Scope, steps: s.Block) -> list[Line]:
             runs = then.say(key, name=then.names[local], x=terms.term(then, let.value))
             lines.insert(at, Line(runs, closed=True))
     return lines
+
+
+def _with_otherwise(steps: s.Block) -> s.Block:
+    """A last step that an `if` before it can stop short of is what happens otherwise."""
+    match steps[-2:]:
+        case (s.If(then=(*_, s.Stop()), otherwise=()) as test, s.Assign() | s.Do() as last):
+            return (*steps[:-2], evolve(test, otherwise=(last,)))
+    return steps
+
+
+def _results(scope: Scope, roll: s.Step, rest: s.Block) -> Line | None:
+    """A roll that is followed only by what each face does, as a table of results."""
+    if not isinstance(roll, s.PickAtRandom) or not roll.die:
+        return None
+    cases: dict[x.Literal, s.Block] = {}
+    waiting = list(rest)
+    while waiting:
+        match waiting.pop(0):
+            case s.If(condition=x.Compare("==", x.LocalValue(local), x.Literal() as face)) as case:
+                if local is not roll.local or face in cases or uses(local, case.then):
+                    return None
+                cases[face], waiting = case.then, [*case.otherwise, *waiting]
+            case _:
+                return None
+    if len(cases) < 2:
+        return None
+    rows = []
+    for face, body in cases.items():
+        name = terms.term(scope, face)
+        icons = [evolve(run, label="") for run in name.icon if isinstance(run, Icon)]
+        head = (*icons, "\u00a0" * len(icons), *styled(capitalised(name.plain), "strong"))
+        rows.append(choices.headed(scope, merged(head), block(scope, body)))
+    return Line(changes.rolling(scope, roll), tuple(rows), options=True)
+
+
+def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
+    """`lines`, which word `steps`, with "they" where one has the subject of the one before."""
+    who = pronouns.only_player(scope, steps)
+    if who is None:
+        return lines
+    subject = plain(scope.names[who.local].plain) + " "
+    return lines[:1] + [
+        evolve(line, runs=pronouns.as_subject(scope, who, line.runs))
+        if plain(before.runs).startswith(subject) and not (before.children or line.closed)
+        else line
+        for before, line in pairwise(lines)
+    ]
 
 
 def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
@@ -124,7 +184,15 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
             if otherwise
             else []
         )
-    first = led(scope, scope.say(lead, clause=_alternatives(scope, test)), then)
+    said = scope.say(lead, clause=_alternatives(scope, test))
+    who = pronouns.only_player(scope, test, step.then)
+    named = who and pronouns.only_player(scope, test) and pronouns.mentions(scope, who, said)
+    if who and (named or scope.subject == who) and run_together(scope, then):
+        then = [
+            evolve(line, runs=pronouns.as_subject(scope, who, line.runs))
+            for line in block(scope.about(who), step.then)
+        ]
+    first = led(scope, said, then)
     rest = _otherwise(scope, step.otherwise)
     if len(rest) == 1 and not (first[0].children or rest[0].children):
         return [
@@ -139,7 +207,7 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
 def _alternatives(scope: Scope, test: x.Expression) -> Name:
     """Each alternative has an "if" of its own."""
     first, *others = conjuncts(scope, test, "or")
-    said = clause(scope, first)
+    said = clause(scope, first) if others else joined(scope, conjuncts(scope, first), "if")
     for other in others:
         said = fixed(scope.say("or_if", first=said, clause=clause(scope, other)))
     return said
@@ -163,7 +231,7 @@ def _for_each(scope: Scope, step: s.ForEach) -> list[Line]:
         )
     name = plain(inner.names[step.local].plain)
     said = run_together(inner, body) or (
-        body[0].runs if len(body) == 1 and not body[0].closed else None
+        body[0].runs if len(body) == 1 and (body[0].children or not body[0].closed) else None
     )
     if said and (rest := without_start(said, name + " ")):
         comma = ", " if "," in plain(each.plain) else " "
@@ -173,7 +241,8 @@ def _for_each(scope: Scope, step: s.ForEach) -> list[Line]:
         shorter = block(scope.naming(step.local, each), step.body)
         if len(shorter) == 1 and plain(shorter[0].runs).count(plain(each.plain)) == 1:
             return shorter
-    return led(inner, scope.say("for_each", x=groups.called(inner, each, step.local)), body)
+    lead = scope.say("for_each", x=groups.called(inner, each, step.local))
+    return led(inner, lead, body if said else flowing(inner, step.body, body))
 
 
 def takes_time(body: s.Block) -> bool:
@@ -184,20 +253,36 @@ def takes_time(body: s.Block) -> bool:
 
 
 def _repeat(scope: Scope, step: s.Repeat) -> list[Line]:
+    lead, body = _how_long(scope, step), block(scope, step.body)
+    said = run_together(scope, body)
+    if len(body) > 1 and not said:
+        return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body), closed=True)]
+    if step.times and said and len(body) == 1:
+        return [Line(scope.say("repeat.one", x=fixed(said), lead=fixed(lead)), closed=True)]
+    if step.times and body:
+        return [under(scope, scope.say("repeat.steps", lead=fixed(lead)), body)]
+    return led(scope, lead, body)
+
+
+def _how_long(scope: Scope, step: s.Repeat) -> Runs:
     if step.times:
-        lead = scope.say("repeat.times", n=terms.as_number(terms.term(scope, step.times)))
-        if not terms.is_figure(terms.term(scope, step.times)):
-            lead = scope.say("repeat.as_often", n=terms.term(scope, step.times))
-    elif step.until:
-        lead = scope.say("repeat.while", clause=clause(scope, step.until, True))
-    else:
-        stops = [part for part in walk(step.body) if isinstance(part, s.Stop | s.StopRepeating)]
-        phases = {stop.phase if isinstance(stop, s.Stop) else None for stop in stops}
-        if len(phases) == 1 and (phase := phases.pop()):
-            lead = scope.say("repeat.phase", x=phase_name(scope, phase))
-        else:
-            lead = scope.say("repeat.again" if stops else "repeat.forever")
-    return led(scope, lead, block(scope, step.body))
+        times = terms.term(scope, step.times)
+        if terms.is_figure(times):
+            return scope.say("repeat.times", n=terms.as_number(times))
+        return scope.say("repeat.as_often", n=times)
+    if step.until:
+        end = scope.resolved(step.until)
+        if isinstance(end, x.Not):
+            going_on = joined(scope, conjuncts(scope, end.operand), "while")
+            return scope.say("repeat.while", clause=going_on)
+        if isinstance(end, x.Use) and end.phrase.negative:
+            return scope.say("repeat.while", clause=clause(scope, end, True))
+        return scope.say("repeat.until", clause=clause(scope, end), denied=clause(scope, end, True))
+    stops = [part for part in walk(step.body) if isinstance(part, s.Stop | s.StopRepeating)]
+    phases = {stop.phase if isinstance(stop, s.Stop) else None for stop in stops}
+    if len(phases) == 1 and (phase := phases.pop()):
+        return scope.say("repeat.phase", x=phase_name(scope, phase))
+    return scope.say("repeat.again" if stops else "repeat.forever")
 
 
 def _do(scope: Scope, step: s.Do) -> list[Line]:
@@ -217,9 +302,9 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
     if phrase.role != "phase" or has_own_words(scope, phrase):
         return [Line(styled(terms.used(scope, phrase, step.arguments), "link", anchor))]
     writer.mentioned.append(phrase)
-    name = scope.speaker.name(phrase)
-    key = "phase" if scope.speaker.language.article(plain(name.plain)) else "step"
-    title = fixed(styled(name.plain, "link", anchor))
+    noun = _as_noun(scope, phrase)
+    key, said = ("phase", noun) if noun else ("step", scope.speaker.runs(phrase))
+    title = fixed(styled(said, "link" if noun else "title", anchor))
     others = list(step.arguments)
     if others and terms.is_player(scope, others[0]):
         runs = scope.say(f"{key}.by", who=terms.term(scope, others.pop(0)), x=title)
@@ -235,8 +320,22 @@ def _do(scope: Scope, step: s.Do) -> list[Line]:
     return [Line(runs)]
 
 
+def _as_noun(scope: Scope, phase: Phrase) -> Runs:
+    """ "A turn" and "the trade phase" are played. "Changing places" is only a title."""
+    name, language = scope.speaker.name(phase), scope.speaker.language
+    if language.article(plain(name.plain)):
+        return name.plain
+    if re.search(language.grammar["stage"], plain(name.plain), re.IGNORECASE):
+        return scope.speaker.noun(name.plain, name.gender, common=True).the
+    return ()
+
+
 def _reads_as_written(phrase: Phrase) -> bool:
-    return phrase.wording is None or phrase.wording.text.versions[0].written == phrase.name
+    return phrase.wording is None or _is_its_name(phrase.wording.text.versions[0].written, phrase)
+
+
+def _is_its_name(written: str, phrase: Phrase) -> bool:
+    return written.replace("_", " ") == phrase.name.replace("_", " ")
 
 
 def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
@@ -254,7 +353,8 @@ def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
         return body
     if phrase.wording is None or not body or is_self_evident(phrase):
         return []
-    return [Line(terms.worded(scope, phrase.wording, given), tuple(body), closed=True)]
+    said = terms.worded(scope, phrase.wording, given)
+    return [under(scope, said, flowing(scope.knowing(given), phrase.body, body))]
 
 
 def is_self_evident(phrase: Phrase) -> bool:
@@ -289,17 +389,19 @@ def is_spelt_out(scope: Scope, phrase: Phrase) -> bool:
 
 def has_own_words(scope: Scope, phrase: Phrase) -> bool:
     """Whether a phase's wording was written as a sentence, and is not just its name."""
-    if phrase.wording is None or phrase.title is None:
-        return phrase.wording is not None
-    text = phrase.wording.text
-    said = scope.speaker.version(text)
-    return said.written not in (scope.speaker.version(phrase.title.text).written, phrase.name)
+    if phrase.wording is None:
+        return False
+    said = scope.speaker.version(phrase.wording.text)
+    if phrase.title is None:
+        return not _is_its_name(said.written, phrase) or phrase.name.startswith("{")
+    title = scope.speaker.version(phrase.title.text).written
+    return said.written != title and not _is_its_name(said.written, phrase)
 
 
 def phase_name(scope: Scope, phase: Phrase) -> Name:
     """ "The turn", for a phase that is titled "A turn"."""
     name = scope.speaker.name(phase)
-    if scope.speaker.language.article(plain(name.plain)) and not name.form:
+    if _as_noun(scope, phase) and not name.form:
         return fixed(scope.speaker.noun(name.one, name.gender).the)
     return fixed(scope.say("quoted", x=name))
 

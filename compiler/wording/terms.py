@@ -10,7 +10,7 @@ from attrs import evolve
 
 from rulewright.compiler.wording import clauses, groups
 from rulewright.compiler.wording.filling import Name, Parts, fill, fixed
-from rulewright.compiler.wording.runs import Runs, plain
+from rulewright.compiler.wording.runs import Runs, merged, plain
 from rulewright.compiler.wording.scope import LETTERS, Scope, definite, kind_of, plural, substituted
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.constants import spoken
@@ -70,10 +70,17 @@ def _literal(scope: Scope, literal: x.Literal) -> Name:
     if thing is scope.card and thing.kind.is_a(scope.writer.program.standard["card"]):
         return fixed(scope.say("this_card"), gender="feminine")
     scope.writer.named.add(thing)
-    furniture = (scope.writer.program.standard[kind] for kind in ("die", "board"))
+    furniture = (scope.writer.program.standard[kind] for kind in ("die", "board", "player"))
     if thing.kind.holding or any(thing.kind.is_a(kind) for kind in furniture):
         return definite(name)
     return name
+
+
+def piece(scope: Scope, expression: x.Expression) -> Name:
+    """As `term`, for a sentence of our own: there a card that is named takes its article."""
+    name, thing = term(scope, expression), scope.thing(expression)
+    is_card = thing and not thing.parent and thing.kind.is_a(scope.writer.program.standard["card"])
+    return definite(name) if is_card else name
 
 
 def field_name(scope: Scope, field: Field) -> Name:
@@ -144,7 +151,7 @@ def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
 
 def is_figure(name: Name) -> bool:
     """Whether a number can stand before a noun, as `3` and `X` can."""
-    return name.numeric or plain(name.plain) in LETTERS
+    return name.numeric or plain(name.plain) in (*LETTERS,)
 
 
 def as_number(name: Name) -> Name:
@@ -192,8 +199,19 @@ def worded(
     if stop:
         runs = (*runs[:-1], plain(runs[-1:])[:-1])
     for meaning, letter in lettered.items():
-        runs = scope.say("where", sentence=fixed(runs), letter=letter, x=fixed(meaning))
+        runs = _explained(scope, runs, letter, fixed(meaning))
     return (*runs, stop) if stop else runs
+
+
+def _explained(scope: Scope, runs: Runs, letter: Name, meaning: Name) -> Runs:
+    """At the end of a sentence, "X coins" can become "coins equal to the price"."""
+    mark = rf"\b{plain(letter.plain)}\b"
+    ending = re.search(rf"(?<= ){mark} (\w+)$", runs[-1]) if isinstance(runs[-1], str) else None
+    if ending is None or len(re.findall(mark, plain(runs))) > 1:
+        return scope.say("where", sentence=fixed(runs), letter=letter, x=meaning)
+    said = scope.speaker.phrase("names.worked_amount", noun=ending[1], n=meaning)
+    before = (*runs[:-1], ending.string[: ending.start()])
+    return merged(scope.speaker.language.join(before, said))
 
 
 def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts:

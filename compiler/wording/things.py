@@ -64,11 +64,15 @@ def icon_of(writer: Writer, entity: Entity) -> Icon | None:
 
 
 def thing_text(writer: Writer, thing: Thing) -> ThingText:
-    """As the thing begins the game. A field with no title is book-keeping, and is left out."""
+    """As the thing begins the game. A field that is book-keeping is left out."""
     speaker, scope = writer.speaker, evolve(writer.scope(), card=thing)
     fields = [field for field in thing.kind.all_fields() if not hints.mark(field, "nothing")]
     texts = (field.initial(thing.id) for field in fields if field.type == TEXT and not field.axis)
-    shown = [f for f in fields if f.title and f.type != TEXT and f.home.module != STANDARD]
+    shown = [
+        field
+        for field in fields
+        if writer.is_for_players(field) and field.type != TEXT and field.home.module != STANDARD
+    ]
     inner = [part for part in thing.parts if _is_written_on(writer, part)]
     rules = _rules(scope, thing)
     for part in inner:

@@ -30,8 +30,8 @@
     style == "emphasis"
   ) { emph(run.text) } else if style == "code" {
     text(font: "DejaVu Sans Mono", size: 0.8em, run.text)
-  } else if style == "link" {
-    link(label(run.target), run.text)
+  } else if style in ("link", "title") {
+    link(label(run.target), if style == "title" { emph(run.text) } else { run.text })
     let later = items.slice(place + 1).map(other => other.at("target", default: none))
     let icons = items.slice(place + 1).position(other => "icon" not in other)
     if pages and run.target not in later and icons in (0, none) { page-of(run.target) }
@@ -65,20 +65,32 @@
 #let table-of(part) = {
   let count = part.rows.at(0).len()
   let column(place) = part.rows.map(row => row.at(place))
-  let length(place) = calc.max(..column(place).map(cell => cell.map(run => if "icon" in run { 2 } else { run.text.len() }).sum(default: 0)))
-  let longest = range(count).sorted(key: length).last()
+  let letters(cell) = cell.map(run => if "icon" in run { "__" } else { run.text }).sum(default: "")
+  let length(place) = calc.max(..column(place).map(cell => letters(cell).split("\n")).flatten().map(line => line.clusters().len()))
   let headed = part.head.len() > 0
+  let figures = range(count).map(place => count > 1 and column(place).all(is-figure))
+  // The columns of words share what room the figures leave, each by its length.
+  let wordy = range(count).filter(place => not figures.at(place))
+  let longest = wordy.sorted(key: length).at(-1, default: 0)
+  let paired = count == 4 and not headed and wordy == (1, 3)
+  let width(place) = if place == longest or (place in wordy and (paired or length(place) > 22)) {
+    if paired { 1fr } else { calc.sqrt(length(place) + 1) * 1fr }
+  } else { auto }
   set par(justify: false)
-  set text(size: if count > 4 { 0.85em } else { 0.95em }, hyphenate: count > 3)
+  set text(size: if count > 4 { 0.85em } else { 0.95em })
   table(
-    columns: range(count).map(place => if place == longest or length(place) > 22 or (count == 4 and not headed and calc.odd(place)) { calc.sqrt(length(place) + 1) * 1fr } else { auto }),
-    align: (x, _) => if column(x).all(is-figure) { center } else { left },
-    inset: (x: 0.35em, y: 0.42em),
+    columns: range(count).map(width),
+    align: (x, _) => if not figures.at(x) { left } else if x == 0 and count < 4 and not headed { right } else { center },
+    inset: (x: if count > 5 { 0.28em } else { 0.4em }, y: 0.4em),
     stroke: (_, y) => (bottom: if headed and y == 0 { 0.6pt + accent } else { 0.3pt + rule }),
     ..if headed { (table.header(..part.head.map(cell => table.cell(align: bottom, text(fill: accent, weight: "bold", size: 0.9em, runs(cell))))),) },
-    ..part.rows.map(row => row.map(cell => table.cell(breakable: false, runs(cell)))).flatten(),
+    ..part.rows.map(row => row.map(cell => table.cell(breakable: letters(cell).len() > 400, runs(cell)))).flatten(),
   )
 }
+
+#let letters-in(part) = if type(part) == array { part.map(letters-in).sum(default: 0) } else if type(part) != dictionary {
+  0
+} else if "text" in part { part.text.len() } else { letters-in(part.values()) }
 
 #let anchor(part) = if part.anchor != "" [#metadata(none)#label(part.anchor)]
 #let titled(part) = {
@@ -86,21 +98,23 @@
   runs(part.title)
 }
 
-#let blocks(parts, gap: 0.6em, pages: false) = for part in parts {
+#let blocks(parts, gap: 0.6em, pages: false) = for (place, part) in parts.enumerate() {
+  // A sentence that opens a list stays with it.
+  let opens(place) = parts.at(place + 1, default: (type: none)).type == "steps"
   let inner(parts) = blocks(parts, gap: gap, pages: pages)
   if part.type == "paragraph" {
     let body = runs(part.runs, pages: pages)
-    par(if part.style == "story" { emph(body) } else if part.style == "note" {
+    block(sticky: opens(place), par(if part.style == "story" { emph(body) } else if part.style == "note" {
       text(size: 0.9em, body)
-    } else { body })
+    } else { body }))
   } else if part.type == "steps" {
-    lines(part.lines, gap: gap, pages: pages)
+    block(above: gap * 1.2, below: gap * 1.5, lines(part.lines, gap: gap, pages: pages))
   } else if part.type == "table" {
-    table-of(part)
+    block(above: gap * 1.4, below: gap * 1.6, breakable: part.rows.len() > 8 or part.rows.any(row => row.any(cell => cell.any(run => run.text.len() > 200))), table-of(part))
   } else if part.type == "figure" and part.width != none {
     block(width: 100%, breakable: false, above: 1em, below: 1em, align(center, {
       layout(room => {
-        let wide = image(part.image, width: room.width * part.width)
+        let wide = image(part.image, width: calc.min(room.width, 84mm) * part.width)
         if measure(wide).height > 21cm { image(part.image, height: 21cm) } else { wide }
       })
       if part.caption.len() > 0 { text(size: 0.88em, emph(runs(part.caption))) }
@@ -111,11 +125,10 @@
   } else if part.title.len() == 0 {
     block(above: gap * 1.5, below: gap * 1.3, anchor(part) + inner(part.blocks))
   } else if part.style == "section" {
-    anchor(part)
-    heading(level: 2, titled(part))
+    [#heading(level: 2, titled(part))#if part.anchor != "" { label(part.anchor) }]
     inner(part.blocks)
   } else if part.style == "box" {
-    block(fill: tint, width: 100%, inset: 0.8em, radius: 2pt, above: 1em, below: 1em, breakable: part.blocks.len() > 3, {
+    block(fill: tint, width: 100%, inset: 0.8em, radius: 2pt, above: 1em, below: 1em, breakable: letters-in(part) > 900, {
       block(sticky: true, below: gap, text(fill: accent, strong(anchor(part) + titled(part))))
       inner(part.blocks)
     })
@@ -123,7 +136,8 @@
     let title = strong(anchor(part) + titled(part))
     let first = part.blocks.at(0, default: (type: none))
     if first.type == "paragraph" {
-      block(above: gap * 1.6, below: gap * 1.3, par[#title #runs(first.runs, pages: pages)])
+      let listing = part.blocks.at(1, default: (type: none)).type == "steps"
+      block(above: gap * 1.6, below: gap * 1.3, sticky: listing, par[#title #runs(first.runs, pages: pages)])
       inner(part.blocks.slice(1))
     } else {
       block(above: gap * 1.6, below: gap, sticky: true, title)

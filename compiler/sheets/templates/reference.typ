@@ -5,7 +5,7 @@
 #let (width, height) = data.page.map(side => side * 1mm)
 #let smallest = data.smallest * 1pt
 #set text(hyphenate: false)
-#set par(leading: 0.48em, spacing: 0.6em)
+#set par(leading: 0.48em, spacing: 0.65em)
 #show heading: it => block(above: 0.9em, below: 0.45em, sticky: true, text(
   font: data.theme.heading,
   fill: accent,
@@ -14,49 +14,74 @@
 ))
 
 #let band(face) = text(font: data.theme.heading, weight: "semibold", fill: accent, smallcaps(runs(face.title)))
-#let body(face) = {
-  if face.icon != none {
-    let side = calc.min(width * 0.5, height * 0.28)
-    block(width: 100%, inset: (y: 0.8em), align(center, image(face.icon.icon, height: side, width: side, fit: "contain")))
+#let sizes-from(largest) = range(int((largest - smallest) / 0.25pt) + 1).map(step => largest - step * 0.25pt)
+
+#let words(part) = if type(part) == array { part.map(words).flatten() } else if type(part) != dictionary or "icon" in part and "text" in part {
+  ()
+} else if "text" in part { part.text.split(regex("[ \\n-]")) } else { words(part.values()) }
+
+// The width of the widest word that cannot be broken, for each point of the type's size.
+#let widest(part) = calc.max(0, ..words(part).filter(word => word.len() > 8 and word.clusters().len() < 26).dedup().map(
+  word => measure(text(size: 10pt, strong(word))).width / 10pt,
+))
+
+#let card(face, number) = {
+  let (edge, top, bottom) = (4.5mm, 14mm, 7.5mm)
+  let room = (width: width - 2 * edge, height: height - top - bottom)
+  let unfit = [#metadata(number) <unfit>]
+  let title-size() = sizes-from(14pt).find(size => {
+    let said = text(size: size, par(leading: 0.2em, band(face)))
+    let lines = if size > 9pt { measure(said).width <= room.width } else { true }
+    lines and widest(face.title) * size * 1.15 <= room.width and measure(block(width: room.width, said)).height <= 6.5mm
+  })
+  set page(
+    width: width,
+    height: height,
+    margin: (x: edge, top: top, bottom: bottom),
+    fill: if paper != white { paper },
+    background: context {
+      place(std.top, block(
+        width: 100%,
+        height: top - 3mm,
+        fill: tint,
+        stroke: (bottom: 0.8pt + accent),
+        inset: (x: edge, top: 3mm, bottom: 1mm),
+        align(horizon + center, text(size: (title-size(), smallest).find(size => size != none), par(leading: 0.2em, band(face)))),
+      ))
+      let name = text(size: 6pt, fill: accent, smallcaps(runs(data.title)))
+      if measure(name).width <= room.width { place(std.bottom + center, dy: -3.6mm, name) }
+    },
+  )
+  context {
+    let words(size) = text(size: size, {
+      show table: set text(size: 1.12em) if face.icon != none
+      blocks(face.blocks, gap: 0.55em)
+    })
+    let tall(size) = measure(block(width: room.width, words(size))).height
+    let wide = widest(face.blocks)
+    let sizes = sizes-from(11pt).filter(size => (wide + 2) * size <= room.width)
+    // What is too long for one card runs on to the next, where a break may waste a few lines.
+    let cards = calc.max(1, calc.ceil(tall(smallest) / room.height))
+    let least = if face.icon != none and cards == 1 { room.height * 0.25 } else { 0pt }
+    let fits(spare) = size => tall(size) + spare <= room.height * if cards == 1 { 1 } else { cards * 0.9 }
+    let size = (sizes.find(fits(least)), sizes.find(fits(0pt)), smallest).find(size => size != none)
+    if sizes == () or title-size() == none or cards > data.most.at(number) { unfit }
+    // A thing's picture takes the room that its text leaves.
+    let side = calc.min(room.width * 0.8, (room.height - tall(size)) * 0.78)
+    if face.icon != none and side > 6mm {
+      block(width: 100%, height: calc.min(side * 1.25, room.height - tall(size)), below: 0pt, align(center + horizon, image(
+        face.icon.icon,
+        height: side,
+        width: side,
+        fit: "contain",
+      )))
+    }
+    block(above: 0pt, words(size))
   }
-  show table: set text(size: 1.15em) if face.icon != none
-  blocks(face.blocks, gap: 0.55em)
 }
 
 #if data.cards {
-  let (edge, top, bottom) = (4.5mm, 14mm, 7mm)
-  let room = (width: width - 2 * edge, height: height - top - bottom)
-  for face in data.sections {
-    set page(
-      width: width,
-      height: height,
-      margin: (x: edge, top: top, bottom: bottom),
-      fill: if paper != white { paper },
-      background: context {
-        let natural = measure(text(size: 14pt, band(face))).width
-        let size = calc.max(smallest, 14pt * calc.min(1, room.width / natural * 0.98))
-        place(std.top, block(
-          width: 100%,
-          height: top - 3mm,
-          fill: tint,
-          stroke: (bottom: 0.8pt + accent),
-          inset: (x: edge, bottom: 2.6mm),
-          align(std.bottom + center, text(size: size, band(face))),
-        ))
-        place(std.bottom + center, dy: -3.4mm, text(size: 6pt, fill: accent, smallcaps(runs(data.title))))
-      },
-    )
-    // What does not fit at the smallest size runs on to another card, in a size that reads well.
-    context {
-      let tall(size) = measure(block(width: room.width, text(size: size, body(face)))).height
-      let sizes = range(0, 19).map(step => smallest + step * 0.25pt).rev()
-      let cards = calc.ceil(tall(smallest) / room.height)
-      let fits(size) = tall(size) <= room.height * if cards <= 1 { 1 } else { cards * 0.93 }
-      let size = sizes.find(fits)
-      set text(size: if size == none { smallest } else { size })
-      body(face)
-    }
-  }
+  for (number, face) in data.sections.enumerate() { card(face, number) }
 } else {
   set page(width: width, height: height, margin: 13mm, columns: 2, fill: if paper != white { paper })
   set columns(gutter: 7mm)
@@ -70,9 +95,8 @@
   place(top, scope: "parent", float: true, clearance: 5mm, text(font: data.theme.heading, size: 18pt, weight: "semibold", fill: accent, runs(data.title)))
   context {
     let tall(size) = measure(block(width: (width - 33mm) / 2, text(size: size, all))).height
-    let sizes = range(0, 9).map(step => smallest + step * 0.5pt).rev()
-    let fitting = sizes.filter(size => tall(size) <= (height - 40mm) * 1.88)
-    set text(size: fitting.at(0, default: 9pt))
+    let fitting = sizes-from(11.5pt).find(size => tall(size) <= (height - 40mm) * 1.85)
+    set text(size: if fitting == none { 9pt } else { fitting })
     all
   }
 }
