@@ -18,12 +18,13 @@ from rulewright.compiler.decks.faces import (
     Token,
 )
 from rulewright.compiler.decks.hints import MOST_PIPS
+from rulewright.compiler.decks.references import is_numbered
 from rulewright.compiler.decks.studio import Studio, icon, kind_of, letter
 from rulewright.compiler.decks.style import Style, container, has, things_in
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain
-from rulewright.compiler.wording.things import Stat, thing_text
+from rulewright.compiler.wording.things import Stat
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.types import NumberType
 
@@ -78,7 +79,7 @@ def _frame(studio: Studio, bearer: Thing | Kind) -> Front:
 
 
 def _full(studio: Studio, thing: Thing, number: int) -> Front:
-    style, text, whole = studio.style(thing), thing_text(studio.writer, thing), container(thing)
+    style, text, whole = studio.style(thing), studio.text(thing), container(thing)
     said = {*style.hidden, *(field.name for field in (style.suit, style.rank) if field)}
     stats = [stat for stat in text.stats if stat.field.name not in said]
     numbers = [stat for stat in stats if isinstance(stat.field.type, NumberType)]
@@ -106,15 +107,12 @@ def _full(studio: Studio, thing: Thing, number: int) -> Front:
 
 def _reference(studio: Studio, thing: Thing) -> Runs:
     """Its number, if that is what its back calls it."""
-    back = thing.back or thing.kind.back
-    parts = back.text.versions[0].parts if back else ()
-    numbered = any(not isinstance(part, str) and part.form == "reference" for part in parts)
-    return (str(studio.speaker.number(thing)),) if numbered else ()
+    return (str(studio.speaker.number(thing)),) if is_numbered(thing) else ()
 
 
 def _picture(studio: Studio, thing: Thing) -> Picture | None:
     if slices := studio.panorama(thing):
-        return next(iter(slices.values()))
+        return Picture(next(iter(slices.values())).image)
     own = next((b.picture for b in (thing, *thing.kind.lineage()) if b.picture), None)
     whole = container(thing)
     return studio.picture(own) or (studio.panorama(whole).get(thing) if whole else None)

@@ -82,21 +82,21 @@ def impose(cards: Sequence[Card], paper: Size, press: Press) -> list[Page]:
     by_size = sorted(cards, key=lambda card: sizes.index(card.front.size))
     pages: list[Page] = []
     for size, alike in groupby(by_size, key=lambda card: card.front.size):
-        grid = _grid(size, paper, press)
         copies = [card for card in alike for _ in range(card.copies)]
+        grid = _grid(size, len(copies), paper, press)
         for start in range(0, len(copies), grid.count):
             sheet = pages[-1].sheet + 1 if pages else 1
             pages += _sheet(copies[start : start + grid.count], grid, sheet, press)
     return pages
 
 
-def _grid(card: Size, paper: Size, press: Press) -> _Grid:
-    """Of those that `press` allows, the first that holds the most."""
+def _grid(card: Size, count: int, paper: Size, press: Press) -> _Grid:
+    """Of those that `press` allows, the first that holds all the cards, or else the most."""
     papers = {"portrait": paper, "landscape": (paper[1], paper[0])}
     ways = [papers[press.orientation]] if press.orientation else list(papers.values())
     bleeds = [USUAL_BLEED, 0] if press.bleed is None else [press.bleed]
     grids = [_Grid(way, card, bleed, press.fold) for way in ways for bleed in bleeds]
-    best = max(grids, key=lambda grid: grid.count)
+    best = max(grids, key=lambda grid: min(grid.count, count))
     if not best.count:
         what = f"a card of {card[0]:g} by {card[1]:g} mm"
         what += f" with {press.bleed:g} mm of bleed" if press.bleed else ""

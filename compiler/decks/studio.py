@@ -9,6 +9,7 @@ from attrs import evolve
 
 from rulewright.compiler.decks.faces import Mark, Picture
 from rulewright.compiler.decks.press import Size
+from rulewright.compiler.decks.references import References, is_numbered
 from rulewright.compiler.decks.scenery import landscape
 from rulewright.compiler.decks.style import (
     SMALLEST_TYPE,
@@ -23,8 +24,8 @@ from rulewright.compiler.decks.style import (
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.runs import Icon, Runs
-from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
+from rulewright.compiler.wording.things import ThingText
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import YesNoType
@@ -37,7 +38,6 @@ class Studio:
     def __init__(self, speaker: Speaker, theme: Theme, size: Size | None, save_ink: bool) -> None:
         self.speaker, self.theme, self.save_ink = speaker, theme, save_ink
         self.program = speaker.program
-        self.writer = Writer(speaker)
         self._styles = Styles(self.program, size)
         self._known: dict[Thing | Kind, Style] = {}
         self._packs: dict[Kind, int] = {}
@@ -111,6 +111,16 @@ class Studio:
                 for place, part in enumerate(parts):
                     self._slices[whole][part] = Picture(image, place, len(parts))
         return self._slices[whole]
+
+    def text(self, thing: Thing) -> ThingText:
+        return self._references.text(thing)
+
+    @cached_property
+    def _references(self) -> References:
+        things = (t for t in self.program.things if t and not self.is_card(t.kind))
+        return References(
+            self.speaker, [t for t in things if is_numbered(t) and self.is_printed(t)]
+        )
 
     def words(self, text: Text) -> Runs:
         return self.speaker.language.spaced(self.speaker.fill(text, ()))

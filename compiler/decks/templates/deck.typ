@@ -99,7 +99,9 @@
   if given.type == "lone" {
     let (face, bleed) = (data.faces.at(given.face), given.bleed * 1mm)
     let (width, height) = sides(face)
-    page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, place(drawn(face, bleed)))
+    // A picture has whole pixels, so it may be a little larger than its page.
+    let painted = at(-0.3mm, -0.3mm, drawn(face, bleed + 0.3mm))
+    page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, painted)
   } else {
     let (width, height) = millimetres(given.size)
     page(width: width, height: height, margin: if given.type == "packing" { 22mm } else { 0mm }, {

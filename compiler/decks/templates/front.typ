@@ -165,6 +165,7 @@
     calc.min(left-over - calc.min(gap * 0.4, left-over * 0.05), height * 0.6)
   }
   let (top, known) = (y, heights(size))
+  let slack = if picture > 0mm and flowing.last() != "picture" { (left-over - picture) / 2 } else { 0mm }
   for (place, name) in flowing.enumerate() {
     let start = if place == 0 { lead } else { 0mm }
     if place in after-text { top += gap }
@@ -174,7 +175,7 @@
       top += start + title.height + 2 * pad
     } else if name == "picture" {
       if picture > 0mm { picture-in(face, c, bleed, x, top, wide, picture - if texts == () { 1.5mm } else { 0mm }) }
-      top += picture
+      top += picture + slack
     } else {
       at(room.x, top + start + gap, block(width: room.width, text(size: size, parts.at(name))))
       top += start + gap + known.at(name)

@@ -38,7 +38,7 @@
   let index = if letters.len() > 2 {
     stack(spacing: 1 * unit, ..letters.map(letter => titling(size: 4.4 * unit, weight: "bold", upper(letter))))
   } else { box(width: 2 * column, titling(size: 7.6 * unit, weight: "bold", tracking: -0.06em, runs(face.index))) }
-  let corner = align(center, stack(spacing: 1.4 * unit, index, ..face.suits.map(suit => pip(suit, 5.4 * unit))))
+  let corner = align(center, stack(spacing: 1.4 * unit, pad(bottom: 0.6 * unit, index), ..face.suits.map(suit => pip(suit, 5.4 * unit))))
   if measure(corner).height > height - 2 * edge { overflow(face, smallest) }
   both-ways(at(edge - column / 2, edge + 1.2 * unit, box(width: 2 * column, corner)))
 
