@@ -23,9 +23,7 @@ class References:
     """The name of each of `things` is followed by what its back says, in rules but not in story."""
 
     def __init__(self, speaker: Speaker, things: Iterable[Thing]) -> None:
-        backs = {
-            thing: speaker.text(speaker.back(thing)).replace(" ", "\u00a0") for thing in things
-        }
+        backs = {t: speaker.text(speaker.back(t)).replace(" ", "\u00a0") for t in things}
         pointers = {thing: Styled(f" ({back})", "emphasis") for thing, back in backs.items()}
         self._pointers = set(pointers.values())
         self._speaker = speaker

@@ -7,11 +7,12 @@ import re
 from collections.abc import Container
 from functools import cache
 from pathlib import Path
+from typing import Literal
 
 from attrs import astuple, frozen
 from PIL import Image, ImageOps
 
-from rulewright.compiler.decks.faces import Face
+from rulewright.compiler.decks.faces import Face, PlayingCard, Token
 from rulewright.compiler.decks.press import Size
 from rulewright.compiler.decks.printing import Deck
 from rulewright.dsl.compiling import Compiled
@@ -31,6 +32,7 @@ class Sides:
     front: str
     back: str
     size: Size
+    form: Literal["card", "playing", "token"]
 
 
 @frozen
@@ -42,8 +44,10 @@ class Shown:
     warnings: tuple[Diagnostic, ...]
 
 
-def shown(game: Compiled, language: str | None = None, known: Container[str] = ()) -> Shown:
-    """Faces whose keys are `known` are neither drawn nor fitted again. Raises as `Deck` does."""
+def shown(
+    game: Compiled, language: str | None = None, known: Container[str] = (), most: int | None = None
+) -> Shown:
+    """Draws the first `most` faces whose keys are not `known`. Raises as `Deck` does."""
     deck = Deck(game, language)
     cards = [card for card in deck.cards if card.things]
     stamp, shrunk = cache(_stamp), cache(_shrunk)
@@ -54,18 +58,24 @@ def shown(game: Compiled, language: str | None = None, known: Container[str] = (
         return hashlib.sha256(f"{look} {face!r} {files}".encode()).hexdigest()[:16]
 
     keys = {face: key(face) for face in dict.fromkeys(f for c in cards for f in (c.front, c.back))}
-    wanted = [face for face in keys if keys[face] not in known]
+    wanted = [face for face in keys if keys[face] not in known][:most]
     overflows: list[Diagnostic] = []
     faces = {
         keys[face]: _PHOTOGRAPH.sub(lambda found: shrunk(found[0], found[1]), svg.decode())
         for face, svg in zip(wanted, deck.drawn(wanted, "svg", overflows=overflows), strict=True)
     }
     sides = {
-        thing: Sides(keys[card.front], keys[card.back], card.front.size)
+        thing: Sides(keys[card.front], keys[card.back], card.front.size, _form(card.front))
         for card in cards
         for thing in card.things
     }
     return Shown(sides, faces, (*overflows, *deck.warnings))
+
+
+def _form(face: Face) -> Literal["card", "playing", "token"]:
+    if isinstance(face, Token):
+        return "token"
+    return "playing" if isinstance(face, PlayingCard) else "card"
 
 
 def _files(value: object) -> list[Path]:

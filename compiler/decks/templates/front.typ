@@ -142,7 +142,7 @@
   wash(bled(face, bleed, 0mm, 0mm, width, height), c.paper)
   if is-placed("picture") { picture-in(face, c, bleed, ..placed("picture")) }
 
-  let (gap, pad) = (largest * 0.7, largest * 0.6)
+  let (gap, pad) = (largest * 0.8, largest * 0.6)
   let title = if "title" in flowing { title-of(face, c, room.width, height * 0.24, largest, smallest) }
   let texts = flowing.filter(name => name in parts)
   let word = calc.max(0, ..texts.map(name => least-width(face, name)))

@@ -51,7 +51,7 @@
 #let pictured(face, picture, area, bleed) = {
   let (width, height) = sides(face)
   let whole = if picture.count == 1 { area } else {
-    let top = calc.min(area.y, area.y + (area.height - height) * 0.5 - bleed)
+    let top = calc.min(area.y, area.y + (area.height - height) * 0.44 - bleed)
     (x: -picture.slice * width - bleed, y: top, width: picture.count * width + 2 * bleed, height: height + 2 * bleed)
   }
   let drawn = image(picture.image, width: whole.width, height: whole.height, fit: "cover")
