@@ -1,14 +1,11 @@
 """Balance figures: plain values, which name nothing of the compiler's own."""
 
 from collections.abc import Mapping
-from math import sqrt
-from statistics import NormalDist
 
 from attrs import frozen
 
+from rulewright.compiler.intervals import of_share
 from rulewright.dsl.diagnostics import Diagnostic
-
-Z = NormalDist().inv_cdf(0.975)
 
 
 @frozen
@@ -24,18 +21,11 @@ class Rate:
 
     @property
     def low(self) -> float:
-        return _least(self.count, self.games)
+        return of_share(self.count, self.games)[0] if self.games else 0.0
 
     @property
     def high(self) -> float:
-        return 1 - _least(self.games - self.count, self.games)
-
-
-def _least(count: int, games: int) -> float:
-    if not count:
-        return 0.0
-    spread = Z * sqrt(count * (games - count) / games + Z * Z / 4)
-    return (count + Z * Z / 2 - spread) / (games + Z * Z)
+        return of_share(self.count, self.games)[1] if self.games else 1.0
 
 
 @frozen

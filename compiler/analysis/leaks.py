@@ -105,8 +105,7 @@ class _Flow:
                 case s.Choice():
                     self._choice(step, here, within)
                 case s.PickAtRandom():
-                    picked = Cover.SECRET if step.secret else self._of(step.source, here)
-                    self._name(step.local, max(picked, Cover.BACK), here)
+                    self._name(step.local, Cover.SECRET if step.secret else Cover.BACK, here)
                 case s.Draw(local=x.Local() as local):
                     self._name(local, Cover.BACK, here)
                     if not self._covers(step.destination):

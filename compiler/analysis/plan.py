@@ -8,6 +8,7 @@ from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import Variable
 from rulewright.compiler.graph.walk import expressions_of, walk
+from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ListType, ThingType
 
 
@@ -51,10 +52,14 @@ class Local:
 
 @frozen
 class Offer:
-    """An option: its place among those that were `written`, and which of its picks are things."""
+    """An option: its place among those that were `written`, and which of its picks are things.
+
+    Those that are `placed` are picked out of a zone, so all can see where they lie.
+    """
 
     written: int
     things: list[bool]
+    placed: list[bool]
 
 
 @frozen
@@ -132,10 +137,30 @@ def _frame(secrets: Secrets, node: n.Choose | n.Call) -> Frame:
     options = node.options if isinstance(node, n.Choose) else ()
     written = [id(option.written) for option in options]
     offers = [
-        Offer(written.index(id(one.written)), [isinstance(v.type, ThingType) for v, _ in one.picks])
+        Offer(
+            written.index(id(one.written)),
+            [isinstance(variable.type, ThingType) for variable, _ in one.picks],
+            [_is_from_zones(source) for _, source in one.written.picks],
+        )
         for one in options
     ]
     return Frame(rule.link, list(node.live), hidden, pointers, offers)
+
+
+def _is_from_zones(source: x.Expression) -> bool:
+    match source:
+        case x.Filter(source=inner) | x.Slice(source=inner) | x.Item(source=inner):
+            return _is_from_zones(inner)
+        case x.Mapped(item=x.LocalValue(), source=inner) | x.Mapped(item=inner):
+            return _is_from_zones(inner)
+        case x.Listed():
+            return all(map(_is_from_zones, source.items))
+        case x.IfElse():
+            return _is_from_zones(source.then) and _is_from_zones(source.otherwise)
+        case x.Use(phrase=phrase) if phrase.expression:
+            return _is_from_zones(phrase.expression)
+        case _:
+            return isinstance(source, x.Contents)
 
 
 def _is_read(graph: Graph, variable: Variable, start: n.Node) -> bool:

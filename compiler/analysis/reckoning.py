@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import sqrt
 
 import numpy as np
 
@@ -16,12 +15,12 @@ from rulewright.compiler.analysis.figures import (
     Outcome,
     Rate,
     RuleUse,
-    Z,
 )
 from rulewright.compiler.analysis.tallies import Tally
 from rulewright.compiler.graph.dice import Dice
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.intervals import of_mean
 from rulewright.compiler.lowering.routines import name_of
 from rulewright.compiler.lowering.survey import Routine, steps_in
 from rulewright.compiler.playing.faults import fault_diagnostic
@@ -79,11 +78,9 @@ def _length(counts: Counter[int]) -> Length | None:
     lengths = sorted(counts)
     so_far = np.cumsum([counts[length] for length in lengths])
     total, squares = (sum(length**power * n for length, n in counts.items()) for power in (1, 2))
-    mean = total / games
-    error = Z * sqrt((squares * games - total * total) / max(1, games - 1)) / games
     first, median, last = (lengths[np.searchsorted(so_far * 20, games * n)] for n in (1, 10, 19))
     ordered = {length: counts[length] for length in lengths}
-    low, high = max(0.0, mean - error), mean + error
+    mean, (low, high) = total / games, of_mean(total, squares, games)
     return Length(mean, low, high, lengths[0], median, lengths[-1], (first, last), ordered)
 
 

@@ -123,10 +123,10 @@ function searchBot(engine, plan) {
   function appearances(state, seats) {
     const unseen = unseenBy(state, seats);
     return engine.describe(state).choices.map(({ option, picks }) => {
-      const { written, things } = plan.frames[state[AT]].options[option];
+      const { written, things, placed } = plan.frames[state[AT]].options[option];
       const seen = picks.map((pick, i) => {
         const thing = things[i] && unseen.get(pick);
-        return thing ? [thing.look, thing.place && state[thing.place]] : pick;
+        return thing ? [thing.look, placed[i] && thing.place ? state[thing.place] : 0] : pick;
       });
       return JSON.stringify([written, seen]);
     });

@@ -59,13 +59,18 @@ class Searcher:
         frame = self.guesser.plan.frames[state[AT]]
         offers = dict(zip(map(id, node.options), frame.options, strict=True))
 
-        def appearance(pick: int, is_thing: bool) -> Hashable:
+        def appearance(pick: int, is_thing: bool, placed: bool) -> Hashable:
             if not is_thing or pick not in unseen:
                 return pick
-            return unseen[pick].look, state[unseen[pick].place] if unseen[pick].place else 0
+            return unseen[pick].look, state[unseen[pick].place] if placed and unseen[
+                pick
+            ].place else 0
 
         offered = ((offers[id(one.option)], one.picks) for one in self._machine.choices(state))
-        return [(offer.written, *map(appearance, picks, offer.things)) for offer, picks in offered]
+        return [
+            (offer.written, *map(appearance, picks, offer.things, offer.placed))
+            for offer, picks in offered
+        ]
 
 
 def _merits(found: Searched, appearances: Sequence[Hashable]) -> dict[Hashable, float]:
