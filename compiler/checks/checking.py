@@ -55,7 +55,7 @@ def check_game(
                 progress(f"reading the rules with {as_options(other)}")
                 outcomes[other] = elsewhere(other)
         return merged(main, outcomes)
-    others = other_setups(program, asked)
+    others = other_setups(program, asked, effort)
     with _meanwhile(elsewhere, others, jobs) as outcome_of:
         main = _examine(compiled, depth, progress)
         for other in reversed(others):

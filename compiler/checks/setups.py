@@ -9,18 +9,24 @@ from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program.game import Program, Variant
 from rulewright.dsl.program.truths import Setup
 
+MOST_SETUPS = 12
 
-def other_setups(program: Program, asked: Setup) -> list[Setup]:
-    """Each variant alone, and none, with each number of players; then the variants together."""
+
+def other_setups(program: Program, asked: Setup, effort: int = 1) -> list[Setup]:
+    """Each variant alone, and none, with each number of players; then the variants together.
+
+    Where that is too many, a variant meets the other numbers of players together with others.
+    """
+    usual, groups = len(program.players), combined(program, asked)
     counts = [asked.players] if asked.players else list(program.player_counts)
     alone = [] if asked.variants else [(variant.name,) for variant in program.variants]
-    setups = [
-        Setup(variants, count, asked.settings)
-        for variants in (asked.variants, *alone)
-        for count in counts
-        if (variants, count) != (asked.variants, len(program.players))
-    ]
-    return setups + combined(program, asked)
+    pairs = [(variants, count) for variants in (asked.variants, *alone) for count in counts]
+    if len(pairs) > MOST_SETUPS * effort:
+        grouped = {(name,) for group in groups for name in group.variants}
+        pairs = [(names, count) for names, count in pairs if count == usual or names not in grouped]
+        groups = [evolve(group, players=count) for group in groups for count in counts]
+    setups = [Setup(*pair, asked.settings) for pair in pairs if pair != (asked.variants, usual)]
+    return setups + groups
 
 
 def with_own_variants(program: Program, asked: Setup) -> list[Setup]:

@@ -1,8 +1,7 @@
 """Hypothesis makes each choice and throws each die on the interpreter, and shrinks what fails."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
@@ -10,10 +9,8 @@ from hypothesis import strategies as st
 from hypothesis.errors import Flaky
 
 from rulewright.compiler.checks.played.secrets import Secrets
-from rulewright.compiler.checks.played.trial import Moves, Trial
-from rulewright.compiler.graph.storage import AT, State
-
-Key = TypeVar("Key")
+from rulewright.compiler.checks.played.trial import Moves, Trial, keep_shorter
+from rulewright.compiler.graph.storage import AT, FAULT, FaultKind, State
 
 LONGEST_GAME = 120
 MORE_TO_SHRINK = 4
@@ -33,15 +30,17 @@ def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
     machine, made, limit = trial.machine, 0, budget
     breaches = [goal for goal in trial.goals if goal.sort == "breach"]
 
-    def failures(state: State, moves: Moves) -> Iterator[bool]:
+    def fails(state: State, moves: Moves) -> bool:
         status = machine.status(state)
         if status == "fault":
-            yield _keep(trial.faults, state[AT], moves)
-        for goal in breaches if status in ("choice", "ended") else ():
-            if machine.read(goal.condition, state):
-                yield _keep(trial.witnesses, goal, moves)
+            keep_shorter(trial.faults, state[AT], moves)
         if status == "choice":
             secrets.probe(state, lambda: moves)
+        watched = breaches if status in ("choice", "ended") else []
+        broken = [goal for goal in watched if machine.read(goal.condition, state)]
+        for goal in broken:
+            keep_shorter(trial.witnesses, goal, moves)
+        return status == "fault" or bool(broken)
 
     @seeded(seed)
     @settings(
@@ -57,9 +56,12 @@ def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
     @given(st.data())
     def play(data: st.DataObject) -> None:
         nonlocal made, limit
+        if made > limit:
+            raise _Spent
         trial.games += 1
-        state, moves = machine.start(), Moves()
-        while not list(failures(state, moves)):
+        made += 1
+        state, moves = trial.start[0].tolist(), Moves()
+        while not fails(state, moves):
             if (made := made + 1) > limit:
                 raise _Spent
             if len(moves) == LONGEST_GAME or machine.status(state) not in ("choice", "chance"):
@@ -72,18 +74,13 @@ def drive(trial: Trial, secrets: Secrets, seed: int, budget: int) -> None:
                 outcomes = machine.outcomes(state)
                 moves += (outcomes[_below(len(outcomes), lambda: data.draw(st.booleans()))],)
                 machine.settle(state, moves[-1])
-        limit = budget * (1 + MORE_TO_SHRINK)
+        # The interpreter takes long to see that a loop is endless: that is not shrunk here.
+        limit = 0 if state[FAULT] == FaultKind.ENDLESS_LOOP else budget * (1 + MORE_TO_SHRINK)
         raise _Failed
 
     # To Hypothesis, a game that is stopped half way looks like one that did not repeat itself.
     with suppress(_Failed, _Spent, Flaky):
         play()
-
-
-def _keep(shortest: dict[Key, Moves], key: Key, moves: Moves) -> bool:
-    if key not in shortest or len(moves) < len(shortest[key]):
-        shortest[key] = moves
-    return True
 
 
 def _below(limit: int, coin: Callable[[], bool]) -> int:

@@ -7,14 +7,14 @@ import numpy as np
 
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.trial import Moves, Trial
-from rulewright.compiler.graph.storage import State
+from rulewright.compiler.graph.storage import MOST_PASSES, FaultKind
 from rulewright.compiler.wasm.engine import Engine, seeded
 from rulewright.compiler.wasm.features import RANDOM
 from rulewright.compiler.wasm.results import States, Status, Words
 
 LONGEST_GAME = 3000
 MOST_AT_ONCE = 2000
-STRIDES = (1, 1, 1, 2, 3, 5, 7, 11, 13, 17, 23, 31, 43, 59, 83)
+LONGEST_GLIMPSED = 400
 
 
 def hunt(
@@ -34,6 +34,7 @@ def hunt(
         trial.games, games = trial.games + size, games + size
         # Even a game of no moves has to be set up, and that is work too.
         made += int(played.moves.sum()) + 10 * size
+        made += int((played.fault == FaultKind.ENDLESS_LOOP).sum()) * MOST_PASSES // 10
         wanted: dict[Goal | int | None, tuple[int, int]] = {}
         for column in np.flatnonzero((played.hits >= 0).any(axis=0) & trial.unmet()):
             hits = played.hits[:, column]
@@ -61,20 +62,22 @@ def hunt(
     return unfinished
 
 
-def glimpses(trial: Trial, seed: int, games: int) -> Iterator[tuple[State, Callable[[], Moves]]]:
+def glimpses(trial: Trial, seed: int, games: int) -> Iterator[tuple[States, Callable[[], Moves]]]:
     """Choices from all through some random games, each with a way to get the moves before it."""
     dice = seeded(seed, range(games))
-    states, rolled, made = trial.start, dice, 0
+    states, rolled = trial.start, dice
 
     def moves(game: int, length: int) -> Moves:
         return retrace(trial.engine, trial.start, dice[[game]], [length])[0]
 
-    for stride in STRIDES:
-        played = trial.engine.play(rolled, states, most_moves=stride, keep_states=True)
+    for made in range(1, LONGEST_GLIMPSED):
+        played = trial.engine.play(rolled, states, most_moves=1, keep_states=True)
         assert played.states is not None
-        states, rolled, made = played.states, played.dice, made + stride
+        states, rolled = played.states, played.dice
+        if (played.status > Status.CHANCE).all():
+            return
         for game in np.flatnonzero(played.status == Status.CHOICE).tolist():
-            yield states[game].tolist(), partial(moves, game, made)
+            yield states[game], partial(moves, game, made)
 
 
 def retrace(

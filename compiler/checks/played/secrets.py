@@ -16,6 +16,7 @@ from rulewright.compiler.interpreter import zones
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.playing.offers import picked
 from rulewright.compiler.playing.sight import back_of, mask_of, sight, veiled
+from rulewright.compiler.wasm.results import States
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.program.entities import Thing
 
@@ -48,12 +49,13 @@ class Secrets:
     def _speaker(self) -> Speaker:
         return Speaker(self.graph.program)
 
-    def probe(self, state: State, moves: Callable[[], Moves]) -> None:
+    def probe(self, met: State | States, moves: Callable[[], Moves]) -> None:
         """`moves` gives those that led to it."""
-        at = state[AT]
+        at = int(met[AT])
         self._visits[at] += 1
         if not self.any or at in self.leaks or not _is_due(self._visits[at]):
             return
+        state = list(map(int, met))
         seat = self.machine.seat(state)
         viewers = mask_of(seat) if seat else self.graph.everyone
         shown = None

@@ -1,6 +1,7 @@
 """One set-up on the fast back end, and every game of note that has been met in it so far."""
 
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,12 @@ from rulewright.compiler.wasm.results import Numbers, States, Status
 
 Moves = tuple[int, ...]
 Truths = NDArray[np.bool_]
+Key = TypeVar("Key")
+
+
+def keep_shorter(games: dict[Key, Moves], key: Key, moves: Moves) -> None:
+    if key not in games or len(moves) < len(games[key]):
+        games[key] = moves
 
 
 class Trial:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from rulewright.compiler.checks.naming import counted, listed, named
+from rulewright.compiler.checks.naming import listed, named
 from rulewright.compiler.checks.played.steps import steps_run
 from rulewright.compiler.checks.played.trial import Moves
 from rulewright.compiler.checks.proved.levels import Levels
@@ -21,7 +21,7 @@ from rulewright.dsl.program.types import NumberType
 
 MOST_GAINS = 12
 MOST_LOOKS = 300
-STATES_A_GAIN = 6000
+STATES_A_GAIN = 4000
 BATCH = 128
 SLACK = 6
 """How much of a clock one lap may cost and still be looked into."""
@@ -141,10 +141,11 @@ class FreeLoops:
         costs = [
             f"{-amount} {name}" for amount, name in zip(change, names, strict=True) if amount < 0
         ]
-        price = f"for nothing but {listed(costs)}" if costs else "and cost nothing"
+        price = f"for nothing but {listed(costs)}" if costs else "for nothing"
+        lap = "move" if length == 1 else f"{length} moves"
         message = (
-            f"{names[column]} can be had here again and again: the last {counted(length, 'move')}"
-            f" of this game can be repeated, to gain {change[column]} each time {price}"
-        ).replace(" and cost nothing", ", for nothing")
+            f"{names[column]} can be had here again and again: the last {lap} of this game"
+            f" can be repeated, to gain {change[column]} each time {price}"
+        )
         hint = "let it happen only once, or give it a price"
         return Diagnostic("free-loop", message, link.span, "note" if costs else "warning", hint)

@@ -25,16 +25,17 @@ class Levels:
             for slots, wanted in [lying[fact]]
             for slot in slots
         ]
-        self._slots, self._wanted, self._amounts = np.array(rows, np.intp).reshape(-1, 3).T
-        self._first = np.array(trial.graph.initial)[self._slots]
+        self._slots, wanted, amounts = np.array(rows, np.intp).reshape(-1, 3).T.copy()
+        first = np.array(trial.graph.initial)[self._slots]
+        self._compared = np.where(wanted, wanted, first).astype(np.int32)
+        self._wanted, self._amounts = wanted != 0, np.flatnonzero(amounts)
         self._starts = np.cumsum([0, *(len(lying[fact][0]) for fact in self.facts)])[:-1]
 
     def of(self, states: States) -> Numbers:
         if not self.facts:
             return np.zeros((len(states), 0), np.int32)
         values = states.take(self._slots, axis=1)
-        given = np.where(self._wanted, values == self._wanted, values != self._first)
-        levels: Numbers = np.add.reduceat(
-            np.where(self._amounts, values, given), self._starts, axis=1
-        )
+        given = ((values == self._compared) == self._wanted).astype(np.int32)
+        given[:, self._amounts] = values[:, self._amounts]
+        levels: Numbers = np.add.reduceat(given, self._starts, axis=1, dtype=np.int32)
         return levels

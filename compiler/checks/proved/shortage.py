@@ -103,12 +103,11 @@ def _goods(space: Space, fact: Fact, moves: Moves, pretence: Pretence) -> Diagno
     if not isinstance(fact.field.type, NumberType):
         message = f"{name} is taken away here, and is needed later"
         return Diagnostic("falls-short", message, takers[0].span) if takers else None
-    uses = list(
-        {k.span: k for k in takers or [k for k in met if k.verb == "needs"] or links}.values()
-    )
+    needs = [k for k in met if k.verb == "needs"] or [k for k in links if k.verb == "needs"]
+    uses = list({link.span: link for link in takers or needs}.values())
     if not uses:
         return None
-    related = [Related(link.span, f"{link.verb} {name} first") for link in uses[-3:-1]]
+    related = [Related(link.span, f"takes {name} first") for link in uses[-3:-1] if takers]
     related += [Related(k.span, f"gives {name}") for k in links if k.verb == "gives"][:3]
     message = f"there is too little {name} for this"
     message += f"; the way to it costs {price} in all" if price else ""

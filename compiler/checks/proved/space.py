@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from attrs import Factory, define, frozen
 
-from rulewright.compiler.checks.played.trial import Moves, Trial, Truths
+from rulewright.compiler.checks.played.trial import Moves, Trial, Truths, keep_shorter
 from rulewright.compiler.checks.proved.packing import Packing, slots_of
 from rulewright.compiler.checks.reach.parts import deciding, variables_in
 from rulewright.compiler.graph.storage import AT
@@ -77,7 +77,8 @@ class Space:
         self.essence = Packing(self.graph, slots_of(self.inert))
         self.room = effort * MOST_BYTES // (self.packing.length + 200)
         self.watchers: list[Callable[[Batch], None]] = []
-        self._unmet = trial.unmet()
+        self._unmet = np.ones(len(trial.goals), np.bool_)
+        self._faults: set[int] = set()
 
     def expand(
         self, tree: Tree, numbers: Sequence[int], states: States, pretence: Pretence | None = None
@@ -97,13 +98,15 @@ class Space:
         return batch
 
     def _note(self, batch: Batch) -> None:
+        """The first search goes nearest first, so what it meets may better a random game."""
         trial = self.trial
         for column in np.flatnonzero(batch.held.any(axis=0) & self._unmet):
             moves = batch.moves(int(batch.held[:, column].argmax()))
-            trial.witnesses.setdefault(trial.goals[column], moves)
+            keep_shorter(trial.witnesses, trial.goals[column], moves)
             self._unmet[column] = False
         for row in np.flatnonzero(batch.status == Status.FAULT).tolist():
-            if (at := int(batch.after[row, AT])) not in trial.faults:
-                trial.faults[at] = batch.moves(row)
+            if (at := int(batch.after[row, AT])) not in self._faults:
+                self._faults.add(at)
+                keep_shorter(trial.faults, at, batch.moves(row))
         for watch in self.watchers:
             watch(batch)

@@ -27,7 +27,7 @@ from rulewright.dsl.program.truths import Claim
 STATES_AT_FIRST = 10_000
 STATES_ELSEWHERE = 3000
 STATES_FOR_A_VICTORY = 300_000
-STATES_A_VISIT = 5000
+STATES_A_VISIT = 4000
 MOST_VISITS = 10
 STATES_FOR_THE_REST = 100_000
 MOVES_BY_BOTS = 30_000
@@ -76,7 +76,7 @@ class Prover:
         if self._own(self.open("ending", "reached", "wish")):
             progress("trying every move, for longer")
             is_vital = any(g.subject in self.trial.story.victories for g in self.open("ending"))
-            self._sweep(STATES_FOR_A_VICTORY if is_vital else STATES_FOR_THE_REST)
+            self._sweep(STATES_FOR_A_VICTORY if is_vital else STATES_FOR_THE_REST // 2)
         fatal, self.missed = self._misses().of_everything()
         findings = [Finding(found) for found in (*fatal, *self._vain_wishes())]
         if no_return and win in self.trial.witnesses:
@@ -129,7 +129,7 @@ class Prover:
         for goal in self.open() if self.swept.complete else ():
             if variables_in([goal.condition]).isdisjoint(self.space.inert):
                 every = counted(self.swept.states, "position")
-                self.impossible[goal] = f"it is so in none of the game's {every}"
+                self.impossible[goal] = f"all {every} of the game were tried"
 
     def _rest(self) -> None:
         trial, space, effort = self.trial, self.space, self.effort

@@ -20,7 +20,7 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.dsl.program.entities import Field, Thing
 
 STATES_TO_FIND = 50_000
-STATES_TO_BETTER = 20_000
+STATES_TO_BETTER = 6000
 MOVES_AT_RANDOM = 200_000
 
 

@@ -21,6 +21,7 @@ from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import AT, ENDING, WINNERS, Variable
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.source import Span
 
 Names = dict[Variable, Values]
 Transfer = Callable[[Names], None]
@@ -29,12 +30,16 @@ SHARES = 16
 
 
 class Reach:
-    """`names` has an entry for each node that may run: what its rule's names may stand for."""
+    """`names` has an entry for each node that may run: what its rule's names may stand for.
+
+    `offered` has the options that may be.
+    """
 
     def __init__(self, graph: Graph, state: Sequence[int], budget: int) -> None:
         self.graph = graph
         self.store = Store(graph, state)
         self.names: dict[n.NodeId, Names] = {}
+        self.offered: set[Span] = set()
         self._reading = Reading(self.store, budget)
         self._transfers: dict[n.NodeId, Transfer] = {}
         self._waiting: deque[n.NodeId] = deque()
@@ -307,6 +312,7 @@ class Reach:
             for _ in cases:
                 ways(lambda sure, times: rows.append([pick() for pick in picks]))
             if rows:
+                self.offered.add(option.written.span)
                 given = {name: [row[i] for row in rows] for i, (name, _) in enumerate(option.picks)}
                 self._go_with(option.next, names, given)
 

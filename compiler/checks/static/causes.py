@@ -6,11 +6,14 @@ from collections.abc import Iterator
 from attrs import evolve, frozen
 
 from rulewright.compiler.checks.naming import listed, named
+from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.reading import Fact
 from rulewright.dsl.diagnostics import Diagnostic, Related, did_you_mean
 from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.steps import Step
+from rulewright.dsl.program.walk import walk
 
 
 @frozen
@@ -104,8 +107,8 @@ def _ring(start: Entity, waits: dict[Entity, list[_Wait]]) -> list[_Wait]:
         path[start] = waits[start][0]
         start = path[start].on
     ring = list(path.values())[list(path).index(start) :]
-    needs = [(w.link.span, i) for i, w in enumerate(ring) if w.link and w.link.verb == "needs"]
-    first = min(needs)[1] if needs else 0
+    linked = [(w.link.verb != "needs", w.link.span, i) for i, w in enumerate(ring) if w.link]
+    first = min(linked)[2]
     return ring[first:] + ring[:first]
 
 
@@ -131,12 +134,16 @@ def _deadlock(live: Liveness, ring: list[_Wait]) -> Diagnostic:
             clauses.append(f"is {only}{verb} {how} {named(wait.on)}")
     links = [wait.link for wait in ring if wait.link]
     related = [
-        Related(k.span, f"{k.verb} {named(k.fact.subject)}")
+        Related(k.span, f"{_verb(live, k)} {named(k.fact.subject)}")
         for k in links[1:6]
         if isinstance(k.fact.subject, Entity)
     ]
     message = f"{named(ring[-1].on)} {', which '.join(clauses)}"
     return Diagnostic("deadlock", message, links[0].span, "warning", related=tuple(related))
+
+
+def _verb(live: Liveness, link: Link) -> str:
+    return "opens" if link.verb == "gives" and live.story.gates(link.fact.subject) else link.verb
 
 
 def _root(live: Liveness, entity: Entity) -> Diagnostic:
@@ -149,13 +156,19 @@ def _root(live: Liveness, entity: Entity) -> Diagnostic:
             message = f"{name} is `{flag.fact.field.name}`, and no rule ever changes that"
             return Diagnostic("never-opened", message, flag.span, "warning")
     if givers := [link for link in story.givers(entity) if link.span not in live.ran]:
+        for dead in dead_rules(live, set()):
+            if any(isinstance(p, Step) and p.span == givers[0].span for p in walk(dead.steps)):
+                related = Related(givers[0].span, f"{name} depends on this step")
+                message = f"{name} is out of reach: {dead.diagnostic.message}"
+                found = evolve(dead.diagnostic, code="unreachable", message=message)
+                return evolve(found, related=(related,))
         message = f"{name} depends on this step of {named(givers[0].site)}, which never runs"
         return Diagnostic("unreachable", message, givers[0].span, "warning")
     if needs and not story.givers(entity):
         message = f"{named(needs[0].site)} needs {name}, which nothing gives"
-        related = tuple(Related(link.span, "needed here too") for link in needs[1:3])
+        others = tuple(Related(link.span, "needed here too") for link in needs[1:3])
         hint = _namesake(live, entity)
-        return Diagnostic("never-given", message, needs[0].span, hint=hint, related=related)
+        return Diagnostic("never-given", message, needs[0].span, hint=hint, related=others)
     if entity in story.endings:
         message = f"no rule ends the game with {name}"
         return Diagnostic("unreachable", message, entity.span, "warning")

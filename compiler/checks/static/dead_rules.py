@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
+from attrs import frozen
+
 from rulewright.compiler.checks.bodies import Body
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.static.liveness import SOLID, Liveness
@@ -15,7 +17,15 @@ from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source import Span
 
 
-def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Diagnostic]:
+@frozen
+class Dead:
+    """A finding, and the steps that never run because of it."""
+
+    diagnostic: Diagnostic
+    steps: s.Block
+
+
+def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Dead]:
     story, bodies = live.story, live.story.bodies
     asked = walk(*(question.body for question in bodies.program.questions))
     parts = (*asked, *(part for body in bodies.all for part in body.parts))
@@ -32,40 +42,43 @@ def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Diagnostic]:
             yield from _dead_steps(live, body.steps, blocked)
         elif isinstance(source, Phrase):
             if source not in used and not source.replaces:
-                yield _never(f"no rule uses the {source.role} {named(source)}", source.span)
+                message = f"no rule uses the {source.role} {named(source)}"
+                yield _never(message, source.span, body.steps)
         elif not _depends_on_settings(live, body.condition):
             yield from _dead_answer(body, bool(lost))
 
 
-def _dead_answer(body: Body, other_cause: bool) -> Iterator[Diagnostic]:
+def _dead_answer(body: Body, other_cause: bool) -> Iterator[Dead]:
     source, owners = body.source, body.owners
     whose = f" of {named(owners[0])}" if len(owners) == 1 else ""
     if isinstance(source, Reaction) and not other_cause:
         message = f"this reaction{whose} can never fire"
         hint = f"{named(source.phrase)} never happens in the way that it asks"
-        yield _never(message, source.span, hint)
+        yield _never(message, source.span, body.steps, hint)
     elif isinstance(source, Answer) and not (other_cause and not owners[0].parent):
         heading = " ".join(source.event.heading.words) if source.event.heading else ""
         what = f"`{heading}`{whose}" if heading else f"what is written in {named(owners[0])}"
-        yield _never(f"{what} can never happen", source.span)
+        yield _never(f"{what} can never happen", source.span, body.steps)
 
 
-def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[Diagnostic]:
-    for before, step in pairwise(steps):
+def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[Dead]:
+    for place, (before, step) in enumerate(pairwise(steps), 1):
         ends = isinstance(before, s.Finish | s.Stop | s.StopRepeating)
         never_returns = isinstance(before, s.Do) and before.span in live.ran - blocked
         if ends or (never_returns and isinstance(step, SOLID) and step.span not in live.ran):
             hint = "an ending stops everything" if isinstance(before, s.Finish) else ""
-            yield _never("play never goes on to this step", step.span, hint)
+            yield _never("play never goes on to this step", step.span, steps[place:], hint)
             break
     for step in steps:
         for block, condition, span, message in _blocks(step):
-            if not live.never_runs(block):
+            is_option = isinstance(step, s.Choice) and len(step.options) > 1
+            is_shut = is_option and step.span in live.ran and span not in live.reach.offered
+            if not (is_shut or live.never_runs(block)):
                 yield from _dead_steps(live, block, blocked)
             elif span in blocked or _depends_on_settings(live, condition):
                 continue
             elif message and _is_tested(live, step, steps):
-                yield _never(message, span)
+                yield _never(message, span, block)
 
 
 def _is_tested(live: Liveness, step: s.Step, steps: s.Block) -> bool:
@@ -99,5 +112,5 @@ def _lies_in(thing: Thing | None, lost: set[Entity]) -> bool:
     return thing is not None and (thing in lost or _lies_in(thing.parent, lost))
 
 
-def _never(message: str, span: Span, hint: str = "") -> Diagnostic:
-    return Diagnostic("never-happens", message, span, "warning", hint)
+def _never(message: str, span: Span, steps: s.Block, hint: str = "") -> Dead:
+    return Dead(Diagnostic("never-happens", message, span, "warning", hint), steps)

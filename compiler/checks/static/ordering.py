@@ -21,21 +21,26 @@ Cell = tuple[Field, int | None]
 
 @frozen
 class _Touches:
-    """Each change is `+=`, `-=`, the fixed value that it sets, or `=` for any other."""
+    """Each change is `+=`, `-=`, the fixed value that it sets, or `=` for any other.
+
+    Each move has its thing, or none for a draw, and a zone that it changes.
+    """
 
     reads: set[Cell]
     changes: set[tuple[Cell, str | int]]
     endings: set[x.Expression]
+    looks_in: set[x.Expression]
+    moves: set[tuple[x.Expression | None, x.Expression | None]]
 
 
 def unordered(bodies: Bodies) -> Iterator[Diagnostic]:
     for phrase in (body.source for body in bodies.all if isinstance(body.source, Phrase)):
-        silent = [reaction for reaction in phrase.reactions if reaction.order is None]
-        cases = {reaction: _cases(reaction) for reaction in silent}
-        touches = {reaction: _touches(bodies, reaction) for reaction in silent}
+        reactions = phrase.reactions if len(phrase.reactions) > 1 else []
+        cases = {reaction: _cases(reaction) for reaction in reactions}
+        touches = {reaction: _touches(bodies, reaction) for reaction in reactions}
         told: set[Reaction] = set()
-        for first, second in combinations(silent, 2):
-            if first.timing != second.timing or second in told:
+        for first, second in combinations(reactions, 2):
+            if (first.timing, first.order) != (second.timing, second.order) or second in told:
                 continue
             if not bodies.is_own(second.home) or _exclude(cases[first], cases[second]):
                 continue
@@ -46,7 +51,7 @@ def unordered(bodies: Bodies) -> Iterator[Diagnostic]:
                     f"two reactions to {named(phrase)} {clash}, and nothing says which comes first",
                     second.span,
                     "warning",
-                    "give one of them an `order`",
+                    f"give one of them {'an' if first.order is None else 'another'} `order`",
                     related=(Related(first.span, "this one runs first, as it is written first"),),
                 )
 
@@ -114,7 +119,14 @@ def _touches(bodies: Bodies, reaction: Reaction) -> _Touches:
             )
             changes.add((_cell(step.target), how))
     endings = {part.ending for part in walk(reaction.body) if isinstance(part, s.Finish)}
-    return _Touches(reads, changes, endings)
+    looks_in = {part.zone for part in bodies.behind(asked) if isinstance(part, x.Contents)}
+    moves: set[tuple[x.Expression | None, x.Expression | None]] = set()
+    for part in own:
+        if isinstance(part, s.MoveTo):
+            moves.add((part.things, part.zone))
+        elif isinstance(part, s.Draw):
+            moves |= {(None, part.source), (None, part.destination)}
+    return _Touches(reads, changes, endings, looks_in, moves)
 
 
 def _cell(read: x.FieldValue) -> Cell:
@@ -139,7 +151,14 @@ def _clash(first: _Touches, second: _Touches, replace: bool) -> str:
         if any(_meet(cell, read) for read in other.reads)
         or any(_meet(cell, c) and not _commute(cell[0], how, way) for c, way in other.changes)
     ]
-    return f"give different results for `{min(clashes)}` in different orders" if clashes else ""
+    if clashes:
+        return f"give different results for `{min(clashes)}` in different orders"
+    crossed = any(
+        zone in other.looks_in or any(thing and thing == t and zone != z for t, z in other.moves)
+        for one, other in ((first, second), (second, first))
+        for thing, zone in one.moves
+    )
+    return "differ in where things are, in different orders" if crossed else ""
 
 
 def _commute(field: Field, one: str | int, other: str | int) -> bool:

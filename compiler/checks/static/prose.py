@@ -39,6 +39,13 @@ def spelled_in(version: Version) -> set[int]:
     return {known[word] for word in re.findall(r"\w+", words_of(version)) if word in known}
 
 
+def counted_in(version: Version) -> set[int]:
+    """In digits, or in words from two up: `one` and `un` are seldom amounts."""
+    spellings = _SPELLED.get(version.language.partition("-")[0], "").split()
+    words = set(re.findall(r"[\w-]+", words_of(version)))
+    return digits_in(version) | {n for n, word in enumerate(spellings) if n > 1 and word in words}
+
+
 def leaning(version: Version) -> tuple[str, str] | None:
     """`less` or `more`, and the words that say so, if the text says just one of them."""
     patterns = _LEANINGS.get(version.language.partition("-")[0], ())

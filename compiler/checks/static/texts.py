@@ -15,7 +15,7 @@ from rulewright.dsl.text import Text
 
 @frozen
 class Written:
-    """`values` is what its slots count into. A `story` tells, and is no rule."""
+    """`values` is what its slots count into. A `story` is no rule; nor is a game's title."""
 
     text: Text
     values: tuple[object, ...]
@@ -28,7 +28,8 @@ def texts_of(bodies: Bodies) -> list[Written]:
         f for m in program.modules.values() if m is program.root or not m.bundled for f in m.files
     }
     found: dict[object, Written] = {}
-    stories = [(text, True) for text in program.texts]
+    titles = [module.title for module in program.modules.values()]
+    stories = [(text, True) for text in (*program.texts, *titles)]
     for said, story in (*stories, *((text, False) for text in _said(bodies))):
         if said and (span := said.text.versions[0].span).file in files:
             found.setdefault(span, Written(said.text, said.values, story))

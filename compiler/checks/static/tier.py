@@ -10,6 +10,7 @@ from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.static.ordering import unordered
 from rulewright.compiler.checks.static.texts import texts_of
+from rulewright.compiler.checks.static.titles import Titles
 from rulewright.compiler.checks.static.translations import translations
 from rulewright.compiler.checks.static.unused import unused
 from rulewright.compiler.checks.static.wordings import typed_references, wordings
@@ -32,14 +33,14 @@ class Study:
 
 def proofread(bodies: Bodies) -> list[Diagnostic]:
     """What shows in the text alone, and so in a ruleset that cannot be played by itself."""
-    texts = texts_of(bodies)
+    texts, titles = texts_of(bodies), Titles(bodies.things)
     return [
         *bad_hints(bodies),
         *check_looks(bodies.program),
         *print_hints.findings(bodies.program),
         *unordered(bodies),
-        *translations(texts),
-        *wordings(bodies),
+        *translations(texts, titles),
+        *wordings(bodies, titles),
         *typed_references(bodies, texts),
     ]
 
@@ -50,5 +51,7 @@ def study(bodies: Bodies, graph: Graph, effort: int = 1) -> Study:
     found = tuple(causes(live))
     lost = {entity for cause in found for entity in cause.lost}
     idle = [cause.diagnostic for cause in found if not cause.fatal]
-    idle += [*dead_rules(live, lost), *unused(story)]
+    told = {cause.diagnostic.span for cause in found}
+    idle += [dead.diagnostic for dead in dead_rules(live, lost) if dead.diagnostic.span not in told]
+    idle += unused(story)
     return Study(live, found, tuple(c.diagnostic for c in found if c.fatal), tuple(idle))

@@ -2,10 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 
-from rulewright.compiler.checks.naming import counted
+from rulewright.compiler.checks.naming import counted, named
 from rulewright.compiler.checks.static import prose
 from rulewright.compiler.checks.static.texts import Written
+from rulewright.compiler.checks.static.titles import Titles
 from rulewright.dsl.diagnostics import Diagnostic, Related
 from rulewright.dsl.text import Slot, Version
 
@@ -15,7 +17,7 @@ MOST_TOLD = 20
 _NAMES = {"en": "English", "fr": "French"}
 
 
-def translations(texts: list[Written]) -> Iterator[Diagnostic]:
+def translations(texts: list[Written], titles: Titles) -> Iterator[Diagnostic]:
     languages = Counter(version.language for one in texts for version in one.text.versions)
     for language in languages:
         lacking = [
@@ -37,7 +39,7 @@ def translations(texts: list[Written]) -> Iterator[Diagnostic]:
     for one in texts:
         first, *translated = one.text.versions
         for version in translated:
-            if difference := _difference(one, first, version):
+            if difference := _difference(one, first, version) or _names(one, version, titles):
                 related = (Related(first.span, f"the {_name(first.language)}"),)
                 yield Diagnostic(
                     "translation-differs", difference, version.span, "warning", related=related
@@ -56,16 +58,29 @@ def _difference(written: Written, first: Version, second: Version) -> str:
             if hole not in others:
                 return f"the {here} has `{typed}`, and the {there} does not"
         numbers = prose.digits_in(other) | prose.spelled_in(other)
-        if missing := prose.digits_in(one) - numbers:
-            extra = prose.digits_in(other) - prose.digits_in(one)
-            if extra:
-                return f"the {here} says {min(missing)} where the {there} says {min(extra)}"
-            if not written.story:
-                return f"the {here} says {min(missing)}, and the {there} does not"
+        missing = prose.counted_in(one) - numbers
+        extra = prose.counted_in(other) - prose.digits_in(one) - prose.spelled_in(one)
+        if missing and extra:
+            return f"the {here} says {min(missing)} where the {there} says {min(extra)}"
+        if (missing := missing & prose.digits_in(one)) and not written.story:
+            return f"the {here} says {min(missing)}, and the {there} does not"
     ways = prose.leaning(first), prose.leaning(second)
     if ways[0] and ways[1] and ways[0][0] != ways[1][0]:
         here, there = _name(first.language), _name(second.language)
         return f'the {here} says "{ways[0][1]}" where the {there} says "{ways[1][1]}"'
+    return ""
+
+
+def _names(written: Written, second: Version, titles: Titles) -> str:
+    """Each language names a thing that the other does not, and the two are of one kind."""
+    first = written.text.versions[0]
+    if written.story or not (ours := titles.typed_in(first)):
+        return ""
+    theirs = titles.typed_in(second)
+    for one, other in product(ours, theirs):
+        if one.kind is other.kind and one not in theirs and other not in ours:
+            here, there = _name(first.language), _name(second.language)
+            return f"the {here} names {named(one)} where the {there} names {named(other)}"
     return ""
 
 

@@ -9,6 +9,7 @@ from rulewright.compiler.checks.bodies import Bodies, Body
 from rulewright.compiler.checks.naming import listed, named
 from rulewright.compiler.checks.static import prose
 from rulewright.compiler.checks.static.texts import Written
+from rulewright.compiler.checks.static.titles import Titles
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -18,6 +19,8 @@ from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.text import Slot, Version
 
+_LIMITS = (x.Literal, x.SettingValue, x.LocalValue)
+
 
 @frozen
 class _Worded:
@@ -25,13 +28,15 @@ class _Worded:
 
     wording: x.Wording | Sentence
     parts: tuple[Part, ...]
+    denies: bool = False
 
 
-def wordings(bodies: Bodies) -> Iterator[Diagnostic]:
+def wordings(bodies: Bodies, titles: Titles) -> Iterator[Diagnostic]:
     for body in bodies.all:
         for worded in _worded(body) if bodies.is_own(body.source.home) else ():
             for version in worded.wording.text.versions:
-                if found := _numbers(bodies, worded, version) or _names(bodies, worded, version):
+                found = _numbers(bodies, worded, version) or _leaning(worded, version)
+                if found := found or _names(bodies, worded, version, titles):
                     yield Diagnostic("wording-differs", found[0], version.span, "warning", found[1])
                     break
 
@@ -57,7 +62,8 @@ def typed_references(bodies: Bodies, texts: list[Written]) -> Iterator[Diagnosti
 def _worded(body: Body) -> Iterator[_Worded]:
     source = body.source
     if body.parts and not (isinstance(source, Phrase) and source.role == "phase"):
-        yield from (_Worded(wording, body.parts) for wording in body.wordings)
+        denial = source.negative if isinstance(source, Phrase) else None
+        yield from (_Worded(wording, body.parts, wording is denial) for wording in body.wordings)
     if isinstance(source, Answer) and not (source.event.heading and source.event.heading.words):
         owner = body.owners[0]
         if owner.parent and owner.title and len(body.owners) == 1:
@@ -71,7 +77,7 @@ def _worded(body: Body) -> Iterator[_Worded]:
 
 
 def _numbers(bodies: Bodies, worded: _Worded, version: Version) -> tuple[str, str] | None:
-    if not (typed := prose.digits_in(version)):
+    if not (typed := prose.counted_in(version)):
         return None
     stated = _numbers_in(worded.parts)
     held = stated or _numbers_in(tuple(bodies.behind(worded.parts)))
@@ -79,10 +85,25 @@ def _numbers(bodies: Bodies, worded: _Worded, version: Version) -> tuple[str, st
     for part in worded.parts:
         if isinstance(part, s.Do | x.Use) and bodies.is_own(part.phrase.home):
             held |= _numbers_in(tuple(bodies.behind((part,))))
-    if not (wrong := typed - held):
+    # A number in words may count anything. It is wrong only beside an amount that goes unsaid.
+    unsaid = stated - typed - {0, 1} and not any(isinstance(p, Slot) for p in version.parts)
+    if not (wrong := (typed if unsaid else prose.digits_in(version)) - held):
         return None
     has = f"has {listed([str(number) for number in sorted(stated)])}" if stated else "does not"
     return f"the wording says {min(wrong)}, but its rule {has}", "write the number as a {hole}"
+
+
+def _leaning(worded: _Worded, version: Version) -> tuple[str, str] | None:
+    """The rule has one comparison with a limit, and the wording has it the other way."""
+    if not (said := prose.leaning(version)) or worded.denies:
+        return None
+    tests = [p for p in worded.parts if isinstance(p, x.Compare) and p.operator[0] in "<>"]
+    turns = any(isinstance(p, x.Not | x.Quantified | s.If | s.Repeat) for p in worded.parts)
+    if turns or len(tests) != 1 or not isinstance(tests[0].right, _LIMITS):
+        return None
+    if isinstance(tests[0].left, _LIMITS) or (said[0] == "less") == (tests[0].operator[0] == "<"):
+        return None
+    return f'the wording says "{said[1]}", but its rule has `{tests[0].operator}`', ""
 
 
 def _numbers_in(parts: tuple[Part, ...]) -> set[int]:
@@ -102,12 +123,13 @@ def _numbers_in(parts: tuple[Part, ...]) -> set[int]:
     return numbers
 
 
-def _names(bodies: Bodies, worded: _Worded, version: Version) -> tuple[str, str] | None:
+def _names(
+    bodies: Bodies, worded: _Worded, version: Version, titles: Titles
+) -> tuple[str, str] | None:
     """It names one thing or track, where the rule has another of the same sort and not that one."""
     said = {id(part) for p in worded.parts if isinstance(p, x.Wording) for part in walk(p)}
     rule = tuple(part for part in worded.parts if id(part) not in said)
     used = _entities(bodies, rule)
-    words = prose.words_of(version)
     slots = [part for part in version.parts if isinstance(part, Slot)]
     values = [worded.wording.values[i] for p in slots for i in (p.value, p.unit) if i is not None]
     shown = [entity for value in values if (entity := _entity(bodies, value))]
@@ -123,15 +145,11 @@ def _names(bodies: Bodies, worded: _Worded, version: Version) -> tuple[str, str]
                     f"the wording shows {named(other)}, but its rule changes {named(meant[0])}",
                     "",
                 )
-    for meant_thing in (one for one in used if isinstance(one, Thing)):
-        if meant_thing in shown or _is_typed(meant_thing, version, words):
-            continue
-        for sibling in meant_thing.kind.things if not meant_thing.parent else ():
-            if sibling not in touched and (sibling in shown or _is_typed(sibling, version, words)):
-                return (
-                    f"the wording names {named(sibling)}, but its rule has {named(meant_thing)}",
-                    "",
-                )
+    spoken = [*(one for one in shown if isinstance(one, Thing)), *titles.typed_in(version)]
+    for unsaid in (one for one in used if isinstance(one, Thing) and one not in spoken):
+        for thing in spoken:
+            if thing.kind is unsaid.kind and thing not in touched:
+                return f"the wording names {named(thing)}, but its rule has {named(unsaid)}", ""
     return None
 
 
@@ -151,9 +169,3 @@ def _entity(bodies: Bodies, value: object) -> Entity | None:
             return value.field
         case _:
             return None
-
-
-def _is_typed(thing: Thing, version: Version, words: str) -> bool:
-    title = thing.title.text.find(version.language) if thing.title else None
-    name = prose.words_of(title) if title else ""
-    return len(name) > 2 and name in words and bool(re.search(rf"\b{re.escape(name)}s?\b", words))

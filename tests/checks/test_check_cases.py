@@ -1,0 +1,52 @@
+"""Each `# case:` in `cases/` is a small game. A comment marks each finding that it must get:
+
+    sealed until key    # error[never-given] which nothing gives
+
+The words after the code must be in the message, its hint or its notes. A line
+`# proved: WORDS`, `# refuted: …` or `# unknown: …` asks for a claim with that verdict. What stands
+before a file's first case is part of each. The files called `static_…` get a quick check. A case
+with a line `# slow` runs only with `--long`.
+"""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from rulewright.compiler.checks.checking import check_game
+from rulewright.dsl.diagnostics import render
+from support.checks import assert_replays
+from support.programs import UNSAVED
+
+EXPECTED = re.compile(r"# (error|warning|note)\[([\w-]+)\] ?(.*)")
+CLAIMED = re.compile(r"^# (proved|refuted|unknown): (.*)", re.M)
+
+
+def cases():
+    for path in sorted((Path(__file__).parent / "cases").glob("*.rules")):
+        shared, *rest = re.split(r"^(?=# case: )", path.read_text("utf-8"), flags=re.M)
+        for text in rest:
+            name = text.partition("\n")[0].removeprefix("# case: ")
+            quick = path.stem.startswith("static_")
+            marks = [pytest.mark.long] if "\n# slow\n" in text else []
+            yield pytest.param(shared + text, quick, id=f"{path.stem}: {name}", marks=marks)
+
+
+@pytest.mark.parametrize(("text", "quick"), list(cases()))
+def test_case(text, quick):
+    report = check_game(UNSAVED, quick=quick, unsaved={UNSAVED: text})
+    found = sorted(report.diagnostics, key=lambda each: each.span.line)
+    shown = "\n".join(render(each.told(8), report.sources) for each in report.findings)
+    marked = [
+        (number, *match.groups())
+        for number, line in enumerate(text.split("\n"), 1)
+        if (match := EXPECTED.search(line))
+    ]
+    assert [(d.span.line, d.severity, d.code) for d in found] == [m[:3] for m in marked], shown
+    for diagnostic, (*_, words) in zip(found, marked, strict=True):
+        assert words in " ".join([diagnostic.message, diagnostic.hint, *diagnostic.notes]), shown
+    for verdict, words in CLAIMED.findall(text):
+        claims = [c for c in report.claims if words in f"{c.claim}: {c.reason} {dict(c.spent)}"]
+        assert [claim.verdict for claim in claims] == [verdict], report.claims
+    for finding in report.findings:
+        assert_replays(finding, text)

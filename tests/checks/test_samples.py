@@ -1,0 +1,73 @@
+"""The broken samples each get their finding, and the bundled games get none."""
+
+import pytest
+
+from rulewright.compiler.checks.checking import check_game
+from rulewright.compiler.checks.testing import assert_checks
+from rulewright.compiler.playing.session import playable, replay
+from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.program.truths import Setup
+from rulewright.dsl.reading.files import bundled_names
+from support.programs import ROOT, SAMPLES
+
+# Each file's first line says what is wrong: its code, the line to blame, and words of the cause.
+BROKEN = {
+    "keys_behind_each_other": ("deadlock", "sealed until shed_key", "`shed_key`", "`gate_key`"),
+    "never_given": ("never-given", "sealed until gate_key", "`gate_key`, which nothing gives"),
+    "never_revealed": ("never-opened", "hidden", "`road`", "`escaped` cannot be reached"),
+    "one_coin_short": ("falls-short", "reader pays 1 coin", "too little `coin`", "costs 4"),
+    "point_of_no_return": ("no-return", "lose gate_key", "`gate_key` is lost"),
+    "too_little_time": ("falls-short", "run_length = 5", "too little `time`", "takes 6"),
+    "trap_without_dice": ("unpassable-test", "test climbing: 2 neutral", "`climbing`"),
+    "two_names": ("never-given", "sealed until gate_key", "`gate_key`", "mean `iron_key`"),
+}
+SMALL = [SAMPLES / "keepers_lamp.rules", *sorted((ROOT / "examples").glob("*.rules"))]
+
+
+def test_every_broken_sample_is_listed():
+    assert sorted(path.stem for path in (SAMPLES / "broken").iterdir()) == sorted(BROKEN)
+
+
+@pytest.mark.parametrize("name", BROKEN)
+def test_a_broken_sample_gets_its_cause_at_its_line(name):
+    code, line, *words = BROKEN[name]
+    report = check_game(SAMPLES / "broken" / f"{name}.rules")
+    first = report.diagnostics[0]
+    assert first.code == code
+    assert report.sources[first.span.file].line(first.span.line).strip() == line
+    assert all(word in f"{first.message} {first.hint}" for word in words)
+    assert first.severity == ("warning" if code == "no-return" else "error")
+    assert len(report.findings) == (2 if name == "two_names" else 1)
+
+
+@pytest.mark.parametrize("game", SMALL, ids=lambda path: path.stem)
+def test_a_small_game_has_no_finding_and_each_ending_is_proved(game):
+    report = assert_checks(game)
+    assert {claim.verdict for claim in report.claims if claim.topic == "ending"} == {"proved"}
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_a_bundled_game_has_no_finding(name, long):
+    assert_checks(name, quick=not long)
+
+
+def test_every_ending_of_the_observatory_has_a_walkthrough():
+    setup = Setup(("red_on_leaving",), players=2)
+    report = assert_checks("drowned_observatory", setup)
+    graph = playable(compile_game("drowned_observatory", setup).program)
+    endings = {claim.subject: claim for claim in report.claims if claim.topic == "ending"}
+    assert endings.keys() == {"one_minute", "broken_brass", "endless_tide", "mission_failed"}
+    for name, claim in endings.items():
+        session = replay(graph, claim.witness)
+        assert graph.program.thing(session.state[1]).name == name
+        assert claim.verdict == "proved" and claim.story
+        # A run of two players has 25 time units, and these three are won within one.
+        assert name == "mission_failed" or 0 < dict(claim.spent)["time"] < 25
+
+
+def test_the_helper_tells_the_game_and_can_allow_a_code():
+    game = SAMPLES / "broken" / "point_of_no_return.rules"
+    with pytest.raises(AssertionError, match=r"(?s)no-return.*Drop the key to sound the depth"):
+        assert_checks(game, Setup(("red_on_leaving",)))
+    never_given = SAMPLES / "broken" / "never_given.rules"
+    assert not assert_checks(never_given, quick=True, allow=("never-given",)).ok
