@@ -1,5 +1,6 @@
 """Checking a game: the tiers in turn, in each of its set-ups."""
 
+import gc
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
@@ -104,7 +105,10 @@ def _examine_setup(
     except WrongCall:
         # A variant may be for other numbers of players than the game is.
         return Outcome([], {})
-    return _examine(compiled, depth, lambda doing: None)
+    outcome = _examine(compiled, depth, lambda doing: None)
+    if depth.plays:
+        gc.collect()  # A compiled game's memory is large, and no part of what the collector counts.
+    return outcome
 
 
 def _examine(compiled: Compiled, depth: Depth, progress: Progress) -> Outcome:

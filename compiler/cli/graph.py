@@ -9,7 +9,7 @@ from attrs import asdict
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.options import Named, game_options, json_option, load
 from rulewright.compiler.export.charts import rules_diagram
-from rulewright.compiler.export.data import FORMAT, as_json, fingerprint
+from rulewright.compiler.export.data import exported, heading
 from rulewright.compiler.export.diagram import Diagram
 from rulewright.compiler.export.mermaid import as_mermaid
 from rulewright.compiler.export.svg import as_svg
@@ -55,7 +55,8 @@ def command(
     game = load(named)
     graph = lower(game.program)
     if form == "json":
-        data = _data(game, graph, _story(game, graph, quick) if story else None)
+        told = {"story": asdict(_story(game, graph, quick))} if story else None
+        data = heading(graph) | told if told else exported(graph)
         text = json.dumps(data, separators=(",", ":"))
     else:
         diagram = _story(game, graph, quick) if story else _rules(game, graph, rule)
@@ -68,11 +69,6 @@ def command(
         console.say_json({"files": [str(out)]})
     else:
         console.say(f"Wrote {out}")
-
-
-def _data(game: Compiled, graph: Graph, story: Diagram | None) -> dict[str, object]:
-    head = {"format": FORMAT, "game": game.program.root.name, "fingerprint": fingerprint(graph)}
-    return head | ({"story": asdict(story)} if story else as_json(graph))
 
 
 def _rules(game: Compiled, graph: Graph, rule: str | None) -> Diagram:

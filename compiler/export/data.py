@@ -17,6 +17,14 @@ FORMAT = 1
 Json = dict[str, object]
 
 
+def exported(graph: Graph) -> Json:
+    return heading(graph) | as_json(graph)
+
+
+def heading(graph: Graph) -> Json:
+    return {"format": FORMAT, "game": graph.program.root.name, "fingerprint": fingerprint(graph)}
+
+
 def as_json(graph: Graph, *, places: bool = True) -> Json:
     """Without `places`, nothing in it says where in its files a rule was written."""
     program, layout, writer = graph.program, graph.layout, _Writer(graph, places)

@@ -39,7 +39,7 @@ def assert_pastes(path, text, seed):
     )
     (result,) = suite.results
     told = result.failure and render(result.failure, suite.sources)
-    assert (result.failure and result.failure.code) in (None, "rule-fault"), told
+    assert told is None or "rule fault" in told, told
     assert (result.failure is not None) == (session.status == "fault"), told
 
 

@@ -90,7 +90,8 @@ class _Paster:
         if any(thing.kind.is_a(standard[kind]) for kind in ("player", "cell", "direction")):
             return True
         if thing.parent is None:
-            return self._made_at[thing.span] == 1
+            # To count into the copies of a zone would be to count into what they hold.
+            return self._made_at[thing.span] == 1 and not (thing.original and thing.kind.holding)
         return self._has_a_name(thing.parent) and not (is_nameless(thing) or thing.original)
 
 
