@@ -42,10 +42,12 @@ class Steps:
 
 @frozen
 class Table:
-    """With no `head`, it is a list in columns, such as a legend."""
+    """With no `head`, it is a list in columns. A `legend` has pairs of an icon and its name, which
+    a template may deal into more columns."""
 
     head: tuple[Runs, ...]
     rows: tuple[tuple[Runs, ...], ...]
+    style: Literal["plain", "legend"] = "plain"
 
 
 @frozen
@@ -186,7 +188,8 @@ class Data:
                 return {"type": "steps", "lines": self.lines(block.lines, block.start)}
             case Table():
                 rows = [[self.runs(cell) for cell in row] for row in block.rows]
-                return {"type": "table", "head": [self.runs(c) for c in block.head], "rows": rows}
+                head = [self.runs(cell) for cell in block.head]
+                return {"type": "table", "style": block.style, "head": head, "rows": rows}
             case Figure():
                 image, caption = self.image(block.image), self.runs(block.caption)
                 return {"type": "figure", "image": image, "caption": caption, "width": block.width}

@@ -201,8 +201,8 @@ def thing_blocks(writer: Writer, thing: Thing) -> list[Block]:
         label = (evolve(stat.icon, label=""), "\u00a0", *stat.label) if stat.icon else stat.label
         facts.append(speaker.phrase("sheet.stat", label=fixed(label), value=fixed(stat.value)))
     blocks: list[Block] = [Paragraph(story, "story") for story in text.story]
-    blocks += [Paragraph(sentences(writer, facts))] if facts else []
-    blocks += [Paragraph(runs) for runs in text.prose]
+    paragraphs = (sentences(writer, [*facts, *text.prose[:1]]), *text.prose[1:])
+    blocks += [Paragraph(runs) for runs in paragraphs if runs]
     rules = list(text.rules)
     if len(rules) == 1 and not text.story:
         # A bold heading would run on from the thing's own bold name.

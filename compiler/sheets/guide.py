@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulewright.compiler.checks.bodies import Bodies
-from rulewright.compiler.checks.proved.walkthroughs import Walkthrough, walkthroughs
+from rulewright.compiler.checks.proved.walkthroughs import walkthroughs
 from rulewright.compiler.checks.story.story import Story
-from rulewright.compiler.graph.rules import Graph
-from rulewright.compiler.playing import log
-from rulewright.compiler.playing.session import Session, playable
-from rulewright.compiler.playing.sight import ALL_KNOWING
+from rulewright.compiler.playing.session import playable
 from rulewright.compiler.sheets import rulebook
 from rulewright.compiler.sheets.chapters import placed_rules
 from rulewright.compiler.sheets.document import (
@@ -21,13 +18,12 @@ from rulewright.compiler.sheets.document import (
     Paragraph,
     Table,
 )
-from rulewright.compiler.sheets.entries import listing, sentences, words
+from rulewright.compiler.sheets.entries import words
 from rulewright.compiler.sheets.story_map import story_map
-from rulewright.compiler.sheets.worked import moves_in, narrator
+from rulewright.compiler.sheets.walkthrough import walkthrough
 from rulewright.compiler.wording import hints
-from rulewright.compiler.wording.filling import fixed, listed
-from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Runs, capitalised, styled
+from rulewright.compiler.wording.filling import fixed
+from rulewright.compiler.wording.runs import Runs, capitalised, merged, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.compiling import Compiled
@@ -35,7 +31,6 @@ from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD
 
 _COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
-_MOST_STEPS = 60
 
 
 def guide(game: Compiled, writer: Writer) -> Document:
@@ -62,32 +57,20 @@ def guide(game: Compiled, writer: Writer) -> Document:
 
 
 def _key(writer: Writer, story: Story) -> Iterator[Block]:
-    """A table for each kind of thing that the story hands out or asks for."""
+    """A table for each kind of thing that the story hands out, with where it is asked for."""
     program = writer.program
-    tokens = program.standard["token"]
     for kind in program.kinds:
-        rows = [
-            (
-                _label(writer, thing),
-                *(_sites(writer, story, thing, verbs) or ("–",) for verbs in _COLUMNS),
-            )
-            for thing in kind.things
-            if thing.kind is kind and thing.original in (None, thing) and thing.parent is None
-            if kind.is_a(tokens) or _is_a_key(writer, story, thing)
-        ]
+        rows = []
+        for thing in kind.things:
+            if thing.kind is not kind or thing.parent or thing.original not in (None, thing):
+                continue
+            given, needed = (_sites(writer, story, thing, verbs) for verbs in _COLUMNS)
+            is_a_token = kind.is_a(program.standard["token"]) and hints.is_secret(program, thing)
+            if is_a_token or (given and thing not in story.endings):
+                rows.append((_label(writer, thing), given or ("–",), needed or ("–",)))
         if rows:
-            head = (
-                writer.speaker.runs(kind),
-                words(writer, "guide.given"),
-                words(writer, "guide.needed"),
-            )
-            yield Table(head, tuple(rows))
-
-
-def _is_a_key(writer: Writer, story: Story, thing: Thing) -> bool:
-    ending = thing.kind.is_a(writer.program.standard["ending"])
-    links = [link for link in story.about[thing] if isinstance(link.site, Thing)]
-    return not ending and hints.in_scenario(writer.program, thing) and bool(links)
+            head = (words(writer, "guide.given"), words(writer, "guide.needed"))
+            yield Table((writer.speaker.runs(kind), *head), tuple(rows))
 
 
 def _label(writer: Writer, thing: Thing) -> Runs:
@@ -100,10 +83,13 @@ def _label(writer: Writer, thing: Thing) -> Runs:
 
 def _sites(writer: Writer, story: Story, thing: Thing, verbs: tuple[str, ...]) -> Runs:
     sites = (link.site for link in story.about[thing] if link.verb in verbs)
-    places = dict.fromkeys(
-        _place(writer, site) for site in sites if isinstance(site, Thing) and site is not thing
-    )
-    return listed(writer.speaker.language, list(places), "semicolon")
+    others = (site for site in sites if isinstance(site, Thing) and not _is_on(site, thing))
+    places = dict.fromkeys(_place(writer, site) for site in others)
+    return merged([run for place in places for run in ("\n", *place)][1:])
+
+
+def _is_on(part: Thing | None, thing: Thing) -> bool:
+    return part is not None and (part is thing or _is_on(part.parent, thing))
 
 
 def _place(writer: Writer, site: Thing) -> Runs:
@@ -124,44 +110,19 @@ def _endings(writer: Writer, story: Story) -> Iterator[Block]:
 
 
 def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
-    """To each ending of the game's own that is a victory, or that one of its things brings about."""
+    """To each of the game's own endings that is a victory, or that a thing brings about."""
     wanted = [
         ending
         for ending in story.endings
         if ending.home.module != STANDARD
         if ending in story.victories or _sites(writer, story, ending, _COLUMNS[0])
     ]
+    given = (
+        link.fact.subject
+        for link in story.links
+        if link.verb == "gives" and isinstance(link.site, Thing)
+    )
+    keys = {thing for thing in given if isinstance(thing, Thing) and thing.parent is None}
     for way in walkthroughs(story.graph) if wanted else ():
         if way.ending in wanted:
-            yield _walkthrough(writer, story.graph, way)
-
-
-def _walkthrough(writer: Writer, graph: Graph, way: Walkthrough) -> Entry:
-    speaker = writer.speaker
-    lines = log.lines(Session(graph, moves=way.moves).entries, ALL_KNOWING, narrator(speaker))
-    steps = _milestones(writer, lines)
-    steps = steps if len(steps) > 1 else moves_in(writer, lines)
-    notes = [words(writer, "guide.lucky")]
-    if spent := [speaker.phrase("rules.amount", n=n, noun=clock) for clock, n in way.spent if n]:
-        notes.append(words(writer, "guide.spent", x=fixed(listed(speaker.language, spent))))
-    if len(steps) > _MOST_STEPS:
-        notes.append(words(writer, "guide.long", n=len(steps), shown=_MOST_STEPS))
-    told = listing(writer, [Line(step) for step in steps[:_MOST_STEPS]])
-    return Entry(
-        speaker.runs(way.ending),
-        "",
-        (Paragraph(sentences(writer, notes), "story"), *told),
-        "section",
-    )
-
-
-def _milestones(writer: Writer, lines: list[log.Line]) -> list[Runs]:
-    """A step for each place, with what is told there of the story's secrets. Each is told once."""
-    steps: list[dict[str, None]] = [{}]
-    for line in lines:
-        secrets = [thing for thing in line.things if hints.is_secret(writer.program, thing)]
-        if line.key == "said" and secrets:
-            if any(thing.parts and thing.parent is None for thing in secrets):
-                steps.append({})
-            steps[-1][line.text] = None
-    return [sentences(writer, [(text,) for text in step]) for step in steps if step]
+            yield walkthrough(writer, story.graph, way, keys)

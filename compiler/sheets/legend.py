@@ -1,12 +1,13 @@
 """The legend: each icon that the players will meet, and what it stands for."""
 
-from itertools import zip_longest
+from collections.abc import Container
+from pathlib import Path
 
 from rulewright.compiler.sheets import entries
 from rulewright.compiler.sheets.document import Block, Paragraph, Table
 from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.lines import sentence
-from rulewright.compiler.wording.runs import Runs, merged, plain, styled
+from rulewright.compiler.wording.runs import Icon, merged, plain, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import Program
@@ -21,27 +22,26 @@ def _pictured(program: Program) -> list[Entity]:
     return [e for e in candidates if e.icon and e.title and not hints.is_secret(program, e)]
 
 
-def legend(writer: Writer, *, explained: bool = True) -> list[Block]:
-    """An icon that stands for several things has one line, with the first name that it has."""
-    rows: dict[object, tuple[Runs, Runs]] = {}
+def legend(writer: Writer, *, explained: bool = True, known: Container[Path] = ()) -> list[Block]:
+    """An icon that stands for several things has one line, with the first name that it has.
+    Those that are `known` already are left out."""
+    first: dict[Path, Entity] = {}
     for entity in _pictured(writer.program):
-        icon = entries.own_icon(entity)
-        if icon is None or icon.file in rows or _is_own_picture(writer, entity):
-            continue
-        name = writer.speaker.runs(entity)
-        if isinstance(entity, Thing) and entity.parent and entity.title:
-            name = writer.speaker.runs(entity.title)
+        if entity.icon and entity.icon not in known and not _is_own_picture(writer, entity):
+            first.setdefault(entity.icon, entity)
+    told, named = [], []
+    for file, entity in first.items():
+        is_a_part = isinstance(entity, Thing) and entity.parent
+        name = writer.speaker.runs(entity.title if is_a_part else entity)
         about = [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
-        said = styled(sentence(writer.speaker, name) if about and explained else name, "strong")
-        rows[icon.file] = (
-            (icon,),
-            merged((*said, " ", *about[0])) if about and explained else said,
-        )
-    told = tuple(row for row in rows.values() if row[1] != styled((plain(row[1]),), "strong"))
-    named = [(icon, (plain(name),)) for icon, name in rows.values() if (icon, name) not in told]
-    half = (len(named) + 1) // 2
-    paired = zip_longest(named[:half], named[half:], fillvalue=((), ()))
-    return [Table((), part) for part in (told, tuple((*a, *b) for a, b in paired)) if part]
+        icon = (Icon(file, ""),)
+        if about and explained:
+            bold = styled(sentence(writer.speaker, name), "strong")
+            told.append((icon, merged((*bold, " ", *about[0]))))
+        else:
+            named.append((icon, (plain(name),)))
+    tables = (Table((), tuple(told)), Table((), tuple(named), "legend"))
+    return [table for table in tables if table.rows]
 
 
 def _is_own_picture(writer: Writer, entity: Entity) -> bool:

@@ -70,7 +70,7 @@ class Sheets:
         """It searches for a way to each ending, which takes as long as a check."""
         from rulewright.compiler.sheets.guide import guide
 
-        return self._sheet(guide(self.game, Writer(self.speaker)), format_, columns=2)
+        return self._sheet(guide(self.game, Writer(self.speaker)), format_, columns=1)
 
     def vocabulary(self, format_: Format = "markdown") -> bytes:
         from rulewright.compiler.sheets.vocabulary import vocabulary

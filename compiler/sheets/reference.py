@@ -36,7 +36,8 @@ def reference(writer: Writer) -> Document:
     turn = _turn(writer)
     front = _front(writer, turn)
     effects = list(_effects(writer, turn))
-    back = [*effects, *legend(writer, explained=not effects)]
+    known = {entry.icon.file for entry in effects if entry.icon}
+    back = [*effects, *legend(writer, explained=False, known=known)]
     faces = [front, Section(words(writer, "title.reference"), "reference", tuple(back))]
     things = (t for t in writer.program.things if t and t.original in (None, t))
     faces += [
@@ -89,7 +90,7 @@ def _numbered(phases: list[Entry]) -> Iterator[Entry]:
         yield evolve(entry, title=(f"{number}. ", *entry.title))
 
 
-def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Block]:
+def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Entry]:
     """Those marked so; where none is, those that the turn mentions."""
     program = writer.program
     things = [thing for thing in program.things if thing and thing.original in (None, thing)]

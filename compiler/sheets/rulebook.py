@@ -93,6 +93,7 @@ def titled(writer: Writer, subtitle: Runs) -> Document:
         subtitle = (*subtitle, " · ", *played)
     labels = tuple((key, speaker.say(f"sheet.{key}")) for key in ("contents", "page"))
     labels += (("colon", speaker.say("rules.colon")),)
+    labels += (("player", speaker.say("names.player", n="").strip()),)
     title = speaker.runs(writer.program.root)
     return Document(title, subtitle, speaker.code, (), (), (), icon, labels)
 

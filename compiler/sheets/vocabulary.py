@@ -76,8 +76,8 @@ def _table(writer: Writer, key: str, rows: list[tuple[Runs, Runs]]) -> list[Bloc
     return [Table(head, tuple(rows))] if rows else []
 
 
-def _about(writer: Writer, entity: Entity) -> Runs:
-    said = [writer.speaker.runs(entity)] if entity.title else []
+def _about(writer: Writer, entity: Entity, *, titled: bool = True) -> Runs:
+    said = [writer.speaker.runs(entity)] if entity.title and titled else []
     said += [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
     return (" ".join(plain(sentence(writer.speaker, runs)) for runs in said),)
 
@@ -139,6 +139,8 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
     if not (_is_own(program, kind) or fields or things):
         return None
     blocks = entries.prose(writer, kind)
+    if _is_own(program, kind) and kind.title:
+        blocks.insert(0, Paragraph(words(writer, "vocabulary.called", x=writer.speaker.text(kind))))
     if kind.parent and kind.parent is not program.standard["thing"]:
         blocks.append(_fact(writer, "is_a", [kind.parent.name]))
     blocks += [_fact(writer, "written", forms)] if (forms := _forms(game, kind)) else []
@@ -194,8 +196,8 @@ def _phrase(writer: Writer, phrase: Phrase) -> tuple[Runs, Runs]:
     for hole in phrase.parameters:
         name = fixed((Styled(hole.name, "emphasis"),), numeric=isinstance(hole.type, t.NumberType))
         scope = scope.naming(hole, evolve(name, form=int(name.numeric), many=name.one))
-    about = _about(writer, phrase)
-    if phrase.title or phrase.wording is None:
+    about = _about(writer, phrase, titled=phrase.role == "phase")
+    if phrase.wording is None or (phrase.title and phrase.role == "phase"):
         return _code(pattern), about
     said = _as_text(writer, terms.worded(scope, phrase.wording))
     return _code(pattern), merged((*said, " " if plain(about) else "", *about))

@@ -86,17 +86,12 @@ def _is_unfit(writer: Writer, part: Part) -> bool:
 
 
 def _moves(writer: Writer, result: Result) -> list[Runs]:
-    speaker = writer.speaker
-    happened = (entry for entry in _entries(result) if not _is_plain_end(entry))
-    return moves_in(writer, log.lines(happened, ALL_KNOWING, narrator(speaker)))
-
-
-def moves_in(writer: Writer, lines: list[log.Line]) -> list[Runs]:
     """One for each choice, with all that follows from it."""
     speaker = writer.speaker
+    happened = (entry for entry in _entries(result) if not _is_plain_end(entry))
     titles = {speaker.text(phrase).casefold() for phrase in writer.anchors if phrase.title}
     moves: list[list[log.Line]] = [[]]
-    for line in lines:
+    for line in log.lines(happened, ALL_KNOWING, narrator(speaker)):
         if line.key in _CHOICES:
             moves.append([])
         if line.key != "phase" or line.text.rstrip(".").casefold() not in titles:

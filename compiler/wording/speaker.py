@@ -14,8 +14,9 @@ from rulewright.compiler.wording.language import Language, load, own_file
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, lowered, merged, plain
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Spoken, Thing, Unseen
-from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.text import Text, Version
 
 if TYPE_CHECKING:
@@ -144,7 +145,9 @@ class Speaker:
         standard = set(self.program.standard.values())
         counts: dict[Kind, int] = {}
         numbers: dict[Thing, int] = {}
-        for thing in sorted(filter(None, self.program.things), key=lambda thing: thing.id):
+        # What every game has, such as the plain victory, comes after the game's own.
+        things = filter(None, self.program.things)
+        for thing in sorted(things, key=lambda thing: (thing.home.module == STANDARD, thing.id)):
             if thing.original in (None, thing):
                 own = [kind for kind in thing.kind.lineage() if kind not in standard]
                 family = own[-1] if own else thing.kind
@@ -218,11 +221,14 @@ class Speaker:
 
     def _sort(self, entity: Entity) -> Name | None:
         """The noun that carries a title whose gender is not known: "la carte « Relique »"."""
-        if isinstance(entity, Field):
+        kind = entity.parent if isinstance(entity, Kind) else None
+        if isinstance(entity, Field) and isinstance(entity.type, ThingType):
+            kind = entity.type.kind
+        elif isinstance(entity, Field):
             return self.noun(self.phrase("names.field"))
-        if isinstance(entity, Kind) and entity.parent:
-            return next((n for k in entity.parent.lineage() if (n := self.name(k)).gender), None)
-        return None
+        return (
+            next((n for k in kind.lineage() if (n := self.name(k)).gender), None) if kind else None
+        )
 
     def titled(self, entity: Entity, *, common: bool, sort: Name | None = None) -> Name:
         plural: Runs | None = None

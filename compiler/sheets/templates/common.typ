@@ -10,6 +10,9 @@
   set text(region: region.at(0)) if region.len() > 0 and region.at(0).len() == 2
   // A word that is longer than any line may break anywhere, where it would be cut off.
   show regex("[^\s]{26,}"): word => word.text.clusters().map(box).join()
+  // A figure is never parted from the word that it counts, nor a player from their number.
+  let player = data.at("labels", default: (:)).at("player", default: "").replace(regex("\\W"), "")
+  show regex("\\b(\\d{1,3} \\p{Ll}{2,10}" + if player != "" { "|(?i:" + player + ") \\d" } + ")\\b"): box
   body
 }
 
@@ -24,7 +27,21 @@
   if there != here().page() { text(size: 0.85em, fill: accent)[~(#data.labels.page~#there)] }
 }
 
-#let runs(items, pages: false) = for (place, run) in items.enumerate() {
+// An icon stays on the line of the figure before it, and of its own name.
+#let glued(items) = items.enumerate().map(((place, run)) => {
+  let neighbour(step) = if place + step < 0 { (:) } else { items.at(place + step, default: (:)) }
+  let (before, after) = (neighbour(-1), neighbour(1))
+  if "icon" in run { return run }
+  let said = run.text
+  if "icon" in before and before.text == "" { said = said.replace(regex("^ "), "\u{a0}") }
+  let ends = "icon" in after and not neighbour(2).at("text", default: "").starts-with(" ")
+  if ends or ("icon" in after and said.contains(regex("(\\d|\\bX) $"))) {
+    said = said.replace(regex(" $"), "\u{a0}")
+  }
+  run + (text: said)
+})
+
+#let runs(items, pages: false) = for (place, run) in glued(items).enumerate() {
   let style = run.at("style", default: none)
   if "icon" in run { icon(run) } else if style == "strong" { strong(run.text) } else if (
     style == "emphasis"
@@ -68,18 +85,17 @@
   let letters(cell) = cell.map(run => if "icon" in run { "__" } else { run.text }).sum(default: "")
   let length(place) = calc.max(..column(place).map(cell => letters(cell).split("\n")).flatten().map(line => line.clusters().len()))
   let headed = part.head.len() > 0
-  let figures = range(count).map(place => count > 1 and column(place).all(is-figure))
+  let figures = range(count).map(place => count > 1 and column(place).all(is-figure) and (count != 3 or column(place).any(cell => letters(cell) != "–")))
   // The columns of words share what room the figures leave, each by its length.
   let wordy = range(count).filter(place => not figures.at(place))
   let longest = wordy.sorted(key: length).at(-1, default: 0)
-  let paired = count == 4 and not headed and wordy == (1, 3)
-  let width(place) = if place == longest or (place in wordy and (paired or length(place) > 22)) {
-    if paired { 1fr } else { calc.sqrt(length(place) + 1) * 1fr }
+  let width(place) = if place == longest or (place in wordy and length(place) > 22) {
+    calc.sqrt(length(place) + 1) * 1fr
   } else { auto }
   set par(justify: false)
   set text(size: if count > 4 { 0.85em } else { 0.95em })
   table(
-    columns: range(count).map(width),
+    columns: if headed and count == 3 and wordy.len() == 3 { (1fr,) * 3 } else { range(count).map(width) },
     align: (x, _) => if not figures.at(x) { left } else if x == 0 and count < 4 and not headed { right } else { center },
     inset: (x: if count > 5 { 0.28em } else { 0.4em }, y: 0.4em),
     stroke: (_, y) => (bottom: if headed and y == 0 { 0.6pt + accent } else { 0.3pt + rule }),
@@ -87,6 +103,20 @@
     ..part.rows.map(row => row.map(cell => table.cell(breakable: letters(cell).len() > 400, runs(cell)))).flatten(),
   )
 }
+
+// Icons and their names, down as many columns as the room allows.
+#let legend(pairs) = layout(room => {
+  let count = calc.max(1, calc.min(3, pairs.len(), int(room.width / text.size / 8.2)))
+  let depth = calc.ceil(pairs.len() / count)
+  let pair(place) = pairs.at(place, default: ((), ())).map(runs)
+  set par(leading: 0.3em)
+  grid(
+    columns: (auto, 1fr) * count,
+    column-gutter: 0.3em,
+    row-gutter: 0.62em,
+    ..range(depth).map(row => range(count).map(column => pair(column * depth + row))).flatten(),
+  )
+})
 
 #let letters-in(part) = if type(part) == array { part.map(letters-in).sum(default: 0) } else if type(part) != dictionary {
   0
@@ -109,6 +139,8 @@
     } else { body }))
   } else if part.type == "steps" {
     block(above: gap * 1.2, below: gap * 1.5, lines(part.lines, gap: gap, pages: pages))
+  } else if part.type == "table" and part.style == "legend" {
+    block(above: gap * 1.8, below: gap * 1.6, breakable: part.rows.len() > 40, legend(part.rows))
   } else if part.type == "table" {
     block(above: gap * 1.4, below: gap * 1.6, breakable: part.rows.len() > 8 or part.rows.any(row => row.any(cell => cell.any(run => run.text.len() > 200))), table-of(part))
   } else if part.type == "figure" and part.width != none {
@@ -137,10 +169,10 @@
     let first = part.blocks.at(0, default: (type: none))
     if first.type == "paragraph" {
       let listing = part.blocks.at(1, default: (type: none)).type == "steps"
-      block(above: gap * 1.6, below: gap * 1.3, sticky: listing, par[#title #runs(first.runs, pages: pages)])
+      block(above: gap * 1.75, below: gap * 1.2, sticky: listing, par[#title #runs(first.runs, pages: pages)])
       inner(part.blocks.slice(1))
     } else {
-      block(above: gap * 1.6, below: gap, sticky: true, title)
+      block(above: gap * 1.75, below: gap, sticky: true, title)
       inner(part.blocks)
     }
   }

@@ -25,9 +25,24 @@
   word => measure(text(size: 10pt, strong(word))).width / 10pt,
 ))
 
+#let (edge, head, foot) = (4.5mm, 14mm, 7.5mm)
+#let room = (width: width - 2 * edge, height: height - head - foot)
+
+#let set-in(face, size) = text(size: size, {
+  show table: set text(size: 1.12em) if face.icon != none
+  blocks(face.blocks, gap: 0.55em)
+})
+#let height-of(face, size) = measure(block(width: room.width, set-in(face, size))).height
+
+// A legend that does not fit under the rest has a card to itself.
+#let parted(face) = {
+  let last = face.blocks.at(-1, default: (:))
+  let apart = face.blocks.len() > 1 and last.at("style", default: none) == "legend"
+  if not apart or height-of(face, smallest) <= room.height { return (face,) }
+  (face + (blocks: face.blocks.slice(0, -1)), face + (blocks: (last,)))
+}
+
 #let card(face, number) = {
-  let (edge, top, bottom) = (4.5mm, 14mm, 7.5mm)
-  let room = (width: width - 2 * edge, height: height - top - bottom)
   let unfit = [#metadata(number) <unfit>]
   let title-size() = sizes-from(14pt).find(size => {
     let said = text(size: size, par(leading: 0.2em, band(face)))
@@ -37,27 +52,23 @@
   set page(
     width: width,
     height: height,
-    margin: (x: edge, top: top, bottom: bottom),
+    margin: (x: edge, top: head, bottom: foot),
     fill: if paper != white { paper },
     background: context {
-      place(std.top, block(
+      place(top, block(
         width: 100%,
-        height: top - 3mm,
+        height: head - 3mm,
         fill: tint,
         stroke: (bottom: 0.8pt + accent),
         inset: (x: edge, top: 3mm, bottom: 1mm),
         align(horizon + center, text(size: (title-size(), smallest).find(size => size != none), par(leading: 0.2em, band(face)))),
       ))
       let name = text(size: 6pt, fill: accent, smallcaps(runs(data.title)))
-      if measure(name).width <= room.width { place(std.bottom + center, dy: -3.6mm, name) }
+      if measure(name).width <= room.width { place(bottom + center, dy: -3.6mm, name) }
     },
   )
   context {
-    let words(size) = text(size: size, {
-      show table: set text(size: 1.12em) if face.icon != none
-      blocks(face.blocks, gap: 0.55em)
-    })
-    let tall(size) = measure(block(width: room.width, words(size))).height
+    let tall(size) = height-of(face, size)
     let wide = widest(face.blocks)
     let sizes = sizes-from(11pt).filter(size => (wide + 2) * size <= room.width)
     // What is too long for one card runs on to the next, where a break may waste a few lines.
@@ -76,12 +87,14 @@
         fit: "contain",
       )))
     }
-    block(above: 0pt, words(size))
+    block(above: 0pt, set-in(face, size))
   }
 }
 
 #if data.cards {
-  for (number, face) in data.sections.enumerate() { card(face, number) }
+  for (number, face) in data.sections.enumerate() {
+    context for part in parted(face) { card(part, number) }
+  }
 } else {
   set page(width: width, height: height, margin: 13mm, columns: 2, fill: if paper != white { paper })
   set columns(gutter: 7mm)
