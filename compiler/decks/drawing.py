@@ -18,7 +18,7 @@ from rulewright.compiler.sheets.typesetting import Job, typesetting
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Icon, Runs, Styled
 from rulewright.dsl.compiling import Compiled
-from rulewright.dsl.diagnostics import Diagnostic, printable
+from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.source import Span
 
@@ -32,11 +32,10 @@ _LONGEST_WORD = 25
 class Drawing:
     """The faces of one run of Typst. A page names a face by the number that `face` gives it."""
 
-    def __init__(self, game: Compiled, theme: Theme, language: str, cards: Sequence[Card]) -> None:
+    def __init__(self, game: Compiled, theme: Theme, language: str) -> None:
         self.game, self.theme, self.language = game, theme, language
         self._data = Data()
         self._numbers: dict[Face, int] = {}
-        self._owners = {face: card for card in reversed(cards) for face in (card.front, card.back)}
 
     def face(self, face: Face) -> int:
         return self._numbers.setdefault(face, len(self._numbers))
@@ -48,7 +47,7 @@ class Drawing:
     def typeset(self, pages: Sequence[Mapping[str, Any]], title: str) -> Iterator[Job]:
         """Raises `Mistake` for a picture or a character that cannot be printed."""
         faces = [self._face(face, number) for face, number in self._numbers.items()]
-        given = {"name": printable(title), "language": self.language}
+        given = {"name": title, "language": self.language}
         data = {**given, "faces": faces, "pages": pages}
         require_glyphs(self.game, data, self.theme)
         root = self.game.program.root
@@ -58,12 +57,13 @@ class Drawing:
         with typesetting(TEMPLATE, data, self._data.images, self.theme, root.span) as job:
             yield job
 
-    def overflows(self, job: Job) -> list[Diagnostic]:
+    def overflows(self, job: Job, cards: Sequence[Card]) -> list[Diagnostic]:
         faces, found = list(self._numbers), {}
         for report in job.report("overflow"):
-            card = self._owners[faces[report["face"]]]
-            side = "the text" if faces[report["face"]] == card.front else "the text on the back"
-            found[report["face"]] = Diagnostic(
+            face = faces[report["face"]]
+            card = next(card for card in cards if face in (card.front, card.back))
+            side = "the text" if face == card.front else "the text on the back"
+            found[face] = Diagnostic(
                 "text-overflow",
                 f"{side} of the card `{card.title}` does not fit in {_named(self.language)},"
                 f" even at {report['size']:g} points",

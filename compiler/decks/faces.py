@@ -60,7 +60,7 @@ class Layout:
     places: tuple[tuple[str, tuple[float, ...]], ...]
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class Front:
     """`badge` is its letter or number, and `kicker` what sort of card it is.
 
@@ -85,7 +85,7 @@ class Front:
     number: str = ""
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class PlayingCard:
     """With no `pips` it is a court card, which has its `figure` both ways up and a `caption`."""
 
@@ -99,7 +99,7 @@ class PlayingCard:
     caption: Runs
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class Token:
     size: Size
     palette: Palette
@@ -109,7 +109,7 @@ class Token:
     figures: tuple[Figure, ...] = ()
 
 
-@frozen(kw_only=True)
+@frozen(kw_only=True, cache_hash=True)
 class Back:
     """With no `picture` it has a pattern. `heading` names the thing that the card is a part of."""
 

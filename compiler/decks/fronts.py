@@ -17,10 +17,10 @@ from rulewright.compiler.decks.faces import (
     Row,
     Token,
 )
-from rulewright.compiler.decks.hints import MOST_PIPS
 from rulewright.compiler.decks.references import is_numbered
 from rulewright.compiler.decks.studio import Studio, icon, kind_of, letter
 from rulewright.compiler.decks.style import Style, container, has, things_in
+from rulewright.compiler.wording.card_hints import MOST_PIPS
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain

@@ -6,6 +6,12 @@ from typing import Literal
 
 from attrs import frozen
 
+from rulewright.compiler.wording.card_hints import (
+    CARD_SIZES,
+    LONGEST_SIDE,
+    SHORTEST_SIDE,
+    is_card_size,
+)
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import did_you_mean
 
@@ -14,7 +20,6 @@ Size = tuple[float, float]
 
 DOTS_PER_INCH = 300
 INCH = 25.4
-SHORTEST_SIDE, LONGEST_SIDE = 15, 300
 WIDEST_BLEED = 10
 FURTHEST_OFFSET = 10
 
@@ -73,20 +78,17 @@ def offset(typed: str) -> tuple[float, float]:
     return length(ways[0]), length(ways[1])
 
 
-def card_size(typed: str, named: dict[str, Size]) -> Size:
-    """From one of the `named` sizes, or from `70x120` or `2.5x3.5in`."""
-    if typed.lower() in named:
-        return named[typed.lower()]
+def card_size(typed: str) -> Size:
+    """From a name such as `tarot`, or from `70x120` or `2.5x3.5in`."""
+    if typed.lower() in CARD_SIZES:
+        return CARD_SIZES[typed.lower()]
     sides = re.split(r"(?<!p)x|×", typed.lower())
     if len(sides) != 2 or not all(found := [_LENGTH.fullmatch(side) for side in sides]):
-        known = f"choose from {', '.join(named)}, or give millimetres as 70x120"
-        raise WrongCall(f"`{typed}` is not a card's size: {did_you_mean(typed, named) or known}")
+        known = f"choose from {', '.join(CARD_SIZES)}, or give millimetres as 70x120"
+        hint = did_you_mean(typed, CARD_SIZES) or known
+        raise WrongCall(f"`{typed}` is not a card's size: {hint}")
     first, second = filter(None, found)
     size = length(first[1] + (first[2] or second[2])), length(second[0])
     if not is_card_size(size):
         raise WrongCall(f"a card's sides are from {SHORTEST_SIDE} to {LONGEST_SIDE} mm")
     return size
-
-
-def is_card_size(size: Size) -> bool:
-    return all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in size)

@@ -1,26 +1,27 @@
 """A game's deck, as the bytes of files."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal
 
 from rulewright.compiler.decks import pages, pictures
+from rulewright.compiler.decks.binding import Part, bound
 from rulewright.compiler.decks.deck import deck, telling_backs
 from rulewright.compiler.decks.drawing import Drawing, span_of
 from rulewright.compiler.decks.faces import Back, Card, Face, Front
-from rulewright.compiler.decks.imposition import impose
+from rulewright.compiler.decks.imposition import Page, impose
 from rulewright.compiler.decks.press import DOTS_PER_INCH, Press, card_size
 from rulewright.compiler.decks.studio import Studio
 from rulewright.compiler.failure import RulesError
-from rulewright.compiler.sheets.theme import CARD_SIZES, PAPER_SIZES, theme_of
-from rulewright.compiler.sheets.typesetting import Job
+from rulewright.compiler.sheets.theme import PAPER_SIZES, theme_of
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled, WrongCall
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, printable
 
 MOST_CARDS = 5_000
-_FACES_AT_ONCE = 100
+FACES_AT_ONCE = 100
+"""Typst keeps all that it has laid out, so a large deck is set in batches."""
+_FACES_IN_ONE = 400
 
 
 class Deck:
@@ -35,7 +36,7 @@ class Deck:
         self.speaker = Speaker(game.program, language)
         self.theme = theme_of(game.program)
         self.paper = PAPER_SIZES[self.press.paper or self.theme.paper_size]
-        size = card_size(self.press.size, CARD_SIZES) if self.press.size else None
+        size = card_size(self.press.size) if self.press.size else None
         self._studio = Studio(self.speaker, self.theme, size, self.press.save_ink)
 
     @cached_property
@@ -62,20 +63,28 @@ class Deck:
 
     def pdf(self) -> bytes:
         """Sheets to cut, and then the packing order."""
-        drawing, imposed = self._drawing(), impose(self.cards, self.paper, self.press)
-        total = imposed[-1].sheet if imposed else 0
-        sheets = [pages.sheet(drawing, self.speaker, page, total, self.press) for page in imposed]
-        sheets.append(pages.packing(self.speaker, self.cards, self.paper, self.press))
-        with self._fitted(drawing, sheets) as job:
-            return job.pdf()
+        imposed = impose(self.cards, self.paper, self.press)
+        total, batches = imposed[-1].sheet if imposed else 0, _batches(imposed)
+        overflows: list[Diagnostic] = []
+        parts: list[Part] = []
+        for batch in batches:
+            drawing = self._drawing()
+            sheets = [pages.sheet(drawing, self.speaker, page, total, self.press) for page in batch]
+            if batch is batches[-1]:
+                sheets.append(pages.packing(self.speaker, self.cards, self.paper, self.press))
+            with drawing.typeset(sheets, self._title) as job:
+                overflows += drawing.overflows(job, self.cards)
+                if not overflows:
+                    parts.append(Part(job.pdf(), sum(job.report("pages"))))
+        if overflows:
+            raise RulesError(dict.fromkeys(overflows), self.game.sources)
+        return bound(parts, self._title, self.theme, self.game.program.root.span)
 
     def calibration(self) -> bytes:
-        if self.press.fold:
-            raise WrongCall("a sheet to fold is printed on one side: it needs no calibration")
         width, height = self.paper
         paper = (height, width) if self.press.orientation == "landscape" else self.paper
-        drawing = Drawing(self.game, self.theme, self.speaker.code, [])
-        with self._fitted(drawing, pages.calibration(self.speaker, paper, self.press)) as job:
+        sides = pages.calibration(self.speaker, paper, self.press)
+        with self._drawing().typeset(sides, self._title) as job:
             return job.pdf()
 
     def drawn(
@@ -88,22 +97,35 @@ class Deck:
     ) -> Iterator[bytes]:
         """A picture of each face. Given `overflows`, it notes there what it would refuse."""
         found = [] if overflows is None else overflows
-        for start in range(0, len(faces), _FACES_AT_ONCE):
+        for start in range(0, len(faces), FACES_AT_ONCE):
             drawing = self._drawing()
-            some = [pages.lone(drawing, f, bleed) for f in faces[start : start + _FACES_AT_ONCE]]
-            with drawing.typeset(some, "") as job:
-                found += drawing.overflows(job)
+            some = [pages.lone(drawing, f, bleed) for f in faces[start : start + FACES_AT_ONCE]]
+            with drawing.typeset(some, self._title) as job:
+                found += drawing.overflows(job, self.cards)
                 if overflows is not None or not found:
                     yield from job.pages(format_, dots)
         if overflows is None and found:
             raise RulesError(found, self.game.sources)
 
-    def _drawing(self) -> Drawing:
-        return Drawing(self.game, self.theme, self.speaker.code, self.cards)
+    @property
+    def _title(self) -> str:
+        return printable(self.speaker.text(self.game.program.root))
 
-    @contextmanager
-    def _fitted(self, drawing: Drawing, sheets: Sequence[pages.Data]) -> Iterator[Job]:
-        with drawing.typeset(sheets, self.speaker.text(self.game.program.root)) as job:
-            if overflows := drawing.overflows(job):
-                raise RulesError(overflows, self.game.sources)
-            yield job
+    def _drawing(self) -> Drawing:
+        return Drawing(self.game, self.theme, self.speaker.code)
+
+
+def _batches(imposed: Sequence[Page]) -> list[list[Page]]:
+    """A deck that is not large is one batch."""
+    faces = {placed.face for page in imposed for placed in page.faces}
+    most = len(faces) if len(faces) <= _FACES_IN_ONE else FACES_AT_ONCE
+    batches: list[list[Page]] = [[]]
+    seen: set[Face] = set()
+    for page in imposed:
+        own = {placed.face for placed in page.faces}
+        if seen and len(seen | own) > most:
+            batches.append([])
+            seen = set()
+        batches[-1].append(page)
+        seen |= own
+    return batches

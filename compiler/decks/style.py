@@ -7,9 +7,9 @@ from typing import Literal
 
 from attrs import Factory, evolve, frozen
 
-from rulewright.compiler.decks import hints
 from rulewright.compiler.decks.press import Size
-from rulewright.compiler.sheets.theme import CARD_SIZES, Theme, mixed
+from rulewright.compiler.sheets.theme import Theme, mixed
+from rulewright.compiler.wording.card_hints import CARD_SIZES, PARTS, changes
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import ListType, ThingType
@@ -30,7 +30,7 @@ class Style:
     size: Size | None = None
     colours: Mapping[str, str] = Factory(dict)
     type: tuple[float, float] | None = None
-    order: tuple[str, ...] = hints.PARTS
+    order: tuple[str, ...] = PARTS
     hidden: Mapping[str, bool] = Factory(dict)
     aligned: Mapping[str, str] = Factory(dict)
     places: Mapping[str, tuple[float, ...]] = Factory(dict)
@@ -62,7 +62,7 @@ class Styles:
 
     def __init__(self, program: Program, size: Size | None = None) -> None:
         self.program, self._size = program, size
-        self._changes = hints.changes(program)
+        self._changes = changes(program)
 
     def of(self, bearer: Thing | Kind) -> Style:
         """The nearest hint wins: its own, its rank's and suit's, its kinds', then the files'.

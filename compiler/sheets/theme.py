@@ -5,18 +5,13 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from rulewright.compiler.wording import hints
+from rulewright.compiler.wording import card_hints, hints
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.program.entities import Hint
 from rulewright.dsl.program.game import Module, Program
 from rulewright.dsl.source import Span
 
-CARD_SIZES = {
-    "poker": (63.5, 88.9),
-    "bridge": (57.15, 88.9),
-    "tarot": (69.85, 120.65),
-    "mini": (44.45, 63.5),
-}
+CARD_SIZES = card_hints.CARD_SIZES
 PAPER_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 """Width and height, in millimetres."""
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from rulewright.compiler.wording import card_hints
 from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Module, Passage, Program, Variant
@@ -32,7 +33,7 @@ _THEME: dict[str, tuple[tuple[str, ...], ...]] = {
     "template": (("html", "markdown"), (_QUOTED,)),
 }
 _DECK = "card"
-"""Lines that begin `print card` are the deck's, which reads and checks them."""
+"""Lines that begin `print card` are read and checked by `card_hints`."""
 
 
 def lines(entity: Entity) -> Iterator[tuple[tuple[str, ...], Hint]]:
@@ -102,7 +103,7 @@ def findings(program: Program) -> list[Diagnostic]:
         for words, hint in lines(entity)
         if words[:1] != (_DECK,) and (fault := _fault(entity, words, hint))
     }
-    return list(found.values())
+    return [*found.values(), *card_hints.findings(program)]
 
 
 def _fault(entity: Entity, words: tuple[str, ...], hint: Hint) -> tuple[str, str] | None:

@@ -17,7 +17,7 @@
   let ((width, height), c) = (sides(face), colours(face))
   let (whole, smallest) = (bled(face, bleed, 0mm, 0mm, width, height), face.smallest * 1pt)
   let (unit, room) = (calc.min(width, height) / 63.5, width - 2 * safe)
-  let bold = (font: data.theme.heading, weight: "bold")
+  let bold = (font: heading-font, weight: "bold")
   let plaque(body, wide, largest, word, fill: c.paper) = {
     let fitted = shrunk(align(center, { set par(leading: 0.4em); body }), wide - 4mm, largest * 3, calc.max(largest, smallest), smallest, word: word)
     let drawn = box(fill: fill, stroke: 0.8pt + c.trim, radius: 1.2mm, inset: (x: 2mm, y: 2.4mm), fitted.body)
@@ -75,7 +75,7 @@
       box(fill: c.paper, radius: 0.6em, inset: 0.3em, text(fill: c.ink, face.figures.map(f => [#icon(f.icon)#f.value]).join(" ")))
     }
   }))
-  let word = widest(face, "title", font: data.theme.heading, weight: "bold")
+  let word = widest(face, "title", font: heading-font, weight: "bold")
   let largest = calc.max(smallest, calc.min(width, height) / 30mm * if face.emblem == none { 10pt } else { 8pt })
   let name = shrunk(body, wide, if face.emblem == none { high } else { high * 0.62 }, largest, smallest, word: word)
   wash(bled(face, bleed, 0mm, 0mm, width, height), c.band)

@@ -95,6 +95,8 @@
   place(center + bottom, dy: -26mm, ruler(given.ruler))
 }
 
+// The packing order may take several pages, so they are counted here.
+#set page(background: [#metadata(1)<pages>])
 #for given in data.pages {
   if given.type == "lone" {
     let (face, bleed) = (data.faces.at(given.face), given.bleed * 1mm)

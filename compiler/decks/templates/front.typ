@@ -83,7 +83,7 @@
   let usual = if face.badge == () { "centre" } else { "left" }
   let side-of = (left: left, centre: center, right: right).at(face.layout.aligned.at("title", default: usual))
   let body = text(fill: c.on_band, align(side-of, { set par(leading: 0.38em); kicker; block(above: 0em, name) }))
-  let word = widest(face, "title", "kicker", font: data.theme.heading, weight: "bold")
+  let word = widest(face, "title", "kicker", font: heading-font, weight: "bold")
   let fitted = shrunk(body, room, height, calc.max(one-line, largest * 1.15), smallest, word: word)
   fitted + if face.badge != () {
     (

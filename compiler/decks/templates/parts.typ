@@ -3,10 +3,12 @@
 
 // Nothing that must be read lies nearer to the cut than this.
 #let safe = 4mm
+// A context that named `data` itself would hash the whole deck once for each card.
+#let heading-font = data.theme.heading
 
 #let sides(face) = face.size.map(side => side * 1mm)
 #let colours(face) = face.palette.pairs().map(((name, value)) => (name, rgb(value))).to-dict()
-#let titling(..settings, body) = text(font: data.theme.heading, ..settings, body)
+#let titling(..settings, body) = text(font: heading-font, ..settings, body)
 #let at(x, y, body) = place(top + left, dx: x, dy: y, body)
 #let overflow(face, size) = place([#metadata((face: face.id, size: size / 1pt))<overflow>])
 #let tall(width, body) = measure(block(width: width, body)).height

@@ -1,4 +1,4 @@
-"""Reading `print card` lines. Each becomes a change to a style."""
+"""Reading `print card` lines. Each becomes a change to the style of some cards."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,20 @@ from typing import Any, NoReturn
 
 from attrs import frozen
 
-from rulewright.compiler.decks.press import LONGEST_SIDE, SHORTEST_SIDE, is_card_size
-from rulewright.compiler.sheets.theme import CARD_SIZES
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import Mistake, did_you_mean
+from rulewright.dsl.diagnostics import Diagnostic, Mistake, did_you_mean
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Module, Program
 from rulewright.dsl.text import Text
 
+CARD_SIZES = {
+    "poker": (63.5, 88.9),
+    "bridge": (57.15, 88.9),
+    "tarot": (69.85, 120.65),
+    "mini": (44.45, 63.5),
+}
+"""Width and height, in millimetres."""
+SHORTEST_SIDE, LONGEST_SIDE = 15, 300
 PARTS = ("title", "picture", "marks", "stats", "story", "rules")
 COLOURS = ("accent", "paper", "ink", "back")
 MOST_PIPS = 10
@@ -58,11 +64,30 @@ class Change:
 def changes(program: Program) -> dict[Entity, list[Change]]:
     """Raises `Mistake` for the first line that cannot be followed."""
     found: dict[Entity, list[Change]] = {}
+    for line in _lines(program):
+        found.setdefault(line.entity, []).extend(line.changes())
+    return found
+
+
+def findings(program: Program) -> list[Diagnostic]:
+    found = {}
+    for line in _lines(program):
+        try:
+            list(line.changes())
+        except Mistake as mistake:
+            found[line.span] = mistake.diagnostic
+    return list(found.values())
+
+
+def is_card_size(size: tuple[float, float]) -> bool:
+    return all(SHORTEST_SIDE <= side <= LONGEST_SIDE for side in size)
+
+
+def _lines(program: Program) -> Iterator["_Line"]:
     for entity in _entities(program):
         for hint in entity.hints:
             if hint.topic == "print" and hint.words[:1] == ("card",):
-                found.setdefault(entity, []).extend(_Line(program, entity, hint).changes())
-    return found
+                yield _Line(program, entity, hint)
 
 
 def _entities(program: Program) -> Iterator[Entity]:
