@@ -1,10 +1,11 @@
 """From files to a checked program: the one way into this package."""
 
 import os
+import sys
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from attrs import frozen
+from attrs import field, frozen
 
 from rulewright.dsl.checking.cascades import sifted
 from rulewright.dsl.checking.passes import check
@@ -24,6 +25,8 @@ from rulewright.dsl.source import Source
 
 __all__ = ["Compiled", "WrongCall", "compile_game"]
 
+_STACK_FRAMES = 4_000
+
 
 @frozen
 class Compiled:
@@ -37,10 +40,25 @@ class Compiled:
     sources: dict[str, Source]
     paths: dict[str, Path]
     declared: dict[Thing, Declared]
+    _project: Project = field(repr=False, eq=False)
+    _path: Path = field(repr=False, eq=False)
 
     @property
     def ok(self) -> bool:
         return all(diagnostic.severity != "error" for diagnostic in self.diagnostics)
+
+    @property
+    def texts(self) -> dict[Path, str]:
+        """The designer's rules files as they were read, and whatever else stood in for a file."""
+        own = (s for s in self.sources.values() if not s.bundled and s.cells is None)
+        return {**self._project.unsaved, **{self.paths[s.file]: s.text for s in own}}
+
+    def again(
+        self, setup: Setup | None = None, *, examples: bool = False, module: Path | None = None
+    ) -> "Compiled":
+        """The very same texts under the same names, in another set-up. Sheets are read anew."""
+        project = Project(self._project.folder, self._project.shown_as, self.texts)
+        return _compile(project, self._path, setup, examples, None, module)
 
 
 def compile_game(
@@ -60,12 +78,25 @@ def compile_game(
     With `module`, a file that the game uses is compiled in its place, from the game's folder.
     """
     project, path = _open(game, {file.resolve(): text for file, text in (unsaved or {}).items()})
+    return _compile(project, path, setup, examples, listen, module)
+
+
+def _compile(
+    project: Project,
+    path: Path,
+    setup: Setup | None,
+    examples: bool,
+    listen: Callable[[Draft], None] | None,
+    module: Path | None,
+) -> Compiled:
+    # Python's own limit would be met before ours.
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _STACK_FRAMES))
     diagnostics: list[Diagnostic] = []
     loader = Loader(project, diagnostics)
     try:
         units = loader.load_game(module or path)
     except Unreadable as reason:
-        raise WrongCall(f"`{game}` {reason}") from None
+        raise WrongCall(f"`{project.name_of(module or path)}` {reason}") from None
     program = Program(module_of(units[-1]), setup or Setup())
     draft = Draft(program, project, diagnostics, interpret)
     if listen:
@@ -81,7 +112,9 @@ def compile_game(
         diagnostics.append(Diagnostic("limit", message, program.root.span))
     files = {file: place for place, file in enumerate(project.sources)}
     ordered = sorted(sifted(draft, units), key=lambda f: (files.get(f.span.file, 0), f.span))
-    return Compiled(program, tuple(ordered), project.sources, project.paths, declared)
+    return Compiled(
+        program, tuple(ordered), project.sources, project.paths, declared, project, path
+    )
 
 
 def _open(game: str | Path, unsaved: dict[Path, str]) -> tuple[Project, Path]:

@@ -79,6 +79,10 @@ class Loader:
             )
 
     def _take(self, unit: Unit, path: Path, source: Source) -> None:
+        if too_much := self._past_limit():
+            self.diagnostics.append(Diagnostic("limit", too_much, Span(source.file, 1, 1, 2)))
+            self.whole = False
+            return
         lines, mistakes = layout(source.file, source.text)
         self.diagnostics += mistakes
         self.whole &= bool(lines) or not mistakes
@@ -88,10 +92,20 @@ class Loader:
             if line.first in HEADINGS and unit.heading is None and path == unit.path:
                 unit.heading = line
             elif line.first in ("use", "include", "format"):
+                if not self.whole and self._past_limit():
+                    break
                 self._follow(unit, line)
             else:
                 unit.lines.append(line)
         self._under_way.pop()
+
+    def _past_limit(self) -> str:
+        texts = [source.text for source in self.project.sources.values()]
+        if sum(map(len, texts)) > limits.LARGEST_GAME:
+            return f"a game's files have at most {limits.LARGEST_GAME // 1_000_000} MB in all"
+        if sum(text.count("\n") for text in texts) > limits.MOST_LINES:
+            return f"a game's files have at most {limits.MOST_LINES:,} lines in all"
+        return ""
 
     def _follow(self, unit: Unit, line: Line) -> None:
         try:

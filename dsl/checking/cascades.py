@@ -91,6 +91,8 @@ class _Failure:
         texts = [self.said, *re.findall("`(.*?)`", self.error.hint if self.error else "")]
         if self.is_misread or self.line not in self.outline.parents:
             texts += [inner.written.text for line in lines for inner in _within(line)]
+        if any(line.first == "board" for line in (*lines, *self.outline.above(self.line))):
+            texts.append("a1")
         # A quotation mark that is lost turns what is text and what is not inside out.
         broken = self.error is not None and self.error.code == "unclosed-text"
         names = [_NAME.findall(text) if broken else _names(text) for text in texts]
@@ -100,7 +102,7 @@ class _Failure:
     @cached_property
     def phrase(self) -> set[str]:
         """Its own words, if it looks like the first line of a phrase."""
-        if self.line is None or not self.line.body:
+        if self.line is None or not (self.line.body or self.line.opens):
             return set()
         names = _names(re.sub(r'\{[^}]*\}?|["“«].*', " ", self.said).partition(":")[0])
         names = names[names[:1] == ["override"] :]
@@ -120,10 +122,8 @@ class _Failure:
             if self.is_misread and (is_lost or code == "indentation"):
                 return other.error.code not in ("unclosed-text", "limit")
             return bool(other.missing & self.words - self.missing)
-        if code == "empty-block" and self.line and other.line and other.is_misread:
-            is_sibling = self.outline.parents.get(other.line) is self.outline.parents.get(self.line)
-            is_option = other.line.first == "option" and self.said.endswith("chooses")
-            return _follows(other.line, self.line) or (is_sibling and is_option)
+        if self.line and other.line and self._misleads(self.line, other.line, code):
+            return other.is_misread or other.error.code == "duplicate-name"
         if other.error.code not in _MAY_FOLLOW:
             return False
         # The same slip may be made twice.
@@ -131,6 +131,16 @@ class _Failure:
         if other.missing & (self.gives if is_declaration else self.gives - self.missing):
             return True
         return bool(self.phrase) and self.phrase <= other.words
+
+    def _misleads(self, line: Line, later: Line, code: str) -> bool:
+        """Whether `later` was meant to stand in its block, or to be its `else`."""
+        if later.written.file != line.written.file or later.written.number <= line.last_number:
+            return False
+        is_sibling = self.outline.parents.get(later) is self.outline.parents.get(line)
+        if is_sibling and line.opens and not line.children and line in self.outline.parents:
+            return True
+        is_next = later.written.number == line.last_number + 1
+        return is_next and (code == "empty-block" or (later.first == "else" and self.is_misread))
 
 
 def sifted(draft: Draft, units: list[Unit]) -> list[Diagnostic]:
@@ -189,7 +199,7 @@ def _cause(failure: _Failure, draft: Draft) -> object:
     error = failure.error
     assert error is not None
     meant = re.fullmatch(r"did you mean `(\w+)`\?", error.hint)
-    if error.code not in ("unknown-name", "unknown-field", "no-phrase"):
+    if error.code not in ("unknown-name", "unknown-field", "no-phrase", "no-play"):
         return failure
     if failure.is_misread and not meant and error.code == "unknown-field" and failure.line:
         return error.message, failure.outline.parents.get(failure.line)
@@ -220,14 +230,11 @@ def _within(line: Line) -> Iterator[Line]:
         yield from _within(child)
 
 
-def _follows(line: Line, above: Line) -> bool:
-    return (line.written.file, line.written.number) == (above.written.file, above.last_number + 1)
-
-
 def _names(text: str) -> list[str]:
     return _NAME.findall(_TEXT.sub(" ", text))
 
 
 def _stems(names: Iterable[str]) -> set[str]:
-    """So that `Wares` is `ware`, and `player_2` is `players`."""
-    return {re.sub(r"(?<=player)_\d+$|(?<=..)s$", "", name.casefold()) for name in names if name}
+    """So that `Wares` is `ware`, `player_2` is `players`, and any cell of a board is `a1`."""
+    cut = (re.sub(r"(?<=player)_\d+$|(?<=..)s$", "", name.casefold()) for name in names if name)
+    return {re.sub(r"^[a-z]\d+$", "a1", name) for name in cut}

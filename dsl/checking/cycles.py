@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake, Related
-from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.draft import Draft, too_deep
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
@@ -25,7 +25,7 @@ def check_cycles(draft: Draft) -> None:
 
     def visit(rule: Rule) -> int:
         if len(path) > limits.DEEPEST_CALLS:
-            raise _too_deep(rule)
+            raise too_deep(rule.span)
         deepest = 0
         for used, span in _uses(rule, answers):
             path[rule] = span
@@ -36,7 +36,7 @@ def check_cycles(draft: Draft) -> None:
             del path[rule]
         depths[rule] = deepest + 1
         if deepest > limits.DEEPEST_CALLS:
-            raise _too_deep(rule)
+            raise too_deep(rule.span)
         return deepest + 1
 
     deferred = [field for kind in draft.program.kinds for field in kind.fields if field.deferred]
@@ -45,12 +45,6 @@ def check_cycles(draft: Draft) -> None:
         for rule in rules:
             if rule not in depths:
                 visit(rule)
-
-
-def _too_deep(rule: Rule) -> Mistake:
-    return Mistake(
-        "limit", f"rules use one another more than {limits.DEEPEST_CALLS} deep", rule.span
-    )
 
 
 def _ring(path: dict[Rule, Span], again: Rule, draft: Draft) -> Mistake:

@@ -4,9 +4,11 @@ from itertools import takewhile
 
 from attrs import Factory, define, evolve
 
+from rulewright.dsl import limits
 from rulewright.dsl.checking.describing import name_of, set_title
 from rulewright.dsl.checking.placing import Placed, Placing
 from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.matching.draft import PastLimit
 from rulewright.dsl.matching.names import Plural
 from rulewright.dsl.matching.patterns import HOLE, Pattern
 from rulewright.dsl.matching.scope import Scope
@@ -95,6 +97,9 @@ def declare_kinds(placing: Placing) -> tuple[Sheets, list[Placed]]:
     for kind, placed in declared:
         _find_parent(kind, placed)
         sheets[kind].lines += [(line, placed.scope) for line in placed.line.body]
+    for kind, _ in declared:
+        if len(list(kind.lineage())) > limits.DEEPEST_KINDS:
+            raise PastLimit(f"kinds are at most {limits.DEEPEST_KINDS} deep", kind.span)
     others = []
     for placed in placing.of("extend"):
         rest = placed.declared.rest

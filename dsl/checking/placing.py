@@ -9,7 +9,7 @@ from rulewright.dsl import limits
 from rulewright.dsl.checking.describing import describe, name_of, set_title
 from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
 from rulewright.dsl.failures import WrongCall
-from rulewright.dsl.matching.draft import Draft
+from rulewright.dsl.matching.draft import Draft, too_many_things
 from rulewright.dsl.matching.names import Layer
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.matching.wordings import as_typed
@@ -28,14 +28,18 @@ KEYWORDS = (
     "word", "players", "language", "use", "include", "before", "after", "instead", "modify",
     "game", "scenario", "ruleset", "props",
 )  # fmt: skip
+INDENT_IT = "if it belongs to the block above, indent it"
 _STANDARD_KINDS = ("thing", "card", "token", "shield", "die", "ending", "cell", "direction")
 
 
 @frozen
 class Placed:
+    """A line that `follows_block`, with no empty line between, may have lost its indentation."""
+
     line: Line
     declared: Declaration
     scope: Scope
+    follows_block: bool = False
 
     @property
     def word(self) -> str:
@@ -62,6 +66,7 @@ class Placing:
     kind_words: set[str] = Factory(set)
     variants: dict[str, Offered] = Factory(dict)
     props: list[Line] = Factory(list)
+    things: int = 0
 
     def of(self, *forms: str) -> list[Placed]:
         """By production or, where one production has many first words, by first word."""
@@ -189,7 +194,10 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
         if line.written.file != file:
             scope, file = base, line.written.file
         with draft.attempt():
-            declared = _declared(placing, line, above)
+            follows_block = bool(
+                above and above.has_block and line.written.number == above.last_number + 1
+            )
+            declared = _declared(placing, line, follows_block)
             word = declared.word.key if declared.form in ("named", "clause") else ""
             if word == "chapter" and declared.title:
                 title = Sentence(as_typed(declared.title, scope.layer.module.language))
@@ -208,10 +216,13 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
             elif word in ("language", "players", "credit", "word") and line.children:
                 line.refuse_block()
             elif word != "language":
-                placing.placed.append(Placed(line, declared, scope))
+                placing.things += declared.form in ("thing", "card", "token", "shield")
+                if placing.things > limits.MOST_THINGS:
+                    raise too_many_things(declared.span)
+                placing.placed.append(Placed(line, declared, scope, follows_block))
 
 
-def _declared(placing: Placing, line: Line, above: Line | None) -> Declaration:
+def _declared(placing: Placing, line: Line, follows_block: bool) -> Declaration:
     """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
     if line.first in placing.kind_words and line.names[1:2] != ["from"]:
         with suppress(Mistake):
@@ -223,10 +234,10 @@ def _declared(placing: Placing, line: Line, above: Line | None) -> Declaration:
         if mistake.diagnostic.code != "syntax" or line.first in known or _is_change(line):
             raise
     hint = did_you_mean(line.first, known)
-    if "=" in line.written.text and len(name := _before_equals(line)) > 1:
+    if follows_block and not hint:
+        hint = INDENT_IT
+    elif "=" in line.written.text and len(name := _before_equals(line)) > 1:
         hint = f"a setting's name is one word, such as `{'_'.join(name)}`"
-    elif above and above.has_block and line.written.number == above.last_number + 1 and not hint:
-        hint = "if it belongs to the block above, indent it"
     span = evolve(line.span, end=line.span.column + len(line.first)) if line.first else line.span
     raise Mistake("syntax", "no declaration begins like this", span, hint)
 

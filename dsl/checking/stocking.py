@@ -5,7 +5,7 @@ from attrs import evolve
 from rulewright.dsl.checking.boards import Plan, lay_out
 from rulewright.dsl.checking.describing import name_of, set_title
 from rulewright.dsl.checking.kinds import adopt, is_clause, name_kind, new_kind, plural_of
-from rulewright.dsl.checking.placing import KEYWORDS, Placed, Placing
+from rulewright.dsl.checking.placing import INDENT_IT, KEYWORDS, Placed, Placing
 from rulewright.dsl.checking.rows import read_sheet
 from rulewright.dsl.checking.things import Workshop, things_called
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
@@ -136,6 +136,7 @@ def _kind_of(shop: Workshop, placed: Placed) -> Kind:
             name for name, named in draft.names.visible(scope.layer) if isinstance(named, Kind)
         ]
         hint = did_you_mean(declared.word.key, [*kinds, *KEYWORDS])
+        hint = hint or (INDENT_IT if placed.follows_block else "")
         hint = hint or f"declare it with `kind {declared.word.key}`, or `use` a ruleset that does"
         message = f"there is no kind called `{declared.word.key}`"
         draft.incomplete |= declared.form == "sheet"

@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Mistake
-from rulewright.dsl.matching.draft import Lazy, Spoiled
+from rulewright.dsl.matching.draft import Lazy, PastLimit, Spoiled
 from rulewright.dsl.matching.queries import amounts
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program import expressions as x
@@ -77,6 +78,9 @@ def _ids(value: x.Expression, run: Run, scope: Scope) -> tuple[int, ...]:
 
 def _put(field: Field, key: Key, run: Run, scope: Scope) -> None:
     span = span_of(run)
+    scope.draft.first_values += 1
+    if scope.draft.first_values > limits.MOST_FIRST_VALUES:
+        raise PastLimit(f"a game gives at most {limits.MOST_FIRST_VALUES:,} first values", span)
 
     def work() -> Constant:
         value = scope.expect(run, field.type)

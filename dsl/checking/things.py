@@ -7,7 +7,7 @@ from attrs import Factory, define, evolve
 from rulewright.dsl import limits
 from rulewright.dsl.checking.kinds import Sheets, WrittenForm, contained
 from rulewright.dsl.diagnostics import Mistake, Related, did_you_mean
-from rulewright.dsl.matching.draft import Draft, PastLimit
+from rulewright.dsl.matching.draft import Draft, too_many_things
 from rulewright.dsl.matching.fitting import below
 from rulewright.dsl.matching.names import Bunch
 from rulewright.dsl.matching.patterns import fill, splits
@@ -31,10 +31,6 @@ from rulewright.dsl.syntax.tree import (
 from rulewright.dsl.tables.grids import Row
 
 Binding = tuple[Word, Thing | int]
-
-
-def _too_many(span: Span) -> PastLimit:
-    return PastLimit(f"a game has at most {limits.MOST_THINGS:,} things", span)
 
 
 @define(eq=False)
@@ -80,7 +76,7 @@ class Workshop:
         self, kind: Kind, letter: str, span: Span, scope: Scope, parent: Thing | None
     ) -> Thing:
         if len(self.sheets) >= limits.MOST_THINGS:
-            raise _too_many(span)
+            raise too_many_things(span)
         count = self._letters[parent, letter] = self._letters.get((parent, letter), 0) + 1
         name = letter if count == 1 else f"{letter}_{count}"
         name = f"{parent.name}.{name}" if parent else name
@@ -193,7 +189,7 @@ class Workshop:
         for axis in axes:
             count *= len(axis)
         if count > limits.MOST_THINGS:
-            raise _too_many(span_of(each))
+            raise too_many_things(span_of(each))
         return list(product(*axes))
 
     def in_order(self) -> list[Thing]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import difflib
 from collections.abc import Iterable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics import Mistake, did_you_mean
@@ -12,7 +13,7 @@ from rulewright.dsl.matching.misses import SURE, UNKNOWN_WORD, WRONG_TYPE, Miss
 from rulewright.dsl.matching.names import Bunch, Named, Plural
 from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
 from rulewright.dsl.program.types import ListType, ThingType, Type, YesNoType, ZoneType, describe
-from rulewright.dsl.syntax.tree import Run, Word, name_in, shown, span_of, words_in
+from rulewright.dsl.syntax.tree import Quoted, Run, Word, name_in, shown, span_of, words_in
 
 if TYPE_CHECKING:
     from rulewright.dsl.matching.scope import Scope
@@ -119,6 +120,8 @@ def _wrong_type(scope: Scope, run: Run, found: Type, wanted: Type) -> Mistake:
     need = "a list" if wanted == anything else describe(wanted)
     word = name_in(run)
     hint = did_you_mean(word.key, _names_for(scope, wanted)) if word else ""
+    if isinstance(run[0], Quoted) and not isinstance(wanted, ListType):
+        hint = "take away the quotation marks"
     message = f"`{shown(run)}` is {describe(found)}, but {need} is needed here"
     return Mistake("wrong-type", message, span_of(run), hint)
 
@@ -141,6 +144,8 @@ def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
 
 
 def _no_phrase(scope: Scope, run: Run, wanted: Type | None) -> Mistake:
+    if run[-1].key == "," or any(a.key == b.key == "," for a, b in pairwise(run)):
+        return Mistake("syntax", "an item is missing after a comma", span_of(run))
     if isinstance(wanted, ThingType) and all(item.key for item in run):
         joined = "_".join(item.key for item in run)
         long_names = [name for name in _names_for(scope, wanted) if name.count("_") >= len(run) - 1]

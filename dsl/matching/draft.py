@@ -29,6 +29,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+MOST_WORK_IN_ALL = 2 * MOST_WORK
+
 
 class Spoiled(Exception):
     """Gives up on a line without a word, because what it needs has been reported already."""
@@ -39,6 +41,14 @@ class PastLimit(Exception):
 
     def __init__(self, message: str, span: Span) -> None:
         self.diagnostic = Diagnostic("limit", message, span)
+
+
+def too_deep(span: Span) -> PastLimit:
+    return PastLimit(f"rules use one another more than {limits.DEEPEST_CALLS} deep", span)
+
+
+def too_many_things(span: Span) -> PastLimit:
+    return PastLimit(f"a game has at most {limits.MOST_THINGS:,} things", span)
 
 
 @define
@@ -75,6 +85,8 @@ class Lazy(Generic[T]):
                     f"`{lazy.name}`" for lazy in [*waiting[waiting.index(self) :], self]
                 )
                 raise Mistake("cycle", f"this is worked out from itself: {ring}", self.span)
+            if len(waiting) > limits.DEEPEST_CALLS:
+                raise too_deep(self.span)
             waiting.append(self)
             result: list[T] = []
             with self.draft.attempt():
@@ -151,6 +163,8 @@ class Draft:
     incomplete: bool = False
     numbered: bool = False
     readings: int = 0
+    first_values: int = 0
+    work: int = 0
 
     def kind(self, standard_name: str) -> Kind:
         return self.program.standard[standard_name]
@@ -184,13 +198,19 @@ class Draft:
 
     @contextmanager
     def before_play(self, span: Span) -> Iterator[Constants]:
+        constants = Constants(self.program)
         try:
-            yield Constants(self.program)
+            yield constants
         except KeyError as missing:
             if not isinstance(local := missing.args[0], x.Local):
                 raise
             message = f"this is worked out before play, when `{local.name}` is not yet known"
             raise Mistake("not-constant", message, span) from None
         except TooMuchWork:
-            message = f"this takes more than {MOST_WORK:,} steps to work out"
-            raise Mistake("limit", message, span) from None
+            raise PastLimit(f"this takes more than {MOST_WORK:,} steps to work out", span) from None
+        self.work += constants.work
+        if self.work > MOST_WORK_IN_ALL:
+            message = (
+                f"this game takes more than {MOST_WORK_IN_ALL:,} steps to work out before play"
+            )
+            raise PastLimit(message, span)

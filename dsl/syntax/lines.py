@@ -13,7 +13,7 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import quotes
-from rulewright.dsl.syntax.parser import Written, parse_declaration, parse_run
+from rulewright.dsl.syntax.parser import Written, parse_declaration, parse_run, unquoted_translation
 from rulewright.dsl.syntax.tree import Declaration, Run
 
 _CODE = re.compile(rf"(?:[^#{quotes.OPENING}]+|{quotes.STRING}|[{quotes.OPENING}].*)*")
@@ -92,6 +92,8 @@ class Line:
         return self.children[-1].last_number if self.children else own
 
     def refuse_block(self) -> None:
+        if self.children and self.children[0].first in quotes.COMMON_LANGUAGES:
+            raise unquoted_translation(self.children[0].first, self.children[0].span)
         if self.children:
             message = "this line is indented, but the one above opens no block"
             raise Mistake("indentation", message, self.children[0].span)

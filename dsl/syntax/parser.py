@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import cache, lru_cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, Literal
 
@@ -26,6 +27,7 @@ from rulewright.dsl.syntax.tree import (
     Word,
     name_in,
     span_of,
+    split,
     take_text,
 )
 
@@ -41,8 +43,9 @@ _SHAPES = {
     "override": "override effect …",
     **{word: f'{word} "Title"' for word in ("game", "scenario", "ruleset", "example", "chapter")},
 }
+_LABELS = "|".join(quotes.COMMON_LANGUAGES)
 _RUNS_ON = re.compile(rf'(?<!\S)("[^"\s][^"]*) ({quotes.LANGUAGE}) "(?=[^\s:,])')
-_BARE_TRANSLATION = re.compile(rf'(?:(?<=[^\s"]") +|^ *)(fr|en|de|es) +([^\s{quotes.OPENING}=+-]+)')
+_BARE_TRANSLATION = re.compile(rf'(?:(?<=[^\s"]") +|^ *)({_LABELS}) +([^\s{quotes.OPENING}=+-]+)')
 _NEVER_OPENED = re.compile(r'[^"]*[^\s"]"(?=[\s:,]|$)')
 _TYPED_FOR = {"'": '"', "‘": '"', "’": '"', "–": "-", "—": "-", "−": "-", "×": "*", ";": ","}
 
@@ -106,8 +109,7 @@ def _lost_quote(written: Written) -> Mistake | None:
             return Mistake("unclosed-text", "this text is never closed", span, hint)
         if found := _BARE_TRANSLATION.search(text if is_odd else bare):
             span = written.span(number, found.start(2) + 1, len(found[2]))
-            message = f"the text after `{found[1]}` has no opening quotation mark"
-            return Mistake("unclosed-text", message, span)
+            return unquoted_translation(found[1], span)
         if is_odd and (found := _NEVER_OPENED.match(text)):
             span = written.span(number, found.end(), 1)
             message = "this closes a text that was never opened"
@@ -115,6 +117,11 @@ def _lost_quote(written: Written) -> Mistake | None:
         if is_odd:
             return _stray_character('"', written.span(number, bare.rindex('"') + 1, 1))
     return None
+
+
+def unquoted_translation(label: str, span: Span) -> Mistake:
+    message = f"the text after `{label}` has no opening quotation mark"
+    return Mistake("unclosed-text", message, span, f'write it as: {label} "…"')
 
 
 def _stray_character(character: str, span: Span) -> Mistake:
@@ -159,7 +166,20 @@ def _stray_token(error: UnexpectedToken, written: Written, start: Start) -> Mist
 
 
 def _run(tree: Tree[Token], written: Written, depth: int) -> Run:
-    return tuple([_item(child, written, depth) for child in tree.children])
+    run = tuple([_item(child, written, depth) for child in tree.children])
+    if len(run) > limits.MOST_WORDS_BETWEEN_COMMAS:
+        _check_length(run)
+    for text, label in pairwise(run):
+        if label.key in quotes.COMMON_LANGUAGES and isinstance(text, Quoted):
+            raise unquoted_translation(label.key, label.span)
+    return run
+
+
+def _check_length(run: Run) -> None:
+    most, between = limits.MOST_WORDS, limits.MOST_WORDS_BETWEEN_COMMAS
+    if len(run) > most or max(map(len, split(run, ","))) > between:
+        message = f"a line has at most {most:,} words and signs, and {between} between two commas"
+        raise Mistake("limit", message, run[0].span, "name its parts with `let`")
 
 
 def _item(node: Any, written: Written, depth: int) -> Item:

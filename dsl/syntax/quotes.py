@@ -17,6 +17,8 @@ STRING = (
 )
 OPENING = '"“”„«'
 LANGUAGE = r"(?!(?:or|if|is|to|in|as|by|of|at|on)\b)[a-z]{2}(?:[-_][A-Za-z0-9]{2,8})*"
+COMMON_LANGUAGES = ("fr", "en", "de", "es")
+"""Labels that are taken for one even where the text after them has lost its marks."""
 TEXT = rf"(?:{STRING})(?:\s*(?:{LANGUAGE}\s*)?(?:{STRING}))*"
 
 _PIECE = re.compile(rf"(?:({LANGUAGE})\s*)?({STRING})")
