@@ -8,10 +8,9 @@ from attrs import frozen
 from rulewright.compiler.examples.coverage import Coverage, coverage
 from rulewright.compiler.examples.running import Result, run_all
 from rulewright.compiler.failure import RulesError
-from rulewright.dsl.compiling import Compiled, WrongCall, compile_game
+from rulewright.dsl.compiling import Compiled, WrongCall
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
-from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.truths import Example, Setup
+from rulewright.dsl.program.truths import Example
 from rulewright.dsl.source import Source, Span
 
 
@@ -47,9 +46,7 @@ def run_examples(
     for (module, setup), first in reversed(firsts.items()):
         path = program.modules[module].path
         try:
-            alone = compile_game(
-                _named(program), setup, examples=True, module=path, unsaved=unsaved
-            )
+            alone = game.again(setup, examples=True, module=path)
             sources |= alone.sources
             errors += (found for found in alone.diagnostics if found.severity == "error")
             own = [e for e in alone.program.examples if e.lines is not None and e.span in order]
@@ -66,18 +63,6 @@ def run_examples(
     return Suite(tuple(results), frozenset(ran), sources)
 
 
-def coverage_of(
-    game: Compiled, suite: Suite, unsaved: Mapping[Path, str] | None = None
-) -> Coverage:
+def coverage_of(game: Compiled, suite: Suite) -> Coverage:
     """`game` is to be compiled with no examples, so that its props are not counted."""
-
-    def compiled(setup: Setup) -> Compiled:
-        return compile_game(_named(game.program), setup, unsaved=unsaved)
-
-    return coverage(game, compiled, set(suite.ran))
-
-
-def _named(program: Program) -> str | Path:
-    """The game as the designer named it, so that its spans are the same at each compilation."""
-    root, shown = program.root, Path(program.root.span.file)
-    return shown if shown.resolve() == root.path else root.name if root.bundled else root.path
+    return coverage(game, game.again, set(suite.ran))

@@ -1,0 +1,113 @@
+"""One game under way, for a program to play."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from rulewright.compiler.failure import RulesError
+from rulewright.compiler.graph.storage import ENDING, WINNERS
+from rulewright.compiler.playing.drawing import Drawing
+from rulewright.compiler.playing.faults import fault_diagnostic
+from rulewright.compiler.playing.log import lines
+from rulewright.compiler.playing.offers import Offer, offers
+from rulewright.compiler.playing.records import write_record
+from rulewright.compiler.playing.session import Bot, Session
+from rulewright.compiler.playing.sight import mask_of
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import Compiled, WrongCall
+
+
+class Match:
+    """Dice and bots move by themselves, so it always waits for a person's choice, or is over.
+
+    A move that leads to a rule fault raises `RulesError`, and can be undone.
+    """
+
+    def __init__(
+        self, game: Compiled, session: Session, bots: Mapping[int, str], language: str | None
+    ) -> None:
+        self._game, self._session = game, session
+        self._speaker = Speaker(game.program, language)
+        self._bots: dict[int, Bot] = {}
+        for seat, name in bots.items():
+            from rulewright.compiler.analysis.bots import make_bot
+
+            self._require_seat(seat)
+            self._bots[seat] = make_bot(session.graph, name)
+        if len(bots) == session.graph.seats:
+            self._bots[0] = self._bots[1]
+        self._go_on()
+
+    @property
+    def over(self) -> bool:
+        return self._session.status != "choice"
+
+    @property
+    def seat(self) -> int | None:
+        """Who is to choose, from 1; 0 for the group; none once the game is over."""
+        return None if self.over else self._session.seat
+
+    @property
+    def choices(self) -> tuple[str, ...]:
+        """As whoever is to choose reads them."""
+        return tuple(offer.label for offer in self._offers())
+
+    @property
+    def ending(self) -> str | None:
+        reached = self._session.state[ENDING]
+        return self._game.program.thing(reached).name if reached else None
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        seats = range(1, self._session.graph.seats + 1)
+        return tuple(seat for seat in seats if self._session.state[WINNERS] & mask_of(seat))
+
+    def choose(self, choice: int | str) -> None:
+        """By its place in `choices`, or by its label."""
+        offered = self._offers()
+        for place, offer in enumerate(offered):
+            if choice in (place, offer.label):
+                self._session.move(offer.number)
+                self._go_on()
+                return
+        labels = ", ".join(f"`{offer.label}`" for offer in offered)
+        why = f"the choices are {labels}" if offered else "the game is over"
+        raise WrongCall(f"`{choice}` is not offered: {why}")
+
+    def undo(self) -> bool:
+        """Takes back the last `choose`, if there is one."""
+        return self._session.undo(lambda seat: seat not in self._bots)
+
+    def log(self, seat: int = 0) -> tuple[str, ...]:
+        """What has happened, as that seat knows it; for 0, as all of them do."""
+        told = lines(self._session.entries, self._viewers(seat), self._speaker)
+        return tuple(line.text for line in told)
+
+    def table(self, seat: int = 0) -> str:
+        return "\n".join(Drawing(self._session.viewer(self._viewers(seat)), self._speaker).lines())
+
+    def save(self, file: str | os.PathLike[str]) -> None:
+        write_record(Path(file), self._session.record())
+
+    def _go_on(self) -> None:
+        session = self._session
+        session.run(self._bots.get)
+        if session.status == "fault":
+            fault = fault_diagnostic(session.graph, session.state, session.moves)
+            raise RulesError([fault], self._game.sources)
+
+    def _offers(self) -> list[Offer]:
+        if self.over:
+            return []
+        viewer = self._session.viewer(self._viewers(self._session.seat))
+        return offers(self._session.machine, viewer, self._speaker)
+
+    def _viewers(self, seat: int) -> int:
+        if not seat:
+            return self._session.graph.everyone
+        self._require_seat(seat)
+        return mask_of(seat)
+
+    def _require_seat(self, seat: int) -> None:
+        if not 1 <= seat <= (seats := self._session.graph.seats):
+            raise WrongCall(f"a seat is from 1 to {seats}, not {seat}")
