@@ -66,7 +66,11 @@ def play_page(compiled: Compiled, language: str | None = None, seed: int | None 
 
 
 def _script() -> str:
-    shared = [files("rulewright.compiler.wasm") / "engine.js", SCRIPT]
+    shared = [
+        files("rulewright.compiler.wasm") / "engine.js",
+        SCRIPT,
+        files("rulewright.compiler.analysis") / "search.js",
+    ]
     own = [_read(f"{name}.js") for name in _SCRIPTS]
     return "\n".join([*(file.read_text("utf-8") for file in shared), *own])
 

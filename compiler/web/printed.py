@@ -1,7 +1,6 @@
 """What the page takes from the printer: the rule sheet, and each card as it is printed."""
 
-from rulewright.compiler.decks.faces import Front, Token
-from rulewright.compiler.decks.printing import Deck
+from rulewright.compiler.decks.screen import Shown, shown
 from rulewright.compiler.sheets.printing import Sheets
 from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.lexicon import Json
@@ -20,7 +19,7 @@ def printed(compiled: Compiled, speaker: Speaker, faces: Faces) -> dict[str, Jso
         if thing
     }
     try:
-        cards = _cards(Deck(compiled, speaker.language.code), faces)
+        cards = _cards(shown(compiled, speaker.language.code), faces)
     except Mistake:
         # Such as a letter that no font can print. A browser has more fonts, and draws plain cards.
         cards = {"fronts": {}, "backs": {}, "wordy": []}
@@ -31,17 +30,13 @@ def printed(compiled: Compiled, speaker: Speaker, faces: Faces) -> dict[str, Jso
     }
 
 
-def _cards(deck: Deck, faces: Faces) -> dict[str, Json]:
+def _cards(deck: Shown, faces: Faces) -> dict[str, Json]:
     """Each card's numbers in `faces`. One that is `wordy` cannot be known from afar."""
-    cards = [card for card in deck.cards if card.things and not isinstance(card.front, Token)]
-    sides = list(dict.fromkeys(side for card in cards for side in (card.front, card.back)))
-    numbers = {
-        side: faces.add(drawing.decode(), side.size[0] / side.size[1])
-        for side, drawing in zip(sides, deck.drawn(sides, "svg", overflows=[]), strict=True)
-    }
-    of_thing = {thing.id: card for card in cards for thing in card.things}
+    cards = {thing.id: sides for thing, sides in deck.sides.items() if sides.form != "token"}
+    sizes = {key: sides.size for sides in cards.values() for key in (sides.front, sides.back)}
+    numbers = {key: faces.add(deck.faces[key], wide / high) for key, (wide, high) in sizes.items()}
     return {
-        "fronts": {id: numbers[card.front] for id, card in of_thing.items()},
-        "backs": {id: numbers[card.back] for id, card in of_thing.items()},
-        "wordy": [id for id, card in of_thing.items() if isinstance(card.front, Front)],
+        "fronts": {id: numbers[sides.front] for id, sides in cards.items()},
+        "backs": {id: numbers[sides.back] for id, sides in cards.items()},
+        "wordy": [id for id, sides in cards.items() if sides.form == "card"],
     }

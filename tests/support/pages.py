@@ -20,15 +20,18 @@ TEXTS = """(selector) => [...document.querySelectorAll(selector)].map((element) 
         : (node.previousSibling?.alt === undefined ? "" : ", ") + node.alt).join(""))"""
 
 CLICKS = """(most) => {
+    const goOn = () => {
+        for (let b; (b = document.querySelector(".curtain button, .done")); ) b.click();
+    };
     let [dice, made] = [1, 0];
     for (; made < most; made += 1) {
-        document.querySelector(".curtain button")?.click();
+        goOn();
         const offers = document.querySelectorAll("#asking .offer");
         if (!offers.length) break;
         dice = (dice * 48271) % 2147483647;
         offers[dice % offers.length].click();
     }
-    document.querySelector(".curtain button")?.click();
+    goOn();
     return made;
 }"""
 
@@ -38,15 +41,15 @@ def chromium():
     found = next(filter(None, map(shutil.which, _BROWSERS)), None)
     if os.environ.get("RULEWRIGHT_NEEDS_BROWSER"):
         assert found, "RULEWRIGHT_NEEDS_BROWSER is set, but no Chromium is on PATH"
-    elif not found or pytest.importorskip("playwright") is None:
+    elif not found:
         pytest.skip("no Chromium on PATH")
+    else:
+        pytest.importorskip("playwright")
     from playwright.sync_api import sync_playwright
 
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=found, args=["--no-sandbox"] if is_root else []
-        )
+        flags = ["--disable-background-networking", "--disable-gpu"]
+        yield playwright.chromium.launch(executable_path=found, args=flags)
 
 
 class Tab:

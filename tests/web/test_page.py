@@ -13,9 +13,34 @@ from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import compile_game
 from support.pages import Tab, chromium, log_in_python
 from support.programs import ROOT
-from support.tables import PARLOUR, rulewright, written
+from support.tables import COUNCIL, PARLOUR, rulewright, written
 
 NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
+PRINTED = """() => !document.querySelector(".face.plain")
+    && [...document.querySelectorAll("#table .face")].every((face) => face.naturalWidth > 0)"""
+SHELLS = """
+game "Shells"
+card pea "Pea"
+card husk "Husk":
+    copies 4
+zone bag: cards, shuffled
+    starts with cards
+zone row "The row": cards, in order, face down
+ending lost "Lost":
+    defeat
+
+play:
+    draw 5 from bag to row
+    player_1 chooses:
+        option lift for n in 1 to 5 "Lift {n}":
+            if item n of row is pea:
+                player_1 wins
+        option toss "Toss a coin":
+            pick side at random from 1 to 2
+            if side is 1:
+                player_1 wins
+    end with lost
+"""
 
 
 @pytest.fixture(scope="module")
@@ -79,6 +104,7 @@ def test_a_bundled_game_is_played_to_an_ending_and_replays_in_the_terminal(
             for item in items_of(viewer.table())
         }
         assert {names[item] for item in pieces} <= set(drawn) <= set(names.values())
+        tab.page.wait_for_function(PRINTED)
     tab.page.reload()
     tab.page.wait_for_selector("#table > *")
     tab.click_at_random(5000)
@@ -114,9 +140,59 @@ def test_the_page_holds_no_secret_of_another_seat(opened, parlour):
     assert gems_named() == {"Jade", "Onyx"}
     assert "Player 1 makes a secret choice." in tab.log()
     assert "42" not in tab.page.inner_text("main")
-    tab.page.click(".seat:not(.own) .card >> nth=0")
+    tab.page.click(".seat:not(.own) .card >> nth=-1")
     tab.page.click(".curtain button")
     assert tab.log() == log_in_python(graph, tab.kept(), 1)
+
+
+def test_each_player_reads_their_own_secret_before_the_group_chooses(opened, tmp_path):
+    tab, _ = opened(written(tmp_path, COUNCIL))
+    page, screens = tab.start().page, []
+    for button in (".offer", ".curtain button", ".done", ".curtain button", ".done"):
+        page.click(button)
+        shown = page.inner_text("main")
+        screens.append(
+            (tab.texts("main :is(.curtain, #asking) h2"), "butler" in shown, "cook" in shown)
+        )
+    assert screens == [
+        (["What comes next is secret."], False, False),
+        (["For Player 1 alone"], True, False),
+        (["Pass to Player 2."], False, False),
+        (["For Player 2 alone"], False, True),
+        (["Choose together"], False, False),
+    ]
+
+
+def test_a_pile_opens_and_a_card_is_seen_up_close(opened, tmp_path):
+    text = PARLOUR.replace("of tray is 2", "of tray is 3") + "extend tray:\n    look pile\n"
+    tab, _ = opened(written(tmp_path, text))
+    tab.page.uncheck("[name=curtains]")
+    page = tab.start().page
+    page.click(".own .card[aria-label='Ruby']")
+    page.click(".own .card[aria-label='Onyx']")
+    assert page.locator(".common .card").count() == 1
+    page.click(".common .card[aria-label='Onyx']")
+    page.click("dialog .card[aria-label='Ruby']")
+    assert "Worth: 1" in page.inner_text("dialog")
+
+
+def test_a_column_is_chosen_on_the_square_where_the_disc_will_land(opened):
+    tab, _ = opened(ROOT / "examples" / "connect_four.rules")
+    page = tab.start().page
+    page.click(".cell[aria-label='d1']")
+    lit = page.eval_on_selector_all(".cell.lit", "all => all.map((cell) => cell.ariaLabel)")
+    assert sorted(lit) == ["a1", "b1", "c1", "d2", "e1", "f1", "g1"]
+    assert page.get_attribute(".cell.changed", "aria-label") == "d1, Player 1"
+
+
+def test_the_thinking_bot_does_not_see_through_a_card(opened, tmp_path):
+    """Played blind, tossing the coin is best, wherever the prize lies."""
+    tab, _ = opened(written(tmp_path, SHELLS))
+    for seed in range(4):
+        tab.page.fill("[name=seed]", str(seed))
+        tab.start("search").page.wait_for_selector(".outcome.ended")
+        assert tab.texts("#log .chooses") == ["Player 1 chooses: Toss a coin."]
+        tab.page.click(".outcome .primary")
 
 
 def test_clicks_keys_undo_language_and_a_reload(opened):
@@ -159,10 +235,10 @@ def test_the_thinking_bot_blocks_a_line(opened):
     tab, _ = opened(NOUGHTS)
     page = tab.start("person", "search").page
     page.click(".cell[aria-label='a1']")
-    # Only the centre holds against a corner.
-    page.wait_for_selector(".cell[aria-label='b2, Player 2']")
-    page.click(".cell[aria-label='b1']")
-    page.wait_for_selector(".cell[aria-label='c1, Player 2']")
+    taken = page.get_attribute(".cell[aria-label$='Player 2']", "aria-label")
+    second, third = ("a2", "a3") if taken[:2] in ("b1", "c1") else ("b1", "c1")
+    page.click(f".cell[aria-label='{second}']")
+    page.wait_for_selector(f".cell[aria-label='{third}, Player 2']")
     page.click("#bar .undo")
     assert len(tab.kept()["moves"]) == 2
 

@@ -36,7 +36,7 @@ function runApp(game, engine) {
   }
 
   function render() {
-    const hadFocus = document.activeElement?.matches("main :focus-visible");
+    const byKeys = document.activeElement?.matches("main :focus-visible");
     const turn = screen.turn(words);
     clearTimeout(botTimer);
     renderBar();
@@ -44,7 +44,7 @@ function runApp(game, engine) {
     byId("panel").hidden = turn.curtained;
     if (turn.curtained) return renderCurtain(turn);
     renderGame(turn);
-    if (hadFocus) document.querySelector("#asking button")?.focus({ preventScroll: true });
+    if (byKeys) focusSoon("#asking button");
     if (!turn.thinking) return;
     botTimer = setTimeout(() => {
       session.move(botChoice(session, screen.botAt(session.seat)));
@@ -61,7 +61,7 @@ function runApp(game, engine) {
     for (const id of ["log", "asking", "preview", "spoken"]) refill(byId(id));
     refill(byId("table"), drawCurtain({ game, words }, turn, lift));
     settle(new Map());
-    document.querySelector(".curtain button").focus();
+    focusSoon(".curtain button");
   }
 
   function renderGame({ seat, viewer, asked, reading, thinking }) {

@@ -33,6 +33,9 @@ function svg(selector, attributes = {}, ...children) {
   return filled(element, attributes, children);
 }
 
+const focusSoon = (selector) =>
+  requestAnimationFrame(() => document.querySelector(selector)?.focus({ preventScroll: true }));
+
 const picture = (game, number, label = "") =>
   number ? h("img.icon", { src: game.pictures[number], alt: label, title: label || null }) : null;
 

@@ -1,6 +1,6 @@
 // The choices that are waiting: the twin of playing/offers.py, which explains it.
 
-const MOST_FORESEEN = 30;
+const MOST_FORESEEN = 20;
 
 const isPass = (label) => Array.isArray(label) && !label.length;
 
@@ -33,11 +33,12 @@ function offersOf(game, engine, viewer, words) {
     return { number, option: choice.option, picks, things, runs, text: plainText(runs) };
   });
 
-  // A choice such as a column names nothing on the table: it stands for the one cell that it changes.
+  // A choice that changes one cell alone, such as a column to drop a disc in, stands for that cell.
   if (game.open && game.plan.boards.length && offers.length <= MOST_FORESEEN) {
-    for (const offer of offers.filter(({ things }) => !things.length)) {
+    for (const offer of offers) {
       const changed = cellsChanged(game, engine, viewer, engine.step(state, offer.number).state);
-      if (changed.length === 1) offer.things = changed;
+      if (changed.length !== 1 || offer.things.includes(changed[0])) continue;
+      Object.assign(offer, { things: [...changed, ...offer.things], picks: [...changed, ...offer.picks] });
     }
   }
 

@@ -1,0 +1,53 @@
+"""`rulewright watch`."""
+
+import webbrowser
+from contextlib import closing, suppress
+from datetime import datetime
+
+import click
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import Named, game_options, lang_option
+from rulewright.compiler.watching.previews import Preview, Watched
+from rulewright.compiler.watching.rebuilding import previews
+from rulewright.compiler.watching.server import serving
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import compile_game
+
+
+@click.command()
+@game_options
+@lang_option
+@click.option(
+    "--port", type=click.IntRange(0, 65535), metavar="N", help="Serve on this port. 0 is any."
+)
+@click.option("--open", "opens", is_flag=True, help="Open the preview in a browser.")
+def command(named: Named, language: str | None, port: int | None, opens: bool) -> int:
+    """Rebuild on each save, and show findings, cards and sheets in a page that keeps up.
+
+    The page is served to this machine alone, and no file is written. Ctrl+C stops it.
+    """
+    first = compile_game(named.game, named.setup)
+    with (
+        suppress(KeyboardInterrupt),
+        serving(port, Speaker(first.program, language)) as server,
+        closing(previews(Watched(named.game, named.setup, language), first)) as made,
+    ):
+        console.say(f"Watching {named.game}. The preview is at ", (server.address, "strong"))
+        if opens:
+            webbrowser.open(server.address)
+        for preview in made:
+            server.show(preview)
+            if not preview.pending:
+                _report(preview)
+    return 0
+
+
+def _report(preview: Preview) -> None:
+    for notice in preview.notices:
+        headline, newline, rest = notice.text.partition("\n")
+        console.say((headline, notice.severity), newline, rest, "\n", err=True)
+    count = len(preview.notices)
+    found = f"{count or 'no'} finding{'s' * (count != 1)}"
+    outcome = "The last good preview stays" if preview.stale else "Rebuilt"
+    console.say((f"{datetime.now():%H:%M:%S} ", "faint"), f"{outcome}, with {found}.")
