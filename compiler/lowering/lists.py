@@ -15,6 +15,8 @@ Listing = Row | e.Collection
 
 _WRITTEN_OUT = 3
 """The most items of a list for which what is done with each is written out anew."""
+_WORTH_TRYING = (x.Listed, x.Filter, x.Mapped, x.Slice, x.Use, x.FieldValue)
+"""The lists that may well be the same all game long."""
 
 
 def listing(scope: Scope, written: x.Expression) -> Listing:
@@ -22,8 +24,9 @@ def listing(scope: Scope, written: x.Expression) -> Listing:
     if not isinstance(written.type, ListType):
         return (e.Sweep((), values.value(scope, written)),)
     scope.game.spend()
-    worth_trying = isinstance(written, x.Listed | x.Filter | x.Mapped | x.Slice | x.Use)
-    if worth_trying and isinstance(known := values.known_early(scope, written), tuple):
+    if isinstance(written, _WORTH_TRYING) and isinstance(
+        known := values.known_early(scope, written), tuple
+    ):
         return _constants(scope, known)
     found = _listing(scope, written)
     if not isinstance(found, Row) and len(found) > MOST_SWEEPS:
@@ -121,10 +124,7 @@ def _listing(scope: Scope, written: x.Expression) -> Listing:
             holds = values.value(scope, written.condition)
             if isinstance(holds, e.Const):
                 return listing(scope, written.then if holds.value else written.otherwise)
-            first = f.prefixed([e.When(holds)], collection(scope, written.then))
-            return first + f.prefixed(
-                [e.When(f.denied(holds))], collection(scope, written.otherwise)
-            )
+            return _either(scope, holds, written)
         case x.Use():
             return _use(scope, written)
         case x.AllOf(kind=kind):
@@ -152,6 +152,19 @@ def _constants(scope: Scope, items: tuple[int, ...]) -> Row:
         return Row(e.Const(items[0]), e.Const(items[-1] + 1), size)
     table = scope.game.table(items)
     return Row(f.ZERO, size, size, lambda index: f.lookup(table, index))
+
+
+def _either(scope: Scope, holds: e.Expression, written: x.IfElse) -> Listing:
+    """Two constant lists of one length can still be read by position."""
+    one, other = (values.known_early(scope, side) for side in (written.then, written.otherwise))
+    if isinstance(one, tuple) and isinstance(other, tuple) and len(one) == len(other) > 1:
+        table, size = scope.game.table(one + other), e.Const(len(one))
+        start = f.select(holds, f.ZERO, size)
+        return Row(
+            f.ZERO, size, size, lambda i: f.lookup(table, f.binary("+", start, i)), "anything"
+        )
+    first = f.prefixed([e.When(holds)], collection(scope, written.then))
+    return first + f.prefixed([e.When(f.denied(holds))], collection(scope, written.otherwise))
 
 
 def _numbers(scope: Scope, start: e.Expression, stop: e.Expression) -> Row:

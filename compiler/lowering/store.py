@@ -19,6 +19,9 @@ from rulewright.dsl.program.entities import Constant, Field, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.source import Span
 
+SPARE_ITEMS = 8
+"""After the last list of a field, so that a back end may read a little way past any of them."""
+
 
 @frozen
 class ListTables:
@@ -88,6 +91,7 @@ class Store:
             distinct = list(dict.fromkeys(lists))
             starts = dict(zip(distinct, accumulate(map(len, distinct), initial=0), strict=False))
             items, axes = tuple(item for one in distinct for item in one), axes_of(field)
+            items += items[-1:] * SPARE_ITEMS
             self._lists[field] = ListTables(
                 Table(f"start of {field.name}", axes, tuple(starts[v] for v in lists)),
                 Table(f"end of {field.name}", axes, tuple(starts[v] + len(v) for v in lists)),

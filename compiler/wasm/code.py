@@ -1,6 +1,6 @@
 """Pieces of WebAssembly text that each leave one integer, and the operators between them."""
 
-from attrs import define, frozen
+from attrs import Factory, define, frozen
 
 from rulewright.compiler.wasm.ranges import ANY, YES_OR_NO, ZERO, Range, arithmetic
 from rulewright.dsl.program.arithmetic import OPERATORS, wrap
@@ -59,9 +59,13 @@ class Scratch:
 
     used: int = 0
     most: int = 0
+    wide: set[str] = Factory(set)
 
-    def take(self) -> str:
+    def take(self, wide: bool = False) -> str:
         self.used += 1
+        if wide:
+            self.wide.add(name := f"$w{self.used}")
+            return name
         self.most = max(self.most, self.used)
         return f"$t{self.used}"
 
@@ -77,7 +81,8 @@ class Scratch:
         return f"(local.set {name} {code})", kept
 
     def declarations(self) -> str:
-        return "".join(f"(local $t{number + 1} i32)" for number in range(self.most))
+        narrow = "".join(f"(local $t{number + 1} i32)" for number in range(self.most))
+        return narrow + "".join(f"(local {name} i64)" for name in sorted(self.wide))
 
 
 _INSTRUCTIONS = {"+": "add", "-": "sub", "*": "mul", "&": "and", "|": "or"}
@@ -163,9 +168,11 @@ def branch(condition: Code, then: Code, otherwise: Code) -> Code:
     return computed(text, then.range.join(otherwise.range))
 
 
-def when(condition: Code, steps: str) -> str:
+def when(condition: Code, steps: str, otherwise: str = "") -> str:
     if condition.range.only is not None:
-        return steps if condition.range.low else ""
+        return steps if condition.range.low else otherwise
+    if otherwise:
+        return f"(if {condition}(then {steps})(else {otherwise}))"
     return f"(if {condition}(then {steps}))" if steps else ""
 
 

@@ -15,7 +15,8 @@ PLAIN_RESULT = 7
 
 
 def new_memory(graph: Graph, features: Features) -> Memory:
-    return Memory(_past(_marks(graph) + (mark_count(graph) if features.counting else 0)))
+    marks = mark_count(graph) if features.counting else 0
+    return Memory(_past(_marks(graph) + marks), len(graph.program.things))
 
 
 def constants(graph: Graph, features: Features, memory: Memory, calls: Calls) -> dict[str, int]:

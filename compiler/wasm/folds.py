@@ -9,7 +9,7 @@ from rulewright.compiler.wasm import code as c
 from rulewright.compiler.wasm.code import NO, YES, Code
 from rulewright.compiler.wasm.ranges import YES_OR_NO, ZERO, Range, spanning
 from rulewright.compiler.wasm.scope import Scope
-from rulewright.compiler.wasm.sweeps import Taker, sweep
+from rulewright.compiler.wasm.sweeps import Part, Taker, sweeps
 from rulewright.dsl.program.types import LARGEST, SMALLEST
 
 
@@ -26,8 +26,16 @@ class _Total:
     count: str
     range: Range = ZERO
 
-    def taker(self, item: e.Expression) -> Taker:
-        return Taker(lambda scope, guard: self.take(scope.value(item), guard, scope), (item,))
+    def part(self, sweep: e.Sweep) -> Part:
+        clauses, item, operator = sweep.clauses, sweep.item, self.fold.operator
+        if operator == "any" and not isinstance(item, e.Const):
+            clauses, item = (*clauses, e.When(item)), e.Const(1)
+        counts = operator in ("sum", "any") and item == e.Const(1)
+        return clauses, Taker(
+            lambda scope, guard: self.take(scope.value(item), guard, scope),
+            (item,),
+            (lambda scope, count: self.take(count, YES, scope)) if counts else None,
+        )
 
     def take(self, item: Code, guard: Code, scope: Scope) -> str:
         result, so_far = self.result, c.local(self.result)
@@ -64,7 +72,7 @@ class _Total:
 def fold(fold: e.Fold, scope: Scope) -> Code:
     total = _Total(fold, scope.scratch.take(), scope.scratch.take())
     inner = scope.afresh()
-    steps = "".join(sweep(s.clauses, inner, total.taker(s.item)) for s in fold.collection)
+    steps = sweeps([total.part(sweep) for sweep in fold.collection], inner)
     if not steps:
         return NO
     result, count, range_ = total.result, total.count, total.range

@@ -1,6 +1,7 @@
 """A module running under wasmtime, called with numpy arrays."""
 
 from functools import cache
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -48,6 +49,42 @@ def _compiler() -> wasmtime.Engine:
     return wasmtime.Engine(config)
 
 
+class _Entrance:
+    """Passes a function its arguments through memory.
+
+    wasmtime converts each one in Python, which takes longer than most of our calls do.
+    """
+
+    def __init__(self, store: wasmtime.Store, function: wasmtime.Func) -> None:
+        type_ = function.type(store)
+        parameters, results = tuple(map(str, type_.params)), tuple(map(str, type_.results))
+        exports = wasmtime.Instance(store, _relay(parameters, results), [function]).exports(store)
+        relay, memory = exports["relay"], exports["memory"]
+        assert isinstance(relay, wasmtime.Func) and isinstance(memory, wasmtime.Memory)
+        self._store, self._relay, self._memory = store, relay, memory.get_buffer_ptr(store)
+        self._arguments = Struct("<" + "".join(_FORMATS[parameter] for parameter in parameters))
+        self._results = Struct("<" + "".join(_FORMATS[result] for result in results))
+
+    def call(self, arguments: list[int | float]) -> int:
+        self._arguments.pack_into(self._memory, 0, *arguments)
+        self._relay(self._store)
+        return int(sum(self._results.unpack_from(self._memory)))
+
+
+_FORMATS = {"i32": "i4x", "i64": "q", "f64": "d"}
+
+
+@cache
+def _relay(parameters: tuple[str, ...], results: tuple[str, ...]) -> wasmtime.Module:
+    loads = (f"({type_}.load (i32.const {8 * place}))" for place, type_ in enumerate(parameters))
+    call = f"(call $function {''.join(loads)})"
+    body = f"({results[0]}.store (i32.const 0) {call})" if results else call
+    signature = f"(param {' '.join(parameters)}) (result {' '.join(results)})"
+    text = f"""(module (import "" "" (func $function {signature}))
+        (memory (export "memory") 1 1) (func (export "relay") {body}))"""
+    return wasmtime.Module(_compiler(), text)
+
+
 class Host:
     def __init__(self, text: str) -> None:
         self._store = wasmtime.Store(_compiler())
@@ -58,6 +95,7 @@ class Host:
         self._memory = memory
         self._arena = self._global("arena")
         self._bytes = self._view()
+        self._entrances: dict[str, _Entrance] = {}
 
     def call(self, name: str, *arguments: Argument) -> int:
         """An array is passed as its address in the arena, and none as 0."""
@@ -82,15 +120,16 @@ class Host:
         return result
 
     def _run(self, name: str, given: list[int | float]) -> int:
-        function = self._exports[name]
-        assert isinstance(function, wasmtime.Func)
+        if name not in self._entrances:
+            function = self._exports[name]
+            assert isinstance(function, wasmtime.Func)
+            self._entrances[name] = _Entrance(self._store, function)
         try:
-            result = function(self._store, *given)
+            return self._entrances[name].call(given)
         except wasmtime.Trap:
             if self._global("overflowed"):
                 raise TooManyWays from None
             raise
-        return result if isinstance(result, int) else 0
 
     def _global(self, name: str) -> int:
         found = self._exports[name]

@@ -31,6 +31,8 @@ STATE = 0x10000
 WORD = 4
 VECTOR = 16
 LINE = 64
+MOST_WIDENED = 8_192
+"""Entries of a table that is padded with zeros, so that its indices need no test."""
 
 
 def slot_address(slot: int) -> int:
@@ -62,9 +64,11 @@ class Memory:
     """`data` lies from `base`. `rows` is the most bytes that the rows of one choice may take."""
 
     base: int
+    things: int
     data: bytearray = Factory(lambda: bytearray(LINE))
     rows: int = LINE
-    _tables: dict[Table, tuple[Array, NDArray[np.int64]]] = Factory(dict)
+    _tables: dict[tuple[Table, tuple[Axis, ...]], Array] = Factory(dict)
+    _arrays: dict[Table, NDArray[np.int64]] = Factory(dict)
     _ranges: dict[tuple[Table, tuple[Range, ...]], Range] = Factory(dict)
 
     @property
@@ -81,21 +85,44 @@ class Memory:
     def variable(self, variable: Variable) -> Array:
         return Array(slot_address(variable.offset), variable.axes, WORD, self.base)
 
-    def table(self, table: Table) -> Array:
-        if table not in self._tables:
-            values = np.array(table.values, np.int64).reshape([axis.size for axis in table.axes])
+    def table(self, table: Table, indices: tuple[Range, ...] = ()) -> Array:
+        """Where it pays, with zeros for those of these indices that are off its axes."""
+        axes = tuple(map(self._widened, table.axes, indices))
+        if not indices or prod(axis.size for axis in axes) > MOST_WIDENED:
+            axes = table.axes
+        if (table, axes) not in self._tables:
+            values = np.zeros([axis.size for axis in axes], np.int64)
+            cuts = (
+                slice(own.first - wide.first, own.first - wide.first + own.size)
+                for own, wide in zip(table.axes, axes, strict=True)
+            )
+            values[tuple(cuts)] = self._values(table)
             width = 1 if values.size and values.min() >= 0 and values.max() < 256 else WORD
             address = self.place(values, width)
-            zero = address + values.size * width
-            self._tables[table] = (Array(address, table.axes, width, zero), values)
-        return self._tables[table][0]
+            self._tables[table, axes] = Array(address, axes, width, address + values.size * width)
+        return self._tables[table, axes]
 
     def table_range(self, table: Table, indices: tuple[Range, ...]) -> Range:
         """What a lookup may give, if its indices lie in these ranges."""
         if (table, indices) not in self._ranges:
-            self.table(table)
-            self._ranges[table, indices] = _reachable(self._tables[table][1], table.axes, indices)
+            self._ranges[table, indices] = _reachable(self._values(table), table.axes, indices)
         return self._ranges[table, indices]
+
+    def widest_gap(self, starts: Table, stops: Table) -> int:
+        return int((self._values(stops) - self._values(starts)).max(initial=0))
+
+    def _values(self, table: Table) -> NDArray[np.int64]:
+        if table not in self._arrays:
+            shape = [axis.size for axis in table.axes]
+            self._arrays[table] = np.array(table.values, np.int64).reshape(shape)
+        return self._arrays[table]
+
+    def _widened(self, axis: Axis, index: Range) -> Axis:
+        """Down to nothing, and perhaps up to the last thing: so each table has few forms."""
+        stop = axis.first + axis.size
+        if index.within(axis.first, stop - 1) or min(axis.first, index.least) < 0:
+            return axis
+        return next((Axis(0, end) for end in (stop, self.things) if index.most < end >= stop), axis)
 
 
 def _reachable(

@@ -32,7 +32,7 @@ def choose(node: n.Choose, site: Site) -> str:
     keys = max(1, first_pick + max((len(option.picks) for option in node.options), default=0))
     features = scope.unit.features
     rows = Rows(scratch.take(), keys + features.policies)
-    ranges = []
+    parts = []
     for number, option in enumerate(node.options):
         columns: dict[int, e.Expression] = {0: e.Const(number)}
         if features.searching:
@@ -40,7 +40,8 @@ def choose(node: n.Choose, site: Site) -> str:
         columns |= {first_pick + i: value for i, (_, value) in enumerate(option.picks)}
         if features.policies:
             columns[keys] = _score(option)
-        ranges.append(rows.add(option.clauses, columns, _with_policy(scope)))
+        parts.append((option.clauses, columns))
+    ranges = rows.add(parts, _with_policy(scope))
     if features.policies:
         text += f"(global.set $policy (call $bot {seat}))"
     text += rows.listing + c.when(c.compare("==", rows.count, NO), site.fault(FaultKind.NO_OPTION))

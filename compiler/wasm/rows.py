@@ -1,5 +1,8 @@
 """Listing the ways through some sweeps, as rows of integers in memory."""
 
+from collections.abc import Sequence
+from functools import reduce
+
 from attrs import Factory, define
 
 from rulewright.compiler.graph import expressions as e
@@ -9,7 +12,7 @@ from rulewright.compiler.wasm.features import MOST_WAYS
 from rulewright.compiler.wasm.memory import WORD
 from rulewright.compiler.wasm.ranges import Range
 from rulewright.compiler.wasm.scope import Scope
-from rulewright.compiler.wasm.sweeps import Clauses, Taker, sweep
+from rulewright.compiler.wasm.sweeps import Clauses, Taker, sweeps
 
 
 @define
@@ -32,22 +35,24 @@ class Rows:
         return f"(local.set {self.counter} {NO}){self.text}"
 
     def add(
-        self, clauses: Clauses, columns: dict[int, e.Expression], scope: Scope
-    ) -> dict[int, Range]:
-        """Adds a row for each way. Gives the range of each column, unless there is never a way."""
-        found = _Columns(self, columns)
-        self.text += sweep(clauses, scope, Taker(found.take, tuple(columns.values())))
+        self, parts: Sequence[tuple[Clauses, dict[int, e.Expression]]], scope: Scope
+    ) -> list[dict[int, Range]]:
+        """Adds a row for each way through each part's clauses, with these values in its columns.
+
+        Gives, for each part, the range of each column, unless there is never a way.
+        """
+        found = [_Columns(self, columns) for _, columns in parts]
+        takers = [Taker(columns.take, tuple(columns.values.values())) for columns in found]
+        self.text += sweeps([(part[0], t) for part, t in zip(parts, takers, strict=True)], scope)
         memory = scope.unit.memory
         memory.rows = max(memory.rows, (self.count.range.high + 1) * self.width * WORD)
-        return found.ranges
+        return [columns.ranges for columns in found]
 
     def collect(self, collection: e.Collection, scope: Scope) -> Range | None:
         """Adds a row for each item, and gives their range."""
-        found = None
-        for part in collection:
-            for range_ in self.add(part.clauses, {0: part.item}, scope).values():
-                found = range_.join(found or range_)
-        return found
+        found = self.add([(part.clauses, {0: part.item}) for part in collection], scope)
+        ranges = [columns[0] for columns in found if columns]
+        return reduce(Range.join, ranges) if ranges else None
 
     def address(self, row: Code | str, column: int) -> str:
         """What follows the name of a load or store."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define, evolve, field, frozen
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.rules import Graph
@@ -34,6 +34,12 @@ class Unit:
     shapes: Shapes = Factory(Shapes)
     functions: list[str] = Factory(list)
     applied: dict[e.Function, tuple[str, Range]] = Factory(dict)
+    capacities: dict[int, int] = field()
+    """Of each zone, by the slot of its count."""
+
+    @capacities.default
+    def _capacities(self) -> dict[int, int]:
+        return {zone.count: zone.capacity for zone in self.graph.layout.zones.values()}
 
     def scope(self) -> Scope:
         """That of a new function."""
@@ -141,8 +147,11 @@ class Scope:
         return depth
 
     def is_light(self, expressions: Iterable[e.Expression], most: int) -> bool:
-        """Whether they take at most `most` operations here, and no loop."""
-        waiting = list(expressions)
+        """Whether they take at most `most` operations here, and no loop.
+
+        A read that is repeated counts once, since the engine that runs the module makes it once.
+        """
+        waiting, read = list(expressions), set[e.Expression]()
         while waiting and most >= 0:
             expression = waiting.pop()
             shape = self.unit.shapes.of(expression)
@@ -150,6 +159,10 @@ class Scope:
                 continue
             if isinstance(expression, e.Apply | e.Fold) and shape.loops:
                 return False
+            if isinstance(expression, e.Load | e.Lookup) and shape.size <= most:
+                if expression in read:
+                    continue
+                read.add(expression)
             parts = list(operands(expression))
             most -= shape.size - sum(self.unit.shapes.of(part).size for part in parts)
             waiting += parts

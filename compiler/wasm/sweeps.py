@@ -4,21 +4,30 @@ Random play defeats the processor's guesses. So where little work is left after 
 work is done either way, and the condition goes on as a `guard` to whatever takes the item.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import takewhile
 
 from attrs import frozen
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.wasm import code as c
+from rulewright.compiler.wasm import masks
 from rulewright.compiler.wasm.code import NO, YES, Code
+from rulewright.compiler.wasm.lengths import longest
 from rulewright.compiler.wasm.ranges import Range
 from rulewright.compiler.wasm.scope import Scope
 from rulewright.compiler.wasm.sizes import parts_of
 
 GUARDED_WORK = 40
 MOST_COPIES = 16
+SHORT = 5
+"""A loop of at most so many passes makes them all, each under a guard."""
+LIKELY = 3
+"""A longer one that a `While` ends makes so many, since few runs are longer."""
 
 Clauses = tuple[e.Clause, ...]
+
+_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 @frozen
@@ -26,14 +35,61 @@ class Taker:
     """`take` writes what is done with one way, which counts only if its guard holds.
 
     `needs` is what it works out. If that is none, it is never given a guard.
+    If the items do not matter, `tally` writes what is done with so many ways at once.
     """
 
     take: Callable[[Scope, Code], str]
     needs: tuple[e.Expression, ...] | None
+    tally: Callable[[Scope, Code], str] | None = None
+
+
+Part = tuple[Clauses, Taker]
 
 
 def sweep(clauses: Clauses, scope: Scope, taker: Taker) -> str:
     return _rest(clauses, scope, taker, YES, None)
+
+
+def sweeps(parts: Sequence[Part], scope: Scope) -> str:
+    """In order. A clause that several begin with, or its opposite, is worked out once for all."""
+    text = ""
+    while parts:
+        head = next(iter(parts[0][0]), None)
+        same = _beginning(parts, head) if isinstance(head, e.When | e.Let) else []
+        denial = next((p[0][0] for p in parts[len(same) :][:1] if p[0]), None)
+        others = _beginning(parts[len(same) :], denial) if _opposed(head, denial) else []
+        shared = parts[: max(1, len(same) + len(others))]
+        parts = parts[len(shared) :]
+        if len(shared) == 1 or all(_is_light(clauses, scope, taker) for clauses, taker in shared):
+            text += "".join(sweep(clauses, scope, taker) for clauses, taker in shared)
+        elif isinstance(head, e.Let):
+            setup, inner = scope.bind(head.name, head.value)
+            steps = sweeps(same, inner)
+            text += setup + steps if steps else ""
+        else:
+            assert isinstance(head, e.When)
+            holds = c.truth(scope.value(head.condition))
+            then = "" if holds == NO else sweeps(same, scope.assuming(holds.if_yes))
+            otherwise = "" if holds == YES else sweeps(others, scope.assuming(holds.if_no))
+            text += c.when(holds, then, otherwise)
+    return text
+
+
+def _beginning(parts: Sequence[Part], head: e.Clause | None) -> list[Part]:
+    """What is left of the first parts, for as long as they begin with this very clause."""
+    alike = takewhile(lambda part: part[0] and part[0][0] is head, parts)
+    return [(clauses[1:], taker) for clauses, taker in alike]
+
+
+def _opposed(one: e.Clause | None, other: e.Clause | None) -> bool:
+    match one, other:
+        case e.When(first), e.When(e.Binary("==", second, e.Const(0))) if first is second:
+            return True
+        case e.When(e.Binary() as a), e.When(e.Binary() as b):
+            same_sides = a.left is b.left and a.right is b.right
+            return same_sides and _OPPOSITE.get(a.operator) == b.operator
+        case _:
+            return False
 
 
 def _rest(clauses: Clauses, scope: Scope, taker: Taker, guard: Code, stop: str | None) -> str:
@@ -73,30 +129,96 @@ def _is_light(clauses: Clauses, scope: Scope, taker: Taker) -> bool:
 
 def _for(clause: e.For, rest: Clauses, scope: Scope, taker: Taker) -> str:
     start, stop = scope.value(clause.start), scope.value(clause.stop)
-    passes = stop.range.most - start.range.least
-    if passes <= 0:
+    if stop.range.most <= start.range.least:
         return ""
-    label = scope.scratch.take()
     if start.range.only is not None and stop.range.only is not None:
-        shapes = scope.unit.shapes
-        size = 3 + sum(shapes.of(part).size for part in (*parts_of(rest), *(taker.needs or ())))
-        if passes == 1 or (passes <= MOST_COPIES and passes * size <= scope.allowance):
-            inner = scope.looping(1, passes)
-            steps = "".join(
-                _rest(rest, inner.given(clause.name, c.constant(number)), taker, YES, label)
-                for number in range(start.range.low, stop.range.low)
+        return _counted(clause.name, range(start.range.low, stop.range.low), rest, scope, taker)
+    first, start = scope.scratch.keep(start)
+    second, stop = scope.scratch.keep(stop)
+    passes = min(stop.range.most - start.range.least, longest(clause, scope))
+    tests = tuple(takewhile(lambda test: isinstance(test, e.Let | e.While), rest))
+    stops = any(isinstance(test, e.While) for test in tests)
+    copies = passes if passes <= SHORT else LIKELY if stops else 0
+    if (
+        any(isinstance(later, e.While) for later in rest[len(tests) :])
+        or copies * _size(rest, scope, taker) > scope.allowance
+        or not _is_light(rest, scope.looping(1), taker)
+    ):
+        copies = 0
+    steps, going = "", YES
+    if copies:
+        inner, label = scope.looping(1, copies), scope.scratch.take()
+        for number in range(copies):
+            text, index = scope.scratch.keep(
+                c.operate("+", start, c.constant(number), scope.scratch)
             )
-            return _framed(inner, label, steps)
-    inner = scope.looping(passes)
-    setup, stop = scope.scratch.keep(stop)
+            going = c.both(going, c.compare("<", index, stop))
+            tested, going, named = _guarded(tests, inner.given(clause.name, index), going)
+            if going != NO:
+                steps += text + tested + _rest(rest[len(tests) :], named, taker, going, None)
+        steps = _framed(inner, label, steps)
+    if copies < passes and going != NO:
+        start = c.operate("+", start, c.constant(copies), scope.scratch)
+        steps += c.when(going, _loop(clause.name, start, stop, passes - copies, rest, scope, taker))
+    return first + second + steps if steps else ""
+
+
+def _guarded(tests: Clauses, scope: Scope, going: Code) -> tuple[str, Code, Scope]:
+    """Works out some `Let`s and `While`s with no branch, and gives whether the loop is `going`."""
+    text = ""
+    for test in tests:
+        if isinstance(test, e.Let):
+            setup, scope = scope.bind(test.name, test.value)
+            text += setup
+        elif isinstance(test, e.While):
+            going = c.both(going, c.truth(scope.value(test.condition)))
+    setup, going = scope.scratch.keep(going)
+    return text + setup, going, scope
+
+
+def _counted(name: e.Bound, numbers: range, rest: Clauses, scope: Scope, taker: Taker) -> str:
+    """A loop whose ends are known."""
+    sieve = masks.sieve(name, numbers, rest, scope)
+    numbers, label = sieve.numbers, scope.scratch.take()
+    few = (
+        len(numbers) <= MOST_COPIES and len(numbers) * _size(rest, scope, taker) <= scope.allowance
+    )
+    tally = None if sieve.rest else taker.tally
+    if sieve.tests and (tally or not few or not _is_light(rest, scope.looping(1), taker)):
+        if tally:
+            return masks.counted(sieve, scope, lambda count: tally(scope, count))
+        inner = scope.looping(len(numbers))
+        index = c.local(label, Range(numbers[0], numbers[-1]))
+        steps = _rest(sieve.rest, inner.given(name, index), taker, YES, label)
+        return _framed(inner, label, masks.each(sieve, scope, label, steps) if steps else "")
+    if len(numbers) > 1 and not few:
+        ends = c.constant(numbers.start), c.constant(numbers.stop)
+        return _loop(name, *ends, len(numbers), rest, scope, taker)
+    inner = scope.looping(1, max(1, len(numbers)))
+    copies = (_rest(rest, inner.given(name, c.constant(n)), taker, YES, label) for n in numbers)
+    return _framed(inner, label, "".join(copies))
+
+
+def _loop(
+    name: e.Bound, start: Code, stop: Code, passes: int, rest: Clauses, scope: Scope, taker: Taker
+) -> str:
+    """`stop` must be plain."""
+    if stop.range.most <= start.range.least:
+        return ""
+    inner, label = scope.looping(passes), scope.scratch.take()
     index = c.local(label, Range(start.range.least, stop.range.most - 1))
-    steps = _rest(rest, inner.given(clause.name, index), taker, YES, label)
+    steps = _rest(rest, inner.given(name, index), taker, YES, label)
     if not steps:
         return ""
     again = f"(i32.lt_s (local.tee {label} (i32.add (local.get {label})(i32.const 1))){stop})"
     entered = c.compare("<", c.local(label, start.range), stop)
     loop = _framed(inner, label, f"(loop {steps}(br_if 0 {again}))")
-    return f"{setup}(local.set {label} {start}){c.when(entered, loop)}"
+    return f"(local.set {label} {start}){c.when(entered, loop)}"
+
+
+def _size(rest: Clauses, scope: Scope, taker: Taker) -> int:
+    parts = (*parts_of(rest), *(taker.needs or ()))
+    return 3 + sum(scope.unit.shapes.of(part).size for part in parts)
 
 
 def _framed(inner: Scope, label: str, steps: str) -> str:

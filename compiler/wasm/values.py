@@ -8,11 +8,12 @@ from rulewright.compiler.graph.storage import Variable
 from rulewright.compiler.wasm import code as c
 from rulewright.compiler.wasm.code import NO, YES, Code
 from rulewright.compiler.wasm.folds import fold
+from rulewright.compiler.wasm.lengths import capacity
 from rulewright.compiler.wasm.memory import fetch, slot_address
-from rulewright.compiler.wasm.ranges import ZERO, declared
+from rulewright.compiler.wasm.ranges import ZERO, Range, declared
 from rulewright.compiler.wasm.scope import Name, Scope
 
-CHEAPER_THAN_A_BRANCH = 12
+CHEAPER_THAN_A_BRANCH = 32
 """So many operations are done needlessly sooner than risk a wrong guess by the processor."""
 
 
@@ -26,8 +27,9 @@ def translate(expression: e.Expression, scope: Scope) -> Code:
             return _load(expression, scope)
         case e.Lookup(table=table):
             memory, indices = scope.unit.memory, [scope.value(i) for i in expression.indices]
-            range_ = memory.table_range(table, tuple(index.range for index in indices))
-            return fetch(memory.table(table), indices, range_, scope.scratch)
+            ranges = tuple(index.range for index in indices)
+            array, range_ = memory.table(table, ranges), memory.table_range(table, ranges)
+            return fetch(array, indices, range_, scope.scratch)
         case e.Binary(operator="and" | "or"):
             return _logic(expression, scope)
         case e.Binary():
@@ -71,6 +73,8 @@ def _load(load: e.Load, scope: Scope) -> Code:
     if in_register(variable):
         return scope.narrowed(c.local(register(variable.offset), range_))
     indices = [scope.value(index) for index in load.indices]
+    if variable.role == "zone" and (most := capacity(load, indices[0].range, scope)) is not None:
+        range_ = Range(0, most)
     return fetch(scope.unit.memory.variable(variable), indices, range_, scope.scratch)
 
 

@@ -44,6 +44,31 @@
     (br_if $word (local.tee $words (i32.sub (local.get $words) (i32.const 1)))))
   (call $mix (local.get $hash)))
 
+;; As $hash, but in four strands that the processor runs side by side. A state has over 4 words.
+(func $hash_state (param $from i32) (result i64)
+  (local $a i64) (local $b i64) (local $c i64) (local $d i64) (local $words i32)
+  (local.set $words (i32.const {SLOTS}))
+  (local.set $a (local.tee $b (local.tee $c (local.tee $d (i64.const {GOLDEN})))))
+  (loop $four
+    (local.set $a (i64.mul (i64.add (local.get $a) (i64.load32_u offset=0 (local.get $from)))
+                           (i64.const {FIRST_MIXER})))
+    (local.set $a (i64.xor (local.get $a) (i64.shr_u (local.get $a) (i64.const 32))))
+    (local.set $b (i64.mul (i64.add (local.get $b) (i64.load32_u offset=4 (local.get $from)))
+                           (i64.const {FIRST_MIXER})))
+    (local.set $b (i64.xor (local.get $b) (i64.shr_u (local.get $b) (i64.const 32))))
+    (local.set $c (i64.mul (i64.add (local.get $c) (i64.load32_u offset=8 (local.get $from)))
+                           (i64.const {FIRST_MIXER})))
+    (local.set $c (i64.xor (local.get $c) (i64.shr_u (local.get $c) (i64.const 32))))
+    (local.set $d (i64.mul (i64.add (local.get $d) (i64.load32_u offset=12 (local.get $from)))
+                           (i64.const {FIRST_MIXER})))
+    (local.set $d (i64.xor (local.get $d) (i64.shr_u (local.get $d) (i64.const 32))))
+    (local.set $from (i32.add (local.get $from) (i32.const 16)))
+    (br_if $four (i32.gt_u (local.tee $words (i32.sub (local.get $words) (i32.const 4))) (i32.const 4))))
+  (call $hash
+    (i64.add (local.get $a)
+      (call $mix (i64.add (local.get $b) (call $mix (i64.add (local.get $c) (call $mix (local.get $d)))))))
+    (local.get $from) (local.get $words)))
+
 (func (export "dice_for_game") (param $seed i64) (param $game i64) (result i64)
   (call $mix
     (i64.add (call $mix (i64.add (local.get $seed) (i64.const {GOLDEN})))

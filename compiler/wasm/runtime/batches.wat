@@ -55,8 +55,7 @@
 (func (export "hashes") (param $n i32) (param $states i32) (param $hashes i32) (local $i i32)
   (loop $each
     (i64.store (call $nth (local.get $hashes) (local.get $i) (i32.const 8))
-      (call $hash (i64.const {GOLDEN}) (call $state (local.get $states) (local.get $i))
-                  (i32.const {SLOTS})))
+      (call $hash_state (call $state (local.get $states) (local.get $i))))
     (br_if $each (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n)))))
 
 ;; Writes each move as the number of its state, the move and its weight. Gives how many there are.
