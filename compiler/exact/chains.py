@@ -4,6 +4,8 @@ import heapq
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from math import lcm
+from operator import truediv
 from typing import Generic, TypeVar
 
 from attrs import frozen
@@ -46,12 +48,52 @@ class Chain:
         self._weight: list[int] = space.weight.tolist()
         self._is_choice: list[bool] = (space.status == Status.CHOICE).tolist()
 
-    def fate(self, start: int, ratio: Callable[[int, int], Share]) -> Fate[Share]:
-        """`ratio` makes the kind of number that is wanted. Raises `TooLong` or `TooMany`."""
+    def exact(self, start: int) -> Fate[Fraction]:
+        """Raises `TooLong`."""
+        components = list(self._components(start))[::-1]
+        if scale := self._common_denominator(components):
+            return self._in_whole_numbers([state for (state,) in components], scale)
+        return self._by_elimination(start, components, Fraction)
+
+    def rounded(self, start: int) -> Fate[float]:
+        """Raises `TooMany`."""
+        return self._by_elimination(start, list(self._components(start))[::-1], truediv)
+
+    def _common_denominator(self, components: list[list[int]]) -> int | None:
+        """One for every share, if there is no cycle and it is not too long."""
+        first, depths, totals = self._first, dict[int, int](), {1}
+        for state, *others in components:
+            moves = slice(first[state], first[state + 1])
+            if others or state in self._target[moves]:
+                return None
+            totals.add(sum(self._weight[moves]) or 1)
+            depth = depths.get(state, 0) + 1
+            for target in self._target[moves]:
+                if depths.get(target, 0) < depth:
+                    depths[target] = depth
+        base, deepest = lcm(*totals), max(depths.values(), default=0)
+        return int(base**deepest) if base.bit_length() * deepest <= MOST_BITS else None
+
+    def _in_whole_numbers(self, states: list[int], scale: int) -> Fate[Fraction]:
+        """Many times quicker than in fractions, each of which is reduced at every step."""
+        flow, made = defaultdict(int, {states[0]: scale}), [0, 0]
+        for state in states:
+            moves = slice(self._first[state], self._first[state + 1])
+            if weights := self._weight[moves]:
+                made[self._is_choice[state]] += flow[state]
+                share = flow.pop(state) // sum(weights)
+                for target, weight in zip(self._target[moves], weights, strict=True):
+                    flow[target] += share * weight
+        stops = {state: Fraction(share, scale) for state, share in flow.items()}
+        return Fate(stops, Fraction(0), Fraction(made[True], scale), Fraction(made[False], scale))
+
+    def _by_elimination(
+        self, start: int, components: list[list[int]], ratio: Callable[[int, int], Share]
+    ) -> Fate[Share]:
         zero = ratio(0, 1)
         flow: dict[int, Share] = defaultdict(lambda: zero, {start: ratio(1, 1)})
         work = _Work()
-        for states in reversed(list(self._components(start))):
+        for states in components:
             rows = {state: self._row(state, ratio) for state in states}
             if rows[states[0]]:
                 _drain(rows, flow, zero, work)

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from fractions import Fraction
-from operator import truediv
 
 import numpy as np
 from attrs import frozen
@@ -63,9 +62,9 @@ def _together(engine: Engine, starts: States, budget: Budget) -> list[Tally]:
 
 def _worked_out(chain: Chain, start: int, rows: dict[int, tuple[int, ...]]) -> Tally:
     try:
-        return _tally("exact", "", chain.fate(start, Fraction), rows)
+        return _tally("exact", "", chain.exact(start), rows)
     except TooLong:
-        return _tally("rounded", "its fractions are too long", chain.fate(start, truediv), rows)
+        return _tally("rounded", "its fractions are too long", chain.rounded(start), rows)
 
 
 def _tally(
