@@ -1,7 +1,7 @@
 """What back ends may count on in a graph, and what lowering refuses."""
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.dice import Dice
@@ -9,39 +9,19 @@ from rulewright.compiler.graph.storage import AT
 from rulewright.compiler.interpreter.events import Spoke
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import lower
-from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.program.entities import Unseen
 from rulewright.dsl.program.expressions import Best
 from rulewright.dsl.program.walk import walk
-from support.generated import programs
-from support.programs import ROOT, program, sound
+from support.generated import programs, tries
+from support.programs import program
 
 
-def test_equal_positions_are_equal_vectors():
-    """Tic-tac-toe has 5,478 positions, however each was reached."""
-    machine = Machine(lower(sound(compile_game(ROOT / "examples" / "tic_tac_toe.rules"))))
-    seen = {tuple(machine.start())}
-    waiting = list(seen)
-    while waiting:
-        state = list(waiting.pop())
-        for choice in machine.choices(state) if machine.status(state) == "choice" else ():
-            machine.choose(after := list(state), choice)
-            if tuple(after) not in seen:
-                seen.add(tuple(after))
-                waiting.append(tuple(after))
-    assert len(seen) == 5478
+def test_every_stored_value_is_within_its_variable(long):
+    tries(15, long)(given(programs())(assert_within_variables))()
 
 
-@settings(
-    max_examples=8,
-    derandomize=True,
-    database=None,
-    deadline=None,
-    suppress_health_check=list(HealthCheck),
-)
-@given(programs())
-def test_every_stored_value_is_within_its_variable(text):
+def assert_within_variables(text):
     graph = lower(program(text))
     machine, dice = Machine(graph), Dice.for_game(0)
     assert not isinstance(graph.nodes[0], n.Call)

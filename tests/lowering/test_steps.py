@@ -11,31 +11,10 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import lower
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.diagnostics import render
+from support.faults import FAULTS, WORLD
 from support.programs import program, sound
 
 CASES = sorted((Path(__file__).parent / "cases").glob("*.rules"))
-
-WORLD = """\
-game "Faults"
-players 2
-track level: 1 to 3
-track big: number = 5000
-track nobody: player
-track nowhere: zone of tiles
-track none: tile
-kind tile:
-    wear: 0 to 3
-    one of oak, ash
-zone box: 1 tile
-zone row: tiles, in order
-effect bet {n: 1 to 2}:
-    do nothing
-phase turn:
-    do nothing
-effect give up:
-    stop turn  # deep
-play:
-"""
 
 
 @pytest.mark.parametrize("path", CASES, ids=lambda path: path.stem)
@@ -46,26 +25,7 @@ def test_each_step_means_what_its_example_says(path):
     assert len(suite.results) == path.read_text().count("\nexample ")
 
 
-@pytest.mark.parametrize(
-    ("steps", "kind", "detail"),
-    [
-        ("level += 3", FaultKind.OUT_OF_RANGE, 4),
-        ("level = 0", FaultKind.OUT_OF_RANGE, 0),
-        ("bet level + 2", FaultKind.OUT_OF_RANGE, 3),
-        ("none.wear += 1", FaultKind.NOTHING_THERE, 0),
-        ("move none to box", FaultKind.NOTHING_THERE, 0),
-        ("reset first of row", FaultKind.NOTHING_THERE, 0),
-        ("nobody chooses one from tiles", FaultKind.NOTHING_THERE, 0),
-        ("draw from box to row", FaultKind.EMPTY_DRAW, "box"),
-        ("draw from row to box", FaultKind.EMPTY_DRAW, "row"),
-        ("pick one at random from row", FaultKind.EMPTY_DRAW, 0),
-        ("player_1 chooses one from row", FaultKind.NO_OPTION, 0),
-        ("repeat 100001 times: do nothing", FaultKind.ENDLESS_LOOP, 0),
-        ("move tiles to box", FaultKind.ZONE_FULL, "box"),
-        ("move oak to nowhere", FaultKind.WRONG_ZONE, 0),
-        ("requires level > 1", FaultKind.REQUIREMENT, 0),
-    ],
-)
+@pytest.mark.parametrize(("steps", "kind", "detail"), FAULTS[:-2])
 def test_a_fault_names_its_cause_and_its_line(steps, kind, detail):
     line, state, things = faulted(steps)
     assert (state[FAULT], line.strip()) == (kind, steps)

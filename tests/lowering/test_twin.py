@@ -1,10 +1,9 @@
 """The graph against a plain reading of the program, pause for pause."""
 
-import os
 from itertools import product
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright.compiler.graph.dice import Dice
@@ -17,15 +16,9 @@ from rulewright.compiler.playing.session import Session, replay
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.program.truths import Setup
 from support.direct import Direct
-from support.generated import program_text, programs
+from support.generated import programs, tries
 from support.programs import ROOT, SAMPLES, program, sound
 
-SEEDED = {
-    "derandomize": True,
-    "database": None,
-    "deadline": None,
-    "suppress_health_check": list(HealthCheck),
-}
 GAMES = [
     *sorted((ROOT / "examples").glob("*.rules")),
     SAMPLES / "keepers_lamp.rules",
@@ -87,19 +80,15 @@ def play_both(graph, seed, most=200):
     return expected
 
 
-@settings(max_examples=15, **SEEDED)
-@given(programs(), st.sampled_from([(), ("rich",)]))
-def test_whatever_type_checks_lowers_and_runs_as_it_reads(text, variants):
-    graph = lower(program(text, Setup(variants)), questions=True)
-    for seed in range(2):
-        play_both(graph, seed)
+def test_whatever_type_checks_lowers_and_runs_as_it_reads(long):
+    @tries(80, long)
+    @given(programs(), st.sampled_from([(), ("rich",)]))
+    def runs(text, variants):
+        graph = lower(program(text, Setup(variants)), questions=True)
+        for seed in range(3):
+            play_both(graph, seed)
 
-
-@pytest.mark.parametrize("seed", range(int(os.environ.get("RULEWRIGHT_PROGRAMS", 30))))
-def test_varied_programs_run_as_they_read(seed):
-    graph = lower(program(program_text(seed)))
-    for game in range(3):
-        play_both(graph, game)
+    runs()
 
 
 @pytest.mark.parametrize("game", GAMES, ids=lambda game: getattr(game, "stem", game))
@@ -107,9 +96,11 @@ def test_each_game_runs_as_it_reads(game):
     assert play_both(lower(sound(compile_game(game))), seed=1, most=80)[0] != "fault"
 
 
-@settings(max_examples=8, **SEEDED)
-@given(programs(), st.integers(0, 99))
-def test_a_record_replays_to_the_same_state(text, seed):
+def test_a_record_replays_to_the_same_state(long):
+    tries(8, long)(given(programs(), st.integers(0, 99))(assert_replays))()
+
+
+def assert_replays(text, seed):
     first = Session(lower(program(text)), seed)
     while first.status in ("choice", "chance") and len(first.moves) < 100:
         first.move(

@@ -7,6 +7,7 @@ They mean nothing, and many meet a rule fault, as they are meant to. Each lasts 
 import random
 from itertools import count
 
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 from support.generated_expressions import Expressions
@@ -86,6 +87,18 @@ WORDS = ["alpha", "beta", "gamma", "delta"]
 def programs():
     """Half of them shrink when they fail; the others are more varied."""
     return st.one_of(st.randoms(use_true_random=True), st.randoms()).map(lambda r: Writer(r).game())
+
+
+def tries(count, long):
+    """Seeded settings. `--long` makes twenty times as many, and shrinks a failure."""
+    return settings(
+        max_examples=count * (20 if long else 1),
+        phases=[Phase.generate, *[Phase.shrink] * long],
+        derandomize=True,
+        database=None,
+        deadline=None,
+        suppress_health_check=list(HealthCheck),
+    )
 
 
 def program_text(seed):

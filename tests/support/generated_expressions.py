@@ -73,7 +73,7 @@ FORMS = {
     "gems": [
         "<gem>, <gem>",
         "<gem>, <gems>, <gem>, ruby, <gem>",
-        "(<gems> where wear < 3) and <gems>",
+        "(gems where wear < <small>) and <gems>",
         "<gems> where worth > <small>",
         "<gems> where <test>",
         "<gems> while wear <= <small>",
