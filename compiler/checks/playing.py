@@ -42,7 +42,7 @@ def play_and_prove(studied: Study, depth: Depth, progress: Progress) -> Tried:
     findings = prover.everything(progress) if depth.proves else prover.a_victory()
     findings += open_ties(trial, depth.seed, effort) if depth.proves else ()
     trapped = prover.swept.trap()
-    if unfinished and not prover.swept.complete:
+    if unfinished is not None and not prover.swept.complete:
         trapped = endless(space, unfinished, effort)
     if trapped is not None:
         findings.append(traced(trial, cannot_end(trial, trapped), trapped))

@@ -19,10 +19,10 @@ LONGEST_GLIMPSED = 400
 
 def hunt(
     trial: Trial, seed: int, moves: int, bot: int = RANDOM, prefix: Moves = ()
-) -> Moves | None:
+) -> Words | None:
     """Plays about so many `moves`, from the start or from along `prefix`.
 
-    Gives a game that had still not ended when it was cut short, if there was one.
+    Gives the dice of a game that had still not ended when it was cut short, if there was one.
     """
     starts, bots = trial.along(prefix), [bot] * (trial.graph.seats + 1)
     unfinished, games, made = None, 0, 0
@@ -35,7 +35,7 @@ def hunt(
         # Even a game of no moves has to be set up, and that is work too.
         made += int(played.moves.sum()) + 10 * size
         made += int((played.fault == FaultKind.ENDLESS_LOOP).sum()) * MOST_PASSES // 10
-        wanted: dict[Goal | int | None, tuple[int, int]] = {}
+        wanted: dict[Goal | int, tuple[int, int]] = {}
         for column in np.flatnonzero((played.hits >= 0).any(axis=0) & trial.unmet()):
             hits = played.hits[:, column]
             game = int(np.where(hits >= 0, hits + begun, np.iinfo(np.int32).max).argmin())
@@ -45,7 +45,7 @@ def hunt(
             if (at := int(played.at[game])) not in trial.faults:
                 wanted.setdefault(at, (game, int(played.moves[game])))
         if unfinished is None and len(cut := np.flatnonzero(played.status <= Status.CHANCE)):
-            wanted[None] = (int(cut[0]), LONGEST_GAME)
+            unfinished = dice[cut[:1]]
         lengths = dict(sorted(wanted.values()))
         chosen = list(lengths)
         traced = retrace(
@@ -53,9 +53,7 @@ def hunt(
         )
         for key, (game, length) in wanted.items():
             found = prefix[: begun[game]] + traced[chosen.index(game)][:length]
-            if key is None:
-                unfinished = found
-            elif isinstance(key, int):
+            if isinstance(key, int):
                 trial.faults[key] = found
             else:
                 trial.witnesses[key] = found

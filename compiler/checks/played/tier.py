@@ -14,6 +14,7 @@ from rulewright.compiler.checks.played.traces import trace_of
 from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.results import Finding
 from rulewright.compiler.playing.faults import fault_diagnostic
+from rulewright.compiler.wasm.results import Words
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.truths import Claim
@@ -24,8 +25,8 @@ GAMES_FOR_SECRETS = 12
 MOST_FAILURES = 6
 
 
-def play(trial: Trial, secrets: Secrets, seed: int, effort: int) -> Moves | None:
-    """Gives a game that did not end, if it met one."""
+def play(trial: Trial, secrets: Secrets, seed: int, effort: int) -> Words | None:
+    """Gives the dice of a game that did not end, if it met one."""
     drive(trial, secrets, seed, MOVES_BY_HYPOTHESIS * effort)
     for state, moves in glimpses(trial, seed, GAMES_FOR_SECRETS * effort) if secrets.any else ():
         secrets.probe(state, moves)

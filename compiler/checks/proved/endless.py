@@ -2,32 +2,38 @@
 
 from bisect import bisect_left
 
+from rulewright.compiler.checks.played.hunting import LONGEST_GAME, retrace
 from rulewright.compiler.checks.played.trial import Moves, Trial
 from rulewright.compiler.checks.proved.exhaustive import sweep
+from rulewright.compiler.checks.proved.pretences import as_it_is
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.reach.flow import Reach, budget_for
 from rulewright.compiler.graph.storage import AT
+from rulewright.compiler.wasm.results import Words
 from rulewright.dsl.diagnostics import Diagnostic
 
 STATES = 20_000
 
 
-def endless(space: Space, moves: Moves, effort: int) -> Moves | None:
-    """The game up to the first point from which it provably cannot end."""
-    graph, states = space.graph, space.trial.along(moves)
+def endless(space: Space, dice: Words, effort: int) -> Moves | None:
+    """The random game of these dice, up to the first point from which it provably cannot end."""
+    graph, engine = space.graph, space.trial.engine
 
     def is_trapped(made: int) -> bool:
-        swept = sweep(space, STATES * effort, states[made : made + 1], moves[:made])
+        states = engine.play(dice, most_moves=made, keep_states=True).states
+        assert states is not None
+        swept = sweep(space, STATES * effort, states, pretence=as_it_is)
         if swept.complete or swept.stops:
             return not swept.stops
-        reach = Reach(graph, state := states[made].tolist(), budget_for(graph, effort))
+        reach = Reach(graph, state := states[0].tolist(), budget_for(graph, effort))
         reach.resume(state)
         reach.run()
         return not reach.endings
 
-    if not is_trapped(len(moves)):
+    if not is_trapped(LONGEST_GAME):
         return None
-    return moves[: bisect_left(range(len(moves)), True, key=is_trapped)]
+    made = bisect_left(range(LONGEST_GAME), True, key=is_trapped)
+    return retrace(engine, space.trial.start, dice, [made])[0]
 
 
 def cannot_end(trial: Trial, moves: Moves) -> Diagnostic:

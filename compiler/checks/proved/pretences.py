@@ -12,6 +12,10 @@ from rulewright.dsl.program.rules import Phrase
 PLENTY = 1000
 
 
+def as_it_is(before: States, after: States, status: Numbers) -> None:
+    """For a search whose way from the start is not known, so that it must keep no witness."""
+
+
 def kept(slots: Slots) -> Pretence:
     def bend(before: States, after: States, status: Numbers) -> None:
         after[:, slots] = np.maximum(before[:, slots], after[:, slots])

@@ -71,9 +71,11 @@ def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[
             break
     for step in steps:
         for block, condition, span, message in _blocks(step):
-            is_option = isinstance(step, s.Choice) and len(step.options) > 1
-            is_shut = is_option and step.span in live.ran and span not in live.reach.offered
-            if not (is_shut or live.never_runs(block)):
+            if isinstance(step, s.Choice):
+                is_dead = len(step.options) > 1 and span not in live.reach.offered
+            else:
+                is_dead = live.never_runs(block)
+            if not is_dead:
                 yield from _dead_steps(live, block, blocked)
             elif span in blocked or _depends_on_settings(live, condition):
                 continue
@@ -83,6 +85,8 @@ def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[
 
 def _is_tested(live: Liveness, step: s.Step, steps: s.Block) -> bool:
     """A condition that is settled before play has no node: it is tested if what precedes runs."""
+    if isinstance(step, s.Choice):
+        return step.span in live.ran
     earlier = [one for one in steps[: steps.index(step)] if isinstance(one, SOLID)]
     return step.span in live.ran or not any(
         one.span not in live.ran or isinstance(one, s.Finish) for one in earlier

@@ -22,6 +22,7 @@ class Liveness:
         graph = story.graph
         origins = (graph.nodes[at].origin for at in reach.names)
         self.ran: set[Span] = {origin.step.span for origin in origins if origin.step}
+        self._lowered = {node.origin.step.span for node in graph.nodes if node.origin.step}
         endings = reach.endings
         self.dead: dict[Thing, None] = {
             thing: None
@@ -30,8 +31,15 @@ class Liveness:
         }
 
     def never_runs(self, steps: s.Block) -> bool:
-        solid = [part for part in walk(steps) if isinstance(part, SOLID)]
-        return bool(solid) and not any(step.span in self.ran for step in solid)
+        """Whether they are never even begun. A test that is settled before play leaves no sign."""
+        if any(part.span in self.ran for part in walk(steps) if isinstance(part, s.Step)):
+            return False
+        return any(map(self._would_show, steps))
+
+    def _would_show(self, step: s.Step) -> bool:
+        if isinstance(step, s.Described | s.Quietly):
+            return any(map(self._would_show, step.body))
+        return isinstance(step, SOLID) or (isinstance(step, s.If) and step.span in self._lowered)
 
     def never_given(self, fact: Fact) -> bool:
         slots, wanted = self.story.slots(fact)

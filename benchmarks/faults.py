@@ -1,0 +1,137 @@
+"""Plants single faults in the bundled games and the sample, and reports the share that is caught.
+
+    python benchmarks/faults.py [--seed N] [--each N] [--kind WORDS] [--verbose]
+
+For each kind of fault, a seeded generator picks a game that has a place for one, then the place.
+An edit counts if it compiles and, as faults_judging.py decides with no help from the checker,
+changes what can happen or what is printed; to ask for more than the box holds always counts.
+It is caught if `check` gives an error or a warning, which it gives to none of the games unchanged.
+"""
+
+import argparse
+import gc
+from collections import Counter
+from collections.abc import Iterator
+from functools import cache
+from operator import ne
+from pathlib import Path
+from random import Random
+
+from faults_judging import Usual, change_in_play, printed, usual
+from faults_planting import KINDS, Fault, Game
+
+from rulewright.compiler.checks.checking import check_game
+from rulewright.compiler.failure import RulesError
+from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.diagnostics import Mistake
+
+ROOT = Path(__file__).parents[1]
+BUNDLED = ("drowned_observatory", "duel", "cluckthulhu", "time_stories", "chicken_island")
+GAMES = [
+    ROOT / "tests" / "samples" / "keepers_lamp.rules",
+    *(ROOT / "scenarios" / name / f"{name}.rules" for name in BUNDLED),
+    *sorted((ROOT / "examples").glob("*.rules")),
+]
+TARGET = 0.95
+TRIES_FOR_EACH = 5
+"""How many edits are tried for each fault that is wanted, since most change nothing."""
+
+
+@cache
+def game_at(path: Path) -> Game:
+    return Game(compile_game(path))
+
+
+@cache
+def usual_play(path: Path) -> Usual:
+    return usual(game_at(path).compiled)
+
+
+@cache
+def usual_print(path: Path) -> list[object]:
+    return list(printed(game_at(path).compiled))
+
+
+def faults(kind: str, seed: int) -> Iterator[tuple[Path, Fault]]:
+    """With no repeats, and with each game and each way to plant one as likely as any other."""
+    random = Random(f"{seed} {kind}")
+    pools = [
+        (path, found)
+        for path in GAMES
+        for planter in KINDS[kind]
+        if (found := [f for f in dict.fromkeys(planter(game_at(path), random)) if _suits(f, path)])
+    ]
+    while pools := [pool for pool in pools if pool[1]]:
+        path, found = random.choice(pools)
+        yield path, found.pop(random.randrange(len(found)))
+
+
+def _suits(fault: Fault, path: Path) -> bool:
+    """A ruleset cannot be played alone."""
+    return fault.shows == "print" or game_at(path).program.root.role != "ruleset"
+
+
+def change(path: Path, fault: Fault) -> object:
+    """What the fault changes, if anything."""
+    game = compile_game(path, unsaved=game_at(path).with_fault(fault))
+    if fault.shows == "box":
+        return "the box"
+    if not game.ok:
+        return None
+    try:
+        if fault.shows == "print":
+            return "print" if any(map(ne, printed(game), usual_print(path))) else None
+        edited = {(span.file, span.line) for span, _ in fault.edits}
+        return change_in_play(game, usual_play(path), edited)
+    except (Mistake, RulesError):
+        return None
+
+
+def findings(path: Path, unsaved: dict[Path, str], full: bool = True) -> list[str]:
+    """A full check finds all that a quick one does, so it is spared where that is enough."""
+    for quick in (True, False) if full else (True,):
+        report = check_game(path, quick=quick, unsaved=unsaved)
+        if codes := [found.code for found in report.diagnostics if found.severity != "note"]:
+            return codes
+    return []
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--each", type=int, default=15, help="faults that count, of each kind")
+    parser.add_argument("--kind", help="only the kinds that have these words in their names")
+    parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
+    asked = parser.parse_args()
+    gc.set_threshold(200_000, 20, 20)
+    alarms = [path.stem for path in GAMES if findings(path, {}, full=asked.kind is None)]
+    total: Counter[str] = Counter()
+    for kind in (kind for kind in KINDS if (asked.kind or "").lower() in kind.lower()):
+        count: Counter[str] = Counter()
+        for path, fault in faults(kind, asked.seed):
+            if count["count"] == asked.each or count["tried"] == asked.each * TRIES_FOR_EACH:
+                break
+            changed = change(path, fault)
+            codes = findings(path, game_at(path).with_fault(fault)) if changed else []
+            count.update(tried=1, count=bool(changed), caught=bool(codes))
+            if asked.verbose or (changed and not codes):
+                outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
+                print(f"    {game_at(path).told(fault)}: {outcome}", flush=True)
+            gc.collect()
+        print(f"{kind}: {_share(count)}", flush=True)
+        total += count
+    print(f"All kinds: {_share(total)}. Target: {TARGET:.0%}")
+    print(
+        f"Unchanged games with an error or a warning: {', '.join(alarms) or 'none'}. Target: none"
+    )
+
+
+def _share(count: Counter[str]) -> str:
+    share = count["caught"] / max(1, count["count"])
+    return (
+        f"{count['caught']} of {count['count']} caught ({share:.0%}), from {count['tried']} edits"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""Never a wrong "proved" or "refuted": the checker against exhaustive search, on generated games."""
+
+from collections import Counter
+
+import pytest
+
+from rulewright.compiler.checks.checking import check_compiled
+from rulewright.compiler.checks.played import tier as played
+from rulewright.compiler.checks.proved import tier as proved
+from rulewright.compiler.checks.reach.flow import Reach, reach_of
+from rulewright.compiler.checks.reach.values import each
+from rulewright.compiler.graph.dice import Dice
+from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.playing.session import Session
+from support.generated import program_text
+from support.programs import compiled, program, sound
+from support.small_games import Everything, adventure
+
+
+@pytest.fixture
+def few_games(monkeypatch):
+    monkeypatch.setattr(played, "MOVES_AT_RANDOM", 500)
+    monkeypatch.setattr(played, "MOVES_BY_HYPOTHESIS", 10)
+
+
+def verdicts_of(seed):
+    text = adventure(seed)
+    game = compiled(text)
+    graph = lower(sound(game))
+    whole, report = Everything(graph), check_compiled(game, quick=False)
+    truths = whole.truths()
+    for claim in report.claims:
+        if claim.verdict != "unknown":
+            assert (claim.verdict == "proved") == truths[claim.claim], f"{claim}\n{text}"
+    for finding in report.findings:
+        found = finding.diagnostic
+        if "is never offered" in found.message:
+            assert found.span not in whole.offered, f"{found}\n{text}"
+        if found.code == "no-return":
+            state = Session(graph, 0, finding.trace.record.moves).state
+            assert not Everything(graph, state).won, f"{found}\n{text}"
+    return Counter(claim.verdict for claim in report.claims)
+
+
+def test_a_small_game_is_settled_and_rightly(long, few_games):
+    verdicts = sum(map(verdicts_of, range(400 if long else 25)), Counter())
+    print(verdicts)
+    assert verdicts["proved"] and verdicts["refuted"]
+    assert verdicts["unknown"] < verdicts.total() / 50
+
+
+def test_a_game_that_is_too_large_to_go_through_gets_no_wrong_verdict(long, few_games, monkeypatch):
+    for budget in ("STATES_AT_FIRST", "STATES_FOR_A_VICTORY", "STATES_FOR_THE_REST"):
+        monkeypatch.setattr(proved, budget, 4)
+    verdicts = sum(map(verdicts_of, range(1000, 1200 if long else 1012)), Counter())
+    print(verdicts)
+    assert verdicts["proved"] and verdicts["refuted"] and verdicts["unknown"]
+
+
+def test_reading_rules_out_nothing_that_happens(long):
+    """In rules from the whole language: with a full budget, with none, and from mid-game."""
+    for seed in range(300 if long else 10):
+        graph = lower(program(program_text(seed)))
+        vague = Reach(graph, graph.initial, 0)
+        vague.begin()
+        vague.run()
+        reaches, machine, dice = [reach_of(graph), vague], Machine(graph), Dice.for_game(seed)
+        fields = [v for v in graph.layout.variables if v.field or v is graph.layout.place]
+        slots = [slot for v in fields for slot in range(v.offset, v.offset + v.size)]
+        for _ in range(4):
+            state, resumed = machine.start(), []
+            for made in range(60):
+                for reach in (*reaches, *resumed):
+                    assert state[0] in reach.names, seed
+                    assert all(state[at] in each(reach.store.cells[at]) for at in slots), seed
+                if (status := machine.status(state)) not in ("choice", "chance"):
+                    break
+                if made == 3:
+                    resumed = [Reach(graph, state, 50_000)]
+                    resumed[0].resume(state)
+                    resumed[0].run()
+                ways = machine.choices(state) if status == "choice" else machine.outcomes(state)
+                act = machine.choose if status == "choice" else machine.settle
+                act(state, ways[dice.below(len(ways))])
