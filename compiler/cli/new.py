@@ -1,0 +1,36 @@
+"""`rulewright new`."""
+
+import shlex
+from pathlib import Path
+
+import click
+
+from rulewright.compiler.cli import console
+from rulewright.compiler.cli.options import json_option
+from rulewright.compiler.starters.starting import start
+
+
+@click.command()
+@click.argument("path", type=Path)
+@click.option("--use", "ruleset", metavar="RULESET", help="A bundled ruleset, or the path of one.")
+@click.option("--title", metavar="TEXT", help="The title. By default it is made from PATH.")
+@click.option(
+    "--lang", "languages", multiple=True, metavar="CODE", help="A language. Repeat for several."
+)
+@json_option
+def command(
+    path: Path, ruleset: str | None, title: str | None, languages: tuple[str, ...], as_json: bool
+) -> None:
+    """Start a scenario for a ruleset or, without --use, a game from nothing.
+
+    PATH is a folder, or a .rules file. Nothing is ever overwritten.
+    """
+    started = start(path, ruleset, title, languages)
+    if as_json:
+        console.say_json({"files": [str(file) for file in started.files]})
+        return
+    for file in started.files:
+        console.say("Wrote ", (str(file), "strong"))
+    console.say("\nIt works as it is. Change it, and try:")
+    for name in ("check", "play", "build"):
+        console.say(f"  rulewright {name} {shlex.quote(str(started.game))}")

@@ -1,0 +1,1 @@
+"""Starting a scenario or a game from one that works already."""
