@@ -167,8 +167,10 @@ class _Matcher:
                 rest = Template(template.parts[at:], template.about)
                 if not inside and rest.words and (at == 0 or isinstance(part, str)):
                     yield whole(rest)
+        begins = not run and not depth and any(isinstance(t.parts[0], str) for t in templates)
         for takes, inside, first in holes:
-            yield from self._in_hole(takes, inside, first, depth)
+            for offer in self._in_hole(takes, inside, first, depth):
+                yield evolve(offer, rank=offer.rank * 3) if begins else offer
 
     def _places(
         self, parts: tuple[str | Slot, ...], run: Run, at: int = 0, first: Run = ()
@@ -185,12 +187,18 @@ class _Matcher:
             elif at == 0 and part == "the":
                 yield from self._places(parts, run, 1)
             return
-        yield at, run, first
-        following = parts[at + 1 : at + 2]
+        following, left = parts[at + 1] if parts[at + 1 :] else None, False
         for stop in range(1, len(run) + 1) if following else ():
-            leads_on = stop == len(run) or isinstance(following[0], Slot) or run[stop].key
-            if leads_on and self._fills(part, run[:stop]):
+            meets = stop < len(run) and run[stop].key == following
+            if (meets or stop == len(run) or isinstance(following, Slot)) and self._fills(
+                part, run[:stop]
+            ):
+                left |= meets
                 yield from self._places(parts, run[stop:], at + 1, first or run[:stop])
+        if part.quoted and run:
+            yield from self._places(parts, run, at + 1, first)
+        if not left:
+            yield at, run, first
 
     def _fills(self, slot: Slot, run: Run) -> bool:
         if slot.quoted or slot.takes in ("NAME", "OPTION", "KIND", "COUNT", "LOW", "CODE"):
@@ -229,11 +237,15 @@ class _Matcher:
             counts = isinstance(joiner, Number) and (
                 isinstance(wanted, ListType) or wanted == "LIST"
             )
-            if joiner is None or joiner.key == "," or counts:
-                here = wanted
-            elif joiner.key in _AFTER and (
-                depth or start > 1 or wanted == YES_NO or self._is_value(run[: start - 1])
+            if (
+                joiner is None
+                or joiner.key == ","
+                or (counts and keys(run[: start - 1])[-1:] in ((), (",",)))
             ):
+                here = wanted
+            elif joiner.key == "has" and not {"every", "some", "no"} & set(keys(run)):
+                continue
+            elif joiner.key in _AFTER and (wanted == YES_NO or self._is_value(run[: start - 1])):
                 here = _AFTER[joiner.key]
             else:
                 continue

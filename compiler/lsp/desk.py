@@ -48,12 +48,20 @@ class Desk:
     _reaches: dict[Path, Reach] = Factory(dict)
     _readings: dict[tuple[Path, Setup, bool], Reading] = Factory(dict)
     _games: dict[Path, list[Path]] = Factory(dict)
+    _stamps: dict[Path, object] = Factory(dict)
 
     def after(self, changes: Mapping[Path, str]) -> "Desk":
         """With other text in these files. Games that read none of them are not read again."""
         kept = {root: r for root, r in self._reaches.copy().items() if r.all.isdisjoint(changes)}
         readings = {key: each for key, each in self._readings.copy().items() if key[0] in kept}
-        return Desk({**self.unsaved, **changes}, reaches=kept, readings=readings)
+        stamps = self._stamps.copy()
+        return Desk({**self.unsaved, **changes}, reaches=kept, readings=readings, stamps=stamps)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether another program has changed a file since it was read. Not every editor says."""
+        stamps = self._stamps.copy().items()
+        return any(_stamp(path) != was for path, was in stamps if path not in self.unsaved)
 
     def pause(self, *_: object) -> None:
         if self.superseded:
@@ -109,6 +117,8 @@ class Desk:
                 frozenset({root}.union(*(files[file] for file in own))),
                 frozenset({root}.union(*files.values())),
             )
+            for path in self._reaches[root].all:
+                self._stamps.setdefault(path, _stamp(path))
         return self._reaches[root]
 
     def reading(self, root: Path, setup: Setup | None = None, examples: bool = False) -> Reading:
@@ -145,6 +155,12 @@ def setup_for(usual: Reading, lines: tuple[Line, ...]) -> tuple[Setup, bool]:
                     return example.setup, example.lines is None
             return Setup(variants, players), True
     return Setup(variants, players), False
+
+
+def _stamp(path: Path) -> object:
+    with suppress(OSError):
+        return (saved := path.stat()).st_mtime_ns, saved.st_size
+    return None
 
 
 def _sheets(path: Path, text: str) -> Iterator[Path]:

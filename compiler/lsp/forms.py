@@ -163,7 +163,7 @@ TYPES = (
 )
 IN_TEXT = ("the VALUE", "a VALUE", "icon VALUE", "name VALUE", "amount NUMBER of VALUE")
 
-DECLARING = frozenset(form.split()[0] for form in (*HEADINGS, *DECLARATIONS))
+DECLARING = frozenset(form.split()[0].rstrip(":") for form in (*HEADINGS, *DECLARATIONS))
 
 KEYWORDS = frozenset(
     word

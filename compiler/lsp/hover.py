@@ -50,6 +50,9 @@ def hover(use: Use) -> Hover | None:
         type_ = getattr(meaning.part, "type", None) if meaning else None
         return Hover(f"{symbol.name}: {type_name(type_)}", {}) if type_ else None
     wording: Wording = partial(_entity, target) if isinstance(target, Entity) else lambda _: ()
+    for _, made in reading.on_line(use.span.file, use.span.line)[:1]:
+        if isinstance(made, Thing) and made.written and made.kind is target:
+            wording = partial(_entity, made)
     if isinstance(target, Phrase) and meaning and isinstance(meaning.part, s.Do | x.Use):
         wording = partial(_used, target, meaning.part)
     return Hover(_declared(target, reading.program), _printed(reading, wording))
@@ -106,6 +109,8 @@ def _entity(entity: Entity, writer: Writer) -> Iterator[str]:
         yield from (plain(text.title), *text.text_lines(speaker.language.words["rules.colon"]))
     elif isinstance(entity, Phrase):
         scope = writer.scope().of_phrase(entity)
+        if entity.heading and entity.heading.wording:
+            yield plain(speaker.language.spaced(terms.worded(scope, entity.heading.wording)))
         if entity.wording and not entity.title:
             said = terms.worded(scope.indefinite(*entity.parameters), entity.wording)
             yield plain(speaker.language.spaced(capitalised(said)))

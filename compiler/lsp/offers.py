@@ -174,8 +174,8 @@ class Offers:
             case "PHASE":
                 for phase in draft.program.phrases:
                     if phase.role == "phase" and phase.name != "play":
-                        words = [part for part in phase.pattern if isinstance(part, str)]
-                        yield Offer(" ".join(words), "phase", phase)
+                        words = phase.name.partition(" {")[0].removesuffix(" of")
+                        yield Offer(words, "phase", phase)
             case "MODULE":
                 beside = (
                     file.stem for file in self.path.parent.glob("*.rules") if file != self.path

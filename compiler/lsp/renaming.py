@@ -15,9 +15,8 @@ from rulewright.compiler.lsp.documents import Edit
 from rulewright.compiler.lsp.reading import Reading
 from rulewright.compiler.lsp.symbols import Symbol
 from rulewright.compiler.lsp.uses import Use, games_of, uses_of
-from rulewright.compiler.lsp.words import NAME
+from rulewright.compiler.lsp.words import NAME, lines_at
 from rulewright.dsl.checking.kinds import plural_of
-from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.entities import Field, Kind
 from rulewright.dsl.program.game import Program
@@ -40,8 +39,9 @@ def renameable(use: Use | None) -> Symbol:
         raise Refused(
             f"`{use.word}` comes with Rulewright, in {symbol.path.name}: it keeps its name."
         )
-    if symbol.is_one_word and use.word not in _forms(symbol.name):
-        raise Refused(f"`{use.word}` is not a name: change it where it is declared.")
+    implied = symbol.name == "play" or use.word in ("it", "this")
+    if implied or (symbol.is_one_word and use.word not in _forms(symbol.name)):
+        raise Refused(f"`{use.word}` is not a name that was given, and so cannot change.")
     return symbol
 
 
@@ -98,16 +98,9 @@ def _trouble(desk: Desk, edits: Edits, roots: list[Path], words: set[str]) -> st
     for root in roots:
         usual = desk.reading(root)
         tokens = (token for file in usual.program.root.files for token in usual.tokens(file))
-        setups = [setup_for(usual, token.lines) for token in tokens if token.word in words]
-        for setup, examples in dict.fromkeys([(Setup(), False), *setups]):
-            try:
-                old = desk.reading(root, setup, examples)
-            except WrongCall:
-                continue
-            try:
-                new = after.reading(root, setup, examples)
-            except WrongCall as wrong:
-                return str(wrong)
+        places = {setup_for(usual, t.lines): t.span for t in tokens if t.word in words}
+        for span in ({(Setup(), False): usual.program.root.span} | places).values():
+            old, new = (_reading_at(each, root, span) for each in (desk, after))
             known = Counter(map(_key, _findings(old)))
             for found in _findings(new):
                 known[_key(found)] -= 1
@@ -116,6 +109,12 @@ def _trouble(desk: Desk, edits: Edits, roots: list[Path], words: set[str]) -> st
             if changed := _difference(old.program, new.program):
                 return f"the rule {_where(changed)} would change its meaning"
     return None
+
+
+def _reading_at(desk: Desk, root: Path, span: Span) -> Reading:
+    """A set-up is known by a line that needs it, since its own words may be those that change."""
+    text = desk.reading(root).compiled.sources[span.file].text
+    return desk.reading_for(root, lines_at(span.file, text, span.line))
 
 
 def _findings(reading: Reading) -> list[Diagnostic]:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from importlib.metadata import version
+from importlib import metadata
 from pathlib import Path
 from typing import BinaryIO, TypeVar
 from urllib.parse import quote
@@ -35,7 +35,9 @@ _WATCHED = "**/*.{rules,csv,tsv,xlsx,xlsm,svg,po,toml}"
 class Server(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, not edits: pygls would end lines at characters where no editor does.
-        super().__init__("rulewright", version("rulewright"), lsp.TextDocumentSyncKind.Full)
+        super().__init__(
+            "rulewright", metadata.version("rulewright"), lsp.TextDocumentSyncKind.Full
+        )
         self.session = Session(self.publish)
         self.uris: dict[Path, str] = {}
         self.shown: dict[str, lsp.PublishDiagnosticsParams] = {}
@@ -61,10 +63,8 @@ class Server(LanguageServer):
             uri = self.messages.uri(finding.place.path)
             files.setdefault(uri, []).append(self.messages.diagnostic(finding))
         for uri, diagnostics in files.items():
-            document = self.workspace.text_documents.get(uri)
-            params = lsp.PublishDiagnosticsParams(
-                uri, diagnostics, document.version if document else None
-            )
+            version = self.workspace.get_text_document(uri).version
+            params = lsp.PublishDiagnosticsParams(uri, diagnostics, version)
             if self.shown.get(uri) != params:
                 self.shown[uri] = params
                 self.text_document_publish_diagnostics(params)

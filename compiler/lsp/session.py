@@ -74,6 +74,8 @@ class Session:
 
     async def ask(self, question: Callable[[Desk], T]) -> T:
         """Of the files as they are now. Raises `Superseded` if they change meanwhile."""
+        if self.desk.outdated:
+            self.refresh()
         return await asyncio.get_running_loop().run_in_executor(self._front, question, self.desk)
 
     async def last_reading(self, path: Path) -> Reading | None:

@@ -1,5 +1,6 @@
 """From a word to the place where what it names is declared."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -7,7 +8,7 @@ from attrs import evolve, field, frozen
 
 from rulewright.compiler.lsp.forms import DECLARING, HINTS, KEYWORDS
 from rulewright.compiler.lsp.reading import Reading
-from rulewright.compiler.lsp.words import Token
+from rulewright.compiler.lsp.words import NAME, Token
 from rulewright.dsl.checking.kinds import plural_of
 from rulewright.dsl.checking.references import Target, spellings
 from rulewright.dsl.matching.fitting import below
@@ -88,12 +89,10 @@ def _resolved(reading: Reading, token: Token) -> Target | None:
             return next((k for k in target.lineage() if token.word in spellings(k)), target)
     if meaning:
         return meaning.target
-    for span, target in around if not token.in_text else ():
+    for _, target in around if not token.in_text else ():
         in_hole = token.before == "{" and not isinstance(target, x.Local)
         if token.word in spellings(target) and not in_hole:
             return target
-        if isinstance(target, Thing) and span.column == token.lines[-1].span.column:
-            return target.kind if target.written and token.is_first else None
     return None
 
 
@@ -163,6 +162,8 @@ def _names_a_kind_again(token: Token) -> bool:
 def _declared_by_line(reading: Reading, token: Token) -> Symbol | None:
     """Names in lines of which the compiler notes nothing."""
     line = token.lines[-1]
+    if form := _written_form(reading, token):
+        return form
     if token.in_text or token.is_first:
         return None
     if _names_a_kind_again(token):
@@ -181,6 +182,25 @@ def _declared_by_line(reading: Reading, token: Token) -> Symbol | None:
                 return (
                     _symbol(reading, own, token) if own and token.word in spellings(own) else None
                 )
+    return None
+
+
+def _written_form(reading: Reading, token: Token) -> Symbol | None:
+    """The own words of a `written` line, there and wherever a thing is written so."""
+    line, span = token.lines[-1], token.span
+    if token.in_text or reading.meaning(span, token.word):
+        return None
+    made = next((target for _, target in reading.on_line(span.file, span.line)), None)
+    if isinstance(made, Thing) and made.written:
+        kind, first = made.kind, line.first
+    elif line.first == "written" and (around := reading.kind_within(token.lines[:-1])):
+        kind, first = around, "".join(line.names[1:2])
+    else:
+        return None
+    for form in reading.clauses(kind, "written"):
+        said = re.findall(NAME, re.sub(r"\{.*?\}", "", form.written.text.partition('"')[0]))
+        if said[1:2] == [first] and token.word in said[1:] and token.before != "{":
+            return _at(reading, Token(" ".join(said), form.span, "", "", False, ()), kind)
     return None
 
 
@@ -206,7 +226,8 @@ def _option(reading: Reading, token: Token) -> Symbol | None:
 def _gives_a_name(token: Token) -> bool:
     if token.before in _GIVING and not (token.before == "choose" and token.after != "from"):
         return (token.before, token.word) != ("as", "usual")
-    return token.after == "in" and token.word not in KEYWORDS and token.before != "."
+    may_be_new = token.word not in KEYWORDS or token.before in (*_QUANTIFYING, ",")
+    return token.after == "in" and may_be_new and token.before != "."
 
 
 def _giver_of(reading: Reading, local: x.Local, token: Token) -> Token | None:

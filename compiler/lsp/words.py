@@ -13,7 +13,7 @@ from rulewright.dsl.syntax.lines import Line, layout
 NAME = r"[^\W\d]\w*"
 
 _TOKEN = re.compile(
-    rf"(?P<text>(?:{quotes.LANGUAGE}\s*)?(?:{quotes.STRING}|[{quotes.OPENING}].*))|\w+|\S"
+    rf"(?P<text>(?:^\s*{quotes.LANGUAGE}\s*)?(?:{quotes.TEXT}|[{quotes.OPENING}].*))|\w+|\S"
 )
 _HOLE = re.compile(r"\\.|\{\{.*?\}\}|\{(?=[\w(])([^{}:]*)")
 

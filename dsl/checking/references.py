@@ -11,7 +11,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.steps import Do
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.tree import Group, Item, Member, Run, Word
@@ -61,17 +61,25 @@ class Listener:
     def meanings(self) -> Meanings:
         """Many readings of a line are tried. The last to be noted is the one that was kept."""
         found: Meanings = {}
+        by_spelling: Meanings = {}
         if self.draft is None:
             return found
+        program = self.draft.program
         for run, whole in reversed(self.draft.meanings or []):
             words = [
                 (w, item) for w, item in _words(run) if meaning_key(w.span, w.key) not in found
             ]
             parts = list(walk(whole)) if words else []
+            uses = [part for part in parts if isinstance(part, x.Use | x.Allowed | x.Answers | Do)]
+            kept = {id(part) for part in parts}
             for word, item in words:
-                if meaning := _meaning(word, self._heard.get(item, []), parts, self.draft.program):
-                    found[meaning_key(word.span, word.key)] = meaning
-        return found
+                key = meaning_key(word.span, word.key)
+                heard = [] if key in by_spelling else self._heard.get(item, [])
+                if sure := _as_read(word, heard, kept, program) or _first(word.key, uses, program):
+                    found[key] = sure
+                elif key not in by_spelling and (alike := _first(word.key, parts, program)):
+                    by_spelling[key] = alike
+        return by_spelling | found
 
 
 def meaning_key(span: Span, word: str) -> tuple[str, int, int, str]:
@@ -91,15 +99,14 @@ def _words(run: Run) -> Iterator[tuple[Word, Item]]:
                 yield from [(part, item)] if isinstance(part, Word) else _words(part)
 
 
-def _meaning(word: Word, heard: _Heard, parts: list[Part], program: Program) -> Meaning | None:
-    kept = {id(part) for part in parts}
+def _as_read(word: Word, heard: _Heard, kept: set[int], program: Program) -> Meaning | None:
+    """By the one of its own readings that was `kept`."""
     for reading, given in heard:
         if id(reading) in kept and given:
             return Meaning(_given(word.key, reading), reading)
         if id(reading) in kept and (meaning := _first(word.key, walk(reading), program)):
             return meaning
-    uses = [part for part in parts if isinstance(part, x.Use | x.Allowed | x.Answers | Do)]
-    return _first(word.key, uses, program) or _first(word.key, parts, program)
+    return None
 
 
 def _given(name: str, reading: x.Expression) -> Target | None:
@@ -150,7 +157,8 @@ def spellings(target: Target) -> list[str]:
             return target.name.split()
         case Phrase():
             own = [part for part in target.pattern if isinstance(part, str)]
-            singular = [word[:-1] for word in own if word.endswith("s") and len(word) > 3]
+            counts = any(isinstance(hole.type, NumberType) for hole in target.parameters)
+            singular = [word[:-1] for word in own if counts and word.endswith("s")]
             return [*own, *singular, *(target.heading.words if target.heading else ())]
         case _:
             return [target.name]
