@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
+from attrs import evolve
+
 from rulewright.compiler.playing.boards import Marks, drawn_board
 from rulewright.compiler.playing.looks import look_of
 from rulewright.compiler.playing.plan import Piece
@@ -137,9 +139,9 @@ class Drawing:
     def _board(self, board: Board, cells: tuple[Item, ...]) -> list[str]:
         if board.shape == "free" or not cells:
             rows = [
-                f"{lines[0]} -> {self.speaker.text(board.neighbours.get(cell.thing, ()))}"
+                f"{self._item(evolve(cell, pawns=()))[0]} -> {self.speaker.text(near)}"
                 for cell in cells
-                for lines in [self._item(cell)]
+                for near in [board.neighbours.get(cell.thing, ())]
             ]
             return [self.speaker.text(board.thing), *_in(rows), *self._standing(cells)]
         key: dict[str, dict[str, None]] = {}
@@ -160,7 +162,11 @@ class Drawing:
             player = self.program.players[cell.seat - 1]
             owner = mark(seat_symbol(self.pieces[player.id], cell.seat), self.speaker.text(player))
         for item in _on(cell):
-            look = self.pieces[item.thing.id].look
+            piece = self.pieces[item.thing.id]
+            if item.thing in self.program.players:
+                pieces.append(mark(seat_symbol(piece, item.seat), self._name(item)))
+                continue
+            look = piece.look
             own = look.symbol != look_of(item.thing.kind).symbol
             family = self.speaker.text(item.thing if own or not look.symbol else item.thing.kind)
             pieces.append(mark(look.symbol, family) if item.seen else mark("?", self._name(item)))
@@ -186,7 +192,10 @@ class Drawing:
             ]
             for item in _on(cell):
                 owner = f" [{self.speaker.text(self.program.players[item.seat - 1])}]"
-                said.append(self._item(item)[0] + (owner if item.seat else ""))
+                if item.thing in self.program.players:
+                    said.append(self._name(item))
+                else:
+                    said.append(self._item(item)[0] + (owner if item.seat else ""))
             if said:
                 lines.append(self.speaker.say("play.valued", field=cell.thing, value=_tally(said)))
         return _in(lines)

@@ -138,7 +138,7 @@ class _Planner:
             laid_out=laid_out,
             zones=tuple(thing.id for thing in apart if self._is_plain_zone(thing)),
             loose=tuple(thing.id for thing in apart if self._may_appear(thing)),
-            pawns=tuple(thing.id for thing in drawn if pieces[thing.id].stands),
+            pawns=tuple(t.id for t in (*self.program.players, *drawn) if pieces[t.id].stands),
             unshown=frozenset(
                 thing.id
                 for thing in self.things

@@ -16,6 +16,7 @@ from rulewright.compiler.playing.session import has_group_choices, is_heading
 from rulewright.compiler.playing.telling import Telling, tellings
 from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
 from rulewright.dsl.program.entities import Board, Thing
+from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType
 
@@ -28,6 +29,7 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
     credits = [credit for module in program.modules.values() for credit in module.credits]
     return {
         "title": lexicon.spoken(program.root),
+        "icon": lexicon.picture(program.root.icon),
         "blurb": lexicon.spoken(tuple(program.root.prose[:1])),
         "credits": lexicon.spoken(tuple(reversed(credits))),
         "variants": [lexicon.spoken(variant) for variant in program.variants if variant.active],
@@ -36,6 +38,11 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
         "limits": {"moves": MOST_MOVES, "bytes": MOST_BYTES},
         "facts": [astuple(fact) for fact in facts(graph)],
         "names": [thing and thing.name for thing in program.things],
+        "plainEndings": [
+            ending.id
+            for ending in program.standard["ending"].things
+            if ending.home.module == STANDARD
+        ],
         "together": has_group_choices(graph),
         "open": _hides_nothing(graph),
         "players": [player.id for player in program.players],

@@ -61,6 +61,31 @@ def test_hexes_share_their_edges():
     ]
 
 
+def test_players_stand_on_a_board_of_linked_places():
+    game = Seated("""
+        game "Pilgrims"
+        players 2
+        kind town is a cell "Town"
+        board road "The road" of towns:
+            town inn "Inn"
+            town gate "Gate"
+            link inn, gate
+        extend player:
+            at: town = inn
+        play:
+            player_2.at = gate
+            player_1 chooses n from 1 to 2
+            end in a draw
+    """)
+    assert game.table(1) == [
+        "The road",
+        "  Inn -> Gate",
+        "  Gate -> Inn",
+        "  Inn: Player 1",
+        "  Gate: Player 2",
+    ]
+
+
 TOUR = """
 game "Tour"
 

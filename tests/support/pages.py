@@ -85,7 +85,7 @@ class Tab:
 
     def log(self):
         self.page.evaluate("document.querySelector('#log .quiet')?.click()")
-        return self.texts("#log li")
+        return self.texts("#log li > span")
 
     def click_at_random(self, most):
         return self.page.evaluate(CLICKS, most)

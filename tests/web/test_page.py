@@ -124,7 +124,7 @@ def test_the_page_holds_no_secret_of_another_seat(opened, parlour):
 
     def gems_named():
         shown = tab.page.evaluate(
-            "[...document.body.children].filter((e) => !e.matches('script')).map((e) => e.outerHTML)"
+            "[...document.querySelectorAll('body > :not(script)')].map((e) => e.outerHTML)"
         )
         return {gem for gem in ("Ruby", "Opal", "Jade", "Onyx") if gem in "".join(shown)}
 
@@ -191,7 +191,7 @@ def test_the_thinking_bot_does_not_see_through_a_card(opened, tmp_path):
     for seed in range(4):
         tab.page.fill("[name=seed]", str(seed))
         tab.start("search").page.wait_for_selector(".outcome.ended")
-        assert tab.texts("#log .chooses") == ["Player 1 chooses: Toss a coin."]
+        assert tab.texts("#log .chooses > span") == ["Player 1 chooses: Toss a coin."]
         tab.page.click(".outcome .primary")
 
 
@@ -203,11 +203,11 @@ def test_clicks_keys_undo_language_and_a_reload(opened):
     page.keyboard.press("u")
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         page.keyboard.press(key)
-    assert tab.texts("#log .chooses") == ["Player 1 chooses: b2.", "Player 2 chooses: b1."]
+    assert tab.texts("#log .chooses > span") == ["Player 1 chooses: b2.", "Player 2 chooses: b1."]
     page.click("#bar .language")
     page.reload()
     page.wait_for_selector(".cell[aria-label='b1, Joueur 2']")
-    assert tab.texts("#log .chooses")[0] == "Joueur 1 choisit\u00a0: b2."
+    assert tab.texts("#log .chooses > span")[0] == "Joueur 1 choisit\u00a0: b2."
     page.click("#bar .rules")
     assert "morpion" in page.frame_locator("iframe").locator("h1").inner_text().lower()
 
@@ -219,7 +219,7 @@ def test_a_piece_is_moved_by_two_taps_on_a_phone(opened):
     page.tap(".cell[aria-label^='d2']")
     assert tab.offers() == ["d2 to c3", "d2 to d3", "d2 to e3"]
     page.tap(".cell[aria-label='e3']")
-    assert tab.texts("#log .chooses") == ["Player 1 chooses: d2 to e3."]
+    assert tab.texts("#log .chooses > span") == ["Player 1 chooses: d2 to e3."]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator(".offer").first.bounding_box()["height"] >= 40
 

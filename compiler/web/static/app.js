@@ -18,7 +18,7 @@ function runApp(game, engine) {
   let words = makeWords(game, kept.language ?? document.documentElement.lang);
   let seating = kept.seating ?? { bots: game.players.map(() => PERSON), curtains: true };
   let [session, screen] = [null, null];
-  let [narrowed, logLines, botTimer] = [[], LOG_LINES, null];
+  let [narrowed, logLines, botTimer, logFrame] = [[], LOG_LINES, null, null];
 
   const remember = () => keeper.keep(words.code, seating, session, screen?.read);
 
@@ -112,6 +112,8 @@ function runApp(game, engine) {
     };
     const toggle = () => byId("panel").classList.toggle("reading");
     refill(byId("log"), drawLog(scene, drafts, { shown: logLines, since, showMore, toggle }));
+    cancelAnimationFrame(logFrame);
+    logFrame = requestAnimationFrame(showStoryFromStart);
     const news = [...byId("log").querySelectorAll(".new"), byId("asking").querySelector("h2")];
     byId("spoken").textContent = news.slice(-8).map((element) => element.textContent).join(" ");
   }

@@ -1,16 +1,43 @@
 // Drawing a board of squares, of hexes or of linked places. A cell is 100 units across.
 
 const HEX_RADIUS = 100 / Math.sqrt(3);
+const LINK = 175;
+
+const untangled = new Map();
 
 function centres({ shape, cells }) {
   if (shape === "squares") return cells.map(({ place: [c, r] }) => [c * 100, -r * 100]);
   if (shape === "hexes") return cells.map(({ place: [c, r] }) => [c * 50, -r * HEX_RADIUS * 1.5]);
   if (cells.every(({ place }) => place)) return cells.map(({ place: [c, r] }) => [c * 140, -r * 140]);
-  const radius = Math.max(90, cells.length * 24);
-  return cells.map((_, place) => {
-    const angle = (place / cells.length) * 2 * Math.PI;
-    return [Math.sin(angle) * radius, -Math.cos(angle) * radius];
+  if (!untangled.has(cells)) untangled.set(cells, untangle(cells));
+  return untangled.get(cells);
+}
+
+// From a ring, each place goes again and again to where its distance from each other place is
+// nearest to the number of links between them (stress majorisation).
+function untangle(cells) {
+  const steps = cells.map((cell) => {
+    const found = new Map([[cell.id, 0]]);
+    for (const [id, far] of found) {
+      for (const other of cells.find((near) => near.id === id)?.links ?? []) found.set(other, found.get(other) ?? far + 1);
+    }
+    return cells.map(({ id }) => found.get(id) ?? Math.sqrt(cells.length));
   });
+  const points = cells.map((_, place) => [Math.sin, Math.cos].map((along) => along((place / cells.length) * 2 * Math.PI)));
+  for (let round = 0; round < 100 && cells.length > 1; round += 1) {
+    points.forEach(([x, y], place) => {
+      let [sumX, sumY, weights] = [0, 0, 0];
+      points.forEach(([otherX, otherY], other) => {
+        if (other === place) return;
+        const [weight, stretch] = [steps[place][other] ** -2, steps[place][other] / (Math.hypot(x - otherX, y - otherY) || 1)];
+        sumX += weight * (otherX + (x - otherX) * stretch);
+        sumY += weight * (otherY + (y - otherY) * stretch);
+        weights += weight;
+      });
+      points[place] = [sumX / weights, sumY / weights];
+    });
+  }
+  return points.map(([x, y]) => [x * LINK, -y * LINK]);
 }
 
 function outline(shape, attributes) {
@@ -42,16 +69,23 @@ function drawCounter(scene, items, [x, y, scale], cellOffered) {
   const name = nameOf(scene, item);
   // Unless it can be picked itself, a counter must not take the click that its cell is waiting for.
   const passive = cellOffered && !items.some(({ id }) => scene.offered.has(id));
+  const values = item.readings.filter(({ gauge }) => gauge.type === "number" && gauge.icon && gauge.slot !== null);
   return svg("g.counter", {
     ...(passive ? {} : handles(scene, items)),
+    ...previews(scene, item),
     transform: `translate(${x} ${y}) scale(${scale})`,
     "--seat": seatColour(game, item.seat) ?? colour,
   },
   svg("title", {}, name),
   svg("circle.disc", { r: 31, class: icon && "pictured" }),
-  icon ? boardIcon(game, icon, 44) : svg("text.symbol", {}, symbol ?? [...name][0]),
+  icon ? boardIcon(game, icon, 44) : svg("text.symbol", {}, symbol ?? (game.players.includes(item.id) ? item.seat : [...name][0])),
   items.length > 1 && svg("g.tally", { transform: "translate(23 23)" },
-    svg("circle", { r: 14 }), svg("text", {}, items.length)));
+    svg("circle", { r: 14 }), svg("text", {}, items.length)),
+  values.slice(0, 2).map((reading, place) =>
+    svg("g.value", { transform: `translate(-26 ${26 - place * 26})` },
+      svg("rect", { x: -21, y: -12, width: 42, height: 24, rx: 12 }),
+      boardIcon(game, reading.gauge.icon, 19, { x: -19 }),
+      svg("text", { x: 9 }, valueText(scene, reading)))));
 }
 
 const flagMark = (words, { colour, icon, symbol, name }) =>

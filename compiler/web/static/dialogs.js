@@ -7,7 +7,7 @@ function closeDialog() {
 }
 
 function openDialog(name, words, label, content, closable = true) {
-  closeDialog();
+  if (name !== "rules") closeDialog();
   const dialog = h(`dialog.${name}`, {
     "aria-label": label,
     // A browser closes a dialog at the second Escape, whatever the page says.
@@ -62,9 +62,10 @@ function openNewGame(scene, seating, actions, closable) {
     h("div.buttons", {},
       h("button.primary", { type: "submit", autofocus: true }, words.label("web.start")),
       h("button", { type: "button", onclick: actions.load }, words.label("web.load")),
+      h("button", { type: "button", onclick: actions.rules }, words.label("web.rules")),
       languageButtons(scene, (code) => actions.speak(code, seatingIn(form)))));
   openDialog("start", words, words.label("web.new_game"), [
-    h("h1", {}, words.text(game.title)),
+    h("h1", {}, picture(game, game.icon), words.text(game.title)),
     game.variants.length > 0 && h("p.phases", {}, words.text(game.variants)),
     game.blurb.map((said) => h("p.blurb", {}, written(game, words.runs(said)))),
     form,

@@ -10,7 +10,8 @@ function drawLog({ game, words }, drafts, { shown, since, showMore, toggle }) {
     const runs = wordLine(draft, words);
     const seat = game.players.indexOf(draft.values.who?.thing) + 1;
     const classes = [draft.key, draft.moves >= since && "new", plainText(runs).length > 110 && "story"];
-    return runs.length ? h("li", { class: classes, "--seat": seatColour(game, seat) }, written(game, runs)) : [];
+    if (!runs.length) return [];
+    return h("li", { class: classes, "--seat": seatColour(game, seat) }, h("span", {}, written(game, runs)));
   });
   return [
     h("button.handle", { onclick: toggle }, words.label("web.log"), glyph("more")),
@@ -18,6 +19,12 @@ function drawLog({ game, words }, drafts, { shown, since, showMore, toggle }) {
       drafts.length > shown && h("button.quiet", { onclick: showMore }, words.label("web.earlier")),
       h("ol", {}, lines)),
   ];
+}
+
+// A story that is longer than the log is high is read from its beginning.
+function showStoryFromStart() {
+  const [lines, story] = [".lines", ".story.new"].map((selector) => byId("log").querySelector(selector));
+  if (story) lines.scrollTop = Math.min(0, story.getBoundingClientRect().top - lines.getBoundingClientRect().top - 24);
 }
 
 function drawHeading({ game, words }, session, key) {
@@ -62,12 +69,15 @@ function drawEnd({ game, words }, session, { again, save }) {
   const node = game.nodes[state[AT]];
   const who = playersIn(game, state[WINNERS]);
   const ending = { thing: state[ENDING] };
+  const won = who.length > 0 && words.label("log.winners", { who, n: who.length });
+  // A bare "Victory" would mock whoever has just lost.
+  const isPlain = won && game.plainEndings.includes(ending.thing);
   const where = `${game.rules[node.rule].file}:${node.line}`;
   const said = status === ENDED
     ? [
       h("p.phases", {}, words.label("web.over")),
-      h("h2", {}, words.text(ending)),
-      who.length > 0 && h("p.winners", {}, words.label("log.winners", { who, n: who.length })),
+      h("h2", {}, isPlain ? won : words.text(ending)),
+      won && !isPlain && h("p.winners", {}, won),
       (words.printed.texts[ending.thing] ?? []).map((text) => h("p", {}, text)),
     ]
     : [h("h2", {}, words.label("web.stopped")),

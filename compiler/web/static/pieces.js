@@ -15,6 +15,9 @@ function printedFace({ game, words }, { id, seen }) {
   return face && { address: faceAddresses.get(face), ratio: face.ratio };
 }
 
+const previews = (scene, item) =>
+  ({ onpointerenter: (event) => scene.preview(item, event), onpointerleave: () => scene.preview(null) });
+
 function valueText(scene, { gauge, value }) {
   if (value === null) return "?";
   return scene.words.text(veiled(valueOf(scene.game, value, gauge.type), scene.viewer.sees));
@@ -77,8 +80,7 @@ function drawCard(scene, items, count, open) {
   const isPrivate = item.seen && !scene.inHand && seenBy(game, viewer.state, item.id) !== everyone(game);
   const card = h(count > 1 ? "div.card.stack" : "div.card", {
     ...handles(scene, items, open),
-    onpointerenter: (event) => scene.preview(item, event),
-    onpointerleave: () => scene.preview(null),
+    ...previews(scene, item),
   },
   drawFace(scene, item),
   item.seen && words.printed.wordy.includes(item.id) &&
@@ -100,10 +102,11 @@ function drawToken(scene, items, count, open) {
   const { game } = scene;
   const { icon, colour } = item.seen ? game.plan.pieces[item.id] : {};
   const name = nameOf(scene, item);
+  const seat = seatColour(game, item.seat) ?? colour;
   const holdsOnly = item.rows.length && icon && scene.depth > 0;
-  const chip = h("div.token", { ...handles(scene, items, open), title: name, "--seat": seatColour(game, item.seat) ?? colour },
+  const chip = h("div.token", { ...handles(scene, items, open), ...previews(scene, item), title: name, "--seat": seat },
     picture(game, icon),
-    h(holdsOnly ? "span.unseen" : "span", {}, name),
+    h(holdsOnly ? "span.unseen" : "span", {}, item.seen ? written(game, scene.words.runs({ thing: item.id })) : name),
     count > 1 && h("b", {}, `× ${count}`),
     drawReadings(scene, item.readings, true),
     item.pawns.map((pawn) => drawPawn(scene, pawn)));

@@ -50,6 +50,15 @@ function drawSeat(scene, item, { choosing, winners, bots }) {
     rows.length > 0 && h("div.rows", {}, rows));
 }
 
+// Cards to choose from that lie nowhere on the table, such as characters, are laid out for it.
+function drawOnOffer(scene) {
+  const { game, viewer, drawn } = scene;
+  const items = [...scene.offered].filter((id) => game.plan.pieces[id].card && viewer.sees(id) && !drawn.has(id));
+  if (!items.length || items.length > MOST_IN_HAND) return null;
+  const about = { entity: game.plan.pieces[items[0]].kind };
+  return drawRow(scene, { about, items: items.map((id) => viewer.item(id)), count: items.length, spread: true });
+}
+
 function drawTable(scene, table, { roll, fresh, changed, ...seating }) {
   const { game, viewer } = scene;
   const boards = game.plan.boards.map((board, place) => drawBoard(scene, board, table.boards[place], changed));
@@ -63,13 +72,15 @@ function drawTable(scene, table, { roll, fresh, changed, ...seating }) {
   const facing = withMats && !boards.length && !game.together;
   const near = Math.max(own, 0);
   const others = [...table.seats.slice(near + 1), ...table.seats.slice(0, near)];
+  const across = facing && mats(others);
+  const close = mats(facing ? [table.seats[near]] : withMats && boards.length ? [table.seats[near], ...others] : table.seats);
   const classes = [boards.length > 0 && "with-board", (rows.length > 0 || withMats) && "crowded"];
   return h("div.tabletop", { class: classes },
     h("div.tracks", { class: table.tracks.length > 5 && "many" }, tracks),
     h("div.boards", {}, boards),
-    h("div.spreads", {}, spreads),
+    h("div.spreads", {}, spreads, drawOnOffer(scene)),
     h("div.beside", {},
-      facing && h("div.seats.across", {}, mats(others)),
+      facing && h("div.seats.across", {}, across),
       h("div.rows.common", {}, rows),
-      h("div.seats.near", {}, mats(facing ? [table.seats[near]] : withMats && boards.length ? [table.seats[near], ...others] : table.seats))));
+      h("div.seats.near", {}, close)));
 }
