@@ -3,7 +3,9 @@
     pip install -e '.[benchmark]'
     python benchmarks/playouts.py [--seconds S] [GAME ...]
 
-docs/speed.md gives the method.
+Each rate is the median of several timings by processor time, taken in turn with the other side's.
+OpenSpiel's move loop stays inside C++, by whichever of two ways is faster. A game is timed only if
+both sides agree on its decisions and on the first player's share, within four standard errors.
 """
 
 import argparse
@@ -25,6 +27,7 @@ from rulewright.dsl.compiling import compile_game
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 GAMES = ["tic_tac_toe", "connect_four", "pig", "hearts", "breakthrough"]
+BUNDLED = ["drowned_observatory", "duel", "cluckthulhu"]
 ROUNDS = 7
 BATCH = 20_000
 SAMPLE = 5_000
@@ -128,6 +131,14 @@ def memory() -> None:
         print(f"Peak memory after {games:,} games of {GAMES[0]}: {peak:.0f} MB")
 
 
+def bundled(name: str, seconds: float) -> None:
+    program, start = compile_game(name).program, time.process_time()
+    graph, lowered = lower(program), time.process_time()
+    engine, compiled = Engine(graph), time.process_time()
+    (rate,) = rates([ours(engine)], seconds)
+    print(f"| {name} | {lowered - start:.2f} s | {compiled - lowered:.2f} s | {rate:,.0f} |")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("games", nargs="*", default=GAMES, metavar="GAME")
@@ -138,6 +149,10 @@ def main() -> None:
     print("|---" * 6 + "|")
     ratios = [compare(name, given.seconds) for name in given.games]
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.1f}, lowest {min(ratios):.1f}")
+    print("Target: a mean of at least 2 with none below 1. Goal: a mean of 5.")
+    print("\n| Game | Lowering | Compiling | Random games a second |\n" + "|---" * 4 + "|")
+    for name in BUNDLED:
+        bundled(name, given.seconds)
 
 
 if __name__ == "__main__":

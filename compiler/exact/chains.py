@@ -169,7 +169,7 @@ def _drain(
             heapq.heappush(queue, (now, state))
             continue
         row = _without_loop(state, rows.pop(state), zero)
-        before = sources.pop(state) - {state}
+        before: set[int] = sources.pop(state) - {state}
         for target in row.keys() & rows.keys():
             sources[target].remove(state)
             sources[target] |= before

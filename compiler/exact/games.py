@@ -9,8 +9,12 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import Variable
 from rulewright.compiler.playing.faults import fault_diagnostic
-from rulewright.dsl.compiling import Compiled
+from rulewright.dsl.compiling import Compiled, WrongCall
 from rulewright.dsl.program.types import LARGEST
+
+
+class NotAlone(WrongCall):
+    """A ruleset is made to be used, so a fault in playing it alone is no error of its rules."""
 
 
 def header(slot: int) -> e.Load:
@@ -23,5 +27,10 @@ def faults_reported(game: Compiled, graph: Graph) -> Iterator[None]:
     try:
         yield
     except Faulted as fault:
-        found = fault_diagnostic(graph, fault.state, fault.moves)
+        found, root = fault_diagnostic(graph, fault.state, fault.moves), graph.program.root
+        if root.role == "ruleset":
+            raise NotAlone(
+                f"`{root.name}` is a ruleset, and cannot be played alone: {found.message}"
+                f" ({found.span.file}:{found.span.line}). Name a scenario that uses it."
+            ) from None
         raise RulesError([found], game.sources) from None

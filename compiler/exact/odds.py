@@ -7,8 +7,8 @@ import numpy as np
 from attrs import evolve, frozen
 
 from rulewright.compiler.exact.figures import Figure, Method, Tally
-from rulewright.compiler.exact.games import faults_reported, header
-from rulewright.compiler.exact.space import Faulted
+from rulewright.compiler.exact.games import NotAlone, faults_reported, header
+from rulewright.compiler.exact.space import Faulted, check_budget
 from rulewright.compiler.exact.tallies import Budget, tallies
 from rulewright.compiler.failure import RulesError
 from rulewright.compiler.graph.rules import Asked, Graph
@@ -70,7 +70,7 @@ class Answer:
 
 @frozen
 class Odds:
-    """`game` is none if there is no `play`, or if only some questions were asked."""
+    """`game` is none if there is nothing to play, or if only some questions were asked."""
 
     game: GameOdds | None
     questions: tuple[Answer, ...]
@@ -92,8 +92,9 @@ def odds(
     `progress` is told of each answer. Raises `RulesError` on meeting a rule fault.
     """
     program, budget = game.program, Budget(states, games, seed)
-    if states < 1 or games < 1:
-        raise WrongCall("the numbers of states and of games must be at least 1")
+    check_budget(states)
+    if games < 1:
+        raise WrongCall("a sample must have at least one game")
     if program.play is None and not program.questions:
         raise WrongCall(f"`{program.root.name}` has no `play` and no `question`, so it has no odds")
     speaker, graph = Speaker(program, language), lower(program, questions=True)
@@ -110,7 +111,12 @@ def odds(
             progress(1)
     if only is not None and not answers:
         raise WrongCall(f"no question has `{only}` in its name or title")
-    whole = _whole(game, graph, budget) if program.play and only is None else None
+    try:
+        whole = _whole(game, graph, budget) if program.play and only is None else None
+    except NotAlone:
+        if not answers:
+            raise
+        whole = None
     return Odds(whole, tuple(answers))
 
 

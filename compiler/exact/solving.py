@@ -50,6 +50,7 @@ class Solution:
 
 def solve(game: Compiled, *, states: int = STATES, language: str | None = None) -> Solution:
     """Raises `WrongCall` for a game with secrets or too many `states`, `RulesError` for a fault."""
+    check_budget(states)
     speaker, graph = Speaker(game.program, language), playable(game.program)
     engine = Engine(graph, Features(readings=(header(WINNERS),)))
     try:
@@ -58,8 +59,8 @@ def solve(game: Compiled, *, states: int = STATES, language: str | None = None) 
         values = _values(graph, space)
     except TooMany as reason:
         raise TooMany(
-            f"this game is too large to solve: {reason}. Try a smaller one with --set, allow more"
-            " with --states, or let `simulate --bot search` play it."
+            f"this game is too large to solve: {reason}. Try a smaller one with --set,"
+            f" or let `simulate --bot search` play it.{remedy(reason)}"
         ) from None
     return Solution(_at(values, 0), len(space.status), _openings(graph, space, values, speaker))
 

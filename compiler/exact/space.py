@@ -17,10 +17,16 @@ MOST_BYTES = 600 << 20
 """Of states that wait for their turn."""
 MOVES_A_STATE = 12
 """A budget of states also allows so many moves for each."""
+MOST_STATES = 15_000_000
+"""The largest budget whose moves still fit in the memory of a WebAssembly module."""
 
 
 class TooMany(WrongCall):
-    """The work is past its budget."""
+    """The work is past a budget. Its text is a clause about the game."""
+
+
+class TooManyStates(TooMany):
+    """The budget is the one that the caller gave."""
 
 
 class Faulted(Exception):
@@ -78,6 +84,15 @@ def batches(states: States, ways: Numbers) -> Iterator[slice]:
         start = stop
 
 
+def check_budget(states: int) -> None:
+    if not 1 <= states <= MOST_STATES:
+        raise WrongCall(f"the number of states must be from 1 to {MOST_STATES:,}")
+
+
+def remedy(reason: TooMany) -> str:
+    return " A larger --states may be enough." if isinstance(reason, TooManyStates) else ""
+
+
 def hold(size: int) -> None:
     if size > MOST_BYTES:
         raise TooMany(f"its states would take more than {MOST_BYTES >> 20} MB")
@@ -125,9 +140,9 @@ def explore(
             degrees.append((np.bincount(after.parent, minlength=count).astype(np.int32),))
             expanded, moves = expanded + count, moves + len(after.parent)
             if len(numbering) > most_states:
-                raise TooMany(f"it has more than {most_states:,} states")
+                raise TooManyStates(f"it has more than {most_states:,} states")
             if moves > most_states * MOVES_A_STATE:
-                raise TooMany(f"its states have more than {most_states * MOVES_A_STATE:,} moves")
+                raise TooManyStates(f"it has more than {most_states * MOVES_A_STATE:,} moves")
             hold(held)
         held -= states.nbytes
     first = np.concatenate([[0], np.cumsum(_joined(degrees)[0])]).astype(np.int32)

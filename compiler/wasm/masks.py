@@ -125,11 +125,12 @@ def _test(condition: e.Expression, name: e.Bound, numbers: range, scope: Scope) 
 def _masks(found: Sieve, scope: Scope) -> tuple[str, list[str]]:
     """One mask for each 32 numbers. Lanes past the last read what lies beyond, and are cleared."""
     kept = [scope.scratch.keep(scope.value(test.value)) for test in found.tests]
+    values = [f"(i32x4.splat {value})" for _, value in kept]
 
     def lanes(first: int) -> str:
         compared = (
-            f"(i32x4.{_COMPARISONS[test.operator]} {_four(test, first, scope)}(i32x4.splat {value}))"
-            for test, (_, value) in zip(found.tests, kept, strict=True)
+            f"(i32x4.{_COMPARISONS[test.operator]} {_four(test, first, scope)}{value})"
+            for test, value in zip(found.tests, values, strict=True)
         )
         return "".join(compared) + "(v128.and)" * (len(kept) - 1)
 
