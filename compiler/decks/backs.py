@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulewright.compiler.decks.faces import Back, Face, Mark, Token
 from rulewright.compiler.decks.studio import Studio, icon, kind_of, letter
-from rulewright.compiler.wording.runs import Icon, Runs, merged, plain
+from rulewright.compiler.wording.runs import Runs, merged, plain
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Kind, Thing
 
@@ -18,14 +18,14 @@ def back(studio: Studio, bearer: Thing | Kind, front: Face) -> Face:
     if isinstance(front, Token):
         if not kind_of(bearer).face_down:
             return front
-        title, palette = studio.speaker.runs(pack), studio.palette(pack)
+        title, palette = studio.speaker.runs(pack), studio.back_palette(bearer)
         return evolve(front, palette=palette, title=title, emblem=icon(pack), figures=())
     whole = studio.whole(bearer) if isinstance(bearer, Thing) else None
     title = studio.words(style.back_words) if style.back_words else _title(studio, bearer, pack)
     shared = Back(
         size=studio.size(bearer),
-        palette=studio.palette(bearer if whole or "back" in style.colours else pack, back=True),
-        smallest=studio.smallest(bearer if whole else pack),
+        palette=studio.back_palette(bearer),
+        smallest=studio.smallest(pack),
         picture=studio.picture(style.back_picture),
         emblem=icon(pack) or studio.game_icon,
         title=title,
@@ -72,12 +72,13 @@ def _marks(studio: Studio, thing: Thing) -> Iterator[Mark]:
     yield from (mark for field, mark in studio.marks(thing) if field.name in shown)
     for field in thing.kind.all_fields():
         value = field.initial(thing.id)
-        if field.name not in shown or field.flag or field.axis or field.deferred or not value:
+        if field.name not in shown or field.flag or field.axis:
+            continue
+        if not value or not isinstance(value, int | tuple):
             continue
         parts = [part for part in thing.parts if isinstance(value, tuple) and part.id in value]
         for part in parts:
             yield Mark(icon(part), studio.speaker.runs(part.written or part))
         if not parts:
             said = studio.speaker.name(spoken(studio.program, value, field.type)).icon
-            sign: Icon | None = icon(field)
-            yield Mark(sign, merged((*studio.speaker.runs(field), "\u00a0", *said)))
+            yield Mark(icon(field), merged((*studio.speaker.runs(field), "\u00a0", *said)))

@@ -18,7 +18,7 @@ from rulewright.compiler.sheets.typesetting import Job, typesetting
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.runs import Icon, Runs, Styled
 from rulewright.dsl.compiling import Compiled
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.source import Span
 
@@ -51,15 +51,28 @@ class Drawing:
         data = {**given, "faces": faces, "pages": pages}
         require_glyphs(self.game, data, self.theme)
         root = self.game.program.root
-        for image in self._data.images.values():
-            if isinstance(image, Path):
-                pictures.measured(image, span_of(self.game, image))
-        with typesetting(TEMPLATE, data, self._data.images, self.theme, root.span) as job:
-            yield job
+        files = [image for image in self._data.images.values() if isinstance(image, Path)]
+        for image in files:
+            pictures.measured(image, span_of(self.game, image))
+        try:
+            with typesetting(TEMPLATE, data, self._data.images, self.theme, root.span) as job:
+                yield job
+        except Mistake as mistake:
+            found = mistake.diagnostic
+            named = (file for file in files if f"`{file.name}`" in found.message)
+            if found.code != "bad-picture" or (file := next(named, None)) is None:
+                raise
+            span = span_of(self.game, file)
+            raise Mistake(found.code, found.message, span, found.hint) from mistake
 
     def overflows(self, job: Job, cards: Sequence[Card]) -> list[Diagnostic]:
         faces, found = list(self._numbers), {}
-        for report in job.report("overflow"):
+        try:
+            reports = job.report("overflow")
+        except RuntimeError:
+            job.pdf()  # A query that fails does not say why in a form that can be explained.
+            raise
+        for report in reports:
             face = faces[report["face"]]
             card = next(card for card in cards if face in (card.front, card.back))
             side = "the text" if face == card.front else "the text on the back"

@@ -29,6 +29,7 @@ from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.types import NumberType
 
 _POKER_WIDTH, _POKER_TYPE = 63.5, 10.0
+_LEAST_REST = 100 * 25
 
 
 def front(studio: Studio, thing: Thing, number: int) -> Face:
@@ -72,10 +73,31 @@ def _frame(studio: Studio, bearer: Thing | Kind) -> Front:
         style.type or (largest, studio.smallest(bearer)),
         tuple(part for part in style.order if part not in style.hidden),
         tuple(style.aligned.items()),
-        tuple(style.places.items()),
+        tuple({"rest": _rest(style), **style.places}.items()),
     )
     footer = () if "footer" in style.hidden else studio.game_title
     return Front(size=size, palette=studio.palette(bearer), layout=layout, title=(), footer=footer)
+
+
+def _rest(style: Style) -> tuple[float, ...]:
+    """The most room that the placed parts leave. A picture that leaves little is their ground."""
+
+    def area(box: tuple[float, ...]) -> float:
+        return max(0, box[2] - box[0]) * max(0, box[3] - box[1])
+
+    rest: tuple[float, ...] = (0, 0, 100, 100)
+    for part, (left, top, right, bottom) in style.places.items():
+        x, y, to_x, to_y = rest
+        beside = (
+            (x, y, to_x, min(top, to_y)),
+            (x, max(bottom, y), to_x, to_y),
+            (x, y, min(left, to_x), to_y),
+            (max(right, x), y, to_x, to_y),
+        )
+        most = max(beside, key=area)
+        if part not in style.hidden and (part != "picture" or area(most) >= _LEAST_REST):
+            rest = most
+    return rest
 
 
 def _full(studio: Studio, thing: Thing, number: int) -> Front:

@@ -21,7 +21,7 @@ from rulewright.dsl.diagnostics import Diagnostic, printable
 MOST_CARDS = 5_000
 FACES_AT_ONCE = 100
 """Typst keeps all that it has laid out, so a large deck is set in batches."""
-_FACES_IN_ONE = 400
+FACES_IN_ONE = 400
 
 
 class Deck:
@@ -118,7 +118,7 @@ class Deck:
 def _batches(imposed: Sequence[Page]) -> list[list[Page]]:
     """A deck that is not large is one batch."""
     faces = {placed.face for page in imposed for placed in page.faces}
-    most = len(faces) if len(faces) <= _FACES_IN_ONE else FACES_AT_ONCE
+    most = len(faces) if len(faces) <= FACES_IN_ONE else FACES_AT_ONCE
     batches: list[list[Page]] = [[]]
     seen: set[Face] = set()
     for page in imposed:

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.decks.faces import Mark, Picture
 from rulewright.compiler.decks.press import Size
 from rulewright.compiler.decks.references import References, is_numbered
@@ -89,11 +87,18 @@ class Studio:
         place = self._packs.setdefault(self.pack(kind), len(self._packs))
         return turned(self.theme.accent, place)
 
-    def palette(self, bearer: Thing | Kind, *, back: bool = False) -> Palette:
-        style = self.style(bearer)
-        if back and "back" in style.colours:
-            style = evolve(style, colours={**style.colours, "accent": style.colours["back"]})
-        return palette(style, self.theme, self.accent(kind_of(bearer)), self.save_ink)
+    def palette(self, bearer: Thing | Kind) -> Palette:
+        colours = self.style(bearer).colours
+        return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
+
+    def back_palette(self, bearer: Thing | Kind) -> Palette:
+        """Its pack's or its whole's: no colour of its own front is in it."""
+        colours = dict(self.style(self.pack(kind_of(bearer))).colours)
+        if isinstance(bearer, Thing) and (whole := self.whole(bearer)):
+            colours |= self._styles.stated(whole).colours
+        if own := self.style(bearer).colours.get("back"):
+            colours["accent"] = own
+        return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
 
     def picture(self, image: Path | str | None) -> Picture | None:
         return Picture(image) if image and not self.save_ink else None
@@ -106,7 +111,7 @@ class Studio:
             self._slices[whole] = {}
             if parts:
                 width, height = self.size(parts[0])
-                colour = self.palette(parts[0], back=True).band
+                colour = self.back_palette(parts[0]).band
                 image = whole.picture or landscape(whole.name, width * len(parts), height, colour)
                 for place, part in enumerate(parts):
                     self._slices[whole][part] = Picture(image, place, len(parts))

@@ -79,19 +79,19 @@ class Styles:
         style = self._along(style, bearer)
         if isinstance(bearer, Thing):
             if whole := container(bearer):
-                lent = self._along(Style(), whole).colours | self._own(Style(), whole).colours
-                style = evolve(style, colours={**style.colours, **lent})
+                style = evolve(style, colours={**style.colours, **self.stated(whole).colours})
             for field in (style.suit, style.rank):
                 for lender in things_in(self.program, bearer, field)[:1]:
                     lent_style = self._own(self._along(style, lender), lender)
                     style = evolve(lent_style, form=style.form, size=style.size)
             style = self._own(style, bearer)
         if style.form == "token":
-            return evolve(style, size=self._stated_size(bearer) or TOKEN_SIZE)
+            return evolve(style, size=self.stated(bearer).size or TOKEN_SIZE)
         return evolve(style, size=self._size or style.size or CARD_SIZES["poker"])
 
-    def _stated_size(self, bearer: Thing | Kind) -> Size | None:
-        return self._own(self._along(Style(), bearer), bearer).size
+    def stated(self, bearer: Thing | Kind) -> Style:
+        """By its own hints and its kinds' alone."""
+        return self._own(self._along(Style(), bearer), bearer)
 
     def _along(self, style: Style, bearer: Thing | Kind) -> Style:
         kind = bearer.kind if isinstance(bearer, Thing) else bearer
@@ -148,11 +148,11 @@ def turned(colour: str, steps: int) -> str:
     return min(shades, key=lambda shade: abs(_luminance(shade) - wanted)) if steps else colour
 
 
-def palette(style: Style, theme: Theme, accent: str, save_ink: bool) -> Palette:
-    band = style.colours.get("accent", accent)
-    paper = style.colours.get("paper", _CREAM if theme.paper == _WHITE else theme.paper)
+def palette(colours: Mapping[str, str], theme: Theme, accent: str, save_ink: bool) -> Palette:
+    band = colours.get("accent", accent)
+    paper = colours.get("paper", _CREAM if theme.paper == _WHITE else theme.paper)
     paper = _WHITE if save_ink else paper
-    ink = style.colours.get("ink") or _legible([theme.ink, _CREAM, _BLACK], paper)
+    ink = colours.get("ink") or _legible([theme.ink, _CREAM, _BLACK], paper)
     ink = _legible([ink, _BLACK], paper) if save_ink else ink
     strong = _legible([band, mixed(band, ink, 0.6), mixed(band, ink, 0.3), ink], paper)
     if save_ink:

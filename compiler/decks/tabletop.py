@@ -33,7 +33,8 @@ def tabletop_files(deck: Deck, file: Path) -> dict[str, bytes]:
     for card in deck.cards:
         by_size[card.front.size].append(card)
     files: dict[str, bytes] = {}
-    piles, key = [], 0
+    piles: list[State] = []
+    key = 0
     for size, cards in by_size.items():
         dots = min(DOTS, (MOST_PIXELS // _LEAST_SIDE - 1) * INCH / max(size))
         columns, rows = (MOST_PIXELS // math.ceil(side * dots / INCH) for side in size)

@@ -29,9 +29,6 @@
     if c.band != c.paper { at(safe + 1mm, safe + 1mm, lattice(room - 2mm, height - 2 * safe - 2mm, c)) }
     at(safe, safe, rect(width: room, height: height - 2 * safe, radius: 2mm, stroke: 1.2pt + c.trim))
     at(safe + 1mm, safe + 1mm, rect(width: room - 2mm, height: height - 2 * safe - 2mm, radius: 1.2mm, stroke: 0.4pt + c.trim))
-    let side = calc.min(width * 0.5, height * 0.36)
-    place(center + horizon, star(side * 1.42, 16, 0.8, fill: c.band, stroke: 0.7pt + c.trim))
-    place(center + horizon, medallion(face.emblem, side, c))
   }
 
   let edge = if face.picture == none { safe + 3mm } else { safe }
@@ -47,9 +44,12 @@
     }
     if face.badge != () { badge(face.badge, side, c) } else { v(9mm) }
   }
-  if face.badge != () or face.heading != () { at(edge, edge, block(width: wide, head)) } else if face.footer != () {
+  if face.badge == () and face.heading == () {
     let name = titling(fill: c.on_band, smallcaps(runs(face.footer)))
-    at(edge, edge, plaque(name, wide, unit / 1mm * 8.5pt, widest(face, "footer", ..bold), fill: c.band))
+    let has-room = height > 60mm and measure(text(size: smallest, name)).width < (wide - 4mm) * 1.5
+    head = if face.footer != () and has-room {
+      plaque(name, wide, unit / 1mm * 8.5pt, widest(face, "footer", ..bold), fill: c.band)
+    }
   }
   let foot = block(width: wide, align(center, {
     if face.marks != () { block(below: 1.6mm, text(size: calc.max(smallest, unit / 1mm * 8pt), chips(face.marks, c))) }
@@ -60,7 +60,17 @@
   }))
   let high = measure(foot).height
   let word = (widest(face, "marks", ..bold) + 2.5) * calc.max(smallest, unit / 1mm * 8pt)
-  if high > height - 2 * edge - 12 * unit or (face.marks != () and word > wide) { overflow(face, smallest) }
+  let above = tall(wide, head)
+  let free = height - 2 * edge - above - high
+  if free < 0mm or (face.marks != () and word > wide) { overflow(face, smallest) }
+  let side = calc.min(width * 0.5, height * 0.36, free * 0.7)
+  if face.picture == none and side > 5mm {
+    // In the very middle if there is room, so that all the backs of a pack look alike.
+    let lift = calc.max(0mm, high + edge + side * 0.71 - height / 2)
+    place(center + horizon, dy: -lift, star(side * 1.42, 16, 0.8, fill: c.band, stroke: 0.7pt + c.trim))
+    place(center + horizon, dy: -lift, medallion(face.emblem, side, c))
+  }
+  at(edge, edge, block(width: wide, head))
   at(edge, height - edge - high, foot)
 }
 

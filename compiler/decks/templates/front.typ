@@ -73,7 +73,7 @@
 }
 
 #let title-of(face, c, width, height, largest, smallest) = {
-  let side = calc.min(largest * 2.3, height)
+  let side = calc.max(4mm, calc.min(largest * 2.3, height))
   let room = if face.badge == () { width } else { width - side - 2mm }
   let kicker = if face.kicker != () {
     block(below: 0.5em, text(size: calc.max(smallest, largest * 0.72), tracking: 0.03em, smallcaps(runs(face.kicker))))
@@ -84,7 +84,7 @@
   let side-of = (left: left, centre: center, right: right).at(face.layout.aligned.at("title", default: usual))
   let body = text(fill: c.on_band, align(side-of, { set par(leading: 0.38em); kicker; block(above: 0em, name) }))
   let word = widest(face, "title", "kicker", font: heading-font, weight: "bold")
-  let fitted = shrunk(body, room, height, calc.max(one-line, largest * 1.15), smallest, word: word)
+  let fitted = shrunk(body, room, height, calc.max(one-line, largest * 1.15, smallest), smallest, word: word)
   fitted + if face.badge != () {
     (
       body: grid(columns: (side, room), gutter: 2mm, align: horizon, badge(face.badge, side, c), fitted.body),
@@ -117,88 +117,118 @@
   at(inner.x, inner.y + (inner.height - title.height) / 2, title.body)
 }
 
-#let front(face, bleed) = context {
-  let ((width, height), c) = (sides(face), colours(face))
-  let (largest, smallest) = face.layout.type.map(size => size * 1pt)
-  let parts = written(face, c)
+// A box of the card, in lengths: its corner, its width and its height.
+#let placed(face, name) = {
+  let (width, height) = sides(face)
+  let (left, top, right, bottom) = face.layout.places.at(name)
+  (width * left / 100, height * top / 100, width * (right - left) / 100, height * (bottom - top) / 100)
+}
+#let is-placed(face, name) = name in face.layout.places and name in face.layout.order
+
+// The part of a box in which text may stand.
+#let within(face, x, y, wide, high, pad: 0mm) = {
+  let (width, height) = sides(face)
   let foot = if face.footer == () { safe } else { safe + 3.2mm }
-  let placed(name) = {
-    let (left, top, right, bottom) = face.layout.places.at(name, default: (0, 0, 100, 100))
-    (width * left / 100, height * top / 100, width * (right - left) / 100, height * (bottom - top) / 100)
-  }
-  // The part of a box in which text may stand.
-  let within(x, y, wide, high, pad: 0mm) = {
-    let (left, top) = (calc.max(x + pad, safe), calc.max(y + pad, safe))
-    let (right, bottom) = (calc.min(x + wide - pad, width - safe), calc.min(y + high - pad, height - foot))
-    (x: left, y: top, width: calc.max(1mm, right - left), height: calc.max(0mm, bottom - top))
-  }
-  let is-placed(name) = name in face.layout.places and name in face.layout.order
-  let flowing = face.layout.order.filter(name => not is-placed(name) and (name in parts or name in ("title", "picture")))
-  let (x, y, wide, high) = placed("rest")
-  let room = within(x, y, wide, high)
-  let fits = true
+  let (left, top) = (calc.max(x + pad, safe), calc.max(y + pad, safe))
+  let (right, bottom) = (calc.min(x + wide - pad, width - safe), calc.min(y + high - pad, height - foot))
+  (x: left, y: top, width: calc.max(1mm, right - left), height: calc.max(0mm, bottom - top))
+}
 
-  set text(fill: c.ink)
-  wash(bled(face, bleed, 0mm, 0mm, width, height), c.paper)
-  if is-placed("picture") { picture-in(face, c, bleed, ..placed("picture")) }
+// Text may lie over a picture that has a place of its own, and then needs a ground.
+#let ground(face, c, bleed, ..area) = if is-placed(face, "picture") {
+  wash(bled(face, bleed, ..area), c.paper.transparentize(12%))
+}
 
-  let (gap, pad) = (largest * 0.8, largest * 0.6)
-  let title = if "title" in flowing { title-of(face, c, room.width, height * 0.24, largest, smallest) }
-  let texts = flowing.filter(name => name in parts)
-  let word = calc.max(0, ..texts.map(name => least-width(face, name)))
-  // A band or a picture that comes first starts at the edge, and text keeps clear of it.
-  let lead = if flowing.at(0, default: none) in ("picture", none) { 0mm } else if flowing.first() == "title" {
-    calc.max(0mm, room.y - y - pad)
-  } else { calc.max(0mm, room.y - y - gap) }
-  let after-text = range(flowing.len()).filter(n => n > 0 and flowing.at(n - 1) in parts and flowing.at(n) not in parts)
-  let free = room.y + room.height - y - lead - gap * (texts.len() + after-text.len()) - if title == none { 0mm } else { title.height + 2 * pad }
-  let heights(size) = texts.map(name => (name, tall(room.width, text(size: size, parts.at(name))))).to-dict()
-  let spare(size) = if word * size > room.width { -1mm } else { free - heights(size).values().sum(default: 0mm) }
+// The size of type for the parts that follow one another, and the height that is left for a picture.
+#let fitting(face, texts, width, free, has-picture) = {
+  let (largest, smallest) = face.layout.type.map(size => size * 1pt)
+  let height = sides(face).at(1)
+  let word = calc.max(0, ..texts.keys().map(name => least-width(face, name)))
+  let heights(size) = texts.pairs().map(((name, body)) => (name, tall(width, text(size: size, body)))).to-dict()
+  let spare(size) = if word * size > width { -1mm } else { free - heights(size).values().sum(default: 0mm) }
   // Type that reads well comes before a large picture, and any type at all before a small one.
-  let has-picture = "picture" in flowing
-  let wanted(size) = if not has-picture { 0mm } else if size > largest * 0.86 { height * 0.24 } else if size > largest * 0.76 { height * 0.14 } else { 0mm }
-  let size = ladder(largest, smallest).find(size => spare(size) >= wanted(size))
-  fits = size != none and (title == none or title.fits)
-  if size == none { size = smallest }
-  let left-over = calc.max(0mm, spare(size))
-  let picture = if not has-picture or left-over < height * 0.1 { 0mm } else if texts == () { left-over } else {
-    calc.min(left-over - calc.min(gap * 0.4, left-over * 0.05), height * 0.6)
+  let wanted(size) = height * if not has-picture or size <= calc.max(largest * 0.76, smallest) { 0 } else if size > largest * 0.86 { 0.24 } else { 0.14 }
+  let found = ladder(largest, smallest).find(size => spare(size) >= wanted(size))
+  let size = if found == none { smallest } else { found }
+  (size: size, heights: heights(size), spare: calc.max(0mm, spare(size)), fits: found != none)
+}
+
+#let flow(face, c, bleed, parts) = {
+  let height = sides(face).at(1)
+  let (largest, smallest) = face.layout.type.map(size => size * 1pt)
+  let (gap, pad) = (largest * 0.8, largest * 0.6)
+  let names = face.layout.order.filter(name => not is-placed(face, name) and (name in parts or name in ("title", "picture")))
+  let room = within(face, ..placed(face, "rest"))
+  if names == () or (names == ("picture",) and room.height < 5mm) { return }
+  let texts = parts.pairs().filter(((name, _)) => name in names).to-dict()
+  let (x, y, wide, high) = placed(face, "rest")
+  // A band or a picture that comes first starts at the edge, and its text keeps clear of it.
+  let lead = if names.first() == "picture" { 0mm } else {
+    calc.max(0mm, room.y - y - if names.first() == "title" { pad } else { gap })
   }
-  let (top, known) = (y, heights(size))
-  let slack = if picture > 0mm and flowing.last() != "picture" { (left-over - picture) / 2 } else { 0mm }
-  for (place, name) in flowing.enumerate() {
+  let after-text = range(1, names.len()).filter(n => names.at(n - 1) in texts and names.at(n) not in texts)
+  let free = room.y + room.height - y - lead - gap * (texts.len() + after-text.len())
+  let attempt(largest) = {
+    let title = if "title" in names { title-of(face, c, room.width, height * 0.26, largest, smallest) }
+    let left = free - if title == none { 0mm } else { title.height + 2 * pad }
+    (title, fitting(face, texts, room.width, left, "picture" in names))
+  }
+  let (title, fitted) = attempt(largest)
+  if not fitted.fits { (title, fitted) = attempt(smallest / 1.15) }
+  if not fitted.fits or (title != none and not title.fits) { overflow(face, smallest) }
+
+  let leads-text = "picture" in names and names.at(names.position(name => name == "picture") + 1, default: "") in texts
+  let picture = if "picture" not in names or fitted.spare < height * 0.1 { 0mm } else if leads-text {
+    calc.min(fitted.spare - gap * 0.3, height * if face.picture == none and face.emblem == none { 0.42 } else { 0.6 })
+  } else { fitted.spare - if names.last() == "picture" { 1.5mm } else { 0mm } }
+  let top = y
+  for (place, name) in names.enumerate() {
     let start = if place == 0 { lead } else { 0mm }
     if place in after-text { top += gap }
     if name == "title" {
       let inner = (x: room.x, y: top + start + pad, height: title.height)
       band(face, c, bleed, title, x, top, wide, start + title.height + 2 * pad, inner)
       top += start + title.height + 2 * pad
-    } else if name == "picture" {
-      if picture > 0mm { picture-in(face, c, bleed, x, top, wide, picture - if texts == () { 1.5mm } else { 0mm }) }
-      top += picture + slack
-    } else {
-      at(room.x, top + start + gap, block(width: room.width, text(size: size, parts.at(name))))
-      top += start + gap + known.at(name)
+    } else if name == "picture" and picture > 0mm {
+      picture-in(face, c, bleed, x, top, wide, picture)
+      top += picture + if leads-text { (fitted.spare - picture) / 2 } else { 0mm }
+    } else if name in texts {
+      let own = start + gap + fitted.heights.at(name)
+      ground(face, c, bleed, x, top, wide, own + if names.at(place + 1, default: "") in texts { 0mm } else { gap })
+      at(room.x, top + start + gap, block(width: room.width, text(size: fitted.size, texts.at(name))))
+      top += own
     }
   }
+}
 
-  if is-placed("title") {
-    let inner = within(..placed("title"), pad: 1mm)
+#let footer(face, c, bleed) = {
+  let (width, height) = sides(face)
+  let name = smallcaps(runs(face.footer))
+  let short = measure(text(size: 5.5pt, name)).width < width - 2 * safe - 8mm
+  ground(face, c, bleed, 0mm, height - safe - 2.8mm, width, safe + 2.8mm)
+  at(safe, height - safe - 1.4mm, block(width: width - 2 * safe, text(size: 5.5pt, fill: c.strong)[#if short { name }#h(1fr)#face.number]))
+}
+
+#let front(face, bleed) = context {
+  let c = colours(face)
+  let (largest, smallest) = face.layout.type.map(size => size * 1pt)
+  let parts = written(face, c)
+  set text(fill: c.ink)
+  wash(bled(face, bleed, 0mm, 0mm, ..sides(face)), c.paper)
+  if is-placed(face, "picture") { picture-in(face, c, bleed, ..placed(face, "picture")) }
+  flow(face, c, bleed, parts)
+  if is-placed(face, "title") {
+    let inner = within(face, ..placed(face, "title"), pad: 1mm)
     let own = title-of(face, c, inner.width, inner.height, largest, smallest)
-    fits = fits and own.fits
-    band(face, c, bleed, own, ..placed("title"), inner)
+    band(face, c, bleed, own, ..placed(face, "title"), inner)
+    if not own.fits { overflow(face, smallest) }
   }
-  for name in parts.keys().filter(is-placed) {
-    let inner = within(..placed(name), pad: 1.5mm)
-    let own = shrunk(parts.at(name), inner.width, inner.height, largest, smallest, word: least-width(face, name))
-    fits = fits and own.fits
-    if is-placed("picture") { wash(bled(face, bleed, ..placed(name)), c.paper.transparentize(12%)) }
+  for (name, body) in parts.pairs().filter(((name, _)) => is-placed(face, name)) {
+    let inner = within(face, ..placed(face, name), pad: 1.5mm)
+    let own = shrunk(body, inner.width, inner.height, largest, smallest, word: least-width(face, name))
+    ground(face, c, bleed, ..placed(face, name))
     at(inner.x, inner.y, own.body)
+    if not own.fits { overflow(face, smallest) }
   }
-  if face.footer != () {
-    let name = smallcaps(runs(face.footer))
-    let short = measure(text(size: 5.5pt, name)).width < width - 2 * safe - 8mm
-    at(safe, height - safe - 1.4mm, block(width: width - 2 * safe, text(size: 5.5pt, fill: c.strong, [#if short { name }#h(1fr)#face.number])))
-  }
-  if not fits { overflow(face, smallest) }
+  if face.footer != () { footer(face, c, bleed) }
 }

@@ -1,0 +1,53 @@
+"""Makes the pictures beside this file from what Rulewright prints. It needs the `test` extra."""
+
+import io
+from pathlib import Path
+
+import pypdfium2
+from PIL import Image, ImageDraw
+
+from rulewright.compiler.decks.printing import Deck
+from rulewright.compiler.sheets.printing import Sheets
+from rulewright.dsl.compiling import compile_game
+
+HERE = Path(__file__).parent
+DOTS, GAP, CORNER = 80, 12, 10
+
+
+def faces(game: str, side: str, names: list[str]) -> list[Image.Image]:
+    deck = Deck(compile_game(game), "en")
+    cards = {card.source.name: card for card in deck.cards}
+    drawn = deck.drawn([getattr(cards[name], side) for name in names], "png", dots=DOTS)
+    return [Image.open(io.BytesIO(png)) for png in drawn]
+
+
+def laid_out(rows: list[list[Image.Image]], gaps: list[int]) -> Image.Image:
+    """Each row is centred, and each card has round corners."""
+    widths = [sum(c.width + gap for c in row) - gap for row, gap in zip(rows, gaps, strict=True)]
+    heights = [max(card.height for card in row) for row in rows]
+    size = max(widths) + 2 * GAP, sum(heights) + GAP * (len(rows) + 1)
+    table, top = Image.new("RGB", size, "#d9d4c7"), GAP
+    for row, gap, width, height in zip(rows, gaps, widths, heights, strict=True):
+        left = (table.width - width) // 2
+        for card in row:
+            mask = Image.new("L", card.size)
+            ImageDraw.Draw(mask).rounded_rectangle((0, 0, *card.size), CORNER, fill=255)
+            table.paste(card, (left, top + (height - card.height) // 2), mask)
+            left += card.width + gap
+        top += height + GAP
+    return table
+
+
+def main() -> None:
+    story = "drowned_observatory"
+    backs = faces(story, "back", [f"harbour.{letter}" for letter in "ABCDE"])
+    fronts = faces(story, "front", ["diver", "harbour.E", "stair.C"])
+    fronts += faces("duel", "front", ["hearts.queen"]) + faces("cluckthulhu", "front", ["egg_bomb"])
+    laid_out([backs, fronts], [2, GAP]).save(HERE / "cards.png", optimize=True)
+    pages = pypdfium2.PdfDocument(Sheets(compile_game("duel"), "en").rules("pdf"))
+    spread = [pages[number].render(scale=DOTS / 72).to_pil() for number in (0, 1)]
+    laid_out([spread], [GAP]).quantize(64).save(HERE / "rules.png", optimize=True)
+
+
+if __name__ == "__main__":
+    main()
