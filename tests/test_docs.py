@@ -2,9 +2,13 @@
 
 - A `rules` block with a heading begins a game; one without adds to the game before it. Each game
   must compile and pass its examples. A first line `# name.rules` says which file it is.
+- A `diff` block changes the file that its fence names.
 - A `csv` block is written to the file that its fence names.
 - A `python` block is run.
-- Of an `sh` block, each line that begins with `rulewright` is run, and must succeed.
+- Of an `sh` block, each line that begins with `rulewright` is run, and must succeed; or, if
+  its fence says `fails`, must find an error.
+- Each line of a `text` block whose fence says `output` must be in what the last command printed.
+  `…` stands for anything.
 """
 
 import re
@@ -23,6 +27,7 @@ from support.programs import ROOT, sound
 
 BLOCK = re.compile(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```$", re.M)
 HEADING = re.compile(r"^(game|scenario|ruleset) ", re.M)
+LANGUAGES = ("rules", "diff", "csv", "python", "sh", "text", "json", "lua", "toml")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These wait for an editor, a browser or a cluster. Their own tests provide one.
 NEVER_END = ("lsp", "watch", "--cluster")
@@ -30,6 +35,14 @@ NEVER_END = ("lsp", "watch", "--cluster")
 
 def name_of(page):
     return str(page.relative_to(ROOT))
+
+
+def change(file, diff):
+    lines = [line.ljust(1) for line in diff.splitlines()]
+    old, new = ("".join(f"{line[1:]}\n" for line in lines if line[0] != other) for other in "+-")
+    text = file.read_text("utf-8")
+    assert text.count(old) == 1, f"{file} does not have this once:\n{old}"
+    file.write_text(text.replace(old, new), "utf-8")
 
 
 def hold(game):
@@ -43,9 +56,9 @@ def hold(game):
 def test_samples_run(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "examples", tmp_path / "examples")
     monkeypatch.chdir(tmp_path)
-    game, games, names = None, {}, {}
+    game, games, names, printed = None, {}, {}, ""
     for language, label, text in BLOCK.findall(page.read_text("utf-8")):
-        assert language in ("rules", "csv", "python", "sh", "text", "json", "lua", "toml"), text
+        assert language in LANGUAGES, text
         if language == "rules":
             named = re.match(r"# (\S+\.rules)\n", text)
             if HEADING.search(text):
@@ -56,6 +69,12 @@ def test_samples_run(page, tmp_path, monkeypatch):
             assert game is not None, f"this sample belongs to no game:\n{text}"
             game.write_text(f"{game.read_text('utf-8')}\n{text}", "utf-8")
             games[game] = None
+        elif language == "diff":
+            change(Path(label), text)
+        elif (language, label) == ("text", "output"):
+            for line in text.splitlines():
+                pattern = ".*".join(map(re.escape, line.split("…")))
+                assert re.search(pattern, printed), f"{line}\n\nis not in:\n{printed}"
         elif language == "csv":
             Path(label).write_text(text, "utf-8")
         elif language == "python":
@@ -65,7 +84,8 @@ def test_samples_run(page, tmp_path, monkeypatch):
                 words = shlex.split(line, comments=True)
                 if words[:1] == ["rulewright"] and not set(words) & set(NEVER_END):
                     result = CliRunner().invoke(main, words[1:], input="")
-                    assert result.exit_code == 0, f"{line}\n{result.output}"
+                    printed = result.output
+                    assert result.exit_code == (label == "fails"), f"{line}\n{printed}"
     for game in games:
         hold(game)
 
