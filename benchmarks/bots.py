@@ -9,7 +9,7 @@ from rulewright.compiler.analysis.summary import interval, percent
 from rulewright.dsl.compiling import compile_game
 
 CONNECT_FOUR = Path(__file__).parents[1] / "examples" / "connect_four.rules"
-CONTESTS: list[tuple[str | Path, int, float]] = [(CONNECT_FOUR, 1000, 0.95), ("duel", 100, 0.5)]
+CONTESTS: list[tuple[str | Path, int, float]] = [(CONNECT_FOUR, 400, 0.95), ("duel", 100, 0.5)]
 """A game, how many to play, and the share that the whole interval of wins is to be above."""
 
 

@@ -1,11 +1,13 @@
 """The bots, by name: `random`, `search`, and a game's own policies."""
 
+from functools import lru_cache
+
 from attrs import asdict, frozen
 
 from rulewright.compiler.analysis import rehearsal
 from rulewright.compiler.analysis.guessing import NEAREST, WIDEST_RANGE
 from rulewright.compiler.analysis.plan import plan_of
-from rulewright.compiler.analysis.searching import EXPLORATION, WORLDS, Searcher
+from rulewright.compiler.analysis.searching import EXPLORATION, WORLDS, Searcher, favourites
 from rulewright.compiler.analysis.secrets import Secrets
 from rulewright.compiler.analysis.veiling import veiled
 from rulewright.compiler.graph import expressions as e
@@ -19,9 +21,10 @@ from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import RANDOM, Features
 from rulewright.dsl.diagnostics import did_you_mean
 from rulewright.dsl.failures import WrongCall
-from rulewright.dsl.program.game import Program
 
-SIMULATIONS = 1_000
+USUAL_SIMULATIONS = (1_000, 10_000)
+USUAL_MOVES = 60_000
+"""About how many moves a search plays out before each choice, unless it is told."""
 MOST_SIMULATIONS = 1_000_000
 
 
@@ -34,8 +37,9 @@ class Temper:
     simulations: int = 0
 
 
-def temper_of(program: Program, name: str) -> Temper:
+def temper_of(graph: Graph, name: str) -> Temper:
     """`search` may be followed by `:N`, its simulations, and by `:POLICY`."""
+    program = graph.program
     known = {policy.name: number for number, policy in enumerate(program.policies)}
     known["random"] = RANDOM
     first, *rest = name.split(":")
@@ -43,7 +47,7 @@ def temper_of(program: Program, name: str) -> Temper:
     if first == "search":
         counts = [part for part in rest if part.isdecimal()]
         rest = [part for part in rest if not part.isdecimal()]
-        simulations = int(counts[0][:20]) if counts else SIMULATIONS
+        simulations = int(counts[0][:20]) if counts else _usual_simulations(graph)
         if len(counts) > 1 or len(rest) > 1 or not 0 < simulations <= MOST_SIMULATIONS:
             raise WrongCall(
                 f"`search` may be followed by one number from 1 to {MOST_SIMULATIONS:,} and one"
@@ -55,6 +59,20 @@ def temper_of(program: Program, name: str) -> Temper:
         hint = did_you_mean(name, names) or f"this game's bots are {', '.join(names)}"
         raise WrongCall(f"there is no bot called `{name}`: {hint}")
     return Temper(known[name], simulations)
+
+
+@lru_cache(maxsize=1)
+def _usual_simulations(graph: Graph) -> int:
+    """More for a game that is soon over. A few random games tell, so it is the same anywhere."""
+    machine, dice, games, moves = Machine(graph), Dice.for_game(rehearsal.SEED), 4, 0
+    for _ in range(games):
+        state = machine.start()
+        for _ in range(USUAL_MOVES // USUAL_SIMULATIONS[0]):
+            if machine.status(state) not in ("choice", "chance"):
+                break
+            machine.advance_at_random(state, dice)
+            moves += 1
+    return min(USUAL_MOVES * games // max(1, moves), USUAL_SIMULATIONS[-1])
 
 
 def sighted(graph: Graph) -> Graph:
@@ -72,7 +90,7 @@ def features(graph: Graph, *, searching: bool = True, policies: bool = True) -> 
 def search_plan(graph: Graph) -> dict[str, object]:
     """What `search.js` needs, ready for JSON."""
     constants = {
-        "simulations": SIMULATIONS,
+        "simulations": _usual_simulations(graph),
         "worlds": WORLDS,
         "exploration": EXPLORATION,
         "nearest": NEAREST,
@@ -93,7 +111,7 @@ def make_searcher(graph: Graph, *, policies: bool) -> Searcher:
 
 def make_bot(graph: Graph, name: str) -> Bot:
     """It serves any seat, and the group, which knows what any of its seats knows."""
-    temper = temper_of(graph.program, name)
+    temper = temper_of(graph, name)
     if temper.simulations:
         searcher = make_searcher(graph, policies=temper.policy != RANDOM)
         return lambda state, dice: searcher.choose(state, dice, temper.simulations, temper.policy)
@@ -102,9 +120,7 @@ def make_bot(graph: Graph, name: str) -> Bot:
     def choose(state: State, dice: Dice) -> int:
         if temper.policy == RANDOM:
             return dice.below(len(machine.choices(state)))
-        scores = [one.scores[temper.policy] for one in machine.choices(state, described=True)]
-        best = max(scores)
-        tied = [number for number, score in enumerate(scores) if score == best]
+        tied = favourites(machine, state, temper.policy)
         return tied[dice.below(len(tied))]
 
     return choose

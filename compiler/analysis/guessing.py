@@ -106,7 +106,8 @@ class Guesser:
             if not one.knowers & seats
             or (one.on in self._seen_slot and not state[self._seen_slot[one.on]] & seats)
         ]
-        wanted = {one.slot for one in (*kept, *(x for f in frames.values() for x in f.locals))}
+        wanted = {one.slot for one in kept}
+        wanted |= {local.slot for frame in frames.values() for local in frame.locals}
         if not wanted:
             return wanted
         known = sorted({*self.plan.public, *frames[state[AT]].live} - unknown - wanted)
@@ -134,7 +135,7 @@ class Guesser:
         apart = (positions[:, known] != real[known]).sum(axis=1)
         apart += ((positions[:, seen] ^ real[seen]) & seats != 0).sum(axis=1)
         furthest = np.sort(apart)[:NEAREST][-1]
-        return positions[lots.choice(np.flatnonzero(apart <= furthest), count)]
+        return lots.choice(positions[apart <= furthest], count)
 
     @cached_property
     def _rehearsed(self) -> dict[int, States]:

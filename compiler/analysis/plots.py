@@ -88,7 +88,8 @@ def curves(values: Sequence[int], rows: Sequence[tuple[str, Sequence[Rate | None
     top, up = _scale(max(rate.high for _, rates in rows for rate in rates if rate))
 
     def point(x: float, rate: Rate) -> Point:
-        return Point(x, *(_height(share, top) for share in (rate.rate, rate.high, rate.low)), rate)
+        y, high, low = (_height(share, top) for share in (rate.rate, rate.high, rate.low))
+        return Point(x, y, high, low, rate)
 
     lines = []
     for label, rates in rows:

@@ -130,7 +130,8 @@ def _written(program: Program) -> dict[Routine, str]:
     """Each rule that has steps. An answer that one thing alone gives goes by that thing too."""
     found: dict[Routine, str] = {}
     for phrase in filter(None, (program.play, *program.phrases)):
-        found |= {routine: name_of(routine) for routine in (phrase, *phrase.reactions)}
+        found[phrase] = name_of(phrase)
+        found |= {reaction: name_of(reaction) for reaction in phrase.reactions}
     things = [thing for thing in program.things if thing and thing.original in (None, thing)]
     givers = Counter(answer for thing in things for answer in thing.answers)
     for thing in things:

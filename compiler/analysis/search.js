@@ -6,7 +6,6 @@ function searchBot(engine, plan) {
   const AT = 0;
   const CHOICE = 0;
   const CHANCE = 1;
-  const RANDOM = -1;
   const { constants } = plan;
   const zones = new Map(plan.zones.map((zone, rank) => [zone.id, { ...zone, rank }]));
   const seenSlot = new Map(plan.things.map((thing) => [thing.id, thing.seen]));
@@ -142,7 +141,7 @@ function searchBot(engine, plan) {
     return new Map([...tried].map(([look, alike]) => [look, merit(alike)]));
   }
 
-  return (state, dice, { simulations = constants.simulations, rollouts = RANDOM } = {}) => {
+  return (state, dice, { simulations = constants.simulations } = {}) => {
     const { seat, ways } = engine.pause(state);
     if (ways === 1) return 0;
     // The game's own dice would foretell its rolls, so they only seed others.
@@ -153,8 +152,7 @@ function searchBot(engine, plan) {
       return pause.seat === seat && pause.ways === ways;
     });
     if (!worlds.length) return lots.below(ways);
-    const bots = new Array(33 - Math.clz32(plan.everyone)).fill(rollouts);
-    const found = engine.search(worlds, lots, { simulations, bots, exploration: constants.exploration });
+    const found = engine.search(worlds, lots, { simulations, exploration: constants.exploration });
     const worth = merits(found, appearances(worlds[0], seats));
     const scores = appearances(state, seats).map((look) => worth.get(look) ?? -1);
     const best = scores.reduce((a, b) => Math.max(a, b));

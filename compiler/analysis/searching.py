@@ -1,9 +1,11 @@
 """The `search` bot: a Monte Carlo tree search over guesses at what its seat does not know."""
 
 from collections.abc import Hashable, Sequence
+from math import sqrt
 from statistics import fmean
 
 import numpy as np
+from attrs import frozen
 
 from rulewright.compiler.analysis.guessing import Guesser
 from rulewright.compiler.analysis.plan import Plan
@@ -12,10 +14,30 @@ from rulewright.compiler.graph.nodes import Choose
 from rulewright.compiler.graph.storage import AT, State
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.wasm.engine import Engine
+from rulewright.compiler.wasm.features import RANDOM
 from rulewright.compiler.wasm.results import Searched
 
 WORLDS = 64
 EXPLORATION = 0.7
+STANDARD_ERRORS = 2.5
+"""How much better a choice must look before a search overrules the policy that guides it."""
+
+
+@frozen
+class _Result:
+    visits: int
+    reward: float
+
+    def is_clearly_above(self, other: "_Result") -> bool:
+        """By more than luck would give, were each reward 0 or 1."""
+        if not (self.visits and other.visits):
+            return False
+        mean = (self.reward + other.reward) / 2
+        variance = mean * (1 - mean) * (1 / self.visits + 1 / other.visits)
+        return self.reward - other.reward > STANDARD_ERRORS * sqrt(variance)
+
+
+_UNTRIED = _Result(0, -1)
 
 
 class Searcher:
@@ -47,10 +69,16 @@ class Searcher:
             exploration=EXPLORATION,
         )
         real = self._appearances(state, seats)
-        merits = _merits(found, self._appearances(worlds[0].tolist(), seats))
-        scores = [merits.get(appearance, -1.0) for appearance in real]
-        best = max(scores)
-        return int(lots.choice([number for number, score in enumerate(scores) if score == best]))
+        tried = _tried(found, self._appearances(worlds[0].tolist(), seats))
+        results = [tried.get(appearance, _UNTRIED) for appearance in real]
+        # The search tells apart choices that look alike, and spends its visits accordingly.
+        by_visits = len(set(real)) == len(real)
+        merits = [(one.visits * by_visits, one.reward) for one in results]
+        choice = int(lots.choice(_highest(merits)))
+        if rollouts == RANDOM:
+            return choice
+        liked = int(lots.choice(favourites(self._machine, state, rollouts)))
+        return choice if results[choice].is_clearly_above(results[liked]) else liked
 
     def _appearances(self, state: State, seats: int) -> list[Hashable]:
         """Each choice as the seat sees it: an unseen thing is only a back in a place."""
@@ -73,12 +101,22 @@ class Searcher:
         ]
 
 
-def _merits(found: Searched, appearances: Sequence[Hashable]) -> dict[Hashable, float]:
-    """The most tried choice is best. But the search tells apart choices that look alike, and the
-    seat cannot: where there are such, each is worth what they are on average."""
-    distinct = len(set(appearances)) == len(appearances)
-    merits = found.visits + found.rewards / 2 if distinct else found.rewards
-    tried: dict[Hashable, list[float]] = {}
-    for number in np.flatnonzero(found.visits):
-        tried.setdefault(appearances[number], []).append(float(merits[number]))
-    return {appearance: fmean(alike) for appearance, alike in tried.items()}
+def favourites(machine: Machine, state: State, policy: int) -> list[int]:
+    """The choices that a policy scores highest."""
+    return _highest([(one.scores[policy],) for one in machine.choices(state, described=True)])
+
+
+def _highest(merits: Sequence[tuple[float, ...]]) -> list[int]:
+    best = max(merits)
+    return [number for number, merit in enumerate(merits) if merit == best]
+
+
+def _tried(found: Searched, appearances: Sequence[Hashable]) -> dict[Hashable, _Result]:
+    """Choices that look alike are each worth what they are on average."""
+    alike: dict[Hashable, list[int]] = {}
+    for number in np.flatnonzero(found.visits).tolist():
+        alike.setdefault(appearances[number], []).append(number)
+    return {
+        appearance: _Result(int(found.visits[numbers].sum()), fmean(found.rewards[numbers]))
+        for appearance, numbers in alike.items()
+    }

@@ -122,7 +122,7 @@ class Secrets:
 
     @cached_property
     def _sources(self) -> dict[Variable, set[x.Local]]:
-        found = {}
+        found: dict[Variable, set[x.Local]] = {}
         for rule in self.graph.rules:
             if rule.source:
                 declared = self._leaks.declared.get(rule.source, set())

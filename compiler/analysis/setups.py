@@ -25,10 +25,10 @@ def setups(program: Program, sweep: Sequence[str], compare: Sequence[str]) -> di
     if (count := len(variants) * prod(map(len, axes.values()))) > MOST_JOBS:
         raise WrongCall(f"that makes {count:,} set-ups, and {MOST_JOBS} is the most at one time")
     found = {}
-    for added, *values in product(variants, *axes.values()):
+    for added, values in product(variants, product(*axes.values())):
         setup = evolve(program.setup, variants=tuple(dict.fromkeys(program.setup.variants + added)))
         for name, value in zip(axes, values, strict=True):
-            setup = _with(setup, name, str(value))
+            setup = _with(setup, name, value)
         words = ["+".join(added) or "as it stands"] if compare else []
         words += [f"{name}={value}" for name, value in zip(axes, values, strict=True)]
         found[", ".join(words)] = setup

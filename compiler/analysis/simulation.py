@@ -1,7 +1,6 @@
 """Letting bots play many games of one set-up, or of several side by side."""
 
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path
 
 from rulewright.compiler.analysis import crews
 from rulewright.compiler.analysis.batches import Job
@@ -15,7 +14,7 @@ from rulewright.compiler.failure import RulesError
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.playing.session import playable
 from rulewright.compiler.wording.speaker import Speaker
-from rulewright.dsl.compiling import Compiled, compile_game
+from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.failures import WrongCall
 from rulewright.dsl.program.truths import Setup
 
@@ -64,7 +63,7 @@ def simulate(
     graphs = [_graph(compiled, setup) for setup in asked.values()]
     bots = _seated(graphs, bot, seats or {})
     work = [
-        Job(graph, tuple(temper_of(graph.program, name) for name in names), seed, most_moves)
+        Job(graph, tuple(temper_of(graph, name) for name in names), seed, most_moves)
         for graph, names in zip(graphs, bots, strict=True)
     ]
     searching = any(temper.simulations for job in work for temper in job.tempers)
@@ -84,17 +83,10 @@ def _listed(given: Sequence[str]) -> Sequence[str]:
 
 def _graph(compiled: Compiled, setup: Setup) -> Graph:
     if setup != compiled.program.setup:
-        root = compiled.program.root
-        compiled = compile_game(root.name if root.bundled else _as_named(compiled), setup)
+        compiled = compiled.again(setup)
     if not compiled.ok:
         raise RulesError(compiled.diagnostics, compiled.sources)
     return playable(compiled.program)
-
-
-def _as_named(compiled: Compiled) -> str:
-    """The game's file as messages name it, if that still leads to it."""
-    root = compiled.program.root
-    return root.span.file if Path(root.span.file).resolve() == root.path else str(root.path)
 
 
 def _seated(graphs: Sequence[Graph], bot: str, seats: Mapping[int, str]) -> list[list[str]]:
@@ -104,7 +96,7 @@ def _seated(graphs: Sequence[Graph], bot: str, seats: Mapping[int, str]) -> list
             raise WrongCall(
                 f"there is no seat {seat}: this game has {most} player{'s' * (most > 1)}"
             )
-    temper_of(graphs[0].program, bot)
+    temper_of(graphs[0], bot)
     group = seats.get(0, seats.get(1, bot))
     return [[group, *(seats.get(i + 1, bot) for i in range(graph.seats))] for graph in graphs]
 

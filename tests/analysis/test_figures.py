@@ -179,8 +179,12 @@ def test_what_follows_a_searched_choice_is_counted():
 
 
 def test_search_beats_random_from_the_second_seat():
-    run = figures(example("connect_four"), games=20, seats={2: "search"})
-    assert run.wins[1].count >= 19
+    run = figures(example("connect_four"), games=10, seats={2: "search"})
+    assert run.wins[1].count == 10
+
+
+def test_two_searches_draw_at_tic_tac_toe():
+    assert figures(example("tic_tac_toe"), games=15, bot="search").no_winner.count == 15
 
 
 def test_players_who_search_together_find_what_neither_could_alone():
