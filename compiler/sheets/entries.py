@@ -152,7 +152,8 @@ def definition(scope: Scope, phrase: Phrase, subject: Name) -> Line:
     subject = fixed(subject.plain, gender="masculine", form=int(several))
     cases, last = [], e
     while isinstance(last, x.IfElse):
-        test, value = clauses.clause(scope, last.condition), terms.term(scope, last.then)
+        test = clauses.joined(scope, clauses.conjuncts(scope, last.condition), "if")
+        value = terms.term(scope, last.then)
         cases.append(Line(scope.say("define.case", clause=test, x=value)))
         last = scope.resolved(last.otherwise)
     if len(cases) < 2:

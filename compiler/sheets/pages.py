@@ -1,20 +1,14 @@
 """HTML and Markdown, from Jinja2 templates that a game may replace and that run in a sandbox."""
 
 import re
-import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from types import FrameType
 from typing import Any, Literal
 
 from jinja2 import DictLoader, StrictUndefined, TemplateError, TemplateNotFound, TemplateSyntaxError
-from jinja2.exceptions import SecurityError
-from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from rulewright.compiler.sheets.document import Data, Document, data_url
+from rulewright.compiler.sheets.sandbox import Sandbox, rendered
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.reading.decoding import Unreadable, decode
@@ -22,25 +16,11 @@ from rulewright.dsl.reading.files import read_bytes
 
 Format = Literal["html", "markdown"]
 
-LONGEST_PAGE = 100_000_000
-MOST_TEMPLATE_STEPS = 2_000_000
-LARGEST_PRODUCT = 100_000
-
 _TEMPLATES = Path(__file__).parent / "templates"
 _BUILT_IN = {"html": "sheet.html.j2", "markdown": "sheet.md.j2"}
 _OWN = "the game's template"
 _MARKUP = re.compile(r"[\\`*_\[\]<>|~&#{}$]|^[-+=]")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
-
-
-class _Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset(["*", "**"])
-
-    def call_binop(self, context: Context, operator: str, left: Any, right: Any) -> Any:
-        sizes = [abs(v) if isinstance(v, int | float) else len(v) for v in (left, right)]
-        if operator == "**" or sizes[0] * sizes[1] > LARGEST_PRODUCT:
-            raise SecurityError(f"it uses `{operator}` to make something too large")
-        return super().call_binop(context, operator, left, right)
 
 
 def page(document: Document, format_: Format, theme: Theme) -> str:
@@ -50,7 +30,7 @@ def page(document: Document, format_: Format, theme: Theme) -> str:
     given["images"] = {name: data_url(image) for name, image in data.images.items()}
     given["fonts"] = _fonts(theme) if format_ == "html" else []
     sources = {name: (_TEMPLATES / name).read_text(encoding="utf-8") for name in _BUILT_IN.values()}
-    environment = _Sandbox(
+    environment = Sandbox(
         loader=DictLoader(sources),
         autoescape=format_ == "html",
         undefined=StrictUndefined,
@@ -65,8 +45,7 @@ def page(document: Document, format_: Format, theme: Theme) -> str:
         return _tidy(environment.get_template(_BUILT_IN[format_]).render(given))
     try:
         sources[_OWN] = decode(read_bytes(own))
-        with _limited():
-            return _tidy(_gathered(environment.get_template(_OWN).generate(given)))
+        return _tidy(rendered(environment.get_template(_OWN), given))
     except (
         TemplateError,
         Unreadable,
@@ -96,34 +75,6 @@ def _reason(error: BaseException) -> str:
     if isinstance(error, RecursionError | MemoryError):
         return "it never ends, or makes something too large"
     return str(error)
-
-
-def _gathered(pieces: Iterator[str]) -> str:
-    kept, length = [], 0
-    for piece in pieces:
-        kept.append(piece)
-        if (length := length + len(piece)) > LONGEST_PAGE:
-            raise SecurityError(f"its page is larger than {LONGEST_PAGE // 1_000_000} MB")
-    return "".join(kept)
-
-
-@contextmanager
-def _limited() -> Iterator[None]:
-    """Jinja2 has no limit on loops within loops, so the lines that a template runs are counted."""
-    steps = 0
-
-    def count(frame: FrameType, event: str, argument: object) -> Any:
-        nonlocal steps
-        if (steps := steps + 1) > MOST_TEMPLATE_STEPS:
-            raise SecurityError(f"it takes more than {MOST_TEMPLATE_STEPS:,} steps")
-        return count if frame.f_code.co_filename == "<template>" else None
-
-    before = sys.gettrace()
-    sys.settrace(count)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
 
 
 def _fonts(theme: Theme) -> list[dict[str, Any]]:

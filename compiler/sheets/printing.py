@@ -20,7 +20,7 @@ from rulewright.compiler.wording.runs import plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.source import Span
 
 Format = Literal["pdf", "html", "markdown"]
@@ -77,6 +77,21 @@ class Sheets:
 
         return self._sheet(vocabulary(self.game, Writer(self.speaker)), format_, columns=1)
 
+    def warnings(self) -> list[Diagnostic]:
+        """One, if texts were asked for in a language in which the game does not have them."""
+        from rulewright.compiler.wording.extraction import untranslated
+
+        code, own = self.speaker.code, self.game.program.root.language
+        lacking = (
+            [] if code.partition("-")[0] == own.partition("-")[0] else untranslated(self.speaker)
+        )
+        if not lacking:
+            return []
+        others = f", and so are {len(lacking) - 1} more" if len(lacking) > 1 else ""
+        message = f"this text has no `{code}`, and is printed as it is{others}"
+        hint = f'add `{code} "…"`, or translate it in languages/{code}.po'
+        return [Diagnostic("missing-translation", message, lacking[0].span, "warning", hint)]
+
     @cached_property
     def rules_document(self) -> Document:
         writer = Writer(self.speaker)
@@ -105,7 +120,7 @@ class Sheets:
         things = (thing for thing in program.things if thing and anchor(thing) == face.anchor)
         room = f"{most} {size} cards" if most > 1 else f"a {size} card"
         return Mistake(
-            "does-not-fit",
+            "text-overflow",
             f"the reference card “{plain(face.title)}” does not fit on {room} "
             f"in `{self.speaker.code}`, even at {SMALLEST_TYPE} pt",
             next(things, program.root).span,
@@ -128,7 +143,7 @@ class Sheets:
 
 def translation(game: Compiled, language: str, earlier: Path | None) -> bytes:
     """A gettext catalogue of the game's texts, in all of its variants and numbers of players."""
-    from rulewright.compiler.wording.catalogue import extracted
+    from rulewright.compiler.wording.extraction import extracted
 
     program = game.program
     setups = [evolve(program.setup, variants=(variant.name,)) for variant in program.variants]

@@ -46,7 +46,8 @@ def reference(writer: Writer) -> Document:
         if hints.mark(t, "cards") and is_shown(writer.program, t)
     ]
     document = rulebook.titled(writer, words(writer, "title.cards"))
-    return evolve(document, sections=tuple(face for face in faces if face.blocks or face.icon))
+    printed = tuple(face for face in faces if face.blocks or face.anchor not in SHARED_FACES)
+    return evolve(document, sections=printed or (front,))
 
 
 def _turn(writer: Writer) -> list[Phrase]:

@@ -77,7 +77,9 @@ def _restyled(theme: Theme, module: Module, words: tuple[str, ...], hint: Hint) 
         case ("font", part, family):
             change = {part: family, "spans": (*theme.spans, (part, hint.span))}
         case ("fonts", folder):
-            change = {"fonts": (*theme.fonts, *_fonts(module, folder, hint.span))}
+            fonts = _fonts(module, folder, hint.span)
+            spans = ((str(font), hint.span) for font in fonts)
+            change = {"fonts": (*theme.fonts, *fonts), "spans": (*theme.spans, *spans)}
         case ("paper", size):
             change = {"paper_size": size}
         case ("reference", size):

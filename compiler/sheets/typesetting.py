@@ -49,13 +49,15 @@ class Job:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except typst.TypstError as error:
-            if not re.search("image|SVG|PNG|JPEG", error.message):
+        except RuntimeError as error:  # A query does not raise Typst's own subclass of this.
+            reason = str(error).removeprefix("failed to compile document: ").partition("\n")[0]
+            if not re.search("image|SVG|PNG|JPEG", reason):
                 raise
-            message = f"{self._broken_picture()} cannot be printed: {error.message}"
-            raise Mistake(
-                "bad-picture", message, self._span, "save it again as PNG or SVG"
-            ) from error
+            hint = "save it again as PNG or SVG"
+            if "linked image" in reason:
+                reason, hint = "it links to another file", "embed that file in it"
+            message = f"{self._broken_picture()} cannot be printed: {reason}"
+            raise Mistake("bad-picture", message, self._span, hint) from error
 
     def _broken_picture(self) -> str:
         """Typst does not say which, so each is tried alone."""
@@ -105,6 +107,13 @@ def _fonts(theme: Theme, folder: Path) -> typst.Fonts:
     for number, file in enumerate(theme.fonts):
         shutil.copyfile(file, own / f"{number}{file.suffix.lower()}")
     fonts = typst.Fonts(False, True, [own])
+    read = {Path(face.path).stem for face in fonts.fonts() if face.path}
+    for file in (file for number, file in enumerate(theme.fonts) if str(number) not in read):
+        message, span = (
+            f"`{file.name}` is not a font that can be read",
+            dict(theme.spans)[str(file)],
+        )
+        raise Mistake("unknown-font", message, span, "fetch it again as TrueType or OpenType")
     families = fonts.families()
     for part, family in (("body", theme.body), ("heading", theme.heading)):
         if family.lower() not in map(str.lower, families):

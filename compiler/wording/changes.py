@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import assert_never
 
 from rulewright.compiler.wording import clauses, groups, hints, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Runs, styled
+from rulewright.compiler.wording.runs import Runs, plain, styled
 from rulewright.compiler.wording.scope import Scope, anchor, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -92,7 +93,8 @@ def _assign(scope: Scope, step: s.Assign) -> Runs:
         return scope.say("mark.clear" if nothing else "mark.put", x=cell, who=who)
     if nothing:
         return _emptied(scope, target)
-    return scope.say("change.becomes", x=_place(scope, target), value=terms.term(scope, value))
+    key = "is_now" if isinstance(value, x.IfElse) else "becomes"
+    return scope.say(f"change.{key}", x=_place(scope, target), value=terms.term(scope, value))
 
 
 def _place(scope: Scope, target: x.FieldValue | x.LocalValue) -> Name:
@@ -117,7 +119,8 @@ def _flag(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression
         key = "now" if holds else "no_longer"
         if isinstance(target, x.FieldValue) and target.owner and target.field.flag:
             flag = fixed(scope.speaker.name(target.field).plain)
-            return fixed(scope.say(f"flag.{key}", x=terms.term(scope, target.owner), flag=flag))
+            if not re.match(scope.speaker.language.grammar["flag_verb"], plain(flag.plain)):
+                return fixed(scope.say(f"flag.{key}", x=terms.term(scope, target.owner), flag=flag))
         return fixed(scope.say("flag.note", clause=clauses.clause(scope, target, not holds)))
 
     if isinstance(value, x.Literal):
@@ -219,8 +222,8 @@ def pick(scope: Scope, step: s.PickAtRandom) -> tuple[list[Line], Scope]:
 
 def _are_mere_names(scope: Scope, kind: Kind) -> bool:
     """A few things that are no pieces, and that the sheet would otherwise never list."""
-    plain = kind.parent is scope.writer.program.standard["thing"] and not kind.fields
-    return plain and kind.home.module != STANDARD and len(kind.things) <= _MOST_NAMES
+    bare = kind.parent is scope.writer.program.standard["thing"] and not kind.fields
+    return bare and kind.home.module != STANDARD and len(kind.things) <= _MOST_NAMES
 
 
 def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:

@@ -11,7 +11,7 @@ from attrs import evolve
 from rulewright.compiler.wording import groups, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
 from rulewright.compiler.wording.runs import Runs, merged, plain
-from rulewright.compiler.wording.scope import Scope, plural, uses
+from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NumberType, YesNoType
 from rulewright.dsl.program.walk import walk
@@ -63,6 +63,12 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             title = fixed(scope.speaker.name(e.field).plain)
             if e.index:
                 title = fixed(scope.say("indexed", x=title, index=terms.term(scope, e.index)))
+            if e.field.flag and re.match(
+                scope.speaker.language.grammar["flag_verb"], plain(title.plain)
+            ):
+                verb = _denial(scope, title.plain, plain(title.plain)) if denied else title.plain
+                if verb:
+                    return scope.say("flag.does", x=terms.term(scope, owner), flag=fixed(verb))
             return say("flag" if e.field.flag else "met", x=owner, flag=title)
         case x.FieldValue():
             return say("in_force", x=scope.speaker.name(e.field))
@@ -72,8 +78,9 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return say("seen", who=e.player, x=e.thing) if e.player else say("face_up", x=e.thing)
         case x.Answers():
             heading = e.event.heading and e.event.heading.wording
-            words = terms.worded(scope, heading) if heading else scope.speaker.name(e.event).plain
-            return say("answers", x=e.thing, heading=fixed(words))
+            bare = " ".join(e.event.heading.words) if e.event.heading else ""
+            words = terms.worded(scope, heading) if heading else merged((bare,))
+            return say("answers" if words else "acts", x=e.thing, heading=fixed(words))
         case x.Allowed():
             return say("allowed", deed=fixed(terms.used(scope, e.phrase, e.arguments)))
         case x.HasWon():
@@ -117,11 +124,16 @@ def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
     parts = speaker.version(wording.text).parts if wording else ()
     said = terms.used(scope, use.phrase, use.arguments)
     own = " ".join(part for part in parts if isinstance(part, str))
-    for verb, denial in speaker.language.grammar["denials"]:
+    return _denial(scope, said, own) or scope.say("isnt.so", clause=fixed(said))
+
+
+def _denial(scope: Scope, said: Runs, own: str) -> Runs:
+    """Empty if it has no verb that the language knows how to deny."""
+    for verb, denial in scope.speaker.language.grammar["denials"]:
         # The verb must be the phrase's own, and not that of a clause in one of its holes.
         if re.search(verb, own) and len(re.findall(verb, plain(said))) == 1:
             return tuple(re.sub(verb, denial, run) if isinstance(run, str) else run for run in said)
-    return scope.say("isnt.so", clause=fixed(said))
+    return ()
 
 
 def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
@@ -178,12 +190,15 @@ def _compare(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         noun = terms.field_name(scope, left.field)
         owner = terms.term(scope, left.owner)
         return scope.say(f"{verb}.without", owner=owner, x=noun, noun=fixed(noun.one))
+    if nothing and isinstance(left, x.FieldValue) and not left.index:
+        noun = terms.field_name(scope, left.field)
+        return scope.say(f"{verb}.none", x=noun, noun=fixed(noun.one))
     if nothing:
         return scope.say(f"{verb}.missing", x=terms.term(scope, left))
     if isinstance(left, x.PlaceOf):
         thing = terms.term(scope, left.thing)
         return scope.say(f"{verb}.in", x=thing, zone=terms.term(scope, right))
-    return scope.say(f"{verb}.same", left=terms.term(scope, left), right=terms.term(scope, right))
+    return scope.say(f"{verb}.same", left=terms.piece(scope, left), right=terms.piece(scope, right))
 
 
 def _is_item(scope: Scope, e: x.Expression) -> bool:
@@ -218,6 +233,8 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             some = fixed(scope.say("amount", n=terms.as_number(bound), noun=unit))
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
             return scope.say("is.having", owner=owner, x=count)
+    if operator == "==" and isinstance(right, x.Total) and _ranks_all(scope, left, right):
+        return groups.extreme(scope, right.operator, left)
     if stocks := _stocks(scope, operator, left, right):
         return stocks
     if (operator, limit) == ("!=", 0) and _never_negative(left):
@@ -229,18 +246,28 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     return scope.say(f"{table}.{key}", left=terms.term(scope, left), right=bound)
 
 
+def _ranks_all(scope: Scope, value: x.Expression, total: x.Total) -> bool:
+    """Whether `total` is the highest or lowest that `value` is for any thing of its kind."""
+    each = scope.resolved(total.source)
+    if total.operator not in ("highest", "lowest") or not isinstance(each, x.Mapped):
+        return False
+    owners = (part for part in walk(value) if isinstance(part, x.LocalValue))
+    alike = (substituted(each.item, {each.local: owner}) == value for owner in owners)
+    return isinstance(each.source, x.AllOf) and any(alike)
+
+
 def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
-    """ "Has more coins than", where two owners are compared."""
+    """ "Has more coins than", followed by another owner or by a number that takes words to say."""
     key = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}.get(operator)
-    if not (key and isinstance(left, x.FieldValue) and isinstance(right, x.FieldValue)):
+    if not key or not isinstance(left, x.FieldValue) or not left.owner or left.index:
         return ()
     unit = scope.speaker.name(left.field)
-    if left.field is not right.field or left.index or not is_counted(left, unit):
+    if not is_counted(left, unit):
         return ()
-    if not (left.owner and right.owner):
-        return ()
+    if isinstance(right, x.FieldValue) and right.field is left.field and right.owner:
+        right = right.owner
     scope.writer.read.add(left.field)
-    owner, other = terms.term(scope, left.owner), terms.term(scope, right.owner)
+    owner, other = terms.term(scope, left.owner), terms.term(scope, right)
     return scope.say(f"compare.{key}", owner=owner, other=other, noun=plural(unit))
 
 

@@ -2,19 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
 from itertools import takewhile
 from typing import assert_never, cast
 
 from attrs import evolve, frozen
 
+from rulewright.compiler.wording.holes import Parts, parse
 from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.runs import Icon, Run, Runs, capitalised, edited, merged, plain
-from rulewright.dsl.text import Form, Slot
+from rulewright.dsl.text import Slot
 
-Parts = tuple[str | Slot, ...]
-
-_HOLE = re.compile(r"\{([^{}]+)\}")
 _SENTENCE_ENDS = re.compile(r"(?:[.!?]\s+|\n)$")
 
 
@@ -43,36 +40,6 @@ def fixed(runs: Runs, *, gender: str | None = None, form: int = 0, numeric: bool
     """A name that reads the same in every slot."""
     forms = dict.fromkeys(("plain", "the", "a", "one", "icon", "reference", "letter"), runs)
     return Name(**forms, gender=gender, form=form, numeric=numeric)
-
-
-@cache
-def parse(template: str) -> tuple[Parts, tuple[str, ...]]:
-    """The parts of an entry in a file of words, and the names that its slots count into."""
-    names: dict[str, int] = {}
-    parts: list[str | Slot] = []
-    for place, piece in enumerate(_HOLE.split(template)):
-        if place % 2:
-            subject, form, unit, endings = hole(piece)
-            value = names.setdefault(subject, len(names))
-            of = None if unit is None else names.setdefault(unit, len(names))
-            parts.append(Slot(value, form, of, endings))
-        elif piece:
-            parts.append(piece)
-    return tuple(parts), tuple(names)
-
-
-def hole(inside: str) -> tuple[str, Form, str | None, tuple[str, ...]]:
-    """What stands between two braces: its subject, form, unit and endings."""
-    subject, colon, endings = inside.partition(":")
-    if colon:
-        return subject.strip(), "agreement", None, tuple(endings.removeprefix(" ").split("|"))
-    first, _, rest = inside.strip().partition(" ")
-    if first == "amount" and " of " in rest:
-        number, _, unit = rest.rpartition(" of ")
-        return number, "amount", unit, ()
-    if rest and first in ("the", "a", "icon", "reference", "letter"):
-        return rest, cast(Form, first), None, ()
-    return inside.strip(), "plain", None, ()
 
 
 def fill(language: Language, parts: Parts, names: Sequence[Name]) -> Runs:

@@ -200,10 +200,11 @@ def _relative(scope: Scope, wide: Group, said: Runs) -> Runs:
     for pattern, replacement in language.grammar["owned_by_a_player"] if wide.personal else ():
         said = tuple(edited(run, partial(re.sub, pattern, replacement)) for run in said)
     runs: Runs = ()
+    own = scope.speaker.noun(wide.noun.the) if wide.among else wide.noun
     for run in said:
         pieces = run.split(ITEM) if isinstance(run, str) else [run]
         for place, piece in enumerate(pieces):
-            item = that(scope, wide.noun).plain if place else ()
+            item = that(scope, own).plain if place else ()
             runs = merged((*language.join(runs, item), piece))
     return runs
 
@@ -306,6 +307,12 @@ def item(scope: Scope, e: x.Item) -> Name:
     return fixed(runs, gender=found.noun.gender)
 
 
+def extreme(scope: Scope, which: str, value: x.Expression) -> Runs:
+    """That `value` is the `highest` or the `lowest`."""
+    name = terms.term(scope, value)
+    return scope.say(f"list.{which}" if name.gender else f"list.neutral.{which}", x=name)
+
+
 def best(scope: Scope, e: x.Best) -> Name:
     found = group(scope, e.source)
     inner = _with_item(scope, found, e.local)
@@ -316,8 +323,7 @@ def best(scope: Scope, e: x.Best) -> Name:
             scope.writer.read.add(key.field)
             if clauses.is_counted(key, unit := scope.speaker.name(key.field)):
                 return scope.say(f"list.{'most' if up else 'fewest'}", noun=plural(unit))
-        said = scope.say(f"list.{'highest' if up else 'lowest'}", x=terms.term(inner, key))
-        return _relative(scope, found, said)
+        return _relative(scope, found, extreme(inner, "highest" if up else "lowest", key))
 
     ranks = [rank(up, key) for up, key in e.keys]
     first = evolve(found, relatives=(*found.relatives, ranks[0]), members=())

@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
+from rulewright.compiler.wording.holes import parse
 from rulewright.compiler.wording.runs import Icon, Run, Runs, edited, merged, plain
 from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import did_you_mean
@@ -132,7 +133,7 @@ def load(code: str, folder: Path | None = None) -> Language:
         known = ", ".join(sorted(file.stem for file in BUNDLED.glob("*.toml")))
         raise WrongCall(
             f"there are no words for the language `{code}`: choose from {known}, "
-            f"or start languages/{code}.toml with `rulewright print GAME translation`"
+            f"or start them with `rulewright print GAME translation --out languages/{code}.toml`"
         )
     english = _bundled(BUNDLED / "en.toml")
     grammar, words = dict(english[0]), dict(english[1])
@@ -167,11 +168,19 @@ def _checked(
             _try(key, value)
         except (re.error, TypeError, ValueError, LookupError, AttributeError) as error:
             raise WrongCall(f"{file}: `{key}` cannot be used: {error}") from error
-    for key in words.keys() - english[1].keys():
-        raise WrongCall(
-            f"{file}: there is no entry called `{key}`. {did_you_mean(key, english[1])}"
-        )
+    for key in sorted(words.keys() - english[1].keys()):
+        near = did_you_mean(key, english[1])
+        raise WrongCall(f"{file}: there is no entry called `{key}`{f': {near}' if near else ''}")
+    for key, entry in words.items():
+        known = _holes(english[1][key]) | _holes(_bundled(BUNDLED / "fr.toml")[1].get(key, ""))
+        for name in sorted(_holes(entry) - known):
+            holes = ", ".join(f"{{{hole}}}" for hole in sorted(known)) or "none"
+            raise WrongCall(f"{file}: `{key}` has no hole {{{name}}}; it has {holes}")
     return grammar, words
+
+
+def _holes(entry: str) -> set[str]:
+    return set(parse(entry)[1])
 
 
 def _try(key: str, value: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Any
 
 from attrs import asdict
 
-from rulewright.compiler.wording.filling import Parts, parse
+from rulewright.compiler.wording.holes import Parts, parse
 from rulewright.compiler.wording.runs import Icon, Runs, merged, plain
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.text import Text

@@ -176,7 +176,7 @@ class Scope:
         if not self.speaker.language.article(plain(name.plain)):
             return fixed(name.plain, gender=name.gender)
         same = plain(kind.one) == plain(name.one)
-        return evolve(name, gender=name.gender or (kind.gender if same else None))
+        return self.speaker.noun(name.plain, kind.gender) if same and not name.gender else name
 
     def sort(self, type_: Type) -> Name:
         """What one value of a type, or one item of a list, is called."""

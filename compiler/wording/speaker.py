@@ -48,7 +48,8 @@ class Speaker:
     def runs(self, value: Value, *, capital: bool = True) -> Runs:
         """A sentence, or the name of anything else. Without `capital`, as inside a sentence."""
         runs = self.name(value).plain
-        language = self.grammar(value.text) if isinstance(value, Sentence) else self.language
+        said = value.title if isinstance(value, Entity) else value
+        language = self.grammar(said.text) if isinstance(said, Sentence) else self.language
         return language.spaced(capitalised(runs) if capital else runs)
 
     def text(self, value: Value, *, capital: bool = True) -> str:
@@ -81,12 +82,9 @@ class Speaker:
 
         return Catalogue(file, self.code)
 
-    def _translator_says(self, entity: Entity, context: str) -> str | None:
-        return (
-            self._catalogue.about(entity.title.text, context)
-            if self._catalogue and entity.title
-            else None
-        )
+    def _translator_says(self, entity: Entity, context: str | None) -> str | None:
+        """Of a title: its `gender` or its `plural`. With no context, a bare name's translation."""
+        return self._catalogue.about(source_of(entity), context) if self._catalogue else None
 
     def grammar(self, text: Text) -> Language:
         """A text that has no translation keeps the grammar of the language that it is in."""
@@ -239,7 +237,7 @@ class Speaker:
         if entity.title:
             title = self.name(entity.title).plain
         else:
-            title = (_spelt_out(_own_name(entity)),)
+            title = (self._translator_says(entity, None) or source_of(entity),)
             title = title if common else capitalised(title)
         spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
         if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
@@ -247,7 +245,9 @@ class Speaker:
         stock = isinstance(entity, Field) or (isinstance(entity, Thing) and entity.kind.holding)
         stock = stock or (isinstance(entity, Kind) and entity.holding)
         single = self.language.singular(plain(title)) if stock and not plural else None
-        name = self.noun(title, self.gender(entity), plural, common=common, sort=sort)
+        alike = sort and plain(sort.one).lower() == plain(title).lower()
+        gender = self.gender(entity) or (sort.gender if sort and alike else None)
+        name = self.noun(title, gender, plural, common=common, sort=sort)
         if single is None or name.form:
             return name
         one = self.noun((single,), name.gender, common=common)
@@ -298,11 +298,18 @@ class Speaker:
         return evolve(name, reference=reference, letter=(first.letter,))
 
 
-def _own_name(entity: Entity) -> str:
-    """That of a phase is its words before the first hole: "turn", of `turn of {p}`."""
-    if isinstance(entity, Phrase) and (words := entity.name.partition("{")[0].split()):
-        return " ".join(words[:-1] if "{" in entity.name and len(words) > 1 else words)
-    return entity.name.rpartition(".")[2]
+def source_of(entity: Entity) -> str:
+    """What a translator knows it by: its title as written, or else its name spelt out.
+
+    The name of a phase is its words before the first hole: "turn", of `turn of {p}`.
+    """
+    if entity.title:
+        return entity.title.text.best("en").written
+    if isinstance(entity, Phrase) and entity.role == "phase":
+        before, hole, _ = entity.name.partition("{")
+        if words := before.split():
+            return _spelt_out(" ".join(words[:-1] if hole and len(words) > 1 else words))
+    return _spelt_out(entity.name.rpartition(".")[2])
 
 
 def _spelt_out(name: str) -> str:

@@ -242,6 +242,10 @@ def _for_each(scope: Scope, step: s.ForEach) -> list[Line]:
         if len(shorter) == 1 and plain(shorter[0].runs).count(plain(each.plain)) == 1:
             return shorter
     lead = scope.say("for_each", x=groups.called(inner, each, step.local))
+    if said and pronouns.only_player(inner, step.body) == (
+        who := x.LocalValue(step.local, step.local.type)
+    ):
+        body = block(inner.about(who), step.body)
     return led(inner, lead, body if said else flowing(inner, step.body, body))
 
 
@@ -256,11 +260,16 @@ def _repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     lead, body = _how_long(scope, step), block(scope, step.body)
     said = run_together(scope, body)
     if len(body) > 1 and not said:
-        return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body), closed=True)]
-    if step.times and said and len(body) == 1:
+        return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body))]
+    if (
+        step.times
+        and said
+        and len(step.body) == len(body) == 1
+        and isinstance(step.body[0], s.Do | s.Draw)
+    ):
         return [Line(scope.say("repeat.one", x=fixed(said), lead=fixed(lead)), closed=True)]
     if step.times and body:
-        return [under(scope, scope.say("repeat.steps", lead=fixed(lead)), body)]
+        return [under(scope, scope.say("repeat.this", lead=fixed(lead)), body)]
     return led(scope, lead, body)
 
 

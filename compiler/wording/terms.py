@@ -9,7 +9,8 @@ from itertools import pairwise
 from attrs import evolve
 
 from rulewright.compiler.wording import clauses, groups
-from rulewright.compiler.wording.filling import Name, Parts, fill, fixed
+from rulewright.compiler.wording.filling import Name, fill, fixed
+from rulewright.compiler.wording.holes import Parts
 from rulewright.compiler.wording.runs import Runs, merged, plain
 from rulewright.compiler.wording.scope import LETTERS, Scope, definite, kind_of, plural, substituted
 from rulewright.dsl.program import expressions as x
@@ -182,7 +183,7 @@ def worded(
     if first is not None and is_player(scope, values[first]):
         scope = scope.about(values[first])
     names = [term(scope, v) if place in wanted else fixed(()) for place, v in enumerate(values)]
-    parts = _in_general(scope, parts, values)
+    parts = _without_echo(scope, _in_general(scope, parts, values), names)
     free = (letter for letter in LETTERS if not scope.is_taken(fixed((letter,))))
     lettered: dict[Runs, Name] = {}
     for place in _counting_slots(scope, parts):
@@ -225,6 +226,20 @@ def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts
             nouns = (re.escape(plain(scope.speaker.name(k).one)) for k in kind.lineage())
             pattern = scope.speaker.language.grammar["referring"].replace("NOUN", "|".join(nouns))
             changed[place] = re.sub(pattern, "", before)
+    return tuple(changed)
+
+
+def _without_echo(scope: Scope, parts: Parts, names: list[Name]) -> Parts:
+    """ "Column {c.column}", said of any space, is "the column of the space"."""
+    changed, language = list(parts), scope.speaker.language
+    for place, (before, slot) in enumerate(pairwise(parts)):
+        if isinstance(before, str) and isinstance(slot, Slot) and slot.form == "plain":
+            said = plain(names[slot.value].plain)
+            if article := language.article(said):
+                noun = re.escape(said[len(article["word"]) :].partition(" ")[0])
+                changed[place] = re.sub(
+                    language.grammar["referring"].replace("NOUN", noun), "", before
+                )
     return tuple(changed)
 
 

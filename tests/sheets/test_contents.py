@@ -1,0 +1,123 @@
+"""What a sheet says of a game, and what it keeps back."""
+
+from pathlib import Path
+
+import pytest
+
+from rulewright.compiler.sheets.printing import Sheets
+from rulewright.dsl.compiling import compile_game
+from support.programs import SAMPLES
+from support.sheets import read, rules, sheets
+
+STAIRS = """
+game "Stairs"
+players 2 to 4
+setting stock = 20
+setting toll = 2
+track gold "Gold": 0 to 90
+track mood "Mood": 0 to 9
+component "Pawns": 2 * number of players
+phase climb "A climb":
+    group chooses n from 1 to 2
+    gold = stock
+    step "ring the bell": mood = 1
+    if toll > 0:
+        gold -= toll
+    step "open the door": mood = 2
+play:
+    climb
+    end in a draw
+"""
+
+
+@pytest.fixture(scope="module")
+def market():
+    return read(
+        Sheets(compile_game(Path(__file__).with_name("market.rules"))).rules("html"), "html"
+    )
+
+
+@pytest.mark.parametrize(
+    "needed",
+    [
+        "How to win If a player has at least 12 victory points, they win.",
+        "17 Goods cards 2 Event cards",
+        "Market. Face up. Holds at most 4 goods cards.",
+        "Shuffle the 17 goods cards face down to form the deck.",
+        "Set the price to 2 for Pepper, 3 for Saffron and 2 for Clove.",
+        "Each player begins with 3 coins.",
+        "Each player in turn, starting with the first player, plays the player turn.",
+        "Step 4 becomes: If the player has at least 8 victory points, they win.",
+    ],
+)
+def test_a_game_with_no_titles_or_wordings_can_be_set_up_and_played(market, needed):
+    assert needed in market
+
+
+def test_a_game_with_no_titles_shows_no_identifier(market):
+    assert not set(market) & set("_={}<>[]")
+
+
+def test_a_variant_names_the_steps_that_it_changes_by_the_numbers_that_the_reader_has():
+    words = rules(STAIRS + 'variant free "Free":\n    toll = 0\n    stock = 30\n')
+    changes = words.partition("Free")[2]
+    assert "Step 2 becomes: Set the gold to 30." in changes
+    assert "Skip step 4." in changes
+    assert "bell" not in changes and "door" not in changes
+
+
+def test_a_variant_that_adds_a_step_says_where():
+    override = """variant late "Late":
+    override phase climb:
+        as usual
+        mood += 3
+"""
+    assert "After step 5: Add 3 to the mood." in rules(STAIRS + override)
+
+
+def test_figures_that_depend_on_the_players_make_one_table():
+    words = rules(STAIRS + "for 3 players:\n    stock = 18\nfor 4 players:\n    stock = 15\n")
+    assert "Players 2 3 4 Pawns 4 6 8 Set the gold to X. 20 18 15" in words
+    assert "With 3" not in words
+
+
+def test_any_other_change_with_the_players_is_told_once_for_those_that_share_it():
+    words = rules(STAIRS + "for 3 to 4 players:\n    toll = 0\n")
+    assert "With 3 or 4 players A climb. Skip step 4." in words
+
+
+def test_a_worked_example_tells_what_happened():
+    example = """example "Paying":
+    printed
+    when climb
+    choose 2
+    then gold is 18
+"""
+    words = rules(STAIRS + example).partition("Paying")[2]
+    assert "The group chooses “2”." in words
+    assert "The gold goes from 20 to 18." in words
+    assert "In the end, the gold is 18." in words
+
+
+def test_a_secret_rule_is_in_the_guide_alone():
+    printed = sheets(
+        STAIRS + 'rule "Trapdoor":\n    text "It is under the rug."\n    print secret\n'
+    )
+    assert "rug" in read(printed.guide("html"), "html")
+    assert "rug" not in read(printed.rules("html"), "html") + read(
+        printed.reference("html"), "html"
+    )
+
+
+def test_a_game_with_no_secrets_says_so_in_its_guide():
+    assert "keeps nothing from its players" in read(sheets(STAIRS).guide("markdown"), "markdown")
+
+
+def test_a_scenarios_guide_has_its_key_its_walkthrough_and_its_map():
+    guide = read(Sheets(compile_game(SAMPLES / "keepers_lamp.rules")).guide(), "pdf")
+    key, _, rest = guide.partition("One way there")
+    walkthrough, _, story_map = rest.partition("Story")
+    assert "Brass key The jetty, card B" in key
+    assert walkthrough.index("Brass key") < walkthrough.rindex("The lighthouse")
+    for place in ("The jetty", "The cove", "The lighthouse", "Lamp oil", "The lamp burns again"):
+        assert place in story_map
