@@ -117,7 +117,7 @@ class _Failure:
             return False
         if self.line is not None and other.line is self.line:
             return code in _OF_LAYOUT and other.error.code != code
-        if self.line in self.outline.above(other.line):
+        if self.line and self.line in self.outline.above(other.line):
             is_lost = code in ("no-phrase", "unknown-field") or other.error.code == "indentation"
             if self.is_misread and (is_lost or code == "indentation"):
                 return other.error.code not in ("unclosed-text", "limit")

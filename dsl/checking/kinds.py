@@ -56,8 +56,10 @@ Sheets = dict[Kind, KindSheet]
 
 
 def plural_of(name: str) -> str:
-    if name.endswith(("s", "x", "z", "ch", "sh")):
+    if name.endswith(("s", "x", "z", "ch", "sh", "hero")):
         return name + "es"
+    if name.endswith(("elf", "olf", "half", "leaf", "dwarf", "thief", "knife")):
+        return name.removesuffix("e")[:-1] + "ves"
     return name[:-1] + "ies" if name[-1] == "y" and name[-2:-1] not in "aeiou" else name + "s"
 
 

@@ -57,13 +57,16 @@ class Offered:
 
 @define
 class Placing:
-    """`placed` runs from the lowest layer to the highest. `top` sees every layer."""
+    """`placed` runs from the lowest layer to the highest. `top` sees every layer.
+
+    `kind_words` has the names of the kinds that each module sees, apart from the standard ones.
+    """
 
     draft: Draft
     players: int
     top: Scope
     placed: list[Placed] = Factory(list)
-    kind_words: set[str] = Factory(set)
+    kind_words: dict[str, set[str]] = Factory(dict)
     variants: dict[str, Offered] = Factory(dict)
     props: list[Line] = Factory(list)
     things: int = 0
@@ -108,7 +111,8 @@ def place_all(draft: Draft, units: list[Unit], with_props: bool) -> Placing:
     root = scopes[units[-1]]
     placing = Placing(draft, _count_players(draft, units), root)
     for unit in units:
-        placing.kind_words |= _kind_words(unit.lines) if unit is not units[0] else set()
+        own = _kind_words(unit.lines) - {"kind"} if unit is not units[0] else set()
+        placing.kind_words[unit.name] = own.union(*(placing.kind_words[u.name] for u in unit.uses))
     for unit in units:
         _place(placing, unit.lines, scopes[unit])
     if with_props and placing.props:
@@ -197,7 +201,7 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
             follows_block = bool(
                 above and above.has_block and line.written.number == above.last_number + 1
             )
-            declared = _declared(placing, line, follows_block)
+            declared = _declared(line, placing.kind_words[scope.home.module], follows_block)
             word = declared.word.key if declared.form in ("named", "clause") else ""
             if word == "chapter" and declared.title:
                 title = Sentence(as_typed(declared.title, scope.layer.module.language))
@@ -222,15 +226,15 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
                 placing.placed.append(Placed(line, declared, scope, follows_block))
 
 
-def _declared(placing: Placing, line: Line, follows_block: bool) -> Declaration:
+def _declared(line: Line, kind_words: set[str], follows_block: bool) -> Declaration:
     """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
-    if line.first in placing.kind_words and line.names[1:2] != ["from"]:
+    if line.first in kind_words and line.names[1:2] != ["from"]:
         with suppress(Mistake):
             return line.as_thing
     try:
         return line.declaration
     except Mistake as mistake:
-        known = [*KEYWORDS, *_STANDARD_KINDS, *placing.kind_words]
+        known = [*KEYWORDS, *_STANDARD_KINDS, *kind_words]
         if mistake.diagnostic.code != "syntax" or line.first in known or _is_change(line):
             raise
     hint = did_you_mean(line.first, known)

@@ -87,8 +87,8 @@ def _declare(
     parents = _parents(whole, scope) if whole else []
     if whole:
         kind = _fitting(shop, parents[0], kind, whole)
-    for cell in (cell for heading, cell in row if heading.is_for(titles)):
-        warn_of_date(cell, scope)
+    for titled in (cell for heading, cell in row if heading.is_for(titles)):
+        warn_of_date(titled, scope)
     title = take_text(row, titles, scope.layer.module.language)
     if not (name or title or stated or whole or each):
         message = f"row {first.span.line} has no name and no title"
@@ -102,7 +102,7 @@ def _declare(
     if rules := take(row, "rules"):
         body += steps_in(rules, scope)
     declared = Declaration("thing", Word(kind.name, first.span), name, title, bindings)
-    for parent in parents or [None]:
+    for parent in parents or (None,):
         for thing in shop.declare(kind, declared, body, scope, parent):
             shop.sheets[thing].cells = row
 

@@ -4,7 +4,15 @@ from typing import Literal
 
 from rulewright.dsl import limits
 from rulewright.dsl.matching.atoms import fields_called, list_of
-from rulewright.dsl.matching.fitting import any_value, as_list, fit, item_type, join, read
+from rulewright.dsl.matching.fitting import (
+    any_value,
+    as_list,
+    fit,
+    item_type,
+    join,
+    join_types,
+    read,
+)
 from rulewright.dsl.matching.misses import Miss, closer, miss
 from rulewright.dsl.matching.operators import Handler
 from rulewright.dsl.matching.patterns import fill
@@ -216,6 +224,13 @@ def both(scope: Scope, left: Run, right: Run) -> list[x.Expression]:
     return [found for found in series(scope, left, right) if lists or found.type != anything]
 
 
+def _is_motley(values: list[x.Expression]) -> bool:
+    """Whether they are things with nothing in common."""
+    first, *others = map(item_type, values)
+    joined = (join_types(first, other) for other in others)
+    return any(isinstance(type_, ThingType) and type_.kind.parent is None for type_ in joined)
+
+
 def _series_like(
     lead: x.Expression, meanings: list[list[x.Expression]], parts: tuple[Run, ...]
 ) -> x.Expression:
@@ -226,6 +241,10 @@ def _series_like(
         return far, not isinstance(value.type, ListType)
 
     chosen = [min(values, key=distance) for values in meanings]
+    opened = [as_list(value) or value for value in chosen]
+    if _is_motley(chosen) and not _is_motley(opened):
+        # Beside a thing that it could hold, a zone stands for what it holds.
+        chosen, lead = opened, opened[0]
     so_far = lead
     for value, part in zip(chosen, parts, strict=True):
         joined = join(so_far, value)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from attrs import evolve
 
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program import expressions as x
@@ -159,7 +159,17 @@ def _named(run: Run, scope: Scope) -> x.Expression:
             return x.Mention(value.kind)
         if isinstance(item, ThingType):
             return value
-    return _mention(run, scope) or scope.meanings(run)[0]
+    if mentioned := _mention(run, scope):
+        return mentioned
+    try:
+        return scope.meanings(run)[0]
+    except Miss as failure:
+        mistake = failure.explain()
+    fields = (field.name for kind in scope.draft.program.kinds for field in kind.fields)
+    kinds = (kind.name for kind in scope.draft.program.kinds)
+    hint = mistake.diagnostic.hint or did_you_mean(" ".join(keys(run)), [*fields, *kinds])
+    mistake.diagnostic = evolve(mistake.diagnostic, hint=hint)
+    raise mistake
 
 
 def _mention(run: Run, scope: Scope) -> x.Mention | None:

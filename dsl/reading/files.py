@@ -3,12 +3,13 @@
 import os
 from collections.abc import Mapping
 from pathlib import Path
+from unicodedata import normalize
 
 from attrs import Factory, define
 
 from rulewright import scenarios
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Mistake, did_you_mean
 from rulewright.dsl.reading.decoding import Unreadable, decode, tidy
 from rulewright.dsl.source import Source, Span
 from rulewright.dsl.tables.grids import Table, table_of
@@ -50,8 +51,12 @@ class Project:
         """The file that `written` names from the file of `span`. It need not exist."""
         beside = self.paths[span.file].parent
         home = BUNDLED if beside.is_relative_to(BUNDLED) else self.folder
+        name = written.replace("\\", "/")
+        # Files that come from a Mac have each accent of their names as a character of its own.
+        if not self.exists(beside / name) and self.exists(beside / normalize("NFD", name)):
+            name = normalize("NFD", name)
         try:
-            path = (beside / written.replace("\\", "/")).resolve()
+            path = (beside / name).resolve()
         except (OSError, ValueError, RuntimeError):
             raise Mistake("missing-file", "this is not a name that a file can have", span) from None
         if not path.is_relative_to(home):
@@ -62,7 +67,8 @@ class Project:
     def find(self, written: str, span: Span) -> Path:
         path = self.locate(written, span)
         if not self.exists(path):
-            raise Mistake("missing-file", f"there is no file called `{written}`", span)
+            hint = did_you_mean(path.name, _names_in(path.parent)) if path != self.folder else ""
+            raise Mistake("missing-file", f"there is no file called `{written}`", span, hint)
         return path
 
     def name_of(self, path: Path) -> str:
@@ -92,6 +98,13 @@ class Project:
         cells = {(cell.span.line, cell.span.column): cell.text for row in grid for cell in row}
         self.sources[file] = Source(file, "", path.is_relative_to(BUNDLED), cells)
         return table_of(grid, file)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(os.listdir(folder))
+    except (OSError, ValueError):
+        return []
 
 
 def read_bytes(path: Path, largest: int = limits.LARGEST_FILE) -> bytes:

@@ -14,7 +14,7 @@ import pytest
 from rulewright.compiler.examples.suite import run_examples
 from rulewright.dsl.diagnostics import render
 from rulewright.dsl.program.truths import Setup
-from support.programs import UNSAVED, compiled
+from support.programs import compiled
 
 EXPECTED = re.compile(r"# (error|warning)\[([\w-]+)\] ?(.*)")
 
@@ -42,7 +42,7 @@ def test_case(text):
     for diagnostic, (*_, words) in zip(result.diagnostics, marked, strict=True):
         assert words in " ".join([diagnostic.message, diagnostic.hint, *diagnostic.notes]), shown
     if not marked:
-        suite = run_examples(result, unsaved={UNSAVED: text})
+        suite = run_examples(result)
         assert suite.results, "a case with no mistake needs an example"
         failures = [render(each.failure, suite.sources) for each in suite.results if each.failure]
         assert not failures, "\n".join(failures)

@@ -1,0 +1,78 @@
+"""Any text gives diagnostics and never a traceback, and whatever has no error can be checked."""
+
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rulewright.compiler.checks.checking import check_compiled
+from rulewright.dsl.compiling import WrongCall, compile_game
+from rulewright.dsl.diagnostics import render
+from rulewright.dsl.reading.decoding import Unreadable, decode
+from support.mutations import ODD, damaged, fuzzing, mutated
+from support.programs import ROOT, SAMPLES, UNSAVED
+
+SMALL = sorted((ROOT / "examples").glob("*.rules"))
+LARGE = [
+    SAMPLES / "keepers_lamp.rules",
+    *(
+        ROOT / "scenarios" / name / f"{name}.rules"
+        for name in ("drowned_observatory", "time_stories", "duel", "cluckthulhu")
+    ),
+]
+
+
+def read(game, unsaved):
+    result = compile_game(game, unsaved=unsaved, examples=True)
+    for found in result.diagnostics:
+        assert found.span.file in result.sources
+        assert render(found, result.sources).startswith(f"{found.severity}[{found.code}]: ")
+    return result
+
+
+@pytest.mark.parametrize("game", [*SMALL, *LARGE], ids=lambda game: game.stem)
+def test_a_bundled_game_with_slips_in_it(game, long):
+    whole = compile_game(game)
+    own = {
+        path: whole.sources[name].text
+        for name, path in whole.paths.items()
+        if path.suffix == ".rules" and path.is_relative_to(game.parent)
+    }
+
+    @(fuzzing(long, 25, 1000) if game in SMALL else fuzzing(long, 3, 200))
+    @given(st.sampled_from(sorted(own)).flatmap(lambda f: st.tuples(st.just(f), mutated(own[f]))))
+    def holds(changed):
+        result = read(game, dict([changed]))
+        if result.ok and (long or game in SMALL):
+            check_compiled(result)
+
+    holds()
+
+
+def test_any_text(long):
+    words = "game kind card effect value play zone if for each in is of to x y xs player players"
+    pieces = st.sampled_from([*ODD, *(f" {word} " for word in words.split())])
+
+    @fuzzing(long, 100, 5000)
+    @given(
+        st.sampled_from(["", 'game "G"\n', 'game "G"\nplay:\n    ']), st.text() | st.lists(pieces)
+    )
+    def holds(start, rest):
+        with suppress(WrongCall):
+            read(UNSAVED, {UNSAVED: start + "".join(rest)})
+
+    holds()
+
+
+def test_any_bytes_are_text_or_have_a_reason(long):
+    text = (ROOT / "examples" / "pig.rules").read_text("utf-8")
+    saved = [text.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252", "utf-16-be")]
+
+    @fuzzing(long, 100, 5000)
+    @given(st.binary() | st.sampled_from(saved).flatmap(damaged))
+    def holds(data):
+        with suppress(Unreadable):
+            assert not set(decode(data)) & set("\r\0")
+
+    holds()
