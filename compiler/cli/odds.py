@@ -32,7 +32,7 @@ LONGEST_FRACTION = 15
 )
 @click.option(
     "--states",
-    type=click.IntRange(1),
+    type=int,
     default=STATES,
     metavar="N",
     help=f"Sample whatever has more states than this ({STATES:,}).",

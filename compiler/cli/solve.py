@@ -21,7 +21,7 @@ from rulewright.compiler.wording.speaker import Speaker
 )
 @click.option(
     "--states",
-    type=click.IntRange(1),
+    type=int,
     default=STATES,
     metavar="N",
     help=f"Stop if there are more states than this ({STATES:,}).",

@@ -173,7 +173,8 @@ def _drain(
         for target in row.keys() & rows.keys():
             sources[target].remove(state)
             sources[target] |= before
-        for onward in [flow, *(rows[source] for source in before)]:
+        rerouted: list[dict[int, Share]] = [rows[source] for source in before]
+        for onward in [flow, *rerouted]:
             share = onward.pop(state, zero)
             work.spend(0 if onward is flow else len(row), share)
             for target, part in row.items():

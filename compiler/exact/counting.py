@@ -7,7 +7,16 @@ from attrs import frozen
 
 from rulewright.compiler.exact.games import faults_reported
 from rulewright.compiler.exact.solving import STATES
-from rulewright.compiler.exact.space import Numbering, TooMany, batches, explore, hold
+from rulewright.compiler.exact.space import (
+    Numbering,
+    TooMany,
+    TooManyStates,
+    batches,
+    check_budget,
+    explore,
+    hold,
+    remedy,
+)
 from rulewright.compiler.playing.session import playable
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.results import Numbers, Status, Words
@@ -29,6 +38,7 @@ def count(game: Compiled, depth: int, *, states: int = STATES) -> Counts:
     """Each choice, and each different outcome of a chance, is one step deeper."""
     if not 0 <= depth <= MOST_DEPTH:
         raise WrongCall(f"the depth must be from 0 to {MOST_DEPTH:,}")
+    check_budget(states)
     graph, known = playable(game.program), Numbering()
     positions, paths = list[int](), list[int]()
     try:
@@ -40,7 +50,7 @@ def count(game: Compiled, depth: int, *, states: int = STATES) -> Counts:
     except TooMany as reason:
         raise TooMany(
             f"this game can be counted only to a depth of {len(positions) - 1}: beyond that,"
-            f" {reason}. Ask for less, or allow more with --states."
+            f" {reason}.{remedy(reason)}"
         ) from None
     return Counts(tuple(positions), tuple(paths), len(known))
 
@@ -68,7 +78,7 @@ def _levels(engine: Engine, depth: int, most_states: int) -> Iterator[tuple[Word
                     following.append((after.states[new], after.ways[new]))
                     hold(held := held + following[-1][0].nbytes)
                 if met + len(numbering) > most_states:
-                    raise TooMany(f"it has more than {most_states:,} positions")
+                    raise TooManyStates(f"it has more than {most_states:,} positions")
             done += len(states)
         level, paths, met = following, onward, met + len(numbering)
         yield np.concatenate(hashes), int(paths.sum())

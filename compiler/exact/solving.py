@@ -9,7 +9,9 @@ from rulewright.compiler.exact.secrets import Lookout
 from rulewright.compiler.exact.space import (
     Space,
     TooMany,
+    check_budget,
     explore,
+    remedy,
 )
 from rulewright.compiler.exact.values import sure_chances
 from rulewright.compiler.graph.rules import Graph

@@ -178,6 +178,8 @@ def test_a_fault_in_a_question_names_its_case():
     [
         (["playing_cards"], "no `play` and no `question`"),
         ([GAMES / "risk.rules", "--only", "defence"], "no question has `defence`"),
+        (["time_stories"], "is a ruleset, and cannot be played alone"),
+        ([GAMES / "risk.rules", "--states", 10**9], "from 1 to 15,000,000"),
         ([GAMES / "risk.rules", "--games", 0], "--games"),
     ],
 )
