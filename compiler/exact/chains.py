@@ -169,16 +169,21 @@ def _drain(
             heapq.heappush(queue, (now, state))
             continue
         row = _without_loop(state, rows.pop(state), zero)
-        before: set[int] = sources.pop(state) - {state}
+        before = sources.pop(state) - {state}
         for target in row.keys() & rows.keys():
             sources[target].remove(state)
             sources[target] |= before
-        rerouted: list[dict[int, Share]] = [rows[source] for source in before]
-        for onward in [flow, *rerouted]:
-            share = onward.pop(state, zero)
-            work.spend(0 if onward is flow else len(row), share)
-            for target, part in row.items():
-                onward[target] = onward.get(target, zero) + share * part
+        work.spend(0, _pass_on(flow, state, row, zero))
+        for source in before:
+            work.spend(len(row), _pass_on(rows[source], state, row, zero))
+
+
+def _pass_on(shares: dict[int, Share], state: int, row: dict[int, Share], zero: Share) -> Share:
+    """Splits the share that went to `state` among its `row`, and gives that share."""
+    share = shares.pop(state, zero)
+    for target, part in row.items():
+        shares[target] = shares.get(target, zero) + share * part
+    return share
 
 
 def _without_loop(state: int, row: dict[int, Share], zero: Share) -> dict[int, Share]:

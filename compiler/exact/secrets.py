@@ -4,6 +4,7 @@ A shuffled pile is no secret, since anyone can work out what is left in it.
 """
 
 import numpy as np
+from attrs import astuple
 
 from rulewright.compiler.exact.games import header
 from rulewright.compiler.graph import expressions as e
@@ -46,30 +47,26 @@ class Lookout:
         )
 
     def inspect(self, states: States, after: Successors) -> None:
-        graph = self._graph
         several = np.bincount(after.parent, minlength=len(states)) > 1
-        for at in states[several & self._secret[states[:, AT]], AT][:1]:
-            self._refuse(at)
+        if len(secret := np.flatnonzero(several & self._secret[states[:, AT]])):
+            self._refuse(states[secret[0], AT])
         if self._blind is None:
             return
-        waiting = states[several]
-        things = np.arange(
-            self._hidden.first, self._hidden.first + self._hidden.size, dtype=np.int32
-        )
-        places = _entries(graph.layout.place, waiting, things[None, :])
-        seen = _entries(graph.layout.seen, waiting, things[None, :])
-        for _, column in np.argwhere(
-            (seen != graph.everyone) & ~(self._piles[places] & (seen == 0))
-        ):
-            thing = graph.program.thing(int(things[column]))
-            raise HasSecrets(f"`{thing.name}` is not always seen by everyone", thing.span)
+        self._refuse_hidden_things(states[several])
         blind = (several & (self._blind.read(states)[:, 0] != 0))[after.parent]
         is_chance = self._blind.pauses(states).status[after.parent] == Status.CHANCE
-        shown = (
-            _entries(graph.layout.seen, after.states, after.move[:, None])[:, 0] == graph.everyone
-        )
-        for parent in after.parent[blind & ~(is_chance & shown)][:1]:
-            self._refuse(states[parent, AT])
+        seen = _entries(self._graph.layout.seen, after.states, after.move[:, None])[:, 0]
+        if len(unshown := np.flatnonzero(blind & ~(is_chance & (seen == self._graph.everyone)))):
+            self._refuse(states[after.parent[unshown[0]], AT])
+
+    def _refuse_hidden_things(self, states: States) -> None:
+        layout, (first, size) = self._graph.layout, astuple(self._hidden)
+        things = np.arange(first, first + size, dtype=np.int32)[None, :]
+        places, seen = _entries(layout.place, states, things), _entries(layout.seen, states, things)
+        known = (seen == self._graph.everyone) | (self._piles[places] & (seen == 0))
+        if not known.all():
+            thing = self._graph.program.thing(first + int(np.argwhere(~known)[0, 1]))
+            raise HasSecrets(f"`{thing.name}` is not always seen by everyone", thing.span)
 
     def _refuse(self, at: int) -> None:
         node = self._graph.nodes[at]
@@ -92,11 +89,8 @@ def _is_draw(node: n.Node) -> bool:
 def _is_secret(graph: Graph, node: n.Node) -> bool:
     if isinstance(node, n.Choose):
         return node.secret and graph.seats > 1
-    return isinstance(node, n.Chance) and node.secret and not _is_drawn_or_shuffled(node)
-
-
-def _is_drawn_or_shuffled(node: n.Node) -> bool:
-    return isinstance(node.origin.step, steps.Draw | steps.Shuffle)
+    is_pick = isinstance(node.origin.step, steps.PickAtRandom)
+    return isinstance(node, n.Chance) and node.secret and is_pick
 
 
 def _blind(graph: Graph) -> e.Expression:
