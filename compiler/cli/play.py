@@ -58,7 +58,9 @@ def command(
             playable(compiled.program), secrets.randbelow(10**6) if seed is None else seed
         )
     speaker = Speaker(compiled.program, language)
-    return Sitting(session, speaker, _bots(session.graph, bots), compiled, named.game, save).play()
+    again = ["rulewright", "play", named.game, *(f"--bot={bot}" for bot in bots)]
+    again += [f"--lang={language}"] if language else []
+    return Sitting(session, speaker, _bots(session.graph, bots), compiled, again, save).play()
 
 
 def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int | None) -> None:

@@ -10,6 +10,7 @@ from importlib import import_module
 from pathlib import Path
 
 from rulewright.compiler.cli import console
+from rulewright.compiler.graph.storage import ENDING
 from rulewright.compiler.playing.drawing import Drawing, things_on
 from rulewright.compiler.playing.faults import fault_diagnostic
 from rulewright.compiler.playing.log import Line, lines
@@ -40,7 +41,10 @@ class _Quit(Exception):
 
 
 class Sitting:
-    """The group's choices are made by the people there, or by a bot if there are none."""
+    """The group's choices are made by the people there, or by a bot if there are none.
+
+    `command` is what would seat the same people and bots again.
+    """
 
     def __init__(
         self,
@@ -48,11 +52,11 @@ class Sitting:
         speaker: Speaker,
         bots: Mapping[int, Bot],
         compiled: Compiled,
-        game: str,
+        command: list[str],
         kept_in: Path | None,
     ) -> None:
         self.session, self.speaker, self.compiled = session, speaker, compiled
-        self.game, self.kept_in = game, kept_in
+        self.command, self.kept_in = command, kept_in
         self.writer, graph = Writer(speaker), session.graph
         people = sum(mask_of(seat) for seat in range(1, graph.seats + 1) if seat not in bots)
         self.bots = {**bots} if people else {**bots, 0: bots[1]}
@@ -103,7 +107,9 @@ class Sitting:
     def _end(self) -> list[Offer]:
         session = self.session
         self._turn_to(0)
-        self._show_news()
+        told = self._show_news()
+        if ending := session.graph.program.things[session.state[ENDING]]:
+            _write(f"  {text}" for text in self._face(ending) if text not in told)
         if session.status == "fault":
             fault = fault_diagnostic(session.graph, session.state, session.moves)
             console.show([fault], self.compiled.sources)
@@ -168,7 +174,7 @@ class Sitting:
     def _first_unread(self, viewers: int) -> int:
         return min(count for seat, count in self.read.items() if viewers & mask_of(seat))
 
-    def _show_news(self) -> None:
+    def _show_news(self) -> set[str]:
         """The table comes first, so that a long one cannot push what happened off the screen."""
         entries = self.session.entries
         told = lines(entries[self._first_unread(self.viewers) :], self.viewers, self.speaker)
@@ -176,7 +182,8 @@ class Sitting:
         self.read |= {seat: len(entries) for seat in self.read if watching & mask_of(seat)}
         self._show_table(unless=self.table_on_screen)
         _show_log(told)
-        self._show_new_faces({line.text for line in told})
+        self._show_new_faces(said := {line.text for line in told})
+        return said
 
     def _show_table(self, unless: list[str] | None = None) -> None:
         drawn = Drawing(self.session.viewer(self.viewers), self.speaker).lines()
@@ -228,7 +235,7 @@ class Sitting:
                 case "table" | "look", "":
                     self._show_table()
                 case "look", _:
-                    self._look(rest)
+                    self._look(rest, offered)
                 case "log", "":
                     _show_log(lines(self.session.entries, self.viewers, self.speaker))
                 case "help", "":
@@ -266,13 +273,14 @@ class Sitting:
         except WrongCall as error:
             console.refuse(str(error), as_json=False)
             return
-        again = shlex.join(["rulewright", "play", self.game, "--replay", str(path)])
+        again = shlex.join([*self.command, "--replay", str(path)])
         console.say(self.speaker.say("play.saved", file=str(path)), "\n  ", again)
 
-    def _look(self, typed: str) -> None:
+    def _look(self, typed: str, offered: list[Offer]) -> None:
         viewer = self.session.viewer(self.viewers)
         told = lines(self.session.entries, self.viewers, self.speaker)
         named = [thing for line in told for thing in line.things if viewer.sees(thing)]
+        named += [thing for offer in offered for thing in offer.things]
         things = {thing.original or thing: thing for thing in [*named, *things_on(viewer)]}
         found = meant(typed, {thing: self.speaker.text(thing) for thing in things.values()})
         if not found:

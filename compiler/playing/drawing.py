@@ -50,6 +50,9 @@ def things_on(viewer: Viewer) -> Iterator[Thing]:
     table = viewer.table()
     items = list(items_of(table))
     yield from (item.thing for item in items if item.seen)
+    for reading in (*table.tracks, *(reading for item in items for reading in item.readings)):
+        if reading.gauge.names_a_thing and reading.value:
+            yield from filter(viewer.sees, [viewer.graph.program.thing(reading.value)])
     for row in (*table.rows, *(row for item in items for row in item.rows)):
         if isinstance(row.about, Thing):
             yield row.about

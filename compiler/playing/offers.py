@@ -19,10 +19,11 @@ from rulewright.dsl.program.types import NUMBER
 
 @frozen
 class Offer:
-    """`number` is the move that takes it."""
+    """`number` is the move that takes it, and `things` are those that it picks in plain sight."""
 
     number: int
     label: str
+    things: tuple[Thing, ...]
 
 
 def label_of(
@@ -86,4 +87,4 @@ def offers(machine: Machine, viewer: Viewer, speaker: Speaker) -> list[Offer]:
             zone, place = viewer.graph.program.thing(hidden[0][0]), hidden[0][1]
             inside = veiled(speaker, zone, viewer.sees)
             labels[number] = speaker.say("play.placed", label=label, zone=inside, n=place)
-    return [Offer(number, labels[number]) for number in order]
+    return [Offer(at, labels[at], tuple(filter(viewer.sees, things[at]))) for at in order]

@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import subprocess
 import sys
 from select import select
@@ -97,10 +98,33 @@ def test_looking_at_a_pile_shows_what_lies_under_its_top(tmp_path):
     assert "Player 2's hand\n  A pouch\n" in said
 
 
+def test_a_card_on_offer_can_be_read_before_it_is_chosen_and_an_ending_is_told(tmp_path):
+    game = """
+        game "Casting"
+        card hero "Hero":
+            text "Brave to a fault."
+        ending cast "Cast":
+            text "The curtain rises."
+        play:
+            player_1 chooses role from cards
+            end with cast
+    """
+    said = rulewright("play", written(tmp_path, game), typed="look hero\n\n").stdout
+    assert "Hero\n  Brave to a fault.\n" in said
+    assert said.endswith("The end: Cast.\n  The curtain rises.\n")
+
+
 def test_undo_skips_the_bots_move(tmp_path):
     saved = tmp_path / "s.json"
     rulewright("play", NOUGHTS, "--bot", "2=random", "--save", saved, typed="b2\n1\nundo\n")
     assert len(json.loads(saved.read_text())["moves"]) == 2
+
+
+def test_saving_gives_the_command_that_goes_on_with_the_same_bots(tmp_path):
+    typed = f"b2\nsave {tmp_path / 'my game'}\n"
+    said = rulewright("play", NOUGHTS, "--bot", "2=random", typed=typed).stdout
+    again = rulewright(*shlex.split(said.splitlines()[-2])[1:], typed="1\n").stdout
+    assert again.count("Player 2 chooses") == 2 and "Player 2 to choose" not in again
 
 
 def test_a_bots_secrets_are_not_shown_and_nobody_is_asked_to_look_away(tmp_path):

@@ -1,5 +1,14 @@
+from random import Random
+
 import pytest
 
+from rulewright.compiler.interpreter.zones import contents
+from rulewright.compiler.playing.drawing import Drawing
+from rulewright.compiler.playing.log import lines
+from rulewright.compiler.playing.offers import offers
+from rulewright.compiler.playing.session import Session, playable
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import compile_game
 from support.tables import PARLOUR, Seated
 
 FIRST, SECOND, BOTH, THIRD = 1, 2, 3, 4
@@ -81,3 +90,27 @@ def test_plain_steps_are_told_but_book_keeping_is_not():
     game = Seated().choose("Gamble")
     pips = game.session.moves[-1]
     assert game.log(SECOND)[-3:] == [f"Cube: {pips}.", f"Heat: 0 → {pips}.", "A turn"]
+
+
+def test_in_the_duel_a_card_is_first_named_to_a_rival_when_the_rules_show_it():
+    graph = playable(compile_game("duel").program)
+    session, speaker, random = Session(graph, 4), Speaker(graph.program), Random(4)
+    zones = {thing.name: thing.id for thing in graph.program.things if thing}
+    kept = 0
+    for _ in range(40):
+        session.run()
+        if session.status != "choice":
+            break
+        mine, rivals = 1 << session.seat - 1, f"player_{3 - session.seat}.hand"
+        viewer = session.viewer(mine)
+        offered = offers(session.machine, viewer, speaker)
+        shown = "\n".join([*Drawing(viewer, speaker).lines(), *(o.label for o in offered)])
+        told = "\n".join(line.text for line in lines(session.entries, mine, speaker))
+        for zone in ("source", rivals):
+            for id in contents(graph, session.state, zones[zone]):
+                name = speaker.text(graph.program.thing(id))
+                assert name not in shown or name in told
+                assert name not in told or zone != "source"
+                kept += name not in told and zone == rivals
+        session.move(random.choice(offered).number)
+    assert kept > 100

@@ -3,21 +3,35 @@ from functools import cache
 
 import pytest
 
+from rulewright.compiler.decks.screen import shown
 from rulewright.compiler.playing.drawing import items_of
 from rulewright.compiler.playing.offers import offers
 from rulewright.compiler.playing.records import from_json
 from rulewright.compiler.playing.session import playable, replay
 from rulewright.compiler.playing.sight import back_of
+from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.page import play_page
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import compile_game
 from support.pages import Tab, chromium, log_in_python
-from support.programs import ROOT
+from support.programs import ROOT, SAMPLES
 from support.tables import COUNCIL, PARLOUR, rulewright, written
 
 NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
 PRINTED = """() => !document.querySelector(".face.plain")
     && [...document.querySelectorAll("#table .face")].every((face) => face.naturalWidth > 0)"""
+# The share of the dots of two pictures that differ enough to be seen.
+DIFFERENCE = """async (drawings) => {
+    const [a, b] = await Promise.all(drawings.map(async (drawing) => {
+        const image = new Image();
+        image.src = `data:image/svg+xml,${encodeURIComponent(drawing)}`;
+        await image.decode();
+        const canvas = new OffscreenCanvas(400, 600).getContext("2d");
+        canvas.drawImage(image, 0, 0, 400, 600);
+        return canvas.getImageData(0, 0, 400, 600).data;
+    }));
+    return a.filter((value, at) => Math.abs(value - b[at]) > 40).length / a.length;
+}"""
 SHELLS = """
 game "Shells"
 card pea "Pea"
@@ -123,10 +137,10 @@ def test_the_page_holds_no_secret_of_another_seat(opened, parlour):
     tab, graph = opened(parlour)
 
     def gems_named():
-        shown = tab.page.evaluate(
+        markup = tab.page.evaluate(
             "[...document.querySelectorAll('body > :not(script)')].map((e) => e.outerHTML)"
         )
-        return {gem for gem in ("Ruby", "Opal", "Jade", "Onyx") if gem in "".join(shown)}
+        return {gem for gem in ("Ruby", "Opal", "Jade", "Onyx") if gem in "".join(markup)}
 
     tab.start()
     assert (tab.texts(".curtain h2"), gems_named()) == (["Pass to Player 1."], set())
@@ -150,9 +164,9 @@ def test_each_player_reads_their_own_secret_before_the_group_chooses(opened, tmp
     page, screens = tab.start().page, []
     for button in (".offer", ".curtain button", ".done", ".curtain button", ".done"):
         page.click(button)
-        shown = page.inner_text("main")
+        text = page.inner_text("main")
         screens.append(
-            (tab.texts("main :is(.curtain, #asking) h2"), "butler" in shown, "cook" in shown)
+            (tab.texts("main :is(.curtain, #asking) h2"), "butler" in text, "cook" in text)
         )
     assert screens == [
         (["What comes next is secret."], False, False),
@@ -174,6 +188,41 @@ def test_a_pile_opens_and_a_card_is_seen_up_close(opened, tmp_path):
     page.click(".common .card[aria-label='Onyx']")
     page.click("dialog .card[aria-label='Ruby']")
     assert "Worth: 1" in page.inner_text("dialog")
+
+
+def test_a_face_that_is_cut_up_and_joined_again_looks_as_it_is_printed(browser):
+    drawings = list(shown(compile_game(SAMPLES / "keepers_lamp.rules"), most=8).faces.values())
+    faces = Faces()
+    numbers = [faces.add(drawing, 1) for drawing in drawings]
+    data = faces.data()
+    pieces = data["facePieces"]
+    joined = ["".join(pieces[at] for at in data["faces"][n]["pieces"]) for n in numbers]
+    assert sum(map(len, pieces[1:])) < sum(map(len, drawings)) / 2
+    with browser.new_page() as page:
+        assert (
+            max(
+                page.evaluate(DIFFERENCE, list(pair)) for pair in zip(drawings, joined, strict=True)
+            )
+            < 0.001
+        )
+        assert page.evaluate(DIFFERENCE, [drawings[0], joined[2]]) > 0.005
+
+
+def test_cards_that_cannot_be_printed_are_drawn_plainly(opened, tmp_path):
+    tab, _ = opened(written(tmp_path, PARLOUR.replace('"Ruby"', '"紅玉"')))
+    tab.start().page.click(".curtain button")
+    assert tab.page.locator(".own .face.plain").all_inner_texts() == ["紅玉", "Opal"]
+
+
+def test_the_rules_can_be_read_before_the_game_begins(opened):
+    page = opened(NOUGHTS)[0].page
+    page.click("dialog >> text=Rules")
+    page.frame_locator("iframe").locator("h1").wait_for()
+    page.click("dialog.rules .close")
+    for _ in range(2):
+        page.keyboard.press("Escape")
+    page.click("dialog.start .primary")
+    page.wait_for_selector(".cell")
 
 
 def test_a_column_is_chosen_on_the_square_where_the_disc_will_land(opened):

@@ -43,12 +43,12 @@ function drawCards() {
   byId("tools").hidden = !state.cards.length;
 }
 
-// A card that is new comes first: those after it have only been numbered again.
+// Those that follow a new card may only have been numbered again, and are left out.
 function changedSince(before) {
   const earlier = new Map(before.map((card) => [card.name, JSON.stringify(card.sides)]));
-  const added = state.cards.filter(({ name }) => !earlier.has(name));
   const others = state.cards.filter(({ name, sides }) => earlier.get(name) !== JSON.stringify(sides));
-  return (added.length ? added : others).slice(0, MOST_CHANGED).map(({ name }) => name);
+  const lastNew = others.findLastIndex(({ name }) => !earlier.has(name));
+  return others.slice(0, lastNew + 1 || others.length).slice(0, MOST_CHANGED).map(({ name }) => name);
 }
 
 function drawFindings(before) {

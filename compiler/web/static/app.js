@@ -47,6 +47,7 @@ function runApp(game, engine) {
     if (byKeys) focusSoon("#asking button");
     if (!turn.thinking) return;
     botTimer = setTimeout(() => {
+      screen.botMoves();
       session.move(botChoice(session, screen.botAt(session.seat)));
       advance();
     }, session.ways > 1 ? BOT_PAUSE : BOT_PAUSE / 3);
@@ -160,7 +161,7 @@ function runApp(game, engine) {
     const form = document.querySelector("dialog form");
     if (form) seating = seatingIn(form);
     closeDialog();
-    return begin(loaded);
+    return begin(loaded, game.players.map(() => loaded.entries.length));
   }
 
   const actions = {

@@ -60,6 +60,10 @@ function makeScreen(game, engine, session, seating, read = game.players.map(() =
     markRead(seat) {
       for (const reached of seat ? [seat] : seats) read[reached - 1] = session.entries.length;
     },
+    // Where only bots play, whoever watches has read all but the last move.
+    botMoves() {
+      if (!seats.length) read.fill(session.entries.length);
+    },
     rewind() {
       read.forEach((count, place) => (read[place] = Math.min(count, session.entries.length)));
     },
