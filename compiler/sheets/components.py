@@ -10,7 +10,7 @@ from rulewright.compiler.sheets.theme import Theme
 from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.filling import listed
 from rulewright.compiler.wording.lines import sentence
-from rulewright.compiler.wording.runs import Runs, capitalised, merged, styled
+from rulewright.compiler.wording.runs import Runs, capitalised, lowered, merged, styled
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -54,7 +54,9 @@ def _alike_together(writer: Writer, rows: Iterator[_Row]) -> Iterator[Runs]:
     for name, about in rows:
         names.setdefault(about, []).append(name)
     for about, alike in names.items():
-        said = sentence(writer.speaker, listed(writer.speaker.language, alike, "semicolon"))
+        said = sentence(
+            writer.speaker, listed(writer.speaker.language, [alike[0], *map(lowered, alike[1:])])
+        )
         yield merged((*styled(said, "strong"), " " if about else "", *about))
 
 

@@ -14,7 +14,7 @@ from rulewright.compiler.sheets.setups import recompiled
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Runs, edited, merged, plain
+from rulewright.compiler.wording.runs import Runs, edited, merged, plain, stacked
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
@@ -61,7 +61,14 @@ class _Figures:
 
     def __init__(self, writer: Writer, own: int) -> None:
         self.writer, self.own = writer, own
-        self.rows: dict[tuple[Runs, ...], None] = {}
+        self.cells: dict[tuple[Runs, ...], None] = {}
+        self.sentences: dict[tuple[Runs, ...], dict[Runs, None]] = {}
+
+    @property
+    def rows(self) -> list[tuple[Runs, ...]]:
+        """Sentences that have the same figures share a row."""
+        shared = self.sentences.items()
+        return [*self.cells, *((stacked(labels), *figures) for figures, labels in shared)]
 
     def taken_from(self, found: Sequence[Unit]) -> list[Unit]:
         if any(len(unit.blocks) != len(found[0].blocks) or unit.runs_on for unit in found):
@@ -113,7 +120,8 @@ class _Figures:
 
         largest = max(same, key=lambda runs: int(_FIGURE.findall(plain(runs))[changing[0]]))
         label = merged(edited(run, lettered) for run in largest)
-        self.rows[label, *((figure,) for figure in columns[changing[0]])] = None
+        figures = tuple((figure,) for figure in columns[changing[0]])
+        self.sentences.setdefault(figures, {})[label] = None
         return True
 
     def _row(
@@ -127,7 +135,7 @@ class _Figures:
             label = own[-1] if place == 0 else own[0]
             if head:
                 label = words(self.writer, "stat", label=fixed(label), value=plain(head[place]))
-            self.rows[label, *columns[place]] = None
+            self.cells[label, *columns[place]] = None
         return [own] * len(same)
 
 

@@ -23,7 +23,7 @@ from rulewright.compiler.sheets.story_map import story_map
 from rulewright.compiler.sheets.walkthrough import walkthrough
 from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.filling import fixed
-from rulewright.compiler.wording.runs import Runs, capitalised, merged, styled
+from rulewright.compiler.wording.runs import Runs, capitalised, stacked, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.compiling import Compiled
@@ -85,7 +85,7 @@ def _sites(writer: Writer, story: Story, thing: Thing, verbs: tuple[str, ...]) -
     sites = (link.site for link in story.about[thing] if link.verb in verbs)
     others = (site for site in sites if isinstance(site, Thing) and not _is_on(site, thing))
     places = dict.fromkeys(_place(writer, site) for site in others)
-    return merged([run for place in places for run in ("\n", *place)][1:])
+    return stacked(places)
 
 
 def _is_on(part: Thing | None, thing: Thing) -> bool:

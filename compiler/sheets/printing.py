@@ -48,22 +48,24 @@ class Sheets:
     def rules(self, format_: Format = "pdf") -> bytes:
         return self._sheet(self.rules_document, format_, columns=2)
 
-    def reference(self, format_: Format = "pdf", size: str | None = None) -> bytes:
-        """`size` is a card's, or `page` for all the faces on one sheet of paper."""
+    def reference(
+        self, format_: Format = "pdf", size: str | tuple[float, float] | None = None
+    ) -> bytes:
+        """`size` is a card's name or its sides in millimetres, or `page` for all the faces on paper."""
         document, size = reference(Writer(self.speaker)), size or self.theme.reference
         if format_ != "pdf":
             return self._sheet(document, format_, columns=2)
-        page = CARD_SIZES.get(size) or PAPER_SIZES[self.theme.paper_size]
-        most = [MOST_FACES if face.anchor in SHARED_FACES else 1 for face in document.sections]
+        sides = CARD_SIZES.get(size) if isinstance(size, str) else size
         layout = {
-            "page": page,
-            "cards": size in CARD_SIZES,
+            "page": sides or PAPER_SIZES[self.theme.paper_size],
+            "cards": sides is not None,
             "smallest": SMALLEST_TYPE,
-            "most": most,
+            "most": [_most_cards(face) for face in document.sections],
         }
         pdf, unfit = self._typeset("reference.typ", document, layout, "unfit")
-        for place in unfit:
-            raise self._does_not_fit(document.sections[place], size)
+        if unfit:
+            named = size if isinstance(size, str) else f"{size[0]:g} by {size[1]:g} mm"
+            raise self._does_not_fit(document.sections[unfit[0]], named)
         return pdf
 
     def guide(self, format_: Format = "pdf") -> bytes:
@@ -116,7 +118,7 @@ class Sheets:
         return self._typeset("sheet.typ", document, layout)[0]
 
     def _does_not_fit(self, face: Section, size: str) -> Mistake:
-        program, most = self.game.program, MOST_FACES if face.anchor in SHARED_FACES else 1
+        program, most = self.game.program, _most_cards(face)
         things = (thing for thing in program.things if thing and anchor(thing) == face.anchor)
         room = f"{most} {size} cards" if most > 1 else f"a {size} card"
         return Mistake(
@@ -139,6 +141,10 @@ class Sheets:
         file, span = typesetting.TEMPLATES / template, self.game.program.root.span
         with typesetting.typesetting(file, given, data.images, self.theme, span) as job:
             return job.pdf(), job.report(report) if report else []
+
+
+def _most_cards(face: Section) -> int:
+    return MOST_FACES if face.anchor in SHARED_FACES else 1
 
 
 def translation(game: Compiled, language: str, earlier: Path | None) -> bytes:

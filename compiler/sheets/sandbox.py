@@ -13,7 +13,7 @@ from jinja2.runtime import Context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from jinja2.utils import Namespace
 
-LONGEST_PAGE = 50_000_000
+LONGEST_PAGE = 100_000_000
 MOST_STEPS = 300_000
 LARGEST_COUNT = 100_000
 """Of repetitions, or of the characters to which something is padded."""

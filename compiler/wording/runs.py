@@ -63,6 +63,11 @@ def merged(runs: Iterable[Run]) -> Runs:
     return tuple(result)
 
 
+def stacked(lines: Iterable[Runs]) -> Runs:
+    """Each on a line of its own."""
+    return merged([run for line in lines for run in ("\n", *line)][1:])
+
+
 def edited(run: Run, edit: Callable[[str], str]) -> Run:
     if isinstance(run, Icon):
         return evolve(run, label=edit(run.label))

@@ -60,6 +60,12 @@ def test_the_turn_then_the_effects_then_each_things_own_card(size):
     assert_inside_the_cut(pdf)
 
 
+def test_any_size_in_millimetres():
+    assert sizes(sheets(GAME).reference(size=(90, 60))) == [pytest.approx((90, 60), abs=0.2)] * 3
+    with pytest.raises(Mistake, match="20 by 20 mm"):
+        sheets(GAME).reference(size=(20, 20))
+
+
 def test_on_one_page():
     (page,) = pages(sheets(GAME).reference(size="page"))
     assert "Add two" in page and "Voice 7" in page

@@ -72,7 +72,7 @@
     let wide = widest(face.blocks)
     let sizes = sizes-from(11pt).filter(size => (wide + 2) * size <= room.width)
     // What is too long for one card runs on to the next, where a break may waste a few lines.
-    let cards = calc.max(1, calc.ceil(tall(smallest) / room.height))
+    let cards = calc.max(1, calc.ceil(tall(smallest) / calc.max(room.height, 1pt)))
     let least = if face.icon != none and cards == 1 { room.height * 0.25 } else { 0pt }
     let fits(spare) = size => tall(size) + spare <= room.height * if cards == 1 { 1 } else { cards * 0.9 }
     let size = (sizes.find(fits(least)), sizes.find(fits(0pt)), smallest).find(size => size != none)
