@@ -1,6 +1,6 @@
 """Plants single faults in the bundled games and the sample, and reports the share that is caught.
 
-    python benchmarks/faults.py [--seed N] [--each N] [--kind WORDS] [--verbose]
+    python benchmarks/faults.py [--seed N] [--each N] [--kind PATTERN] [--verbose]
 
 For each kind of fault, a seeded generator picks a game that has a place for one, then the place.
 An edit counts if it compiles and, as faults_judging.py decides with no help from the checker,
@@ -10,6 +10,7 @@ It is caught if `check` gives an error or a warning, which it gives to none of t
 
 import argparse
 import gc
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -20,9 +21,9 @@ from random import Random
 from faults_judging import Usual, change_in_play, printed, usual
 from faults_planting import KINDS, Fault, Game
 
-from rulewright.compiler.checks.checking import check_game
+from rulewright.compiler.checks.checking import check_compiled, check_game
 from rulewright.compiler.failure import RulesError
-from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.compiling import Compiled, compile_game
 from rulewright.dsl.diagnostics import Mistake
 
 ROOT = Path(__file__).parents[1]
@@ -71,13 +72,10 @@ def _suits(fault: Fault, path: Path) -> bool:
     return fault.shows == "print" or game_at(path).program.root.role != "ruleset"
 
 
-def change(path: Path, fault: Fault) -> object:
+def change(path: Path, fault: Fault, game: Compiled) -> object:
     """What the fault changes, if anything."""
-    game = compile_game(path, unsaved=game_at(path).with_fault(fault))
     if fault.shows == "box":
         return "the box"
-    if not game.ok:
-        return None
     try:
         if fault.shows == "print":
             return "print" if any(map(ne, printed(game), usual_print(path))) else None
@@ -87,32 +85,41 @@ def change(path: Path, fault: Fault) -> object:
         return None
 
 
-def findings(path: Path, unsaved: dict[Path, str], full: bool = True) -> list[str]:
-    """A full check finds all that a quick one does, so it is spared where that is enough."""
-    for quick in (True, False) if full else (True,):
-        report = check_game(path, quick=quick, unsaved=unsaved)
-        if codes := [found.code for found in report.diagnostics if found.severity != "note"]:
-            return codes
-    return []
+def findings(path: Path, unsaved: dict[Path, str], quick: bool = False) -> list[str]:
+    report = check_game(path, quick=quick, unsaved=unsaved)
+    return [found.code for found in report.diagnostics if found.severity != "note"]
+
+
+def caught(path: Path, unsaved: dict[Path, str]) -> list[str]:
+    """To save time, the other set-ups are tried only if they might take a warning back."""
+    if codes := findings(path, unsaved, quick=True):
+        return codes
+    report = check_compiled(compile_game(path, unsaved=unsaved), quick=False)
+    found = [one for one in report.findings if one.diagnostic.severity != "note"]
+    if not found or any(one.trace or one.diagnostic.severity == "error" for one in found):
+        return [one.diagnostic.code for one in found]
+    return findings(path, unsaved)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=2)
     parser.add_argument("--each", type=int, default=15, help="faults that count, of each kind")
-    parser.add_argument("--kind", help="only the kinds that have these words in their names")
+    parser.add_argument("--kind", help="only the kinds whose names match this pattern")
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
     asked = parser.parse_args()
     gc.set_threshold(200_000, 20, 20)
-    alarms = [path.stem for path in GAMES if findings(path, {}, full=asked.kind is None)]
     total: Counter[str] = Counter()
-    for kind in (kind for kind in KINDS if (asked.kind or "").lower() in kind.lower()):
+    for kind in (kind for kind in KINDS if re.search(asked.kind or "", kind, re.I)):
         count: Counter[str] = Counter()
         for path, fault in faults(kind, asked.seed):
             if count["count"] == asked.each or count["tried"] == asked.each * TRIES_FOR_EACH:
                 break
-            changed = change(path, fault)
-            codes = findings(path, game_at(path).with_fault(fault)) if changed else []
+            game = compile_game(path, unsaved=game_at(path).with_fault(fault))
+            if not game.ok and fault.shows != "box":
+                continue
+            changed = change(path, fault, game)
+            codes = caught(path, game_at(path).with_fault(fault)) if changed else []
             count.update(tried=1, count=bool(changed), caught=bool(codes))
             if asked.verbose or (changed and not codes):
                 outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
@@ -121,9 +128,9 @@ def main() -> None:
         print(f"{kind}: {_share(count)}", flush=True)
         total += count
     print(f"All kinds: {_share(total)}. Target: {TARGET:.0%}")
-    print(
-        f"Unchanged games with an error or a warning: {', '.join(alarms) or 'none'}. Target: none"
-    )
+    if asked.kind is None:
+        alarms = ", ".join(path.stem for path in GAMES if findings(path, {}))
+        print(f"Unchanged games with an error or a warning: {alarms or 'none'}. Target: none")
 
 
 def _share(count: Counter[str]) -> str:

@@ -12,6 +12,9 @@ from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
 from rulewright.dsl.program.walk import Part, walk
 
 Written = Phrase | Answer | Reaction | Modifier
+Uses = tuple[type[s.Do | x.Use | x.Allowed], ...]
+
+_USES: Uses = (s.Do, x.Use, x.Allowed)
 
 
 @frozen(eq=False)
@@ -57,15 +60,32 @@ class Bodies:
         spans += [p.span for b in self.all for p in b.parts if isinstance(p, s.Step | s.Option)]
         return {(span.file, span.line) for span in spans}
 
-    def behind(self, parts: tuple[Part, ...]) -> Iterator[Part]:
+    def behind(self, parts: tuple[Part, ...], through: Uses = _USES) -> Iterator[Part]:
         """`parts`, and those of each phrase that they use, however indirectly."""
         waiting, entered = [parts], set()
         while waiting:
             for part in waiting.pop():
                 yield part
-                if isinstance(part, s.Do | x.Use | x.Allowed) and part.phrase not in entered:
+                if isinstance(part, through) and part.phrase not in entered:
                     entered.add(part.phrase)
                     waiting.append(self.of[part.phrase].parts if part.phrase in self.of else ())
+
+    def of_play(self) -> list[Body]:
+        """Without the conditions and values that only bots, claims or wordings use."""
+        steps = [b for b in self.all if b.steps or not isinstance(b.source, Phrase)]
+        parts = [part for body in steps for part in body.parts]
+        aside = [part for part in parts if isinstance(part, x.Wording)]
+        scores = (score for p in parts if isinstance(p, s.Option) for _, score in p.scores)
+        unplayed = set(map(id, walk(*aside, *scores)))
+        kept = (
+            value for f in self.fields if f.deferred for value in (f.default, *f.values.values())
+        )
+        conditions = walk(*(value for value in kept if isinstance(value, x.Deferred)))
+        played = self.behind((*(p for p in parts if id(p) not in unplayed), *conditions), (x.Use,))
+        used = {part.phrase for part in played if isinstance(part, x.Use)}
+        return [
+            b for b in self.all if b.steps or b.source in used or not isinstance(b.source, Phrase)
+        ]
 
     def _bodies(self) -> Iterator[Body]:
         phrases: dict[Phrase, None] = {}

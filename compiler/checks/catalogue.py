@@ -4,26 +4,46 @@ import tomllib
 from functools import cache
 from importlib.resources import files
 
-from attrs import frozen
+from attrs import Factory, frozen
+
+PARTS = {
+    "language": "The language",
+    "files": "Files and spreadsheets",
+    "static": "The static tier",
+    "played": "The played tier",
+    "proved": "The proved tier",
+    "examples": "Examples",
+    "printing": "Printing and drawing",
+}
+"""Any other part is a bundled ruleset, by its name."""
 
 
 @frozen
 class Entry:
-    """`example` is rules that get this finding. `limit` is what the checker cannot know."""
+    """`command` gives this finding to the rules in `example`, with `files` beside them.
+
+    `limit` is what the checker cannot know.
+    """
 
     code: str
-    tier: str
+    part: str
     meaning: str
     cure: str
-    example: str = ""
+    example: str
     limit: str = ""
+    command: str = "check game.rules"
+    files: dict[str, str] = Factory(dict)
+
+    @property
+    def heading(self) -> str:
+        return PARTS.get(self.part, f"The ruleset `{self.part}`")
 
 
 @cache
 def catalogue() -> dict[str, Entry]:
     text = files("rulewright.compiler.checks").joinpath("catalogue.toml").read_text("utf-8")
     return {
-        code: Entry(code, tier, **{key: words.strip("\n") for key, words in entry.items()})
-        for tier, entries in tomllib.loads(text).items()
+        code: Entry(code, part, **entry)
+        for part, entries in tomllib.loads(text).items()
         for code, entry in entries.items()
     }

@@ -46,7 +46,7 @@ def check_game(
     program = compiled.program
     if not compiled.ok or program.root.role == "ruleset":
         return merged(_examine(compiled, depth, progress), {})
-    elsewhere = partial(_examine_setup, game, dict(unsaved or {}), evolve(depth, proves=False))
+    elsewhere = partial(_examine_setup, game, compiled.texts, evolve(depth, proves=False))
     outcomes: dict[Setup, Outcome] = {}
     if quick:
         main = _examine(compiled, depth, progress)

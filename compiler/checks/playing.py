@@ -5,6 +5,7 @@ from attrs import frozen
 from rulewright.compiler.checks import verdicts
 from rulewright.compiler.checks.played.goals import goals_of
 from rulewright.compiler.checks.played.secrets import Secrets
+from rulewright.compiler.checks.played.shrinking import ROUNDS
 from rulewright.compiler.checks.played.tier import failures, open_ties, play, traced
 from rulewright.compiler.checks.played.trial import Trial
 from rulewright.compiler.checks.proved.endless import cannot_end, endless
@@ -46,7 +47,7 @@ def play_and_prove(studied: Study, depth: Depth, progress: Progress) -> Tried:
         trapped = endless(space, unfinished, effort)
     if trapped is not None:
         findings.append(traced(trial, cannot_end(trial, trapped), trapped))
-    findings += failures(trial, secrets)
+    findings += failures(trial, secrets, ROUNDS if depth.proves else ROUNDS // 4)
     judged = [goal for goal in trial.goals if depth.proves or goal.sort == "breach"]
     claims = [
         *verdicts.of_goals(trial, judged, prover.impossible),

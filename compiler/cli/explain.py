@@ -4,7 +4,6 @@ from itertools import groupby
 from textwrap import fill, indent
 
 import click
-from attrs import asdict
 
 from rulewright.compiler.checks.catalogue import Entry, catalogue
 from rulewright.compiler.cli import console
@@ -13,6 +12,8 @@ from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import did_you_mean
 
 WIDTH = 80
+
+_KEYS = ("code", "part", "meaning", "example", "cure", "limit")
 
 
 @click.command()
@@ -28,26 +29,29 @@ def command(code: str | None, as_json: bool) -> None:
         if as_json:
             console.say_json({"codes": list(entries)})
             return
-        for tier, group in groupby(entries.values(), lambda entry: entry.tier):
-            console.say((f"{tier.capitalize()}:", "strong"))
+        for heading, group in groupby(entries.values(), lambda entry: entry.heading):
+            console.say((f"{heading}:", "strong"))
             codes = " ".join(entry.code for entry in group)
             console.say(indent(fill(codes, WIDTH, break_on_hyphens=False), "  "))
         return
-    code = code.rpartition("[")[2].rstrip("]:").lower().replace("_", "-")
+    code = code.strip().rpartition("[")[2].partition("]")[0].lower().replace("_", "-")
     if code not in entries:
-        hint = did_you_mean(code, entries) or "`rulewright explain` lists them"
+        own = "`rulewright explain` lists them; a ruleset's own says in its message what it means"
+        hint = did_you_mean(code, entries) or own
         raise WrongCall(f"no finding has the code `{code}`: {hint}")
     if as_json:
-        console.say_json(asdict(entries[code]))
+        console.say_json({key: getattr(entries[code], key) for key in _KEYS})
     else:
         _show(entries[code])
 
 
 def _show(entry: Entry) -> None:
-    console.say((entry.code, "strong"), (f" ({entry.tier})", "faint"))
+    console.say(
+        (entry.code, "strong"), (f" ({entry.heading[0].lower()}{entry.heading[1:]})", "faint")
+    )
     console.say("\n", fill(entry.meaning, WIDTH))
-    if entry.example:
-        console.say("\n", ("For example:", "strong"), "\n\n", indent(entry.example, "    "))
+    for heading, text in (("For example", entry.example), *entry.files.items()):
+        console.say("\n", (f"{heading}:", "strong"), "\n\n", indent(text.rstrip(), "    "))
     for heading, words in (("The usual cure:", entry.cure), ("What it cannot know:", entry.limit)):
         if words:
             console.say("\n", (heading, "strong"), "\n", fill(words, WIDTH))

@@ -33,7 +33,7 @@ def cases():
 
 
 @pytest.mark.parametrize(("text", "quick"), list(cases()))
-def test_case(text, quick):
+def test_case(text, quick, few_games):
     report = check_game(UNSAVED, quick=quick, unsaved={UNSAVED: text})
     found = sorted(report.diagnostics, key=lambda each: each.span.line)
     shown = "\n".join(render(each.told(8), report.sources) for each in report.findings)

@@ -1,11 +1,8 @@
-"""Never a wrong "proved" or "refuted": the checker against exhaustive search, on generated games."""
+"""Never a wrong "proved" or "refuted": the checker against exhaustive search of generated games."""
 
 from collections import Counter
 
-import pytest
-
 from rulewright.compiler.checks.checking import check_compiled
-from rulewright.compiler.checks.played import tier as played
 from rulewright.compiler.checks.proved import tier as proved
 from rulewright.compiler.checks.reach.flow import Reach, reach_of
 from rulewright.compiler.checks.reach.values import each
@@ -16,12 +13,6 @@ from rulewright.compiler.playing.session import Session
 from support.generated import program_text
 from support.programs import compiled, program, sound
 from support.small_games import Everything, adventure
-
-
-@pytest.fixture
-def few_games(monkeypatch):
-    monkeypatch.setattr(played, "MOVES_AT_RANDOM", 500)
-    monkeypatch.setattr(played, "MOVES_BY_HYPOTHESIS", 10)
 
 
 def verdicts_of(seed):

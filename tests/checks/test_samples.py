@@ -2,8 +2,8 @@
 
 import pytest
 
+from rulewright.compiler import assert_checks, load
 from rulewright.compiler.checks.checking import check_game
-from rulewright.compiler.checks.testing import assert_checks
 from rulewright.compiler.playing.session import playable, replay
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.program.truths import Setup
@@ -53,7 +53,7 @@ def test_a_bundled_game_has_no_finding(name, long):
 
 def test_every_ending_of_the_observatory_has_a_walkthrough():
     setup = Setup(("red_on_leaving",), players=2)
-    report = assert_checks("drowned_observatory", setup)
+    report = assert_checks(load("drowned_observatory", variants=setup.variants, players=2))
     graph = playable(compile_game("drowned_observatory", setup).program)
     endings = {claim.subject: claim for claim in report.claims if claim.topic == "ending"}
     assert endings.keys() == {"one_minute", "broken_brass", "endless_tide", "mission_failed"}
@@ -68,6 +68,6 @@ def test_every_ending_of_the_observatory_has_a_walkthrough():
 def test_the_helper_tells_the_game_and_can_allow_a_code():
     game = SAMPLES / "broken" / "point_of_no_return.rules"
     with pytest.raises(AssertionError, match=r"(?s)no-return.*Drop the key to sound the depth"):
-        assert_checks(game, Setup(("red_on_leaving",)))
+        assert_checks(load(game, variants=["red_on_leaving"]))
     never_given = SAMPLES / "broken" / "never_given.rules"
     assert not assert_checks(never_given, quick=True, allow=("never-given",)).ok

@@ -34,7 +34,6 @@ def assert_pastes(path, text, seed):
     unsaved = {path: f"{text}\n{example}"}
     suite = run_examples(
         compile_game(path, unsaved=unsaved),
-        unsaved=unsaved,
         chosen=lambda one: one.title.text.versions[0].written == "Pasted",
     )
     (result,) = suite.results

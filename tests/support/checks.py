@@ -18,7 +18,6 @@ def assert_replays(finding, text):
     pasted = f"{text}\n{finding.trace.example}"
     suite = run_examples(
         compiled(pasted),
-        unsaved={UNSAVED: pasted},
         chosen=lambda example: example.home.module == UNSAVED.stem,
     )
     failure = suite.results[-1].failure

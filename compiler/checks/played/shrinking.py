@@ -15,9 +15,9 @@ MOVES_A_ROUND = 60_000
 MOST_CUTS = 200
 
 
-def shrunk(trial: Trial, moves: Moves, failure: Goal | NodeId) -> Moves:
+def shrunk(trial: Trial, moves: Moves, failure: Goal | NodeId, rounds: int = ROUNDS) -> Moves:
     """`failure` is a goal that holds after `moves`, or the node at which they meet a fault."""
-    for round_ in range(ROUNDS):
+    for round_ in range(rounds):
         shorter = _cut(trial, _shortcut(trial, moves, failure, round_), failure, round_)
         if len(shorter) == len(moves) and round_ > 1:
             break

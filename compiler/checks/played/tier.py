@@ -33,17 +33,18 @@ def play(trial: Trial, secrets: Secrets, seed: int, effort: int) -> Words | None
     return hunt(trial, seed, MOVES_AT_RANDOM * effort)
 
 
-def failures(trial: Trial, secrets: Secrets) -> Iterator[Finding]:
+def failures(trial: Trial, secrets: Secrets, rounds: int) -> Iterator[Finding]:
+    """Each is shrunk for at most so many `rounds`."""
     graph = trial.graph
     faults = {graph.nodes[at].origin.span: at for at in reversed(trial.faults)}
     for at in sorted(faults.values(), key=lambda at: len(trial.faults[at]))[:MOST_FAILURES]:
-        moves = trial.faults[at] = shrunk(trial, trial.faults[at], at)
+        moves = trial.faults[at] = shrunk(trial, trial.faults[at], at, rounds)
         found = fault_diagnostic(graph, trial.along(moves)[-1].tolist(), moves)
         yield traced(trial, evolve(found, notes=()), moves)
     for goal in [goal for goal in trial.witnesses if goal.sort == "breach"]:
         claim = goal.subject
         assert isinstance(claim, Claim)
-        moves = trial.witnesses[goal] = shrunk(trial, trial.witnesses[goal], goal)
+        moves = trial.witnesses[goal] = shrunk(trial, trial.witnesses[goal], goal, rounds)
         does = "does not always hold" if claim.role == "always" else "can happen"
         message = f'"{title_of(trial, claim)}" {does}'
         yield traced(trial, Diagnostic("claim-fails", message, claim.span), moves)

@@ -29,7 +29,7 @@ def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Dead]:
     story, bodies = live.story, live.story.bodies
     asked = walk(*(question.body for question in bodies.program.questions))
     parts = (*asked, *(part for body in bodies.all for part in body.parts))
-    used = {part.phrase for part in parts if isinstance(part, s.Do)}
+    used = {part.phrase for part in parts if isinstance(part, s.Do)} | {bodies.program.play}
     blocked = {k.span for k in story.links if k.verb == "needs" and k.fact.subject in lost}
     overridden = {b.source.replaces for b in bodies.all if isinstance(b.source, Phrase)}
     for body in bodies.all:
@@ -38,13 +38,13 @@ def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Dead]:
             continue
         if body.owners and all(_lies_in(owner, lost) for owner in body.owners):
             continue
-        if not live.never_runs(body.steps):
-            yield from _dead_steps(live, body.steps, blocked)
-        elif isinstance(source, Phrase):
-            if source not in used and not source.replaces:
+        if isinstance(source, Phrase) and source not in used and not source.replaces:
+            if body.steps:
                 message = f"no rule uses the {source.role} {named(source)}"
                 yield _never(message, source.span, body.steps)
-        elif not _depends_on_settings(live, body.condition):
+        elif not live.never_runs(body.steps):
+            yield from _dead_steps(live, body.steps, blocked)
+        elif not isinstance(source, Phrase) and not _depends_on_settings(live, body.condition):
             yield from _dead_answer(body, bool(lost))
 
 

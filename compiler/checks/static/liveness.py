@@ -39,7 +39,7 @@ class Liveness:
     def _would_show(self, step: s.Step) -> bool:
         if isinstance(step, s.Described | s.Quietly):
             return any(map(self._would_show, step.body))
-        return isinstance(step, SOLID) or (isinstance(step, s.If) and step.span in self._lowered)
+        return isinstance(step, SOLID) or step.span in self._lowered
 
     def never_given(self, fact: Fact) -> bool:
         slots, wanted = self.story.slots(fact)

@@ -52,7 +52,7 @@ class _Deed:
 
 def links_of(bodies: Bodies) -> list[Link]:
     linker = _Linker(bodies)
-    found = [link for body in bodies.all for link in linker.of_body(body)]
+    found = [link for body in bodies.of_play() for link in linker.of_body(body)]
     through = {(k.verb, k.fact): None for k in found if isinstance(k.fact.subject, Through)}
     links = [link for link in found if not isinstance(link.fact.subject, Through)]
     for verb, fact in through:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.checking import check_compiled
 from rulewright.compiler.checks.naming import is_nameless
+from rulewright.compiler.checks.reach.flow import reach_of
+from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.story import Story
 from rulewright.compiler.export.diagram import Arrow, Box, Diagram, Panel, Shape, Tone
@@ -14,6 +16,7 @@ from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.entities import Entity, Field, Thing
+from rulewright.dsl.program.rules import Phrase
 
 
 def story_diagram(
@@ -33,6 +36,7 @@ def story_diagram(
             shown[thing.parent] = None
             arrows[thing.parent, thing, "holds"] = ""
     unreached = {claim.subject for claim in report.claims if claim.verdict == "refuted"}
+    unreached |= {thing.name for thing in Liveness(story, reach_of(graph)).dead}
     ids = {
         entity: f"n{number}" for number, entity in enumerate(sorted(shown, key=lambda e: e.span))
     }
@@ -47,25 +51,33 @@ def story_diagram(
 
 
 def _drawn(story: Story) -> list[Link]:
-    """Clocks are left out, and what a rule does to whichever thing it is handed."""
+    """What an effect or a condition does is drawn at whatever uses it. Clocks are left out, as
+    are a ruleset's own tracks, and what a rule does to whichever thing it is handed."""
+    bodies = story.bodies
 
     def is_of_note(subject: object) -> bool:
         if isinstance(subject, Field):
             verbs = {link.verb for link in story.about[subject]}
-            return subject.owner is None and not subject.clock and {"needs", "gives"} <= verbs
+            is_plain = subject.owner is None and not subject.clock and bodies.is_own(subject.home)
+            return is_plain and {"needs", "gives"} <= verbs
         return isinstance(subject, Thing)
 
     return [
         link
         for link in story.links
-        if story.bodies.is_own(link.site.home) and is_of_note(link.fact.subject)
+        if bodies.is_own(link.site.home) and is_of_note(link.fact.subject)
+        if not isinstance(link.site, Phrase) or link.site.role in ("phase", "event")
         if link.fact.subject is not link.site
     ]
 
 
 def _whole(entity: Entity) -> Entity:
-    """A part of a part, such as a card's option, is drawn as the thing that it is on."""
-    while isinstance(entity, Thing) and entity.parent and entity.parent.parent:
+    """A part of a part, or one with no name, is drawn as the thing that it is on."""
+    while (
+        isinstance(entity, Thing)
+        and entity.parent
+        and (entity.parent.parent or is_nameless(entity))
+    ):
         entity = entity.parent
     return (entity.original or entity) if isinstance(entity, Thing) else entity
 
@@ -82,7 +94,13 @@ def _arrows(links: list[Link], speaker: Speaker) -> dict[tuple[Entity, Entity, s
         else:
             label = speaker.text(link.site) if link.site is not site and link.site.title else ""
             arrows.setdefault((site, subject, link.verb), label)
-    return {key: label for key, label in arrows.items() if key[0] is not key[1]}
+    # To be without a thing is not drawn beside needing it, nor where it is then given.
+    return {
+        (a, b, verb): label
+        for (a, b, verb), label in arrows.items()
+        if a is not b
+        if verb != "shuns" or not {(a, b, "needs"), (b, a, "gives")} & arrows.keys()
+    }
 
 
 def _marks(

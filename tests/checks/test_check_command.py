@@ -1,0 +1,110 @@
+"""`check` and the story map, as a designer calls them."""
+
+import json
+from xml.etree import ElementTree
+
+import pytest
+from click.testing import CliRunner
+
+from rulewright.compiler.checks.checking import check_game
+from rulewright.compiler.checks.setups import other_setups
+from rulewright.compiler.cli import main
+from rulewright.dsl.program.truths import Setup
+from support.programs import SAMPLES, program
+
+GAME = """\
+game "Dice"
+players 2 to 4
+track score "Score": 0 to 9
+die bone "Die": faces 1, 2, 3
+play:
+    for each player:
+        roll bone as pips
+        score += pips
+    player_1 wins
+"""
+
+
+def run(*words):
+    return CliRunner().invoke(main, list(map(str, words)), input="")
+
+
+@pytest.fixture
+def game(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dice.rules").write_text(GAME, "utf-8")
+    return "dice.rules"
+
+
+def test_a_finding_is_told_with_its_set_up_and_its_game(game, few_games):
+    result = run("check", game, "--jobs", 1)
+    assert result.exit_code == 1
+    assert "error[rule-fault]: `score` would become" in result.stdout
+    assert "with --players 4" in result.stdout and "Die: 3." in result.stdout
+    assert "playing with --players 4..." in result.stderr
+
+
+def test_a_set_up_that_is_named_is_the_only_one(game, few_games):
+    result = run("check", game, "--players", 3, "--json")
+    report = json.loads(result.stdout)
+    assert (result.exit_code, report["findings"], report["setups"]) == (0, [], 1)
+    assert {claim["verdict"] for claim in report["claims"]} == {"proved"}
+
+
+def test_traces_replay_and_paste(game, few_games, tmp_path):
+    report = json.loads(run("check", game, "--jobs", 1, "--traces", "out", "--json").stdout)
+    (finding,) = report["findings"]
+    assert (finding["code"], finding["line"], finding["column"]) == ("rule-fault", 8, 9)
+    (tmp_path / "from_json.json").write_text(json.dumps(finding["trace"]), "utf-8")
+    for record in ("out/1-rule-fault.json", "from_json.json"):
+        assert "`score` would become" in run("play", game, "--replay", record).output
+    assert run("play", game, "--replay", "out/ending-won.json").exit_code == 0
+    assert (tmp_path / "out/1-rule-fault.txt").read_text().endswith(finding["trace"]["example"])
+    (tmp_path / game).write_text(GAME + finding["trace"]["example"], "utf-8")
+    assert run("test", game).exit_code == 1
+    (tmp_path / game).write_text(GAME.replace("to 9", "to 12") + finding["trace"]["example"])
+    assert run("test", game).exit_code == 0
+
+
+def test_the_report_is_the_same_for_any_number_of_jobs(game):
+    assert check_game(game, jobs=2) == check_game(game, jobs=1)
+
+
+def test_effort_buys_more(game, few_games):
+    assert check_game(game, effort=4).games > check_game(game).games
+    assert run("check", game, "--effort", 0).exit_code == 2
+
+
+def test_among_many_set_ups_each_variant_still_meets_each_number_of_players():
+    variants = "".join(f'variant v{n} "V{n}"\n' for n in range(6))
+    setups = other_setups(program(GAME + variants + 'variant odd "Odd": excludes v0\n'), Setup())
+    met = {(name, setup.players) for setup in setups for name in setup.variants}
+    assert met == {(name, n) for name in ("odd", *(f"v{n}" for n in range(6))) for n in (2, 3, 4)}
+    assert len(setups) < 7 * 3
+
+
+def story(sample):
+    result = run("graph", SAMPLES / sample, "--story", "--quick", "--json")
+    (panel,) = json.loads(result.stdout)["story"]["panels"]
+    labels = {box["id"]: box["label"] for box in panel["boxes"]}
+    arrows = {(labels[arrow["source"]], labels[arrow["target"]]) for arrow in panel["arrows"]}
+    return {box["label"]: box for box in panel["boxes"]}, arrows
+
+
+def test_the_story_map_shows_what_unlocks_what():
+    boxes, arrows = story("keepers_lamp.rules")
+    way = ["The jetty", "The ferryman", "Brass key", "The keeper's shed", "The lighthouse"]
+    assert set(zip(way, way[1:], strict=False)) <= arrows
+    assert {("Coin", "The beachcomber"), ("The lamp", "The lamp burns again")} <= arrows
+    assert {box["tone"] for box in boxes.values()} == {"plain", "accent", "good"}
+
+
+def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
+    boxes, _ = story("broken/keys_behind_each_other.rules")
+    assert boxes["The shed"]["tone"] == "bad" and "deadlock, line 30" in boxes["The shed"]["note"]
+    assert boxes["Out at last"]["note"] == "out of reach"
+    game = SAMPLES / "broken" / "never_revealed.rules"
+    assert run("graph", game, "--story", "--quick", "--out", tmp_path / "map.svg").exit_code == 0
+    assert "never-opened, line 28" in "".join(
+        ElementTree.parse(tmp_path / "map.svg").getroot().itertext()
+    )
