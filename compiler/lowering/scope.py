@@ -86,7 +86,7 @@ class Context:
             parameters = tuple(self.fresh() for _ in range(arity))
             self._functions[key] = e.Function(name, parameters, body(*parameters))
         if (function := self._functions[key]) is None:
-            raise Mistake("recursion", f"`{name}` depends on itself", self.span)
+            raise Mistake("cycle", f"`{name}` depends on itself", self.span)
         return function
 
     def table(self, items: tuple[int, ...]) -> Table:

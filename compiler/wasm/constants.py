@@ -16,7 +16,7 @@ PLAIN_RESULT = 7
 
 def new_memory(graph: Graph, features: Features) -> Memory:
     marks = mark_count(graph) if features.counting else 0
-    return Memory(_past(_marks(graph) + marks), len(graph.program.things))
+    return Memory(_past(marks_address(graph) + marks), len(graph.program.things))
 
 
 def constants(graph: Graph, features: Features, memory: Memory, calls: Calls) -> dict[str, int]:
@@ -36,7 +36,7 @@ def constants(graph: Graph, features: Features, memory: Memory, calls: Calls) ->
         "BYTES": layout.size * WORD,
         "FRAMES": slot_address(layout.frames.start),
         "FRAME_BYTES": len(layout.frames) * WORD,
-        "MARKS": _marks(graph),
+        "MARKS": marks_address(graph),
         "MARK_COUNT": mark_count(graph) if features.counting else 0,
         "SCORED": int(features.policies),
         "READING_BYTES": readings * WORD,
@@ -76,7 +76,7 @@ def _past(address: int) -> int:
     return (address // LINE + 2) * LINE
 
 
-def _marks(graph: Graph) -> int:
+def marks_address(graph: Graph) -> int:
     return _past(slot_address(graph.layout.size))
 
 

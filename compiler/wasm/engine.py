@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 from attrs import evolve
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from rulewright.compiler.graph.dice import GOLDEN, MASK, MIXERS, mix
 from rulewright.compiler.graph.nodes import RuleId
 from rulewright.compiler.graph.rules import Graph
-from rulewright.compiler.wasm.constants import PLAIN_RESULT
+from rulewright.compiler.wasm.constants import PLAIN_RESULT, marks_address
 from rulewright.compiler.wasm.features import RANDOM, WAIT, Features
 from rulewright.compiler.wasm.host import Host, Out, Room
 from rulewright.compiler.wasm.marks import mark_count
@@ -156,6 +156,12 @@ class Engine:
             nodes=nodes,
             things=things.reshape(len(Touch), len(things) // len(Touch)),
         )
+
+    def ran(self) -> NDArray[np.bool_]:
+        """Whether each node has run in this engine, since `play` last began a game."""
+        if not self.features.counting:
+            raise ValueError("this engine was not compiled for counting")
+        return self._host.peek(marks_address(self.graph), len(self.graph.nodes)).astype(np.bool_)
 
     def search(
         self,

@@ -119,6 +119,9 @@ class Host:
                 argument.array[...] = self._like(argument.array, int(address))
         return result
 
+    def peek(self, address: int, size: int) -> NDArray[np.uint8]:
+        return self._bytes[address : address + size].copy()
+
     def _run(self, name: str, given: list[int | float]) -> int:
         if name not in self._entrances:
             function = self._exports[name]

@@ -97,6 +97,15 @@ def test_a_policy_is_followed_and_what_it_touches_is_counted(graph):
     assert (waited.status.tolist(), waited.moves.tolist()) == ([Status.CHOICE] * 3, [2] * 3)
 
 
+def test_the_nodes_that_ran_are_the_interpreters(graph):
+    engine, machine = Engine(graph, Features(counting=True)), Machine(graph)
+    states, moves = trail(machine, Dice.for_game(0), 3)
+    engine.start()
+    engine.step(states[:-1], moves)
+    assert engine.ran().tolist() == list(map(bool, machine.visited))
+    assert not engine.ran().all()
+
+
 def test_a_move_that_is_not_offered_is_refused(graph):
     engine = Engine(graph)
     with pytest.raises(ValueError, match="does not offer the move 2"):
