@@ -103,7 +103,7 @@ class Secrets:
         covers = [self._leaks.names[local] for local in self._written(variable)]
         if variable.field:
             covers = [self._leaks.fields.get(variable.field, Cover.OPEN)]
-        return (self.hideable if any(covers) else self.loose) & set(item.kind.ids)
+        return (self.hideable if any(covers) else self._nameless) & set(item.kind.ids)
 
     def kept_fields(self) -> Iterator[Kept]:
         for field, variable in self._changing.items():
@@ -119,6 +119,14 @@ class Secrets:
         """The designer's names that a local variable may stand for."""
         declared = self._sources.get(variable, ())
         return [one for one in declared if (one.name, one.type) == (variable.name, variable.type)]
+
+    @cached_property
+    def _nameless(self) -> frozenset[int]:
+        """One that is not loose can be named by its own back, or as a part of something."""
+        things = [self.graph.program.thing(id_) for id_ in self.hideable - self.loose]
+        backs = Counter(thing.back for thing in things)
+        alike = (t for t in things if not t.parent and (not t.back or backs[t.back] > 1))
+        return self.loose | {thing.id for thing in alike}
 
     @cached_property
     def _sources(self) -> dict[Variable, set[x.Local]]:

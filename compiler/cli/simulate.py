@@ -1,5 +1,6 @@
 """`rulewright simulate`."""
 
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -123,10 +124,14 @@ def command(
 
 
 def _check_path(option: str, path: Path | None, endings: tuple[str, ...]) -> None:
-    if path and path.suffix.lower() not in endings:
-        raise WrongCall(
-            f"{option} writes a {endings[0]} file, so {path} should end in {endings[0]}"
-        )
+    """Before play, which may take hours."""
+    if path is None:
+        return
+    if path.suffix.lower() not in endings:
+        raise WrongCall(f"for {option}, {path} should end in {endings[0]}")
+    folder = next((one for one in path.parents if os.path.lexists(one)), path.parent)
+    if not (folder.is_dir() and os.access(folder, os.W_OK)):
+        raise WrongCall(f"cannot write {path}: {folder} is not a folder that you can write in")
 
 
 def _bots(typed: Sequence[str]) -> tuple[str, dict[int, str]]:

@@ -129,6 +129,7 @@ def test_the_report_keeps_text_as_text_and_fetches_nothing(run, tmp_path, argume
     ("arguments", "words"),
     [
         ("--csv darts.rules", "should end in .csv"),
+        ("--csv darts.rules/out.csv", "darts.rules is not a folder"),
         ("--report out.pdf", "should end in .html"),
         ("--bot 0=random", "a seat's number"),
         ("--bot random --bot search", "write --bot 1=random --bot 2=search"),
@@ -139,11 +140,6 @@ def test_the_report_keeps_text_as_text_and_fetches_nothing(run, tmp_path, argume
 )
 def test_a_wrong_call(run, arguments, words):
     assert words in run(f"{arguments} --json", status=2)["error"]
-
-
-def test_figures_are_shown_even_if_their_file_cannot_be_written(run):
-    said = run("--games 10 --csv darts.rules/out.csv", status=2)
-    assert "Endings" in said and "cannot write" in said
 
 
 def test_ctrl_c_at_a_terminal_keeps_what_the_workers_played(tmp_path):

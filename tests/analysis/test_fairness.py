@@ -126,6 +126,11 @@ play:
 policy cheat "Cheats":
     prefer d if d is prize
 """,
+    "cards that no zone holds": CARDS.replace("zone opened: doors", "").replace(
+        "    flag prize", "    face down\n    flag prize"
+    )
+    + "play:"
+    + OPENING.replace("hall", "doors"),
     "a flag put on a face-down card": """
 game "Doors"
 kind door is a card "Door":

@@ -7,7 +7,9 @@ from statistics import fmean, stdev
 import pytest
 from attrs import evolve
 
-from rulewright.compiler.analysis.bots import make_bot
+from rulewright.compiler.analysis.batches import Job
+from rulewright.compiler.analysis.bots import Temper, make_bot
+from rulewright.compiler.analysis.crews import packed, play_packed
 from rulewright.compiler.analysis.figures import Rate
 from rulewright.compiler.analysis.simulation import simulate
 from rulewright.compiler.graph.dice import Dice
@@ -113,6 +115,19 @@ def test_endings_challenges_cards_and_rules_are_counted_by_game():
         ("the crowd riots", 0, ()),
         ("play", 4000, ()),
     ]
+
+
+def test_an_ending_that_hides_another_is_counted_apart():
+    run = figures(ROUGH.replace("heat += 2", "end with won") + '    ending won "Mine"\n', games=40)
+    assert len({ending.name for ending in run.endings if ending.rate.count}) == 2
+
+
+def test_a_long_chain_of_things_travels_to_a_worker():
+    cells = "".join(f"    cell c{number}\n" for number in range(400))
+    links = ", ".join(f"c{number}" for number in range(400))
+    text = f'game "Road"\nboard road of cells:\n{cells}    link {links}\nplay: player_1 wins\n'
+    job = Job(playable(sound(compiled(text))), (Temper(), Temper()), 0, 10)
+    assert play_packed(packed(job), range(3)).winners == {1: 3}
 
 
 def test_faults_and_endless_games_are_no_wins_and_no_lengths():
