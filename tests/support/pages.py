@@ -56,7 +56,7 @@ class Tab:
     """One page, with no network. `troubles` has its errors, and any request that it made."""
 
     def __init__(self, browser, file, **options):
-        self.context = browser.new_context(offline=True, reduced_motion="reduce", **options)
+        self.context = browser.new_context(offline=True, **({"reduced_motion": "reduce"} | options))
         self.page, self.troubles = self.context.new_page(), []
         self.page.set_default_timeout(60_000)
         self.page.on("pageerror", lambda error: self.troubles.append(error.stack))

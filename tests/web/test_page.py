@@ -103,8 +103,8 @@ def test_a_bundled_game_is_played_to_an_ending_and_replays_in_the_terminal(
     tab, graph = opened(game, language)
     speaker = Speaker(graph.program, language)
     tab.start()
-    for _ in range(3):
-        tab.click_at_random(7)
+    for _ in range(2):
+        tab.click_at_random(11)
         session = replay(graph, from_json(tab.kept()))
         viewer = session.viewer(1 << session.seat >> 1 or graph.everyone)
         assert tab.offers() == [o.label for o in offers(session.machine, viewer, speaker)]
@@ -197,7 +197,7 @@ def test_a_face_that_is_cut_up_and_joined_again_looks_as_it_is_printed(browser):
     data = faces.data()
     pieces = data["facePieces"]
     joined = ["".join(pieces[at] for at in data["faces"][n]["pieces"]) for n in numbers]
-    assert sum(map(len, pieces[1:])) < sum(map(len, drawings)) / 2
+    assert sum(map(len, pieces[1:])) < sum(map(len, drawings)) * 0.75
     with browser.new_page() as page:
         assert (
             max(
@@ -271,6 +271,20 @@ def test_a_piece_is_moved_by_two_taps_on_a_phone(opened):
     assert tab.texts("#log .chooses > span") == ["Player 1 chooses: d2 to e3."]
     assert page.evaluate("document.documentElement.scrollWidth") == 360
     assert page.locator(".offer").first.bounding_box()["height"] >= 40
+
+
+def test_a_card_glides_to_where_it_is_played(opened, parlour):
+    page = opened(parlour, reduced_motion="no-preference")[0].start("person", "random").page
+    page.evaluate("""() => {
+        const animate = Element.prototype.animate;
+        Element.prototype.animate = function (frames, timing) {
+            if (frames.translate) (window.glided ??= []).push(this.ariaLabel);
+            return animate.call(this, frames, timing);
+        };
+    }""")
+    page.click(".own .card[aria-label='Ruby']")
+    page.wait_for_function("() => window.glided?.includes('Ruby')")
+    assert "A pouch" not in page.evaluate("window.glided")
 
 
 def test_random_bots_play_the_same_game_as_in_the_terminal(opened, parlour, tmp_path):

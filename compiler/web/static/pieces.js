@@ -3,16 +3,17 @@
 
 const nameOf = (scene, { id, seen }) => scene.words.text(seen ? { thing: id } : { back: id });
 
-const faceAddresses = new Map();
+// While a picture is kept here, the browser draws it again at once, with no flicker.
+const facePictures = new Map();
 
 // The card as it is printed: its address as a picture, and its width over its height.
 function printedFace({ game, words }, { id, seen }) {
   const face = game.faces[(seen ? words.printed.fronts : words.printed.backs)[id]];
-  if (face && !faceAddresses.has(face)) {
+  if (face && !facePictures.has(face)) {
     const drawing = face.pieces.map((piece) => game.facePieces[piece]);
-    faceAddresses.set(face, URL.createObjectURL(new Blob(drawing, { type: "image/svg+xml" })));
+    facePictures.set(face, h("img", { src: URL.createObjectURL(new Blob(drawing, { type: "image/svg+xml" })) }));
   }
-  return face && { address: faceAddresses.get(face), ratio: face.ratio };
+  return face && { address: facePictures.get(face).src, ratio: face.ratio };
 }
 
 const previews = (scene, item) =>
