@@ -132,6 +132,8 @@ def _page(
 ) -> Page:
     xs = sorted({round(at.x + edge, 3) for at in faces for edge in (0, grid.card[0])})
     ys = sorted({round(at.y + edge, 3) for at in faces for edge in (0, grid.card[1])})
+    if min(xs[0], ys[0], grid.paper[0] - xs[-1], grid.paper[1] - ys[-1]) < 0:
+        raise WrongCall("this offset would push the backs off the paper")
     used = xs[0] - grid.bleed, ys[0] - grid.bleed, xs[-1] + grid.bleed, ys[-1] + grid.bleed
     marks = tuple(_marks(xs, ys, used)) if press.marks else ()
     return Page(grid.paper, sheet, side, grid.bleed, tuple(faces), marks, used)

@@ -46,7 +46,9 @@ def main() -> None:
     laid_out([backs, fronts], [2, GAP]).save(HERE / "cards.png", optimize=True)
     pages = pypdfium2.PdfDocument(Sheets(compile_game("duel"), "en").rules("pdf"))
     spread = [pages[number].render(scale=DOTS / 72).to_pil() for number in (0, 1)]
-    laid_out([spread], [GAP]).quantize(64).save(HERE / "rules.png", optimize=True)
+    laid_out([spread], [GAP]).quantize(256, Image.Quantize.FASTOCTREE).save(
+        HERE / "rules.png", optimize=True
+    )
 
 
 if __name__ == "__main__":

@@ -84,6 +84,11 @@ def test_an_offset_moves_the_backs_and_not_the_fronts(one, flip):
     assert moved[1].patch(back_colour(1)) == near((left + 1.5, top - 2, right + 1.5, bottom - 2))
 
 
+def test_an_offset_that_would_cut_the_backs_off_is_refused(ten):
+    with pytest.raises(WrongCall, match="off the paper"):
+        printed(ten, paper="letter", offset=(0, 8))
+
+
 def test_a_dark_card_runs_into_its_bleed_and_nothing_is_drawn_along_its_cut():
     dark = game(coloured(1) + "    print card hide title, picture, footer\n")
     fronts, backs, _ = printed(dark, bleed=3)
