@@ -11,6 +11,7 @@ from rulewright.compiler.lsp.words import NAME
 
 _SUGGESTION = re.compile(r"did you mean `([^`]+)`")
 _NEAR_PHRASE = re.compile(r"\s+((?:[\w{}]+ ?)+)")
+_SPACES = {"take one space away": (1, ""), "add one space": (0, " ")}
 
 
 @frozen
@@ -26,8 +27,11 @@ def fixes(finding: Finding) -> list[Fix]:
         return [Fix("Add the colon", Edit(place.start, place.start, ":"))]
     if closing := re.fullmatch(r"add `([)\]}])`", found.hint):
         return [Fix(f"Add `{closing[1]}`", Edit(place.start, place.start, closing[1]))]
-    if "invisible character" in found.message:
-        return [Fix("Delete the invisible character", Edit(place.start, place.stop, ""))]
+    if found.hint == "delete it":
+        return [Fix("Delete it", Edit(place.start, place.stop, ""))]
+    if found.hint in _SPACES:
+        taken, added = _SPACES[found.hint]
+        return [Fix(found.hint.capitalize(), Edit(place.stop - taken, place.stop, added))]
     if ", cell " in found.message and not re.fullmatch(r"[\w ]+", typed):
         return []
     if suggested := _SUGGESTION.search(found.hint):

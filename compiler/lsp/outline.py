@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve, frozen
 
 from rulewright.compiler.lsp.forms import HINTS
-from rulewright.compiler.lsp.words import NAME, last_number
+from rulewright.compiler.lsp.words import NAME
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import quotes
 from rulewright.dsl.syntax.lines import Line, layout
@@ -81,4 +81,4 @@ def _item(line: Line, word: str, children: Iterator[Item]) -> Item:
     name = " ".join(head[: title.start() if title else None].split()).removesuffix(":")
     if name == word and said:
         name, said = f"{word} {said}", ""
-    return Item(word, name or word, said, line.span, last_number(line), tuple(children))
+    return Item(word, name or word, said, line.span, line.last_number, tuple(children))

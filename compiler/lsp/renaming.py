@@ -81,7 +81,7 @@ def _spellings(symbol: Symbol, word: str, new: str) -> dict[str, str]:
         return {word[:-1]: new[:-1], word: new} if counted else {word: new}
     old = symbol.name
     if word != old:
-        singulars = (new[:-3] + "y", new[:-1], new[:-2])
+        singulars = (new[:-3] + "y", new[:-3] + "f", new[:-1], new[:-2])
         new = next((one for one in singulars if one and plural_of(one) == new), new)
     plural = plural_of if isinstance(symbol.target, Kind) else "{}s".format
     return {

@@ -57,13 +57,6 @@ def lines_at(file: str, text: str, number: int) -> tuple[Line, ...]:
     return found
 
 
-def last_number(line: Line) -> int:
-    """Of the last line of the file that belongs to it or to its block."""
-    while line.children:
-        line = line.children[-1]
-    return line.written.number + line.written.text.count("\n")
-
-
 def _tokens(lines: tuple[Line, ...]) -> Iterator[Token]:
     written = lines[-1].written
     text = written.text

@@ -66,7 +66,7 @@ def laid_out_again(text, seed):
         ('say "# a"#b', 'say "# a"  #b'),
         ("\n\na\n\n\n\nb\n\n", "a\n\nb"),
         ("a:\n\tb:\n\t\tc\n\td", "a:\n    b:\n        c\n    d"),
-        ("if a\n or b:\n c", "if a\n        or b:\n    c"),
+        ("if a\n  or b:\n  c", "if a\n        or b:\n    c"),
         ("a = (b,\n  c\n     )", "a = (b,\n    c\n)"),
         (
             "a:\n# on b\n  b\n  # after b\n# on c\nc",
