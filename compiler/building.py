@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Literal, get_args
 
 from attrs import fields, frozen
 
-from rulewright.compiler.decks.press import Press
+from rulewright.compiler.decks.press import Press, card_size
 from rulewright.compiler.files import write_files
 from rulewright.dsl.compiling import Compiled, WrongCall
 from rulewright.dsl.diagnostics import Diagnostic, did_you_mean
 
 if TYPE_CHECKING:
-    from rulewright.compiler.sheets.printing import Format
+    from rulewright.compiler.sheets.printing import Format, Sheets
 
 Output = Literal["rules", "reference", "cards", "calibration", "guide", "vocabulary", "translation"]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
@@ -72,7 +72,7 @@ def build(
     if game.program.play and game.program.root.role != "ruleset":
         progress("making the web page")
         contents["play.html"] = play_page(game, language)
-    return Built(tuple(write_files(folder, contents)), deck.warnings)
+    return Built(tuple(write_files(folder, contents)), (*sheets.warnings(), *deck.warnings))
 
 
 def print_output(
@@ -86,7 +86,11 @@ def print_output(
     if what == "translation":
         contents = {out.name: _translation(game, out, language)}
     elif what not in ("cards", "calibration"):
-        contents = {out.name: _sheet(game, what, _SHEET_FORMATS[ending], language, press)}
+        from rulewright.compiler.sheets.printing import Sheets
+
+        sheets = Sheets(game, language, press.paper)
+        contents = {out.name: _sheet(sheets, what, _SHEET_FORMATS[ending], press)}
+        warnings = tuple(sheets.warnings())
     elif ending in (".pdf", ".png", ".json"):
         contents, warnings = _deck(game, what, out, language, press)
     else:
@@ -121,33 +125,28 @@ def _deck(
     from rulewright.compiler.decks.printing import Deck
     from rulewright.compiler.decks.services import service_files
     from rulewright.compiler.decks.tabletop import tabletop_files
+    from rulewright.compiler.sheets.printing import Sheets
 
     deck = Deck(game, language, press)
     if what == "calibration":
         return {out.name: deck.calibration()}, ()
     match out.suffix.lower():
         case ".png":
-            return service_files(deck, out.stem), deck.warnings
+            files = service_files(deck, out.stem)
         case ".json":
-            return tabletop_files(deck, out), deck.warnings
+            files = tabletop_files(deck, out)
         case _:
-            return {out.name: deck.pdf()}, deck.warnings
+            files = {out.name: deck.pdf()}
+    return files, (*Sheets(game, language).warnings(), *deck.warnings)
 
 
-def _sheet(
-    game: Compiled, what: Output, format_: "Format", language: str | None, press: Press
-) -> bytes:
-    from rulewright.compiler.sheets.printing import Sheets
-    from rulewright.compiler.wording.hints import REFERENCE_SIZES
-
-    sheets = Sheets(game, language, press.paper)
+def _sheet(sheets: "Sheets", what: Output, format_: "Format", press: Press) -> bytes:
     if what != "reference":
         writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
         return writers[what](format_)
-    size = press.size and press.size.lower()
-    if size and size not in REFERENCE_SIZES:
-        raise WrongCall(f"reference cards are {', '.join(REFERENCE_SIZES)}: not `{press.size}`")
-    return sheets.reference(format_, size)
+    if press.size is None or press.size.lower() == "page":
+        return sheets.reference(format_, press.size and "page")
+    return sheets.reference(format_, card_size(press.size))
 
 
 def _translation(game: Compiled, out: Path, language: str | None) -> bytes:

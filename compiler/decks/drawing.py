@@ -67,12 +67,7 @@ class Drawing:
 
     def overflows(self, job: Job, cards: Sequence[Card]) -> list[Diagnostic]:
         faces, found = list(self._numbers), {}
-        try:
-            reports = job.report("overflow")
-        except RuntimeError:
-            job.pdf()  # A query that fails does not say why in a form that can be explained.
-            raise
-        for report in reports:
+        for report in job.report("overflow"):
             face = faces[report["face"]]
             card = next(card for card in cards if face in (card.front, card.back))
             side = "the text" if face == card.front else "the text on the back"

@@ -143,6 +143,18 @@ def test_the_printers_flags_reach_the_page(tmp_path):
     assert "44.45 × 63.5 mm" in order.text()
 
 
+def test_reference_cards_take_a_size_in_millimetres(tmp_path):
+    run("print", KUHN, "reference", "--out", tmp_path / "r.pdf", "--size", "70x120")
+    size = pages_of((tmp_path / "r.pdf").read_bytes())[0].size
+    assert size == pytest.approx((70, 120), abs=0.2)
+
+
+def test_cards_in_a_language_that_their_text_lacks_get_a_warning(tmp_path):
+    (game := tmp_path / "g.rules").write_text('game "G"\nplay: end in a draw\ncard a "Rain"')
+    result = run("print", game, "cards", "--out", tmp_path / "c.pdf", "--lang", "fr", "--json")
+    assert "missing-translation" in [f["code"] for f in json.loads(result.stdout)["findings"]]
+
+
 def test_cards_go_to_a_spreadsheet(tmp_path):
     assert run("print", KUHN, "cards", "--out", tmp_path / "c.csv").exit_code == 0
     assert "Valet" in (tmp_path / "c.csv").read_text(encoding="utf-8-sig")
