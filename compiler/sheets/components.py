@@ -62,7 +62,7 @@ def _alike_together(writer: Writer, rows: Iterator[_Row]) -> Iterator[Runs]:
 
 def _box(counted: list[tuple[int | None, Entity | None, Runs]]) -> Table:
     """Icons have a column of their own, so that the names stand in line."""
-    icons = [entity and own_icon(entity) for _, entity, _ in counted]
+    icons = [own_icon(entity) if entity else None for _, entity, _ in counted]
     rows = (
         ((str(count),) if count else (), *([(icon,) if icon else ()] * any(icons)), name)
         for (count, _, name), icon in zip(counted, icons, strict=True)

@@ -51,7 +51,7 @@ class Sheets:
     def reference(
         self, format_: Format = "pdf", size: str | tuple[float, float] | None = None
     ) -> bytes:
-        """`size` is a card's name or its sides in millimetres, or `page` for all the faces on paper."""
+        """`size` is a card's name, its sides in millimetres, or `page` for ordinary paper."""
         document, size = reference(Writer(self.speaker)), size or self.theme.reference
         if format_ != "pdf":
             return self._sheet(document, format_, columns=2)

@@ -25,7 +25,10 @@ from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import truths as t
-from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.entities import Setting, Thing
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import NumberType, YesNoType
 from rulewright.dsl.program.walk import Part, walk
 
 _CHOICES = ("chooses", "chooses_together", "passes", "passes_together")
@@ -35,8 +38,45 @@ _LABEL = re.compile("[“«„](.*)[”»“]")
 
 def worked_examples(game: Compiled, speaker: Speaker) -> Iterator[Block]:
     for result in printed_examples(game):
-        own = Speaker(result.graph.program, speaker.code, speaker.folder)
-        yield _worked(Writer(own), result)
+        if _still_holds(game.program, result):
+            yield _worked(
+                Writer(Speaker(result.graph.program, speaker.code, speaker.folder)), result
+            )
+
+
+def _still_holds(printed: Program, result: Result) -> bool:
+    """An example is run on its own module, in its own set-up. It would mislead on a sheet that has
+    changed a figure or a rule which it uses."""
+    own, setup = result.graph.program, result.example.setup
+    if setup.variants or setup.players:
+        return True
+    stated = {name for name, _ in setup.settings}
+    values = {each.span: each.value for each in printed.settings if each.name not in stated}
+    overridden = {phrase.replaces.span for phrase in printed.phrases if phrase.replaces}
+    overridden -= {phrase.replaces.span for phrase in own.phrases if phrase.replaces}
+    for used in _used(result):
+        if isinstance(used, Phrase) and used.span in overridden:
+            return False
+        if isinstance(used, Setting) and values.get(used.span, used.value) != used.value:
+            return False
+    return True
+
+
+def _used(result: Result) -> set[Phrase | Setting]:
+    """The rules in which something happened, and the figures that their steps work with."""
+    graph = result.graph
+    origins = {graph.nodes[event.node].origin for part in result.log for event in part.events}
+    rules = (graph.rules[origin.rule].source for origin in origins)
+    found: set[Phrase | Setting] = {rule for rule in rules if isinstance(rule, Phrase)}
+    waiting = [*walk(*(rule.body for rule in found if isinstance(rule, Phrase)))]
+    while waiting:
+        match waiting.pop():
+            case x.SettingValue(setting=setting, type=NumberType() | YesNoType()):
+                found.add(setting)
+            case x.Use(phrase=phrase) if phrase not in found:
+                found.add(phrase)
+                waiting += walk(phrase.expression)
+    return found
 
 
 def _worked(writer: Writer, result: Result) -> Entry:

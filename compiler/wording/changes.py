@@ -177,7 +177,7 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
     title = scope.speaker.runs(ending) if ending else terms.term(scope, step.ending).plain
     if ending:
         scope.writer.named.add(ending)
-    title = styled(title, "link", anchor(ending)) if ending else title
+    title = styled(title, "title", anchor(ending)) if ending else title
     if winners:
         return scope.say("end.won_with", who=winners, x=fixed(title))
     return scope.say(f"end.{outcome(scope, ending.id) if ending else 'other'}", x=fixed(title))

@@ -8,8 +8,8 @@ from attrs import evolve
 
 from rulewright.compiler.wording import clauses, groups, pronouns, steps, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, led, paragraph, run_together
-from rulewright.compiler.wording.runs import Runs, capitalised, plain, styled
+from rulewright.compiler.wording.lines import Line, led, paragraph, with_subjects_shared
+from rulewright.compiler.wording.runs import Runs, capitalised, styled
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -117,10 +117,7 @@ def headed(scope: Scope, head: Runs, lines: list[Line]) -> Line:
     """`head`, then `lines` as one paragraph if they are short, or else under it."""
     if not lines:
         return Line(head or scope.say("option.nothing"))
-    same_subject = (
-        len(lines) == 2 and len({plain(line.runs).partition(" ")[0] for line in lines}) == 1
-    )
-    said = (same_subject and run_together(scope, lines)) or paragraph(lines)
+    said = paragraph(with_subjects_shared(scope, lines))
     if len(lines) == 1 and lines[0].children and head:
         runs = scope.say("option.headed", label=fixed(head), x=fixed(lines[0].runs))
         return evolve(lines[0], runs=runs, closed=True)

@@ -10,7 +10,7 @@ from attrs import evolve
 
 from rulewright.compiler.wording import groups, terms
 from rulewright.compiler.wording.filling import Name, fixed, listed
-from rulewright.compiler.wording.runs import Runs, merged, plain
+from rulewright.compiler.wording.runs import Runs, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NumberType, YesNoType
@@ -34,11 +34,28 @@ def conjuncts(scope: Scope, condition: x.Expression, operator: str = "and") -> l
 
 def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "while"]) -> Name:
     """All of `tests`, to follow that word, which some languages repeat before each."""
+    if alike := _said_once(scope, tests):
+        return fixed(alike)
     said = fixed(_part(scope, tests[0], False) if len(tests) > 1 else clause(scope, tests[0]).plain)
     for place, test in enumerate(tests[1:], 2):
         key, more = f"and_{after}" if place == len(tests) else "led", _part(scope, test, False)
         said = fixed(scope.say(key, first=said, clause=fixed(more), lead=said, x=fixed(more)))
     return said
+
+
+def _said_once(scope: Scope, tests: Sequence[x.Expression]) -> Runs:
+    """ "The group has A, B and C", for several uses of one condition that ends in its hole."""
+    uses_ = [test for test in tests if isinstance(test, x.Use) and len(test.arguments) == 1]
+    if len(uses_) != len(tests) or len(tests) < 2 or len({use.phrase for use in uses_}) > 1:
+        return ()
+    wording = uses_[0].phrase.wording
+    start, *holes = scope.speaker.version(wording.text).parts if wording else ("",)
+    if not isinstance(start, str) or any(isinstance(part, str) and part.strip() for part in holes):
+        return ()
+    ends = [without_start(clause(scope, use).plain, start) for use in uses_]
+    if not all(ends):
+        return ()
+    return merged((start, *listed(scope.speaker.language, [end or () for end in ends])))
 
 
 def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:

@@ -41,15 +41,34 @@ def run_together(scope: Scope, lines: Sequence[Line]) -> Runs | None:
     if len(lines) == 1:
         return lines[0].runs
     first, second = lines[0].runs, lines[1].runs
-    for name in (*(plain(name.plain) for name in scope.names.values()), *_pronouns(scope)):
-        subject = name + " "
-        if plain(first).startswith(subject) and (rest := without_start(second, subject)):
-            return scope.say("then", first=fixed(first), second=fixed(rest))
+    if shared := _subject_shared(scope, first, second):
+        return shared
     orders = [_is_an_order(scope, runs) for runs in (first, second)]
     if all(orders) or len(plain(second)) <= _LONGEST_AFTERTHOUGHT:
         key = "then" if all(orders) else "and_then"
         return scope.say(key, first=fixed(first), second=fixed(second))
     return None
+
+
+def with_subjects_shared(scope: Scope, lines: Sequence[Line]) -> list[Line]:
+    """Where two plain lines in a row have one subject, they are one sentence."""
+    result: list[Line] = []
+    for line in lines:
+        last = result[-1] if result else None
+        plain_pair = last and not any(each.children or each.closed for each in (last, line))
+        if last and plain_pair and (shared := _subject_shared(scope, last.runs, line.runs)):
+            result[-1] = Line(shared, closed=True)
+        else:
+            result.append(line)
+    return result
+
+
+def _subject_shared(scope: Scope, first: Runs, second: Runs) -> Runs:
+    named = (*scope.names.values(), *map(scope.speaker.name, scope.writer.program.words.values()))
+    for name in (*(plain(name.plain) for name in named), *_pronouns(scope)):
+        if plain(first).startswith(f"{name} ") and (rest := without_start(second, f"{name} ")):
+            return scope.say("then", first=fixed(first), second=fixed(rest))
+    return ()
 
 
 def _is_an_order(scope: Scope, runs: Runs) -> bool:

@@ -49,11 +49,23 @@ def block(scope: Scope, steps: s.Block) -> list[Line]:
             lines += more
     # A name is explained only if a printed line, or a later explanation, uses it.
     for at, local, then, let in reversed(meanings):
-        if local in scope.writer.spoken:
+        if local in scope.writer.spoken and not _is_described(let, steps):
             key = "let.count" if local in scope.writer.changing else "let.means"
             runs = then.say(key, name=then.names[local], x=terms.term(then, let.value))
             lines.insert(at, Line(runs, closed=True))
     return lines
+
+
+def _is_described(let: s.Let, steps: s.Block) -> bool:
+    """Whether it is a count that only the designer's own sentences add to, and so explain."""
+
+    def changes_in(body: s.Block) -> int:
+        targets = (part.target for part in walk(body) if isinstance(part, s.Assign))
+        return sum(isinstance(t, x.LocalValue) and t.local is let.local for t in targets)
+
+    described = tuple(step for step in steps if isinstance(step, s.Described))
+    from_nothing = isinstance(let.value, x.Literal) and not let.value.value
+    return from_nothing and 0 < changes_in(described) == changes_in(steps)
 
 
 def _with_otherwise(steps: s.Block) -> s.Block:

@@ -176,7 +176,7 @@ def worded(
 ) -> Runs:
     """A number that takes several words to say is called X before a noun, and explained after."""
     parts = scope.speaker.version(wording.text).parts
-    values = [substituted(value, given) if given else value for value in wording.values]
+    values = [substituted(_spelt_out(scope, value), given or {}) for value in wording.values]
     slots = [part for part in parts if isinstance(part, Slot)]
     wanted = {slot.value for slot in slots} | {s.unit for s in slots if s.unit is not None}
     first = parts[0].value if parts and isinstance(parts[0], Slot) else None
@@ -202,6 +202,14 @@ def worded(
     for meaning, letter in lettered.items():
         runs = _explained(scope, runs, letter, fixed(meaning))
     return (*runs, stop) if stop else runs
+
+
+def _spelt_out(scope: Scope, value: x.Expression) -> x.Expression:
+    """A hole that names all the things of a kind lists them. The players are no fixed list."""
+    if not isinstance(value, x.AllOf) or value.kind.is_a(scope.writer.program.standard["player"]):
+        return value
+    items = (x.Literal(thing.id, ThingType(thing.kind)) for thing in value.kind.things)
+    return x.Listed(tuple(items), value.type)
 
 
 def _explained(scope: Scope, runs: Runs, letter: Name, meaning: Name) -> Runs:

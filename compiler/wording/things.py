@@ -1,15 +1,17 @@
 """What one thing says: the text of a card, or of a line in a table."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from attrs import evolve, frozen
 
 from rulewright.compiler.wording import choices, clauses, hints, reactions, steps, terms
-from rulewright.compiler.wording.filling import fixed, listed
-from rulewright.compiler.wording.lines import Line, finished, paragraph
-from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain, styled
+from rulewright.compiler.wording.filling import Name, fixed, listed
+from rulewright.compiler.wording.lines import Line, finished, paragraph, with_subjects_shared
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, plain, styled
 from rulewright.compiler.wording.scope import Scope, Writer
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import TEXT, ListType, NumberType, ThingType, YesNoType
@@ -142,7 +144,8 @@ def _is_yes_no(field: Field) -> bool:
     return isinstance(field.type, YesNoType)
 
 
-def _rules(scope: Scope, thing: Thing) -> list[Line]:
+def _rules(scope: Scope, thing: Thing, needs: list[Name] | None = None) -> list[Line]:
+    """With `needs`, what its steps begin by requiring is put there, and not among the lines."""
     lines: list[Line] = []
     for answer in thing.answers:
         event = answer.event
@@ -150,13 +153,18 @@ def _rules(scope: Scope, thing: Thing) -> list[Line]:
             {event.subject: x.Literal(thing.id, ThingType(thing.kind))} if event.subject else {}
         )
         inner = scope.knowing(itself).introducing(*event.parameters)
-        body = steps.block(inner, answer.body)
+        tests = [*takewhile(lambda step: isinstance(step, s.Require), answer.body)]
+        if needs is not None and tests and len(thing.answers) == 1:
+            required = [step.condition for step in tests if isinstance(step, s.Require)]
+            each = [test for all_ in required for test in clauses.conjuncts(inner, all_)]
+            needs.append(clauses.joined(inner, each, "if"))
+        body = steps.block(inner, answer.body[len(tests) if needs else 0 :])
         wording = event.heading and event.heading.wording
         words = " ".join(event.heading.words) if event.heading else ""
         heading = terms.worded(inner, wording) if wording else (words,) if words else ()
         if heading and body:
             body = [choices.headed(inner, styled(capitalised(heading), "strong"), body)]
-        elif len(body) > 1 and (short := paragraph(body)):
+        elif len(body) > 1 and (short := paragraph(with_subjects_shared(inner, body))):
             body = [Line(short, closed=True)]
         lines += body
     for written in scope.writer.owned.get(thing.original or thing, []):
@@ -166,7 +174,10 @@ def _rules(scope: Scope, thing: Thing) -> list[Line]:
 
 def _part_rules(scope: Scope, part: Thing) -> list[Line]:
     """A part with a title, such as an option, heads its own steps."""
-    lines = _rules(scope, part)
     if not part.title or part.written:
-        return lines
-    return [choices.headed(scope, styled(merged(scope.speaker.runs(part)), "strong"), lines)]
+        return _rules(scope, part)
+    needs: list[Name] = []
+    lines, head = _rules(scope, part, needs), styled(scope.speaker.runs(part), "strong")
+    for clause in needs:
+        head = scope.say("option.only_if", label=fixed(head), clause=clause)
+    return [choices.headed(scope, head, lines)]

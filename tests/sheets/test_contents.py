@@ -6,6 +6,7 @@ import pytest
 
 from rulewright.compiler.sheets.printing import Sheets
 from rulewright.dsl.compiling import compile_game
+from rulewright.dsl.program.truths import Setup
 from support.programs import SAMPLES
 from support.sheets import read, rules, sheets
 
@@ -97,6 +98,15 @@ def test_a_worked_example_tells_what_happened():
     assert "The group chooses “2”." in words
     assert "The gold goes from 20 to 18." in words
     assert "In the end, the gold is 18." in words
+
+
+@pytest.mark.parametrize(("setting", "kept"), [("toll", False), ("unused", True)])
+def test_an_example_is_left_out_once_a_figure_that_it_uses_has_changed(setting, kept):
+    text = (
+        STAIRS
+        + 'setting unused = 1\nexample "Paying":\n    printed\n    when climb\n    choose 2\n'
+    )
+    assert ("Paying" in rules(text, setup=Setup(settings=((setting, "5"),)))) == kept
 
 
 def test_a_secret_rule_is_in_the_guide_alone():

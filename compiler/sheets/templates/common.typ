@@ -77,7 +77,7 @@
   }
 }
 
-#let is-figure(cell) = cell.all(run => "icon" in run or run.text.match(regex("^[\d\s×+−–-]*$")) != none)
+#let is-figure(cell) = cell.all(run => "icon" in run or run.text.match(regex("^[\d\s,×+−–-]*$")) != none)
 
 #let table-of(part) = {
   let count = part.rows.at(0).len()
@@ -130,7 +130,7 @@
 
 #let blocks(parts, gap: 0.6em, pages: false) = for (place, part) in parts.enumerate() {
   // A sentence that opens a list stays with it.
-  let opens(place) = parts.at(place + 1, default: (type: none)).type == "steps"
+  let opens(place) = parts.at(place + 1, default: (type: none)).type in ("steps", "table")
   let inner(parts) = blocks(parts, gap: gap, pages: pages)
   if part.type == "paragraph" {
     let body = runs(part.runs, pages: pages)

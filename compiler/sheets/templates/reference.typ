@@ -98,8 +98,10 @@
 } else {
   set page(width: width, height: height, margin: 13mm, columns: 2, fill: if paper != white { paper })
   set columns(gutter: 7mm)
-  let all = for face in data.sections {
-    block(width: 100%, fill: tint, inset: 0.5em, above: 1.2em, sticky: true, stroke: (bottom: 0.8pt + accent), text(size: 1.25em, {
+  let all = for (face, most) in data.sections.zip(data.most) {
+    // What would be one card is kept in one piece.
+    show: block.with(width: 100%, above: 1.2em, breakable: most > 1 or letters-in(face) > 1500)
+    block(width: 100%, fill: tint, inset: 0.5em, sticky: true, stroke: (bottom: 0.8pt + accent), text(size: 1.25em, {
       if face.icon != none [#icon(face.icon)~]
       band(face)
     }))
