@@ -109,7 +109,7 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
     asked = parser.parse_args()
     gc.set_threshold(200_000, 20, 20)
-    total: Counter[str] = Counter()
+    total, steps = Counter[str](), Counter[str]()
     for kind in (kind for kind in KINDS if re.search(asked.kind or "", kind, re.I)):
         count: Counter[str] = Counter()
         for path, fault in faults(kind, asked.seed):
@@ -121,13 +121,16 @@ def main() -> None:
             changed = change(path, fault, game)
             codes = caught(path, game_at(path).with_fault(fault)) if changed else []
             count.update(tried=1, count=bool(changed), caught=bool(codes))
+            if isinstance(changed, tuple) and changed[0] == "step":
+                steps.update(count=1, caught=bool(codes))
             if asked.verbose or (changed and not codes):
                 outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
                 print(f"    {game_at(path).told(fault)}: {outcome}", flush=True)
             gc.collect()
-        print(f"{kind}: {_share(count)}", flush=True)
+        print(f"{kind}: {_share(count)}, from {count['tried']} edits", flush=True)
         total += count
     print(f"All kinds: {_share(total)}. Target: {TARGET:.0%}")
+    print(f"Of those, where all that changes is that a step never runs: {_share(steps)}")
     if asked.kind is None:
         alarms = ", ".join(path.stem for path in GAMES if findings(path, {}))
         print(f"Unchanged games with an error or a warning: {alarms or 'none'}. Target: none")
@@ -135,9 +138,7 @@ def main() -> None:
 
 def _share(count: Counter[str]) -> str:
     share = count["caught"] / max(1, count["count"])
-    return (
-        f"{count['caught']} of {count['count']} caught ({share:.0%}), from {count['tried']} edits"
-    )
+    return f"{count['caught']} of {count['count']} caught ({share:.0%})"
 
 
 if __name__ == "__main__":

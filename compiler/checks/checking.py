@@ -130,6 +130,7 @@ def _examine(compiled: Compiled, depth: Depth, progress: Progress) -> Outcome:
 
             tried = play_and_prove(studied, depth, progress)
             outcome.findings += tried.findings
+            outcome.idle += tried.idle
             outcome.missed, outcome.reached = tried.missed, tried.reached
             outcome.claims += tried.claims
             outcome.games, outcome.states = tried.games, tried.states

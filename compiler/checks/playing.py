@@ -20,9 +20,10 @@ MORE_FOR_THE_MAIN_SETUP = 2
 
 @frozen
 class Tried:
-    """`missed` is about things, by name, that another set-up may yet have `reached`."""
+    """Another set-up may yet use the rules in `idle`, or have `reached` the things `missed`."""
 
     findings: list[Finding]
+    idle: list[Diagnostic]
     missed: dict[str, Diagnostic]
     reached: set[str]
     claims: list[Judgement]
@@ -55,4 +56,6 @@ def play_and_prove(studied: Study, depth: Depth, progress: Progress) -> Tried:
     ]
     claims = [claim for claim in claims if depth.proves or claim.verdict == "refuted"]
     reached = {goal.subject.name for goal in trial.witnesses}
-    return Tried(findings, prover.missed, reached, claims, trial.games, trial.states)
+    return Tried(
+        findings, prover.dead_rules(), prover.missed, reached, claims, trial.games, trial.states
+    )

@@ -7,7 +7,7 @@ import click
 from attrs import asdict
 
 from rulewright.compiler.cli import console
-from rulewright.compiler.cli.options import Named, game_options, json_option, load
+from rulewright.compiler.cli.options import Named, game_options, json_option, lang_option, load
 from rulewright.compiler.export.charts import rules_diagram
 from rulewright.compiler.export.data import exported, heading
 from rulewright.compiler.export.diagram import Diagram
@@ -33,6 +33,7 @@ _ENDINGS = {".json": "json", ".svg": "svg", ".mmd": "mermaid", ".mermaid": "merm
     help="By default, what the ending of FILE names, or else mermaid.",
 )
 @click.option("--out", type=click.Path(path_type=Path), metavar="FILE", help="Write to a file.")
+@lang_option
 @json_option
 def command(
     named: Named,
@@ -41,6 +42,7 @@ def command(
     rule: str | None,
     form: str | None,
     out: Path | None,
+    language: str | None,
     as_json: bool,
 ) -> None:
     """Export a game's rules graph, or its story map, as JSON, SVG or Mermaid."""
@@ -55,11 +57,11 @@ def command(
     game = load(named)
     graph = lower(game.program)
     if form == "json":
-        told = {"story": asdict(_story(game, graph, quick))} if story else None
+        told = {"story": asdict(_story(game, graph, quick, language))} if story else None
         data = heading(graph) | told if told else exported(graph)
         text = json.dumps(data, separators=(",", ":"))
     else:
-        diagram = _story(game, graph, quick) if story else _rules(game, graph, rule)
+        diagram = _story(game, graph, quick, language) if story else _rules(game, graph, rule)
         text = as_svg(diagram) if form == "svg" else as_mermaid(diagram)
     if out is None:
         console.say(text.rstrip("\n"))
@@ -80,7 +82,7 @@ def _rules(game: Compiled, graph: Graph, rule: str | None) -> Diagram:
     return diagram
 
 
-def _story(game: Compiled, graph: Graph, quick: bool) -> Diagram:
+def _story(game: Compiled, graph: Graph, quick: bool, language: str | None) -> Diagram:
     from rulewright.compiler.checks.story.picture import story_diagram
 
-    return story_diagram(game, graph, quick)
+    return story_diagram(game, graph, quick, language)

@@ -1,6 +1,7 @@
 """`check` and the story map, as a designer calls them."""
 
 import json
+from itertools import pairwise
 from xml.etree import ElementTree
 
 import pytest
@@ -83,8 +84,8 @@ def test_among_many_set_ups_each_variant_still_meets_each_number_of_players():
     assert len(setups) < 7 * 3
 
 
-def story(sample):
-    result = run("graph", SAMPLES / sample, "--story", "--quick", "--json")
+def story(sample, *words):
+    result = run("graph", SAMPLES / sample, "--story", "--quick", "--json", *words)
     (panel,) = json.loads(result.stdout)["story"]["panels"]
     labels = {box["id"]: box["label"] for box in panel["boxes"]}
     arrows = {(labels[arrow["source"]], labels[arrow["target"]]) for arrow in panel["arrows"]}
@@ -94,7 +95,7 @@ def story(sample):
 def test_the_story_map_shows_what_unlocks_what():
     boxes, arrows = story("keepers_lamp.rules")
     way = ["The jetty", "The ferryman", "Brass key", "The keeper's shed", "The lighthouse"]
-    assert set(zip(way, way[1:], strict=False)) <= arrows
+    assert set(pairwise(way)) <= arrows
     assert {("Coin", "The beachcomber"), ("The lamp", "The lamp burns again")} <= arrows
     assert {box["tone"] for box in boxes.values()} == {"plain", "accent", "good"}
 
@@ -103,6 +104,8 @@ def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
     boxes, _ = story("broken/keys_behind_each_other.rules")
     assert boxes["The shed"]["tone"] == "bad" and "deadlock, line 30" in boxes["The shed"]["note"]
     assert boxes["Out at last"]["note"] == "out of reach"
+    boxes, _ = story("broken/keys_behind_each_other.rules", "--lang", "fr")
+    assert boxes["Out at last"]["note"] == "hors d'atteinte"
     game = SAMPLES / "broken" / "never_revealed.rules"
     assert run("graph", game, "--story", "--quick", "--out", tmp_path / "map.svg").exit_code == 0
     assert "never-opened, line 28" in "".join(

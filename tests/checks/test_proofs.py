@@ -28,6 +28,9 @@ def verdicts_of(seed):
         found = finding.diagnostic
         if "is never offered" in found.message:
             assert found.span not in whole.offered, f"{found}\n{text}"
+        if "never holds" in found.message:
+            first = (found.span.file, found.span.line + 1)
+            assert first not in whole.lines_run(), f"{found}\n{text}"
         if found.code == "no-return":
             state = Session(graph, 0, finding.trace.record.moves).state
             assert not Everything(graph, state).won, f"{found}\n{text}"

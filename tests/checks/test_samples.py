@@ -61,8 +61,8 @@ def test_every_ending_of_the_observatory_has_a_walkthrough():
         session = replay(graph, claim.witness)
         assert graph.program.thing(session.state[1]).name == name
         assert claim.verdict == "proved" and claim.story
-        # A run of two players has 25 time units, and these three are won within one.
-        assert name == "mission_failed" or 0 < dict(claim.spent)["time"] < 25
+        # A run of two players has 29 time units, and these three are won within one.
+        assert name == "mission_failed" or 0 < dict(claim.spent)["time"] < 29
 
 
 def test_the_helper_tells_the_game_and_can_allow_a_code():

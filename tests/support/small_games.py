@@ -125,6 +125,14 @@ class Everything:
             machine.settle(after := list(state), outcome)
             yield tuple(after)
 
+    def lines_run(self):
+        origins = (
+            node.origin
+            for node, ran in zip(self.graph.nodes, self.machine.visited, strict=True)
+            if ran
+        )
+        return {(one.step.span.file, one.step.span.line) for one in origins if one.step}
+
     def values(self, expression):
         return {bool(self.machine.read(expression, list(state))) for state in self.moments}
 

@@ -34,7 +34,9 @@ class Trial:
         self.win = next(goal for goal in goals if goal.sort == "win")
         conditions = tuple(goal.condition for goal in goals)
         policies = bool(self.graph.program.policies)
-        features = Features(readings=conditions, watched=conditions, policies=policies)
+        features = Features(
+            readings=conditions, watched=conditions, policies=policies, counting=True
+        )
         self.engine = Engine(self.graph, features)
         self.machine = Machine(self.graph)
         self.start = self.engine.start()

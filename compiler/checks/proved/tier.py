@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import numpy as np
 from attrs import evolve
 
 from rulewright.compiler.checks.hints import asked_of
@@ -19,13 +20,13 @@ from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way
 from rulewright.compiler.checks.reach.parts import variables_in
 from rulewright.compiler.checks.results import Finding, Progress
+from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.tier import Study
 from rulewright.compiler.checks.story.links import Link
 from rulewright.dsl.diagnostics import Diagnostic
 from rulewright.dsl.program.truths import Claim
 
 STATES_AT_FIRST = 10_000
-STATES_ELSEWHERE = 3000
 STATES_FOR_A_VICTORY = 300_000
 STATES_A_VISIT = 4000
 MOST_VISITS = 10
@@ -46,6 +47,7 @@ class Prover:
         self.studied = studied
         self.asked = asked_of(self.trial.story.bodies)
         self.swept = Swept(False, 0, False)
+        self._ran: list[int] = []
         self.missed: dict[str, Diagnostic] = {}
         self.impossible: dict[Goal, str] = {}
         reasons = {one: cause.reason for cause in reversed(studied.causes) for one in cause.lost}
@@ -92,7 +94,7 @@ class Prover:
     def a_victory(self) -> list[Finding]:
         """For the other set-ups: any one will do, by any way."""
         trial, effort = self.trial, self.effort
-        self._sweep(STATES_ELSEWHERE)
+        self._sweep(STATES_AT_FIRST)
         if self._own(self.open("win")):
             self._bots("win")
         for haste in (GREEDY, 1.5):
@@ -104,6 +106,18 @@ class Prover:
         missed = [] if trial.win in trial.witnesses else self._victories()[:1]
         found = [self._misses().of_victory(goal) for goal in missed]
         return [Finding(one) for one in found if one and one.severity != "note"]
+
+    def dead_rules(self) -> list[Diagnostic]:
+        """Those that only going through every position shows, if nothing else explains them."""
+        misses = self._misses().missed
+        if not self.swept.complete or self.studied.causes or self.trial.faults or misses:
+            return []
+        known = {found.span for found in self.studied.idle}
+        found = (
+            dead.diagnostic for dead in dead_rules(self.studied.live.narrowed(self._ran), set())
+        )
+        every = (f"all {counted(self.swept.states, 'position')} of the game were tried",)
+        return [evolve(one, notes=every) for one in found if one.span not in known]
 
     def _own(self, goals: list[Goal]) -> list[Goal]:
         return [goal for goal in goals if self.trial.story.bodies.must_be_used(goal.subject.home)]
@@ -125,7 +139,9 @@ class Prover:
 
     def _sweep(self, budget: int) -> None:
         if not self.swept.complete:
+            self.trial.engine.start()
             self.swept = sweep(self.space, budget * self.effort)
+            self._ran = np.flatnonzero(self.trial.engine.ran()).tolist()
         for goal in self.open() if self.swept.complete else ():
             if variables_in([goal.condition]).isdisjoint(self.space.inert):
                 every = counted(self.swept.states, "position")

@@ -14,6 +14,7 @@ from rulewright.dsl.diagnostics import Diagnostic, Related, did_you_mean
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.steps import Step
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.source import Span
 
 
 @frozen
@@ -54,11 +55,17 @@ def causes(live: Liveness) -> Iterator[Cause]:
         for wait in reasons:
             behind[wait.on].append(entity)
     explained: set[Entity] = set()
+    alike: defaultdict[Span, list[Entity]] = defaultdict(list)
+    for entity in (entity for entity, reasons in waits.items() if not reasons):
+        alike[entity.span].append(entity)
     for entity in sorted(waits, key=lambda one: bool(waits[one])):
         if entity in explained:
             continue
         ring = _ring(entity, waits) if waits[entity] else []
-        lost = _spread([ring[0].on if ring else entity], behind)
+        # The things that one line makes, and that nothing in particular asks for, are told as one.
+        is_plain = not ring and not story.about[entity] and entity not in story.endings
+        kin = [one for one in alike[entity.span] if is_plain and not story.about[one]]
+        lost = _spread(kin or [ring[0].on if ring else entity], behind)
         explained.update(lost)
         if any(story.bodies.must_be_used(one.home) for one in lost) or entity in missing:
             found = _deadlock(live, ring) if ring else _root(live, entity)

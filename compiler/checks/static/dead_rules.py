@@ -72,7 +72,7 @@ def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[
     for step in steps:
         for block, condition, span, message in _blocks(step):
             if isinstance(step, s.Choice):
-                is_dead = len(step.options) > 1 and span not in live.reach.offered
+                is_dead = len(step.options) > 1 and span not in live.offered
             else:
                 is_dead = live.never_runs(block)
             if not is_dead:

@@ -1,9 +1,14 @@
 """What relaxed reachability says of the designer's own steps, things and facts."""
 
+from collections.abc import Iterable
+from copy import copy
+
 from rulewright.compiler.checks.reach import values as v
 from rulewright.compiler.checks.reach.flow import Reach
 from rulewright.compiler.checks.story.reading import Fact
 from rulewright.compiler.checks.story.story import Story
+from rulewright.compiler.graph.nodes import Choose, NodeId
+from rulewright.compiler.graph.rules import Graph
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.walk import walk
@@ -20,15 +25,23 @@ class Liveness:
         self.story = story
         self.reach = reach
         graph = story.graph
-        origins = (graph.nodes[at].origin for at in reach.names)
-        self.ran: set[Span] = {origin.step.span for origin in origins if origin.step}
-        self._lowered = {node.origin.step.span for node in graph.nodes if node.origin.step}
+        self.ran, self.offered = _steps_of(graph, reach.names), reach.offered
+        self._lowered = _steps_of(graph, range(len(graph.nodes)))
         endings = reach.endings
         self.dead: dict[Thing, None] = {
             thing: None
             for thing in story.bodies.things
             if (thing.id not in endings if thing in story.endings else self._is_dead(thing))
         }
+
+    def narrowed(self, nodes: Iterable[NodeId]) -> "Liveness":
+        """With the very nodes that can run, where every position has been gone through."""
+        live, graph = copy(self), self.story.graph
+        live.ran = _steps_of(graph, nodes)
+        choices = (node for node in graph.nodes if isinstance(node, Choose))
+        options = (option.written for node in choices for option in node.options)
+        live.offered = self.offered - {one.span for one in options if live.never_runs(one.body)}
+        return live
 
     def never_runs(self, steps: s.Block) -> bool:
         """Whether they are never even begun. A test that is settled before play leaves no sign."""
@@ -56,3 +69,7 @@ class Liveness:
         return len(own) == len(thing.answers) and self.never_runs(
             tuple(step for answer in own for step in answer.body)
         )
+
+
+def _steps_of(graph: Graph, nodes: Iterable[NodeId]) -> set[Span]:
+    return {step.span for at in nodes if (step := graph.nodes[at].origin.step)}

@@ -44,7 +44,7 @@ def story_diagram(
         _box(story, speaker, entity, id, marks.get(entity, []), entity.name in unreached)
         for entity, id in ids.items()
     ]
-    drawn = [_arrow(ids[a], ids[b], verb, label) for (a, b, verb), label in arrows.items()]
+    drawn = [_arrow(speaker, ids[a], ids[b], verb, label) for (a, b, verb), label in arrows.items()]
     return Diagram(
         speaker.text(graph.program.root), (Panel("", tuple(boxes), tuple(drawn)),), "right"
     )
@@ -90,7 +90,7 @@ def _arrows(links: list[Link], speaker: Speaker) -> dict[tuple[Entity, Entity, s
         if link.verb in ("needs", "shuns"):
             arrows.setdefault((subject, site, link.verb), "")
         elif link.verb == "takes" and (subject, site, "needs") in arrows:
-            arrows[subject, site, "needs"] = "spent"
+            arrows[subject, site, "needs"] = speaker.say("map.spent")
         else:
             label = speaker.text(link.site) if link.site is not site and link.site.title else ""
             arrows.setdefault((site, subject, link.verb), label)
@@ -139,21 +139,21 @@ def _box(
     if marks:
         tone = "bad" if any(found.severity == "error" for found in marks) else "warning"
     elif is_lost:
-        tone, notes = "faint", ["out of reach"]
+        tone, notes = "faint", [speaker.say("map.lost")]
     label = speaker.text(entity) if entity.title else entity.name
     is_part = isinstance(entity, Thing) and entity.parent and entity.title
     return Box(id, label, shape, tone, "; ".join([entity.name] * bool(is_part) + notes))
 
 
-def _arrow(source: str, target: str, verb: str, label: str) -> Arrow:
+def _arrow(speaker: Speaker, source: str, target: str, verb: str, label: str) -> Arrow:
     match verb:
         case "holds":
             return Arrow(source, target, tone="faint")
         case "needs":
             return Arrow(source, target, label, tone="accent")
         case "shuns":
-            return Arrow(source, target, "without", dashed=True, tone="accent")
+            return Arrow(source, target, speaker.say("map.without"), dashed=True, tone="accent")
         case "takes":
-            return Arrow(source, target, "takes", dashed=True, tone="warning")
+            return Arrow(source, target, speaker.say("map.takes"), dashed=True, tone="warning")
         case _:
             return Arrow(source, target, label)
