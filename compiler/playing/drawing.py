@@ -200,7 +200,8 @@ class Drawing:
                 else:
                     said.append(self._item(item)[0] + (owner if item.seat else ""))
             if said:
-                lines.append(self.speaker.say("play.valued", field=cell.thing, value=_tally(said)))
+                name = self.speaker.text(cell.thing)
+                lines.append(self.speaker.say("play.valued", field=name, value=_tally(said)))
         return _in(lines)
 
 

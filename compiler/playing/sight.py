@@ -11,6 +11,7 @@ from rulewright.compiler.interpreter.zones import seen_by
 from rulewright.compiler.wording.filling import Name, together
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program.entities import Sentence, Spoken, Thing, Unseen
+from rulewright.dsl.text import Slot
 
 Sees = Callable[[Thing], bool]
 
@@ -28,8 +29,16 @@ def sight(graph: Graph, state: State, viewers: int) -> Sees:
 
 def back_of(speaker: Speaker, thing: Thing) -> Name:
     """With no back of its own it goes by its widest kind: `a joker` would give it away."""
-    if thing.back or thing.kind.back:
-        return speaker.back(thing)
+    if back := thing.back or thing.kind.back:
+        # A number or a letter that is written on the back is no secret.
+        slots = [part for part in speaker.version(back.text).parts if isinstance(part, Slot)]
+        forms = {slot.form for slot in slots if back.values[slot.value] is thing}
+        name, face = speaker.back(thing), speaker.name(thing)
+        return evolve(
+            name,
+            reference=face.reference if "reference" in forms else name.reference,
+            letter=face.letter if "letter" in forms else name.letter,
+        )
     widest = [*thing.kind.lineage()][-2:][0]
     noun = speaker.name(widest)
     return evolve(speaker.back(widest), one=noun.one, many=noun.many)

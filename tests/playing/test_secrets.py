@@ -74,6 +74,15 @@ def test_a_card_with_no_back_does_not_show_its_kind():
 
 
 @pytest.mark.parametrize(
+    ("back", "label"), [("Pouch {reference this}", "Peek at no. 3"), ("Pouch", "Peek at no. Pouch")]
+)
+def test_a_hidden_cards_number_is_told_only_if_its_back_has_it(back, label):
+    text = PARLOUR.replace('"A pouch" fr "Une bourse"', f'"{back}"')
+    game = Seated(text.replace("Peek at {g}", "Peek at no. {reference g}"))
+    assert game.offers()[2].label.startswith(label)
+
+
+@pytest.mark.parametrize(
     ("language", "label", "told"),
     [
         ("en", "Offer Opal", "Player 1 offers Opal."),

@@ -111,7 +111,7 @@ function runApp(game, engine) {
       logLines = Infinity;
       render();
     };
-    const toggle = () => byId("panel").classList.toggle("reading");
+    const toggle = () => byId("panel").classList.toggle("unfolded");
     refill(byId("log"), drawLog(scene, drafts, { shown: logLines, since, showMore, toggle }));
     cancelAnimationFrame(logFrame);
     logFrame = requestAnimationFrame(showStoryFromStart);

@@ -56,7 +56,7 @@ function makeMotion(table) {
     drawn = found;
     cancelAnimationFrame(frame);
     frame = requestAnimationFrame(() => {
-      if (drawn.size) fit(false);
+      fit(false);
       glide();
     });
   };
