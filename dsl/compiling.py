@@ -97,6 +97,7 @@ def _compile(
         units = loader.load_game(module or path)
     except Unreadable as reason:
         raise WrongCall(f"`{project.name_of(module or path)}` {reason}") from None
+    of_layout = set(diagnostics)
     program = Program(module_of(units[-1]), setup or Setup())
     draft = Draft(program, project, diagnostics, interpret)
     if listen:
@@ -111,7 +112,9 @@ def _compile(
         message = "something in this game is nested too deeply to be worked out"
         diagnostics.append(Diagnostic("limit", message, program.root.span))
     files = {file: place for place, file in enumerate(project.sources)}
-    ordered = sorted(sifted(draft, units), key=lambda f: (files.get(f.span.file, 0), f.span))
+    ordered = sorted(
+        sifted(draft, units, of_layout), key=lambda f: (files.get(f.span.file, 0), f.span)
+    )
     return Compiled(
         program, tuple(ordered), project.sources, project.paths, declared, project, path
     )

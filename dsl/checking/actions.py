@@ -81,7 +81,9 @@ def _out_of_place(line: Line, run: Run, scope: Scope) -> str:
     if line.first in ("effect", "event", "phase", "condition", "value", "play") and line.has_block:
         return f"`{line.first}` belongs at the left margin"
     if any(value.type == YES_NO for value in scope.readings(run)[0]):
-        return f"this is a condition: is `{'if' if line.has_block else 'requires'}` missing?"
+        if line.has_block:
+            return "this is a condition: is `if` missing?"
+        return "this is a condition: write `is now` to make it so, or `requires` to insist on it"
     if len(line.first) == 2 and len(run) > 1 and line.first not in scope.draft.phrase_words:
         return "" if line.first in scope.names else "a translation goes in quotation marks"
     return ""
@@ -336,6 +338,6 @@ BUILT_IN: dict[str, Callable[..., Built]] = {
     "PLAYERS win": _wins,
 }
 _FORMS = [(pattern(text), set(pattern(text)) - {HOLE}, build) for text, build in BUILT_IN.items()]
-WORDS = frozenset({"repeat", "until", "times", "option", "may", "choose", "step", "quietly"}).union(
-    *(words for _, words, _ in _FORMS)
-)
+WORDS = frozenset(
+    {"repeat", "until", "times", "option", "may", "choose", "step", "quietly", "given", "when"}
+).union(*(words for _, words, _ in _FORMS))

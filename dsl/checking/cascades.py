@@ -22,6 +22,7 @@ _MISSING = ("unknown-name", "unknown-field", "sheet-heading", "sheet-cell")
 _MAY_FOLLOW = (*_MISSING, "no-phrase", "wrong-type", "not-constant", "no-play")
 _OF_LAYOUT = ("indentation", "unclosed-text", "syntax", "heading")
 _PHRASES = ("effect", "event", "condition", "value", "phase")
+_WITH_DECLARATIONS = ("kind", "extend", "board", "variant", "for", "props", "chapter")
 _TEXT = re.compile(rf"(?:\b{quotes.LANGUAGE}\s*)?(?:{quotes.STRING})")
 _NAME = re.compile(r"[^\W\d]\w*")
 _MOST_RELATED = 5
@@ -44,7 +45,10 @@ class _Outline:
 
 @define(eq=False, slots=False)
 class _Failure:
-    """With no `error`, a line that was given up without a word. `said` is all of its text."""
+    """With no `error`, a line that was given up without a word. `said` is all of its text.
+
+    A slip of layout `is_mended`: the line was read as it was meant, and nothing is lost.
+    """
 
     error: Diagnostic | None
     line: Line | None
@@ -52,6 +56,7 @@ class _Failure:
     marked: str
     outline: _Outline
     draft: Draft
+    is_mended: bool = False
 
     @cached_property
     def words(self) -> set[str]:
@@ -67,9 +72,13 @@ class _Failure:
         marked = _names(self.marked)
         if self.error.code != "wrong-type" and len(marked) == 1:
             return _stems(marked)
-        known = (self.draft.names, self.draft.field_words, self.draft.phrase_words)
         among = _names(self.said) if self.error.code == "no-phrase" else marked
-        return _stems(word for word in among if not any(word in names for names in known))
+        local = {name for outer in self.outline.above(self.line) for name in outer.names}
+        return _stems(w for w in among if w not in local and not self._is_known(w))
+
+    def _is_known(self, word: str) -> bool:
+        draft = self.draft
+        return word in draft.names or word in draft.field_words or word in draft.phrase_words
 
     @cached_property
     def is_misread(self) -> bool:
@@ -85,12 +94,15 @@ class _Failure:
     @cached_property
     def gives(self) -> set[str]:
         """The words that it may have been about to declare."""
+        if self.is_mended:
+            return set()
         lines = [self.line] if self.line else []
         if self.error and self.error.code == "indentation":
             lines = [*self.outline.above(self.line)][:1] or lines
         texts = [self.said, *re.findall("`(.*?)`", self.error.hint if self.error else "")]
         if self.is_misread or self.line not in self.outline.parents:
-            texts += [inner.written.text for line in lines for inner in _within(line)]
+            lost = (name for line in lines for inner in _within(line) for name in inner.names)
+            texts += [name for name in lost if not self._is_known(name)]
         if any(line.first == "board" for line in (*lines, *self.outline.above(self.line))):
             texts.append("a1")
         # A quotation mark that is lost turns what is text and what is not inside out.
@@ -102,11 +114,12 @@ class _Failure:
     @cached_property
     def phrase(self) -> set[str]:
         """Its own words, if it looks like the first line of a phrase."""
-        if self.line is None or not (self.line.body or self.line.opens):
+        if self.line is None or self.is_mended or not (self.line.body or self.line.opens):
             return set()
         names = _names(re.sub(r'\{[^}]*\}?|["“«].*', " ", self.said).partition(":")[0])
         names = names[names[:1] == ["override"] :]
-        if not (names[:1] and (names[0] in _PHRASES or self.is_misread)):
+        is_outermost = self.line not in self.outline.parents
+        if not (names[:1] and (names[0] in _PHRASES or (self.is_misread and is_outermost))):
             return set()
         return _stems([name for name in names[1:] if name != "the"][:3])
 
@@ -119,7 +132,7 @@ class _Failure:
             return code in _OF_LAYOUT and other.error.code != code
         if self.line and self.line in self.outline.above(other.line):
             is_lost = code in ("no-phrase", "unknown-field") or other.error.code == "indentation"
-            if self.is_misread and (is_lost or code == "indentation"):
+            if self.is_misread and not self.is_mended and (is_lost or code == "indentation"):
                 return other.error.code not in ("unclosed-text", "limit")
             return bool(other.missing & self.words - self.missing)
         if self.line and other.line and self._misleads(self.line, other.line, code):
@@ -128,7 +141,10 @@ class _Failure:
             return False
         # The same slip may be made twice.
         is_declaration = self.is_misread and code != "no-phrase" and not other.is_misread
-        if other.missing & (self.gives if is_declaration else self.gives - self.missing):
+        gives = (
+            self.words if other.is_misread and other.error.code == "unknown-field" else self.gives
+        )
+        if other.missing & (gives if is_declaration else gives - self.missing):
             return True
         return bool(self.phrase) and self.phrase <= other.words
 
@@ -143,7 +159,7 @@ class _Failure:
         return is_next and (code == "empty-block" or (later.first == "else" and self.is_misread))
 
 
-def sifted(draft: Draft, units: list[Unit]) -> list[Diagnostic]:
+def sifted(draft: Draft, units: list[Unit], of_layout: set[Diagnostic]) -> list[Diagnostic]:
     """The draft's diagnostics and findings, without those that only follow from another."""
     every = list(
         {(d.span, d.code): d for d in reversed(draft.diagnostics + draft.findings)}.values()
@@ -152,9 +168,12 @@ def sifted(draft: Draft, units: list[Unit]) -> list[Diagnostic]:
         return every
     outline = _outline(units)
     failures = [_failure(found, outline, draft) for found in reversed(every)]
+    for failure in failures:
+        failure.is_mended = failure.error in of_layout
     silent = [
         _Failure(None, line, line.written.text, "", outline, draft)
         for line in draft.spoiled[: limits.MOST_MISTAKES]
+        if _declares(line, outline)
     ]
     causes = [each for each in failures if each.error and each.error.severity == "error"] + silent
     kept = []
@@ -166,6 +185,11 @@ def sifted(draft: Draft, units: list[Unit]) -> list[Diagnostic]:
     if not any(failure in causes for failure in kept):
         kept.append(causes[0])
     return _folded(kept, draft)
+
+
+def _declares(line: Line, outline: _Outline) -> bool:
+    above = outline.parents.get(line)
+    return above is None or above.first in _WITH_DECLARATIONS or line.first == "option"
 
 
 def _failure(error: Diagnostic, outline: _Outline, draft: Draft) -> _Failure:

@@ -114,8 +114,8 @@ def _scripted(line: Line, run: Run, scope: Scope) -> t.ExampleLine:
         return _expectation(line, run, scope)
     outcomes: list[x.Expression] = []
     for value in _values(run, scope):
-        counted = isinstance(value, x.Listed) and not isinstance(value.items[0].type, ListType)
-        outcomes += value.items if counted and isinstance(value, x.Listed) else [value]
+        items = value.items if isinstance(value, x.Listed) else (value,)
+        outcomes += [value] if items and isinstance(items[0].type, ListType) else items
     return t.Roll(line.span, tuple(outcomes))
 
 

@@ -18,6 +18,7 @@ from rulewright.dsl.program.entities import Home, Sentence
 from rulewright.dsl.program.game import Module, Variant
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.parser import parse_run
 from rulewright.dsl.syntax.quotes import language_code
 from rulewright.dsl.syntax.tree import Declaration, Number, Run, keys, name_in, span_of, split
 
@@ -158,8 +159,13 @@ def _kind_words(lines: list[Line]) -> set[str]:
 def _count_players(draft: Draft, units: list[Unit]) -> int:
     """The last of the range may need the game's things, and is checked once they are known."""
     lowest = 1
-    for line in (line for unit in units for line in unit.lines if line.first == "players"):
+    said: dict[Unit, Line] = {}
+    for unit, line in ((u, line) for u in units for line in u.lines if line.first == "players"):
         with draft.attempt():
+            if (first := said.setdefault(unit, line)) is not line:
+                related = [Related(first.span, "first given here")]
+                message = "the number of players is given twice"
+                raise Mistake("duplicate-name", message, line.span, related=related)
             match line.run[1:3]:
                 case (Number(value=int(low)), *rest) if keys(tuple(rest)) in ((), ("to",)):
                     if not 1 <= low <= limits.MOST_PLAYERS:
@@ -203,7 +209,9 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
             )
             declared = _declared(line, placing.kind_words[scope.home.module], follows_block)
             word = declared.word.key if declared.form in ("named", "clause") else ""
-            if word == "chapter" and declared.title:
+            if word == "chapter":
+                if declared.title is None:
+                    raise Mistake("syntax", 'write this line as `chapter "Title"`', line.span)
                 title = Sentence(as_typed(declared.title, scope.layer.module.language))
                 scope = evolve(scope, home=evolve(scope.home, chapter=title))
                 _place(placing, line.body, scope)
@@ -228,6 +236,9 @@ def _place(placing: Placing, lines: list[Line], scope: Scope) -> None:
 
 def _declared(line: Line, kind_words: set[str], follows_block: bool) -> Declaration:
     """A game's own kind may be called `event` or `rule`: what can be such a thing is one."""
+    if line.opens and line.inline:
+        # Two colons are rare, and a lost brace that makes one of them is not.
+        parse_run(line.written)
     if line.first in kind_words and line.names[1:2] != ["from"]:
         with suppress(Mistake):
             return line.as_thing

@@ -69,13 +69,14 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
     line, rest = lines[0], lines[1:]
     condition: x.Expression = x.Literal(1, YES_NO)
     then: s.Block = ()
+    is_read = False
     with scope.draft.attempt(line, scope.unknown):
         test = line.head[1:] if line.first == "if" else line.head[2:]
         if not test:
             raise Mistake("syntax", "a condition must follow `if`", line.span)
-        condition = scope.condition(test)
+        condition, is_read = scope.condition(test), True
     with scope.draft.attempt():
-        then = body_of(line, scope) if line.body or line.opens or _parses(line) else ()
+        then = body_of(line, scope) if line.body or line.opens or is_read else ()
     otherwise: s.Block = ()
     if rest and rest[0].names[1:2] == ["if"] and rest[0].head[1:]:
         otherwise = (_if(rest, scope),)
@@ -85,13 +86,6 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
             raise Mistake("syntax", "`else:` stands alone, and last", stray.span)
         otherwise = body_of(rest[0], scope)
     return s.If(line.span, condition, then, otherwise)
-
-
-def _parses(line: Line) -> bool:
-    try:
-        return bool(line.run)
-    except Mistake:
-        return False
 
 
 def _step(line: Line, scope: Scope) -> tuple[s.Step, Scope]:

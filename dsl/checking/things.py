@@ -97,6 +97,8 @@ class Workshop:
         parent: Thing | None = None,
     ) -> list[Thing]:
         name, made = declared.name, []
+        counted = next((line for line in body if line.first == "copies"), None)
+        rest = [line for line in body if line is not counted]
         if (
             name
             and parent
@@ -114,19 +116,21 @@ class Workshop:
                 letter = "_".join(letters if owners and not name else [letter, *letters])
             copies = [
                 self.make(kind, letter, declared.span, scope, parent or owner)
-                for _ in range(_copies(body, scope, bindings))
+                for _ in range(_copies(counted, scope, bindings) if counted else 1)
             ]
             for thing in copies:
                 thing.original = copies[0] if len(copies) > 1 else None
                 self.sheets[thing].title, self.sheets[thing].bindings = declared.title, bindings
                 self.sheets[thing].declared = Declared(declared, list(body), parent)
-                self.fill(thing, body, scope)
+                self.fill(thing, rest, scope)
             if len(copies) > 1:
                 self.draft.copies[copies[0]] = copies
             made += copies
-        if name and parent:
+        if name and not made:
+            self.draft.absent.add(name.key)
+        elif name and parent:
             self.draft.parts.setdefault(name.key, []).extend(made)
-        elif name and made:
+        elif name:
             named = made[0] if len(made) == 1 and not declared.rest else Bunch(made)
             self.draft.names.declare(name.key, named, scope.layer, name.span)
         return made
@@ -136,8 +140,9 @@ class Workshop:
         for line in body:
             with self.draft.attempt(line):
                 if line.first == "copies":
-                    line.refuse_block()
-                elif not (inner and self._part(thing, inner, line, scope)):
+                    message = "`copies` is said once, where the thing is declared"
+                    raise Mistake("syntax", message, line.span, "to vary it, use a setting")
+                if not (inner and self._part(thing, inner, line, scope)):
                     self.sheets[thing].lines.append((line, scope))
 
     def kinds_in(self, whole: Kind) -> list[Kind]:
@@ -221,18 +226,17 @@ class Workshop:
         self.draft.numbered = True
 
 
-def _copies(body: list[Line], scope: Scope, bindings: tuple[Binding, ...]) -> int:
-    for line in body:
-        if line.first == "copies":
-            count = line.run[2:] if line.inline else line.run[1:]
-            with scope.draft.attempt(line):
-                if not count:
-                    raise Mistake("syntax", "write this line as `copies 4`", line.span)
-                copies = with_numbers(scope, bindings).whole_number(count)
-                if not 0 <= copies <= limits.MOST_COPIES:
-                    message = f"there can be from 0 to {limits.MOST_COPIES:,} copies, not {copies}"
-                    raise Mistake("range", message, span_of(count))
-                return copies
+def _copies(line: Line, scope: Scope, bindings: tuple[Binding, ...]) -> int:
+    with scope.draft.attempt(line):
+        line.refuse_block()
+        count = line.run[2:] if line.inline else line.run[1:]
+        if not count:
+            raise Mistake("syntax", "write this line as `copies 4`", line.span)
+        copies = with_numbers(scope, bindings).whole_number(count)
+        if not 0 <= copies <= limits.MOST_COPIES:
+            message = f"there can be from 0 to {limits.MOST_COPIES:,} copies, not {copies}"
+            raise Mistake("range", message, span_of(count))
+        return copies
     return 1
 
 

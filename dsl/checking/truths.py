@@ -86,14 +86,13 @@ def declare_policies(placing: Placing) -> None:
 
 
 def check_policies(draft: Draft) -> None:
-    if draft.has_errors:
-        return
+    is_whole = not draft.has_errors
     for name, preferences in draft.preferences.items():
         for preference in (each for each in preferences if not each.used):
             with draft.attempt():
                 if preference.failure:
                     raise preference.failure
-                if not _written_anywhere(draft, name):
+                if is_whole and not _written_anywhere(draft, name):
                     span = preference.line.run[1].span
                     message, hint = (
                         f"there is no option called `{name}`",

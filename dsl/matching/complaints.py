@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import difflib
+import re
 from collections.abc import Iterable
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -24,6 +25,16 @@ _GRAMMAR = frozenset(
 _NUMBERS = (
     "zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
 )  # fmt: skip
+_HABITS = {
+    r"^ elif ": "write `else if`",
+    r"^ while ": "write `repeat while …:`",
+    r"^ for (?!each )": "write `for each NAME in LIST:`",
+    r"(?<!,) then (?!the )": "in place of `then`, write a colon",
+    r" (more|greater) than ": "write `>`, or `is at least`",
+    r" (less|fewer) than ": "write `<`, or `is at most`",
+    r"^ / | / / ": "a comment begins with `#`",
+}
+"""What other languages, or plain English, would have."""
 
 
 def unread(scope: Scope, run: Run, wanted: Type | None, nearest: Miss | None) -> Miss:
@@ -94,20 +105,25 @@ def nearest_phrases(run: Run, phrases: Iterable[str]) -> list[str]:
 def no_phrase(scope: Scope, message: str, run: Run, phrases: Iterable[str]) -> Mistake:
     """Where one word is a slip for a word of the nearest phrases, it points at that word."""
     notes = nearest_phrases(run, phrases)
+    said = f" {' '.join(item.key or '_' for item in run)} "
+    for habit, hint in _HABITS.items():
+        if re.search(habit, said):
+            return Mistake("no-phrase", message, span_of(run), hint)
     theirs = [word for note in notes[1:] for word in note.split() if word.isidentifier()]
     for word in words_in(run):
         if word.is_name and len(word.key) > 2 and rank_of(scope, word.key) == UNKNOWN_WORD:
             hint = did_you_mean(word.key, [w for w in theirs if not w.isupper()])
             alike = sorted(w for w in scope.draft.phrase_words if w[0] == word.key[0].lower())
-            hint = hint or _as_digits(word.key) or did_you_mean(word.key, alike)
+            hint = hint or _respelt(word.key) or did_you_mean(word.key, alike)
             if hint:
                 return Mistake("no-phrase", message, word.span, hint, notes)
     return Mistake("no-phrase", message, span_of(run), notes=notes)
 
 
-def _as_digits(word: str) -> str:
+def _respelt(word: str) -> str:
     said = word.casefold()
-    return f"write it as `{_NUMBERS.index(said)}`" if said in _NUMBERS else ""
+    spelt = _NUMBERS.index(said) if said in _NUMBERS else {"true": "yes", "false": "no"}.get(said)
+    return "" if spelt is None else f"write it as `{spelt}`"
 
 
 def phrases_for(scope: Scope, *roles: str) -> list[str]:
@@ -134,10 +150,13 @@ def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
         message = f"there is no zone called `{word.key}`"
     else:
         message = f"nothing here is called `{word.key}`"
+    if word.key in scope.draft.absent:
+        message = f"there are no copies of `{word.key}` in this set-up"
+        return Mistake("unknown-name", message, word.span)
     kind = scope.draft.names.kind(word.key, scope.layer)
     if kind is not None:
         message = f"`{word.key}` is a kind: say which one is meant"
-    hint = _as_digits(word.key) or did_you_mean(word.key, _names_for(scope, wanted))
+    hint = _respelt(word.key) or did_you_mean(word.key, _names_for(scope, wanted))
     if not hint and word.key in scope.draft.field_words and kind is None:
         hint = f"say whose, as in `x.{word.key}`"
     return Mistake("unknown-name", message, word.span, hint)

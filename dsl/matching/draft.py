@@ -135,6 +135,7 @@ class Preference:
 class Draft:
     """`spoiled` has the lines that failed without a word, for want of something that had failed.
 
+    `absent` has the names of declarations that made no thing, having no copies.
     `option_names` says of each whether an `option` line gives it, and not only a pick.
     It is `incomplete` if a sheet could not be read, so that any name might be missing.
     `findings` come from a ruleset's own checks. Unlike `diagnostics`, they leave the program whole.
@@ -148,6 +149,7 @@ class Draft:
     names: Names = Factory(Names)
     parts: dict[str, list[Thing]] = Factory(dict)
     copies: dict[Thing, list[Thing]] = Factory(dict)
+    absent: set[str] = Factory(set)
     field_words: set[str] = Factory(set)
     listings: list[Listing] = Factory(list)
     events: list[Listing] = Factory(list)
@@ -206,6 +208,8 @@ class Draft:
                 raise
             message = f"this is worked out before play, when `{local.name}` is not yet known"
             raise Mistake("not-constant", message, span) from None
+        except RecursionError:
+            raise Mistake("cycle", "this is worked out from itself", span) from None
         except TooMuchWork:
             raise PastLimit(f"this takes more than {MOST_WORK:,} steps to work out", span) from None
         self.work += constants.work

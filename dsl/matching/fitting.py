@@ -18,6 +18,9 @@ from rulewright.dsl.source import Span
 NARROWED = 20
 AS_LIST = 40
 
+_DEEPEST_ZONES = 4
+"""A kind may hold things of its own kind, and so on without end."""
+
 Fit = tuple[x.Expression, int]
 
 
@@ -117,7 +120,7 @@ def _fit_thing(value: x.Expression, wanted: ThingType) -> Fit | None:
     return None
 
 
-def _fit_list(value: x.Expression, wanted: ListType, span: Span) -> Fit | None:
+def _fit_list(value: x.Expression, wanted: ListType, span: Span, depth: int = 0) -> Fit | None:
     if is_nothing(value):
         return x.Listed((), wanted), 0
     if not isinstance(value.type, ListType):
@@ -130,7 +133,8 @@ def _fit_list(value: x.Expression, wanted: ListType, span: Span) -> Fit | None:
     item = read(local)
     if each := fit(item, wanted.item, span):
         return (value if each[0] is item else x.Mapped(value, local, each[0], wanted)), each[1]
-    if (contents := as_list(item)) and (all_held := _fit_list(contents, wanted, span)):
+    contents = as_list(item) if depth < _DEEPEST_ZONES else None
+    if contents and (all_held := _fit_list(contents, wanted, span, depth + 1)):
         return x.Mapped(value, local, all_held[0], wanted), all_held[1] + AS_LIST
     return None
 

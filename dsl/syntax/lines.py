@@ -13,7 +13,13 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax import quotes
-from rulewright.dsl.syntax.parser import Written, parse_declaration, parse_run, unquoted_translation
+from rulewright.dsl.syntax.parser import (
+    Written,
+    lost_quote,
+    parse_declaration,
+    parse_run,
+    unquoted_translation,
+)
 from rulewright.dsl.syntax.tree import Declaration, Run
 
 _CODE = re.compile(rf"(?:[^#{quotes.OPENING}]+|{quotes.STRING}|[{quotes.OPENING}].*)*")
@@ -189,7 +195,10 @@ def _nested(
                 return [], [_too_long(file, number)], False
         else:
             line = Line(Written(code, file, number))
+            above_is_blamed = bool(mistakes) and mistakes[-1].span.line == open_lines[-1][0].number
             out_of_step = _close_blocks(open_lines, physical, file, step)
+            if above_is_blamed and out_of_step and out_of_step[0].message == mistakes[-1].message:
+                out_of_step = []
             barely_in = bool(open_lines) and physical.width == open_lines[-1][0].width + 1
             is_ragged |= bool(out_of_step) or barely_in
             mistakes += out_of_step or _one_space_out(physical, file)
@@ -200,7 +209,25 @@ def _nested(
             open_lines.append((physical, line))
         if code.endswith(":") and len(code.lstrip()) > 1:
             line.written, line.opens = evolve(line.written, text=line.written.text[:-1]), True
+            mistakes += _mend_title(line)
     return top, mistakes, is_ragged
+
+
+def _mend_title(line: Line) -> list[Diagnostic]:
+    """A title that has lost a quotation mark is put aside, so that its block is still checked."""
+    before, _, title = line.written.text.partition('"')
+    if line.written.text.count('"') % 2 == 0 or re.search(
+        r"\bfor each\b|\bis an? |\bof \w+$", title
+    ):
+        return []
+    is_unbalanced = set(re.sub(quotes.STRING, "", line.written.text)) & {'"'}
+    if (
+        not (is_unbalanced and before.endswith(" "))
+        or (mistake := lost_quote(line.written)) is None
+    ):
+        return []
+    line.written = evolve(line.written, text=f'{before}"…"')
+    return [mistake.diagnostic]
 
 
 def _too_long(file: str, number: int) -> Diagnostic:

@@ -46,8 +46,12 @@ _SHAPES = {
 _LABELS = "|".join(quotes.COMMON_LANGUAGES)
 _RUNS_ON = re.compile(rf'(?<!\S)("[^"\s][^"]*) ({quotes.LANGUAGE}) "(?=[^\s:,])')
 _BARE_TRANSLATION = re.compile(rf'(?:(?<=[^\s"]") +|^ *)({_LABELS}) +([^\s{quotes.OPENING}=+-]+)')
+_QUOTE_INSIDE = re.compile(r'[^"]*(?:"[^"]*"[^"]*)??"[^"]* "\w')
 _NEVER_OPENED = re.compile(r'[^"]*[^\s"]"(?=[\s:,]|$)')
-_TYPED_FOR = {"'": '"', "‘": '"', "’": '"', "–": "-", "—": "-", "−": "-", "×": "*", ";": ","}
+_TYPED_FOR = {
+    "'": '"', "‘": '"', "’": '"', "–": "-", "—": "-", "−": "-", "×": "*", "÷": "/", ";": ",",
+    "≥": ">=", "≤": "<=", "≠": "!=", "&": "and", "|": "or", "!": "not", "%": "mod",
+}  # fmt: skip
 
 
 @frozen
@@ -92,13 +96,16 @@ def _parse(written: Written, start: Start) -> Tree[Token]:
     try:
         return _tree(written.text, start)
     except UnexpectedCharacters as error:
-        stray = _stray_character(error.char, written.span(error.line, error.column, 1))
+        span, at = written.span(error.line, error.column, 1), error.pos_in_stream or 0
+        stray = _stray_character(error.char, span)
+        if at and re.match(r"\w['’]s\b", written.text[at - 1 :]):
+            stray = Mistake("syntax", "a field is written `x.life`, or `life of x`", span)
     except UnexpectedToken as error:
         stray = _stray_token(error, written, start)
-    raise _lost_quote(written) or stray
+    raise lost_quote(written) or stray
 
 
-def _lost_quote(written: Written) -> Mistake | None:
+def lost_quote(written: Written) -> Mistake | None:
     """With one mark lost, the parser stumbles far from the place, over what was meant as text."""
     for number, text in enumerate(written.text.split("\n"), 1):
         bare = re.sub(quotes.STRING, lambda found: '"'.ljust(len(found[0]) - 1, ".") + '"', text)
@@ -107,6 +114,8 @@ def _lost_quote(written: Written) -> Mistake | None:
             hint = f"close it before `{found[2]}`"
             span = written.span(number, found.start(1) + 1, len(found[1]))
             return Mistake("unclosed-text", "this text is never closed", span, hint)
+        if not is_odd and (found := _QUOTE_INSIDE.match(text)):
+            return quotes.quote_in_text(written.span(number, found.end() - 1, 1))
         if found := _BARE_TRANSLATION.search(text if is_odd else bare):
             span = written.span(number, found.start(2) + 1, len(found[2]))
             return unquoted_translation(found[1], span)
@@ -154,6 +163,10 @@ def _stray_token(error: UnexpectedToken, written: Written, start: Start) -> Mist
         hint = f"a name is one word, and a title goes in quotation marks; {hint}"
     if first and "=" in written.text.partition('"')[0] and first[0] not in _SHAPES:
         hint = ""
+    if start != "line" and token == "-":
+        hint = "the words of a name are joined with `_`"
+    if token.lower() in quotes.COMMON_LANGUAGES or (token == "," and '", fr "' in written.text):
+        hint = 'a translation is written: "Key" fr "Clé"'
     if token.type != "$END":
         what = "this text" if token.type == "TEXT" else f"`{token}`"
         return Mistake("syntax", f"{what} does not belong here", span, hint)

@@ -53,11 +53,18 @@ def language_code(label: str) -> str:
     return "-".join([language.lower(), *(p.upper() if len(p) < 4 else p.title() for p in rest)])
 
 
+def quote_in_text(span: Span) -> Mistake:
+    hint = 'inside a text, write `\\"`, or use curly quotes'
+    return Mistake("syntax", "a quotation mark ends this text too soon", span, hint)
+
+
 def pieces(text: str, start: Span) -> tuple[Piece, ...]:
-    found = []
+    found: list[Piece] = []
     for match in _PIECE.finditer(text):
         label, quoted = match.groups()
         offset = match.start(2)
+        if label and text[: match.start()].endswith(' "'):
+            raise quote_in_text(found[-1].span)
         breaks = text.count("\n", 0, offset)
         column = offset - text.rfind("\n", 0, offset) if breaks else start.column + offset
         span = Span(start.file, start.line + breaks, column, column + len(quoted))

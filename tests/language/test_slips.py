@@ -29,6 +29,23 @@ def test_one_slip_gives_one_message_at_most(game, tries, long):
             assert [found.span.line for found in result.diagnostics] == [number]
 
 
+def test_slips_in_several_lines_are_each_told():
+    game = SAMPLES / "keepers_lamp.rules"
+    text = game.read_text("utf-8")
+    for right, typed in (
+        ("runs = 2", "rnus = 2"),
+        ('"Lamp oil"', '"Lamp oil'),
+        ('"La crique":', '"La crique:'),
+        ("test wits: neutral", "test wit: neutral"),
+        ("reader pays", "reader pay"),
+        ("    hidden", "   hidden"),
+        ("lose brass_key", "lose bras_key"),
+    ):
+        text = text.replace(right, typed)
+    found = compile_game(game, unsaved={game: text}).diagnostics
+    assert [each.span.line for each in found] == [6, 23, 52, 58, 63, 68, 75]
+
+
 def test_a_name_that_is_missed_twice_shows_both_places():
     [found] = compiled(
         """
