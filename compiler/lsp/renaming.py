@@ -58,16 +58,22 @@ def rename(desk: Desk, use: Use | None, typed: str) -> Edits:
     for each in uses:
         if each.reading.compiled.sources[each.span.file].bundled:
             raise Refused(f"`{use.word}` is used in {each.path.name}, which comes with Rulewright.")
-    sure = [each for each in uses if each.symbol and not each.symbol.guess]
-    trouble = None
-    for attempt in [uses, sure][: 1 + (len(sure) < len(uses))]:
+    first = None
+    while True:
         edits: Edits = {}
-        for each in attempt:
+        for each in uses:
             edits.setdefault(each.path, []).append(Edit(each.start, each.stop, spelt[each.word]))
-        if (found := _trouble(desk, edits, games_of(desk, use), {*spelt, *spelt.values()})) is None:
+        if (
+            trouble := _trouble(desk, edits, games_of(desk, use), {*spelt, *spelt.values()})
+        ) is None:
             return edits
-        trouble = trouble or found
-    raise Refused(f"`{use.word}` cannot become `{new}`: {trouble}.")
+        first, line = first or trouble, (trouble[0].file, trouble[0].line)
+        # A word that was only guessed to be this name may be the language's own.
+        there = (each for each in uses if (each.span.file, each.span.line) == line)
+        if (guess := next((u for u in there if u.symbol and u.symbol.guess), None)) is None:
+            place = f"line {first[0].line} of {Path(first[0].file).name}"
+            raise Refused(f"`{use.word}` cannot become `{new}`: at {place}, {first[1]}.")
+        uses = [each for each in uses if each is not guess]
 
 
 def _forms(name: str) -> tuple[str, ...]:
@@ -92,7 +98,9 @@ def _spellings(symbol: Symbol, word: str, new: str) -> dict[str, str]:
     }
 
 
-def _trouble(desk: Desk, edits: Edits, roots: list[Path], words: set[str]) -> str | None:
+def _trouble(
+    desk: Desk, edits: Edits, roots: list[Path], words: set[str]
+) -> tuple[Span, str] | None:
     """Compiles the games with the edits, in each set-up that reads one of these words."""
     after = desk.after({path: desk.document(path).edited(own) for path, own in edits.items()})
     for root in roots:
@@ -105,9 +113,9 @@ def _trouble(desk: Desk, edits: Edits, roots: list[Path], words: set[str]) -> st
             for found in _findings(new):
                 known[_key(found)] -= 1
                 if known[_key(found)] < 0:
-                    return f"{_where(found.span)}, {found.message}"
+                    return found.span, found.message
             if changed := _difference(old.program, new.program):
-                return f"the rule {_where(changed)} would change its meaning"
+                return changed, "the rule would change its meaning"
     return None
 
 
@@ -124,10 +132,6 @@ def _findings(reading: Reading) -> list[Diagnostic]:
 
 def _key(found: Diagnostic) -> tuple[str, str, int]:
     return found.code, found.span.file, found.span.line
-
-
-def _where(span: Span) -> str:
-    return f"at line {span.line} of {Path(span.file).name}"
 
 
 def _difference(old: Program, new: Program) -> Span | None:

@@ -101,6 +101,7 @@ def _symbol(reading: Reading, target: Target | None, token: Token) -> Symbol | N
         case None:
             return None
         case x.Local():
+            target = _as_first_declared(reading, target, token)
             giver = _giver_of(reading, target, token)
             if giver is None:
                 return _at(reading, Token(target.name, target.span, "", "", False, ()), target)
@@ -120,6 +121,20 @@ def _symbol(reading: Reading, target: Target | None, token: Token) -> Symbol | N
         case Kind() if token.word not in (target.name, plural_of(target.name)):
             return _other_name(reading, target, token.word) or _placed(reading, target)
     return _placed(reading, target)
+
+
+def _as_first_declared(reading: Reading, hole: x.Local, token: Token) -> x.Local:
+    """Outside an override, its holes go by the names that they were first declared with."""
+    place = hole.span
+    if any((line.span.file, line.span.line) == (place.file, place.line) for line in token.lines):
+        return hole
+    for _, phrase in reading.on_line(place.file, place.line):
+        if isinstance(phrase, Phrase) and hole in phrase.parameters:
+            first = phrase
+            while first.replaces:
+                first = first.replaces
+            return first.parameters[phrase.parameters.index(hole)]
+    return hole
 
 
 def _placed(reading: Reading, entity: Entity) -> Symbol:

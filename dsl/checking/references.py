@@ -1,6 +1,7 @@
 """Which word of each line stands for which declaration, for an editor."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import groupby
 
 from attrs import Factory, define, frozen
 
@@ -75,7 +76,10 @@ class Listener:
             for word, item in words:
                 key = meaning_key(word.span, word.key)
                 heard = [] if key in by_spelling else self._heard.get(item, [])
-                if sure := _as_read(word, heard, kept, program) or _first(word.key, uses, program):
+                used = _first(word.key, uses, program)
+                if used and _stands_among_its_words(word, run, used.target):
+                    found[key] = used
+                elif sure := _as_read(word, heard, kept, program) or used:
                     found[key] = sure
                 elif key not in by_spelling and (alike := _first(word.key, parts, program)):
                     by_spelling[key] = alike
@@ -97,6 +101,19 @@ def _words(run: Run) -> Iterator[tuple[Word, Item]]:
             case Member(part=part):
                 yield from _words((item.base,))
                 yield from [(part, item)] if isinstance(part, Word) else _words(part)
+
+
+def _stands_among_its_words(word: Word, run: Run, phrase: Target | None) -> bool:
+    """Tells the second `hour` from the first in `hour is 1 and the hour is known`."""
+    words = [each for each, _ in _words(run)]
+    said, at = [each.key for each in words], words.index(word)
+    parts = phrase.pattern if isinstance(phrase, Phrase) else ()
+    for is_own, stretch in groupby(parts, lambda part: isinstance(part, str)):
+        own = list(stretch)
+        if is_own and len(own) > 1 and word.key in own:
+            start = at - own.index(word.key)
+            return start >= 0 and said[start : start + len(own)] == own
+    return False
 
 
 def _as_read(word: Word, heard: _Heard, kept: set[int], program: Program) -> Meaning | None:

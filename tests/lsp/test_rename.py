@@ -116,8 +116,26 @@ def test_a_rename_that_would_do_harm_is_refused(tmp_path, place, new, cause):
 def test_a_name_may_not_capture_another_even_with_no_error(tmp_path):
     file = tmp_path / "game.rules"
     text = 'game "G"\ntrack a: number\ntrack b: number\nplay:\n    let n = 1\n    a = b + n\n'
-    with pytest.raises(Refused, match=r"line 6 of game\.rules would change its meaning"):
+    with pytest.raises(Refused, match=r"line 6 of game\.rules, the rule would change its meaning"):
         renamed({file: text}, file, "let |n", "b")
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "condition the hour is known: yes\neffect wake {hour¤: number}:\n"
+        "    requires hour¤ is 1 and the hour is known\n",
+        'effect pay {n: number}:\n    "pay {n}"\n    do nothing\n'
+        'variant v "V":\n    override effect pay {n¤}:\n        requires n¤ > 0\n',
+        'track colour¤: number\nextend card:\n    print card colour accent "#123456"\n',
+    ],
+    ids=["a word of a phrase", "the hole that is overridden", "a word of a hint"],
+)
+def test_the_same_word_with_another_meaning_stays(tmp_path, marked):
+    file, marked = tmp_path / "game.rules", f'ruleset "R"\n{marked}'
+    place = marked.partition("¤")[0] + "|"
+    after = renamed({file: marked.replace("¤", "")}, file, place, "zorb")
+    assert after == {file: re.sub(r"\w+¤", "zorb", marked)}
 
 
 def test_it_reaches_each_scenario_of_a_ruleset_and_the_cells_of_a_sheet(tmp_path):
