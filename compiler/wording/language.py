@@ -171,12 +171,14 @@ def _checked(
     for key in sorted(words.keys() - english[1].keys()):
         near = did_you_mean(key, english[1])
         raise WrongCall(f"{file}: there is no entry called `{key}`{f': {near}' if near else ''}")
+    french = _bundled(BUNDLED / "fr.toml")[1]
     for key, entry in words.items():
-        known = _holes(english[1][key]) | _holes(_bundled(BUNDLED / "fr.toml")[1].get(key, ""))
+        known = _holes(english[1][key]) | _holes(french.get(key, ""))
         for name in sorted(_holes(entry) - known):
             holes = ", ".join(f"{{{hole}}}" for hole in sorted(known)) or "none"
             raise WrongCall(f"{file}: `{key}` has no hole {{{name}}}; it has {holes}")
-    return grammar, words
+    # An entry that is left empty is not done yet, unless a language can do without it.
+    return grammar, {key: entry for key, entry in words.items() if entry or not french.get(key)}
 
 
 def _holes(entry: str) -> set[str]:

@@ -132,6 +132,10 @@ def test_files_as_editors_save_them(tmp_path, catalogue, encoding):
     assert spanish(tmp_path, *as_saved) == spanish(tmp_path, po)
 
 
+def test_an_entry_that_is_left_empty_stays_english(tmp_path, catalogue):
+    assert "Setting up" in spanish(tmp_path, catalogue, WORDS.replace("Preparación", ""))
+
+
 def test_a_fuzzy_translation_is_not_used_and_what_is_missing_is_counted(tmp_path, catalogue):
     fuzzy = catalogue.replace(b'msgid "The Well"', b'#, fuzzy\nmsgid "The Well"')
     assert "The Well" in spanish(tmp_path, fuzzy)
