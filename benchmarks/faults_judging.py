@@ -45,13 +45,13 @@ class Usual:
 
 def usual(game: Compiled) -> Usual:
     explorer = _Explorer(game)
-    tries = [set().union(*explorer.explore(seed)) for seed in range(TRIES)]
+    tries = [set().union(*explorer.afresh().explore(seed)) for seed in range(TRIES)]
     return Usual(set.intersection(*tries), set.union(*tries))
 
 
 def change_in_play(game: Compiled, before: Usual, edited: set[tuple[str, int]]) -> Happening | None:
     """A new mishap, or something usual that is no longer met. The edited lines do not count."""
-    explorer = _Explorer(game)
+    explorer = _Explorer(game).afresh()
     missing = {one for one in before.always if one[0] != "clock" and one[1] not in edited}
     highest = max(
         (n for sort, n in before.ever if sort == "clock" and isinstance(n, int)), default=0
@@ -98,15 +98,19 @@ class _Explorer:
             [bot] * (graph.seats + 1) for bot in range(RANDOM, len(graph.program.policies))
         ]
 
+    def afresh(self) -> "_Explorer":
+        self.kept, self.best = [self.engine.start()[0]], np.full((len(self.slots), 1024), -1)
+        return self
+
     def explore(self, seed: int) -> Iterator[set[Happening]]:
-        engine, random = self.engine, np.random.RandomState(seed)
+        """It goes on from the positions that earlier calls kept."""
+        engine, kept, best, random = self.engine, self.kept, self.best, np.random.RandomState(seed)
         for bots in self.bots:
             games = engine.play(
                 seeded(seed, range(WHOLE_GAMES)), bots=bots, most_moves=LONGEST_GAME
             )
             endless = bots[0] == RANDOM and (games.status <= Status.CHANCE).any()
             yield self._met(games) | ({("endless", "")} if endless else set())
-        kept, best = [engine.start()[0]], np.full((len(self.slots), 1024), -1)
         for burst, bots in zip(range(1, BURSTS), cycle(self.bots), strict=False):
             latest = (len(kept) * random.random_sample(GAMES_A_BURST) ** 0.5).astype(int)
             dice = seeded(seed, range(burst * 1000, burst * 1000 + GAMES_A_BURST))

@@ -216,11 +216,13 @@ def too_few(game: Game, random: Random) -> Iterator[Fault]:
 
 
 def unstated(game: Game, random: Random) -> Iterator[Fault]:
-    yield from (_edit("play", span, "") for span in game.find(r"^ +order \d+$"))
+    yield from (_edit("print", span, "") for span in game.find(r"^ +order \d+$"))
     yield from (_edit("print", span, "") for span in game.find(r",\s+then the [\w .]+?(?=\)|$)"))
     for step in (step for step in game.steps if isinstance(step, s.If) and not step.otherwise):
         guards = game.find(r"^if (.* is not (?:empty|nothing))(?=:|$)", step.span, group=1)
         yield from (_edit("play", span, "yes") for span in guards)
+        if "is empty" in game.text(step.span):
+            yield from _left_out(iter(step.then))
     for step in (step for step in game.steps if isinstance(step, s.Option)):
         guards = game.find(r' if [^"]* is not empty(?= "|:|$)', step.span)
         yield from (_edit("play", span, "") for span in guards)

@@ -4,8 +4,10 @@ Whatever a real game can do, this does too. So a node that it never comes to nev
 condition that it never finds true never holds. The converse is not so: it forgets order and cost.
 """
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from heapq import heappop, heappush
+from itertools import count
 from typing import assert_never
 
 from attrs import evolve
@@ -27,6 +29,8 @@ Names = dict[Variable, Values]
 Transfer = Callable[[Names], None]
 
 SHARES = 16
+CHEAP = 5
+"""Steps that tried fewer than 2 to this power of cases are taken in turn."""
 
 
 class Reach:
@@ -42,7 +46,9 @@ class Reach:
         self.offered: set[Span] = set()
         self._reading = Reading(self.store, budget)
         self._transfers: dict[n.NodeId, Transfer] = {}
-        self._waiting: deque[n.NodeId] = deque()
+        self._waiting: list[tuple[int, int, n.NodeId]] = []
+        self._costs: dict[n.NodeId, int] = {}
+        self._turns = count()
         self._queued: set[n.NodeId] = set()
         self._callers: defaultdict[n.RuleId, dict[n.NodeId, Names]] = defaultdict(dict)
         self._returning: set[n.RuleId] = set()
@@ -101,26 +107,31 @@ class Reach:
     def run(self, until_won: bool = False) -> None:
         store, reading, was_vague = self.store, self._reading, False
         budget = reading.budget
-        while (self._waiting or store.woken) and not (until_won and self.may_be_won):
-            if not self._waiting:
-                self._waiting.extend(sorted(store.woken))
-                self._queued.update(store.woken)
-                store.woken.clear()
+        while self._waiting and not (until_won and self.may_be_won):
             if self.is_vague and not was_vague:
                 was_vague = True
                 variables = self.graph.layout.variables
                 self.free(x for x in variables if x.role == "field" and holds_things(x))
-            at = self._waiting.popleft()
+            *_, at = heappop(self._waiting)
             self._queued.discard(at)
-            store.woken.pop(at, None)
             if at not in self._transfers:
                 self._transfers[at] = self._transfer(at, self.graph.nodes[at])
             store.reader, reading.locals = at, self.names[at]
-            reading.work += 1
+            before = reading.work = reading.work + 1
             # One step that takes a large share is a search of its own, as for a path on a board.
-            reading.budget = 0 if was_vague else min(budget, reading.work + budget // SHARES)
+            reading.budget = 0 if was_vague else min(budget, before + budget // SHARES)
             self._transfers[at](reading.locals)
+            self._costs[at] = (reading.work - before).bit_length()
+            for woken in sorted(store.woken):
+                self._queue(woken)
+            store.woken.clear()
         reading.budget = 0 if self.is_vague else budget
+
+    def _queue(self, at: n.NodeId) -> None:
+        """A costly step waits for the cheap ones, so that it has more to take in at once."""
+        if at not in self._queued:
+            self._queued.add(at)
+            heappush(self._waiting, (max(self._costs.get(at, 0), CHEAP), next(self._turns), at))
 
     def _go(self, at: n.NodeId, names: Names) -> None:
         known = self.names.get(at)
@@ -138,9 +149,7 @@ class Reach:
                 return
             names = known | grown
         self.names[at] = names
-        if at not in self._queued:
-            self._queued.add(at)
-            self._waiting.append(at)
+        self._queue(at)
 
     def _go_with(self, at: n.NodeId, names: Names, given: dict[Variable, list[Values]]) -> None:
         names = dict(names)
