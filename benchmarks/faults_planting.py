@@ -223,8 +223,8 @@ def unstated(game: Game, random: Random) -> Iterator[Fault]:
         yield from (_edit("play", span, "yes") for span in guards)
         if "is empty" in game.text(step.span):
             yield from _left_out(iter(step.then))
-    for step in (step for step in game.steps if isinstance(step, s.Option)):
-        guards = game.find(r' if [^"]* is not empty(?= "|:|$)', step.span)
+    for option in (step for step in game.steps if isinstance(step, s.Option)):
+        guards = game.find(r' if [^"]* is not empty(?= "|:|$)', option.span)
         yield from (_edit("play", span, "") for span in guards)
 
 

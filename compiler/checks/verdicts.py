@@ -25,7 +25,7 @@ _NOT_BROKEN = "it held in every game that was tried"
 def of_goals(trial: Trial, goals: list[Goal], impossible: dict[Goal, str]) -> Iterator[Judgement]:
     for goal in goals:
         subject, moves = goal.subject, trial.witnesses.get(goal)
-        is_unused = goal in impossible and not trial.story.bodies.must_be_used(subject.home)
+        is_unused = goal in impossible and not trial.story.must_be_reached(subject)
         if isinstance(subject, Claim):
             claim = Judgement(
                 f"{subject.role}: {title_of(trial, subject)}", "unknown", "", "stated"

@@ -142,6 +142,8 @@ def _show_summary(report: Report, quick: bool, traces: Path | None) -> None:
         console.say(f"The games are in {traces}.")
     elif any(finding.trace for finding in report.findings):
         console.say(("`--traces DIR` writes each game in full, to replay or to paste.", "faint"))
+    elif any(claim.story for claim in report.claims):
+        console.say(("`--traces DIR` writes a walkthrough of each ending.", "faint"))
 
 
 def _files(report: Report) -> dict[str, str | bytes]:

@@ -27,13 +27,15 @@ class Misses:
     effort: int
 
     def of_everything(self) -> tuple[list[Diagnostic], dict[str, Diagnostic]]:
-        """The findings about victories, and those about other things, by their names."""
-        victories = [g for g in self.missed if g.subject in self.space.trial.story.victories]
-        fatal: dict[Span, Diagnostic] = {}
-        for one in filter(None, map(self.of_victory, victories)):
-            fatal.setdefault(one.span, one)
-        if not (found := list(fatal.values())):
+        """The findings that leave no victory, and the others by the names of their things."""
+        trial = self.space.trial
+        victories = [goal for goal in self.missed if goal.subject in trial.story.victories]
+        causes = {goal.subject.name: one for goal in victories if (one := self.of_victory(goal))}
+        if not causes:
             return [], self._others([goal for goal in self._roots() if goal not in victories])
+        if trial.win in trial.witnesses:
+            return [], causes
+        found = list({one.span: one for one in reversed(causes.values())}.values())[::-1]
         lost = [g for g in self.missed if g in self.impossible and g is not victories[0]]
         if rest := [named(goal.subject) for goal in lost]:
             notes = (f"this also puts out of reach: {listed(rest)}", *found[0].notes)
@@ -46,12 +48,12 @@ class Misses:
             return None
         if cause:
             found = self._because(goal, name, cause)
-            related = (*cause.related, Related(goal.subject.span, "the victory"))
+            related = (*cause.related, Related(self._place(goal), "the victory"))
             return evolve(found, related=related)
         if goal in self.impossible:
             return self._refuted(goal, name)
         message = f"no way to {name} was found, and no reason why there is none"
-        return Diagnostic("unproved", message, goal.subject.span, "note", notes=_NO_PROOF)
+        return Diagnostic("unproved", message, self._place(goal), "note", notes=_NO_PROOF)
 
     def _others(self, roots: list[Goal]) -> dict[str, Diagnostic]:
         found: dict[str, Diagnostic] = {}
@@ -59,7 +61,7 @@ class Misses:
             cause = self._cause(goal) if number < MOST_EXPLAINED * self.effort else None
             name = named(goal.subject)
             if cause:
-                related = (*cause.related, Related(goal.subject.span, "out of reach"))
+                related = (*cause.related, Related(self._place(goal), "out of reach"))
                 found[goal.subject.name] = evolve(self._because(goal, name, cause), related=related)
             elif goal in self.impossible:
                 found[goal.subject.name] = self._refuted(goal, name)
@@ -81,6 +83,9 @@ class Misses:
 
         return [goal for goal in self.missed if not waits(goal.subject)] or self.missed[:1]
 
+    def _place(self, goal: Goal) -> Span:
+        return self.space.trial.story.written_at(goal.subject)
+
     def _cause(self, goal: Goal) -> Diagnostic | None:
         return shortage(self.space, goal, STATES_TO_FIND * self.effort // 2)
 
@@ -93,4 +98,4 @@ class Misses:
 
     def _refuted(self, goal: Goal, name: str) -> Diagnostic:
         message = f"{name} cannot be reached: {self.impossible[goal]}"
-        return Diagnostic("unreachable", message, goal.subject.span)
+        return Diagnostic("unreachable", message, self._place(goal))

@@ -39,7 +39,7 @@ MOST_WALKTHROUGHS = 4
 class Prover:
     """`impossible` has the reason for each goal that provably never holds.
 
-    `missed` has the finding about each thing, other than a victory, that is out of reach.
+    `missed` has the finding about each thing, that is out of reach while some victory is not.
     """
 
     def __init__(self, space: Space, studied: Study, effort: int, seed: int) -> None:
@@ -120,7 +120,7 @@ class Prover:
         return [evolve(one, notes=every) for one in found if one.span not in known]
 
     def _own(self, goals: list[Goal]) -> list[Goal]:
-        return [goal for goal in goals if self.trial.story.bodies.must_be_used(goal.subject.home)]
+        return [goal for goal in goals if self.trial.story.must_be_reached(goal.subject)]
 
     def _victories(self) -> list[Goal]:
         """Those that reading has not ruled out."""

@@ -19,7 +19,7 @@ from rulewright.dsl.source import Span
 
 @frozen
 class Cause:
-    """`lost` is all that it puts out of reach. It is `fatal` if a victory is among that."""
+    """`lost` is all that it puts out of reach. It is `fatal` if no victory is left."""
 
     diagnostic: Diagnostic
     reason: str
@@ -67,7 +67,7 @@ def causes(live: Liveness) -> Iterator[Cause]:
         kin = [one for one in alike[entity.span] if is_plain and not story.about[one]]
         lost = _spread(kin or [ring[0].on if ring else entity], behind)
         explained.update(lost)
-        if any(story.bodies.must_be_used(one.home) for one in lost) or entity in missing:
+        if any(map(story.must_be_reached, lost)) or entity in missing:
             found = _deadlock(live, ring) if ring else _root(live, entity)
             yield _folded(live, found, lost, {wait.on for wait in ring} or {entity})
 
@@ -166,7 +166,8 @@ def _root(live: Liveness, entity: Entity) -> Diagnostic:
         for dead in dead_rules(live, set()):
             if any(isinstance(p, Step) and p.span == givers[0].span for p in walk(dead.steps)):
                 related = Related(givers[0].span, f"{name} depends on this step")
-                message = f"{name} is out of reach: {dead.diagnostic.message}"
+                what = f"the victory {name}" if entity in story.victories else name
+                message = f"{what} is out of reach: {dead.diagnostic.message}"
                 found = evolve(dead.diagnostic, code="unreachable", message=message)
                 return evolve(found, related=(related,))
         message = f"{name} depends on this step of {named(givers[0].site)}, which never runs"
@@ -214,4 +215,5 @@ def _folded(live: Liveness, found: Diagnostic, lost: list[Entity], told: set[Ent
         severity="error" if victories else found.severity,
         notes=(f"this also puts out of reach: {listed(rest)}",) if rest else (),
     )
-    return Cause(found, reason, tuple(lost), bool(victories))
+    is_hopeless = all(one in live.dead for one in live.story.victories)
+    return Cause(found, reason, tuple(lost), bool(victories) and is_hopeless)

@@ -6,7 +6,8 @@ from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.story.links import Link, links_of
 from rulewright.compiler.checks.story.reading import Fact
 from rulewright.compiler.graph.rules import Graph
-from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.program.entities import Entity, Field, Thing
+from rulewright.dsl.source import Span
 
 
 class Story:
@@ -31,6 +32,16 @@ class Story:
         """Where it does not matter whose field it is, a gift to anybody will do."""
         links = self.links if isinstance(fact.subject, Field) else self.about[fact.subject]
         return [link for link in links if link.verb == "gives" and link.fact.field is fact.field]
+
+    def must_be_reached(self, entity: Entity) -> bool:
+        """The game's own things, and any victory that its own rules name."""
+        homes = [link.site.home for link in self.givers(entity) if entity in self.victories]
+        return any(map(self.bodies.must_be_used, (entity.home, *homes)))
+
+    def written_at(self, entity: Entity) -> Span:
+        """Where it is declared or, if that is in no file of the designer's, first given."""
+        spans = [link.span for link in self.givers(entity) if self.bodies.is_own(link.site.home)]
+        return spans[0] if spans and not self.bodies.is_own(entity.home) else entity.span
 
     def gates(self, site: object) -> list[Link]:
         return [link for link in self.at[site] if link.gate]
