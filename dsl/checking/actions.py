@@ -280,7 +280,7 @@ def _as_usual(scope: Scope, span: Span) -> Built:
 
 def _standard_ending(scope: Scope, name: str) -> x.Expression:
     endings: list[Thing] = scope.draft.kind("ending").things
-    thing = next(ending for ending in endings if ending.name == name)
+    thing = next(ending for ending in endings if ending.letter == name)
     return x.Literal(thing.id, ThingType(thing.kind))
 
 

@@ -196,7 +196,7 @@ def survey(draft: Draft, plans: list[Plan]) -> None:
 
 def _join_cells(draft: Draft, plan: Plan, cells: tuple[Thing, ...]) -> dict[Thing, list[Thing]]:
     field = draft.program.standard_field
-    directions = {thing.name: thing.id for thing in draft.kind("direction").things[::-1]}
+    directions = {thing.letter: thing.id for thing in draft.kind("direction").things[::-1]}
     steps = {"hexes": _HEX_STEPS, "squares": _SQUARE_STEPS}.get(plan.shape, {})
     adjacent = [
         d for d, step in steps.items() if plan.shape == "hexes" or plan.diagonals or 0 in step

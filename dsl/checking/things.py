@@ -14,6 +14,7 @@ from rulewright.dsl.matching.patterns import fill, splits
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.expressions import Literal
+from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
@@ -71,6 +72,7 @@ class Workshop:
     sheets: dict[Thing, ThingSheet] = Factory(dict)
     order: int = 0
     _letters: dict[tuple[Thing | None, str], int] = Factory(dict)
+    _standard: dict[str, Thing] = Factory(dict)
 
     def make(
         self, kind: Kind, letter: str, span: Span, scope: Scope, parent: Thing | None
@@ -85,6 +87,11 @@ class Workshop:
         )
         if parent:
             parent.parts.append(thing)
+        elif scope.home.module == STANDARD:
+            self._standard[letter] = thing
+        elif hidden := self._standard.pop(letter, None):
+            # The designer's own thing is the one that goes by the plain name.
+            hidden.name, thing.name = thing.name, hidden.name
         self.sheets[thing] = ThingSheet(thing, scope, None, order=self.order)
         return thing
 

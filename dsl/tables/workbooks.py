@@ -22,6 +22,7 @@ from rulewright.dsl.tables.grids import Grid, check_size, header_row
 
 _LAST_ROW = 1_048_576
 _FILLED = re.compile(rb'<(?:\w+:)?c r="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>')
+_ESCAPE = re.compile(r"_x00(0[9ABD]|5F)_", re.IGNORECASE)
 _VALUE = re.compile(rb"</(?:\w+:)?(?:v|is)>")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >]")
 _MERGED = re.compile(rb'<(?:\w+:)?mergeCell ref="([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})"')
@@ -160,7 +161,7 @@ def _cell(cell: Any, span: Span) -> Cell:
         case int() | float():
             return Cell(_as_shown(value, cell.number_format or ""), span)
         case _:
-            text = re.sub(r"_x000[dD]_\n?", "\n", str(value or ""))
+            text = _ESCAPE.sub(lambda found: chr(int(found[1], 16)), str(value or ""))
             return Cell(tidy(text).strip(), span, is_text=cell.data_type != "e")
 
 

@@ -207,6 +207,8 @@ def _workbook(grid: list[list[str | int]]) -> bytes:
             elif value:
                 # Its type keeps it text. Only an apostrophe of its own needs another.
                 text = str(_guarded(value)) if value[0] == "'" else value
+                # In this format `_x000D_` stands for a character, unless its `_` is escaped.
+                text = re.sub(r"_(?=x[0-9A-Fa-f]{4}_)", "_x005F_", text)
                 cell.value = ILLEGAL_CHARACTERS_RE.sub("\ufffd", text)
                 cell.data_type, cell.number_format, cell.quotePrefix = "s", "@", is_risky(value)
     for column, cells in enumerate(zip(*grid, strict=True), 1):

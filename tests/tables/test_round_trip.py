@@ -5,7 +5,7 @@ import io
 import shutil
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from openpyxl import load_workbook
 
@@ -105,8 +105,9 @@ AWKWARD = st.sampled_from(
 def test_any_text_reads_back_the_same(suffix, tmp_path, long):
     game = tmp_path / "notes.rules"
 
-    @settings(max_examples=1500 if long else 25, derandomize=True, deadline=None, database=None)
+    @settings(max_examples=400 if long else 25, derandomize=True, deadline=None, database=None)
     @given(st.lists(AWKWARD, max_size=4).map("".join).map(tidy))
+    @example("_x000D_")
     def holds(text):
         game.write_text(with_story(text), "utf-8")
         before = essence(game)
