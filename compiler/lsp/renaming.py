@@ -58,7 +58,7 @@ def rename(desk: Desk, use: Use | None, typed: str) -> Edits:
     for each in uses:
         if each.reading.compiled.sources[each.span.file].bundled:
             raise Refused(f"`{use.word}` is used in {each.path.name}, which comes with Rulewright.")
-    first = None
+    first, folder = None, f"{use.reading.program.root.path.parent.as_posix()}/"
     while True:
         edits: Edits = {}
         for each in uses:
@@ -71,7 +71,7 @@ def rename(desk: Desk, use: Use | None, typed: str) -> Edits:
         # A word that was only guessed to be this name may be the language's own.
         there = (each for each in uses if (each.span.file, each.span.line) == line)
         if (guess := next((u for u in there if u.symbol and u.symbol.guess), None)) is None:
-            place = f"line {first[0].line} of {Path(first[0].file).name}"
+            place = f"line {first[0].line} of {first[0].file.removeprefix(folder)}"
             raise Refused(f"`{use.word}` cannot become `{new}`: at {place}, {first[1]}.")
         uses = [each for each in uses if each is not guess]
 

@@ -83,9 +83,9 @@ def _resolved(reading: Reading, token: Token) -> Target | None:
         for span, target in reading.on_line(place.file, place.line)
         if span.column <= place.column < span.end
     ]
+    read_otherwise = meaning and meaning.target and meaning.target.span != place
     for span, target in around:
-        named = isinstance(target, Kind) and span == place != target.span
-        if named and isinstance(target, Kind) and not (meaning and meaning.target):
+        if isinstance(target, Kind) and span == place != target.span and not read_otherwise:
             return next((k for k in target.lineage() if token.word in spellings(k)), target)
     if meaning:
         return meaning.target

@@ -61,6 +61,7 @@ example "Selling":
     with goal§ = 2
     when play begins
     choose sell® salt.bale
+    then no box¤ is dear÷ and every crate‡ has crate‡.worth° > 0
     then salt.bale is in love¶ and salt.bale.worth° is 3  # worth
 """
 SIGNS = "§†‡¤°¶¢£¥±×µ÷®©¬¿"
