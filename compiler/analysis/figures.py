@@ -74,11 +74,15 @@ class CardUse:
 
 @frozen
 class RuleUse:
-    """In how many games a rule ran, and the lines of its steps that never did."""
+    """In how many games a rule ran, and the lines of its steps that never did.
+
+    It is the game's `own` unless it comes from a module that the game uses.
+    """
 
     name: str
     file: str
     line: int
+    own: bool
     ran: Rate
     idle_lines: tuple[int, ...]
 

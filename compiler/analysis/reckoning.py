@@ -123,7 +123,8 @@ def _rules(graph: Graph, tally: Tally) -> Iterator[RuleUse]:
         games = entered.get(routine, 0)
         idle = {step.span.line for step in steps_in(routine.body) if not ran[step.span]}
         span, lines = routine.span, tuple(sorted(idle)) if games else ()
-        yield RuleUse(name, span.file, span.line, Rate(games, tally.games), lines)
+        own = span.file in graph.program.root.files
+        yield RuleUse(name, span.file, span.line, own, Rate(games, tally.games), lines)
 
 
 def _written(program: Program) -> dict[Routine, str]:

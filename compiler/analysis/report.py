@@ -37,7 +37,7 @@ def as_page(simulation: Simulation) -> str:
         sections=sections,
         swept=swept,
         idle_cards=summary.idle_cards(runs),
-        idle_rules=summary.idle_rules(runs),
+        idle_rules=summary.idle_rules(runs, own=True) + summary.idle_rules(runs, own=False),
         ways=WAYS,
         frame=plots,
     )

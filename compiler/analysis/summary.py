@@ -116,7 +116,9 @@ def idle_cards(runs: Iterable[Figures]) -> list[str]:
     return [title if title == name else f"{title} ({name})" for name, title in idle.items()]
 
 
-def idle_rules(runs: Iterable[Figures]) -> list[str]:
-    rules = [(f"{r.file}:{r.line}  {r.name}", r.ran.count) for run in runs for r in run.rules]
+def idle_rules(runs: Iterable[Figures], own: bool) -> list[str]:
+    """Of the game's own rules, or else of those of the modules that it uses."""
+    chosen = [rule for run in runs for rule in run.rules if rule.own == own]
+    rules = [(f"{rule.file}:{rule.line}  {rule.name}", rule.ran.count) for rule in chosen]
     busy = {rule for rule, games in rules if games}
     return list(dict.fromkeys(rule for rule, _ in rules if rule not in busy))

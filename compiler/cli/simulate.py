@@ -203,16 +203,20 @@ def _say_figures(found: Simulation) -> None:
         console.say(f"  {label}{summary.length_in_words(run.length)}")
     _say_use(runs)
     console.say("\n", ("In brackets: where the true rate lies, with 95% confidence.", "faint"))
+    if all(set(run.bots) == {"random"} for run in runs):
+        console.say(
+            "Every choice was made at random. For players who try to win, add --bot search."
+        )
     if any(run.unfinished.count for run in runs):
         console.say(f"A game is cut short after {found.most_moves:,} moves: see --most-moves.")
 
 
 def _say_use(runs: Sequence[Figures]) -> None:
     _say_list("Cards and tokens that never mattered", summary.idle_cards(runs))
-    _say_list("Rules that never ran", summary.idle_rules(runs))
+    _say_list("Rules that never ran", summary.idle_rules(runs, own=True))
     if len(runs) == 1:
         rates = [(card.mattered.rate, card.title) for card in runs[0].cards]
-        rates += [(rule.ran.rate, rule.name) for rule in runs[0].rules]
+        rates += [(rule.ran.rate, rule.name) for rule in runs[0].rules if rule.own]
         rare = [f"{summary.percent(r):>6}  {name}" for r, name in sorted(rates) if 0 < r < 0.5]
         _say_list("Cards and rules that mattered in the fewest games", rare)
 

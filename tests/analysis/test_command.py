@@ -168,3 +168,13 @@ def test_ctrl_c_at_a_terminal_keeps_what_the_workers_played(tmp_path):
     assert found["stopped"] == "interrupted"
     assert sum(found["endings"].values()) == found["games"] > 0
     assert f",{found['games']}," in (tmp_path / "kept.csv").read_text("utf-8")
+
+
+def test_the_terminal_lists_a_games_own_rules_and_the_report_all(run, tmp_path):
+    (tmp_path / "pub.rules").write_text('game "Pub"\nuse darts\neffect last orders: say "Time"\n')
+    (tmp_path / "darts.rules").write_text(DARTS + 'effect a toast: say "Cheers"\n', "utf-8")
+    said = CliRunner().invoke(main, ["simulate", "pub.rules", "--report", "pub.html"]).stdout
+    page = (tmp_path / "pub.html").read_text("utf-8")
+    assert ("last orders" in said, "a toast" in said) == (True, False)
+    assert page.index("last orders") < page.index("a toast")
+    assert "--bot search" in said
