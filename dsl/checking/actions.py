@@ -6,6 +6,7 @@ from typing import Literal
 from attrs import evolve
 
 from rulewright.dsl.checking import choices
+from rulewright.dsl.checking.repairs import repaired
 from rulewright.dsl.checking.targets import phase_called
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.matching import complaints, operators
@@ -38,7 +39,7 @@ from rulewright.dsl.program.types import (
 )
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
-from rulewright.dsl.syntax.tree import Quoted, Run, Word, name_in, shown, span_of
+from rulewright.dsl.syntax.tree import Quoted, Run, Word, keys, name_in, shown, span_of
 from rulewright.dsl.text import Slot, Text, Version
 
 Built = s.Step | tuple[s.Step, Scope]
@@ -62,17 +63,24 @@ def action(line: Line, run: Run, scope: Scope) -> tuple[s.Step, Scope]:
                 nearest = closer(nearest, failure)
                 continue
             return built if isinstance(built, tuple) else (built, scope)
+    raise _no_step(line, run, scope, nearest)
+
+
+def _no_step(line: Line, run: Run, scope: Scope, nearest: Miss | None) -> Mistake:
     known = [*complaints.phrases_for(scope, *STEP_ROLES), *BUILT_IN]
     if nearest is None:
         mistake = complaints.no_phrase(scope, "this line matches no phrase", run, known)
-        hint = mistake.diagnostic.hint or _out_of_place(line, run, scope)
+        hint = repaired(run, scope) or mistake.diagnostic.hint or _out_of_place(line, run, scope)
         mistake.diagnostic = evolve(mistake.diagnostic, hint=hint)
-        raise mistake
+        return mistake
     mistake = nearest.explain()
+    mistake.diagnostic = evolve(
+        mistake.diagnostic, hint=repaired(run, scope) or mistake.diagnostic.hint
+    )
     if not mistake.diagnostic.hint and mistake.diagnostic.code == "no-phrase":
         notes = list(mistake.diagnostic.notes) or complaints.nearest_phrases(run, known)
         mistake.diagnostic = evolve(mistake.diagnostic, notes=tuple(notes))
-    raise mistake
+    return mistake
 
 
 def _out_of_place(line: Line, run: Run, scope: Scope) -> str:
@@ -210,6 +218,34 @@ def _move(under: bool) -> Callable[..., Built]:
     return build
 
 
+def _move_some(scope: Scope, span: Span, what: Run, source: Run, to: Run) -> Built:
+    """`move 5 copper from supply to hand`: so many of those that are there, or all there are."""
+    contents, name = as_list(operators.zone(scope, source)), name_in(what[-1:])
+    if contents is None or name is None:
+        raise miss("syntax", "write it as: move 2 NAME from ZONE to ZONE", what, rank=len(what))
+    is_one = keys(what[:-1]) in ((), ("a",), ("an",))
+    count = x.Literal(1, NUMBER) if is_one else scope.number(what[:-1])
+    local = x.Local("it", item_type(contents), name.span)
+    test: x.Expression
+    if scope.draft.names.kind(name.key, scope.layer):
+        test = operators.is_kind(scope.with_locals(local), (Word("it", name.span),), (name,))
+    else:
+        test = operators.is_(scope.with_locals(local), (Word("it", name.span),), (name,))
+    there = x.Filter(contents, local, test, False, ListType(local.type))
+    things = x.Slice(there, count, True, there.type)
+    return s.MoveTo(span, things, _zone_for(scope, things, to), False)
+
+
+def _show(scope: Scope, span: Span, what: Run, who: Run = ()) -> Built:
+    for value in scope.meanings(what):
+        field = value.item if isinstance(value, x.Mapped) else value
+        is_secret = isinstance(field, x.FieldValue) and field.field.secret
+        if is_secret and not isinstance(field.type, ThingType):
+            hint = "to reveal it, copy it into a field that is not secret"
+            raise miss("wrong-type", "only things are shown, not values", what, hint)
+    return s.Show(span, _things(scope, what), _players(scope, who) if who else None)
+
+
 def _draw(scope: Scope, span: Span, count: Run, source: Run, to: Run, name: Run = ()) -> Built:
     zone = operators.zone(scope, source)
     contents = as_list(zone)
@@ -311,13 +347,12 @@ BUILT_IN: dict[str, Callable[..., Built]] = {
     "draw NUMBER from ZONE to ZONE as NAME": _draw,
     "draw NUMBER from ZONE to ZONE": _draw,
     "move THING to ZONE": _move(False),
+    "move THINGS from ZONE to ZONE": _move_some,
     "move THING under ZONE": _move(True),
     "remove THING": lambda scope, span, run: s.MoveTo(span, _things(scope, run), None, False),
     "shuffle ZONE": lambda scope, span, run: s.Shuffle(span, operators.zone(scope, run)),
-    "show THING to PLAYER": lambda scope, span, what, who: s.Show(
-        span, _things(scope, what), _players(scope, who)
-    ),
-    "show THING": lambda scope, span, run: s.Show(span, _things(scope, run), None),
+    "show THING to PLAYER": _show,
+    "show THING": _show,
     "hide THING": lambda scope, span, run: s.Hide(span, _things(scope, run)),
     "say TEXT": lambda scope, span, run: s.Say(span, _said(scope, run), None),
     "tell PLAYER TEXT": lambda scope, span, who, run: s.Say(

@@ -70,7 +70,7 @@ class _Failure:
         if self.error.code == "no-play":
             return {"play"}
         marked = _names(self.marked)
-        if self.error.code != "wrong-type" and len(marked) == 1:
+        if self.error.code != "wrong-type" and self.marked.isidentifier():
             return _stems(marked)
         among = _names(self.said) if self.error.code == "no-phrase" else marked
         local = {name for outer in self.outline.above(self.line) for name in outer.names}
@@ -99,8 +99,10 @@ class _Failure:
         lines = [self.line] if self.line else []
         if self.error and self.error.code == "indentation":
             lines = [*self.outline.above(self.line)][:1] or lines
-        texts = [self.said, *re.findall("`(.*?)`", self.error.hint if self.error else "")]
-        if self.is_misread or self.line not in self.outline.parents:
+        texts, is_outermost = [self.said], self.line not in self.outline.parents
+        if self.error and self.line and is_outermost:
+            texts += re.findall("`(.*?)`", self.error.hint)
+        if self.is_misread or is_outermost:
             lost = (name for line in lines for inner in _within(line) for name in inner.names)
             texts += [name for name in lost if not self._is_known(name)]
         if any(line.first == "board" for line in (*lines, *self.outline.above(self.line))):

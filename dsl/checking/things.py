@@ -271,6 +271,9 @@ def things_called(run: Run, scope: Scope) -> list[Thing]:
             things = [named] if isinstance(named, Thing) else []
             things = named.things if isinstance(named, Bunch) else things
             found = found or [thing for thing in things if kind is None or thing.kind.is_a(kind)]
+        parts = scope.draft.parts.get(item.key, [])
+        if not found and len({part.parent for part in parts}) == 1:
+            found = [part for part in parts if kind is None or part.kind.is_a(kind)]
     if not found:
         known = [name for name, _ in scope.draft.names.visible(scope.layer)]
         message = f"there is no kind or thing called `{shown(run)}`"

@@ -32,6 +32,12 @@ _HABITS = {
     r"(?<!,) then (?!the )": "in place of `then`, write a colon",
     r" (more|greater) than ": "write `>`, or `is at least`",
     r" (less|fewer) than ": "write `<`, or `is at most`",
+    r"^ each ": "write `for each player:`, and under it what each one does",
+    r"^ all ": "write `every x in LIST has …`",
+    r" contains ": "write `x is in LIST`",
+    r"^ reveal ": "write `show x`",
+    r" (loses|is eliminated) $": "say who wins, or give players a flag for being out",
+    r"^ swap ": "move each in turn, having named the first one's place with `let`",
     r"^ / | / / ": "a comment begins with `#`",
 }
 """What other languages, or plain English, would have."""
@@ -39,6 +45,11 @@ _HABITS = {
 
 def unread(scope: Scope, run: Run, wanted: Type | None, nearest: Miss | None) -> Miss:
     found = scope.readings(run)[0]
+    if isinstance(wanted, ThingType) and len(run) == 3 and run[1].key == "or":
+        message = f"only one {wanted.kind.name} can stand here"
+        return Miss(
+            SURE, lambda: Mistake("wrong-type", message, span_of(run), "write a line for each")
+        )
     if found and wanted is not None:
         if nearest is not None and nearest.rank == UNKNOWN_WORD:
             return nearest
@@ -106,8 +117,9 @@ def no_phrase(scope: Scope, message: str, run: Run, phrases: Iterable[str]) -> M
     """Where one word is a slip for a word of the nearest phrases, it points at that word."""
     notes = nearest_phrases(run, phrases)
     said = f" {' '.join(item.key or '_' for item in run)} "
+    own = {word for note in notes[1:2] for word in note.split()}
     for habit, hint in _HABITS.items():
-        if re.search(habit, said):
+        if (found := re.search(habit, said)) and not own & set(found[0].split()):
             return Mistake("no-phrase", message, span_of(run), hint)
     theirs = [word for note in notes[1:] for word in note.split() if word.isidentifier()]
     for word in words_in(run):
@@ -159,7 +171,20 @@ def _unknown_name(scope: Scope, word: Word, wanted: Type | None) -> Mistake:
     hint = _respelt(word.key) or did_you_mean(word.key, _names_for(scope, wanted))
     if not hint and word.key in scope.draft.field_words and kind is None:
         hint = f"say whose, as in `x.{word.key}`"
+    if not hint and isinstance(item, ThingType):
+        hint = _choice_of(scope, word, item.kind)
     return Mistake("unknown-name", message, word.span, hint)
+
+
+def _choice_of(scope: Scope, word: Word, kind: Kind) -> str:
+    """The thing that has this word as its title or, if there are few, all of them."""
+    for thing in kind.things:
+        versions = thing.title.text.versions if thing.title else ()
+        if any(version.written.casefold() == word.key.casefold() for version in versions):
+            return f"did you mean `{thing.name}`?"
+    local = [name for name, value in scope.names.items() if value.type == ThingType(kind)]
+    names = [*local, *dict.fromkeys((thing.original or thing).name for thing in kind.things)]
+    return f"it may be {', '.join(f'`{name}`' for name in names)}" if 0 < len(names) <= 6 else ""
 
 
 def _no_phrase(scope: Scope, run: Run, wanted: Type | None) -> Mistake:

@@ -153,6 +153,8 @@ def join_types(one: Type, other: Type) -> Type | None:
         for place, type_ in enumerate((one, other)):
             if not isinstance(type_, ListType) and (held := held_by(type_)):
                 alike = join_types(type_, items[1 - place])
+                if isinstance(items[1 - place], ZoneType):
+                    continue
                 if not isinstance(alike, ThingType) or alike.kind.parent is None:
                     items[place] = ThingType(held)
         item = join_types(*items)

@@ -8,14 +8,14 @@ from attrs import frozen
 from rulewright.dsl.matching import operators as o
 from rulewright.dsl.matching import queries as q
 from rulewright.dsl.matching.atoms import own_fields, readings_of
-from rulewright.dsl.matching.fitting import plain
+from rulewright.dsl.matching.fitting import fit, plain
 from rulewright.dsl.matching.misses import Miss, closer
 from rulewright.dsl.matching.patterns import HOLE, Pattern, pattern, splits
 from rulewright.dsl.matching.scope import Readings, Scope
 from rulewright.dsl.matching.uses import VALUE_ROLES, matches
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NUMBER, YES_NO, NumberType, ThingType, Type
-from rulewright.dsl.syntax.tree import Run, Word, split
+from rulewright.dsl.syntax.tree import Item, Run, Word, split
 
 Attempt = Callable[[], x.Expression | list[x.Expression]]
 
@@ -138,6 +138,8 @@ def _attempts(
         yield None, partial(readings_of, run[0], scope)
         if run[0].key in scope.draft.spellings:
             yield None, partial(_phrases, run, scope, *VALUE_ROLES)
+        if not found and "it" in scope.names:
+            yield None, partial(_of_the_item, run[0], scope)
         return
     words = frozenset([item.key for item in run])
     if "," in words and all(parts := split(run, ",")):
@@ -218,6 +220,19 @@ def _prefixed(
         yield None, partial(q.flagged, scope, run[:1], rest)
     if len(rest) == 1 and not found and any(map(_is_count, scope.readings(run[:1])[0])):
         yield None, partial(q.counted, scope, run)
+
+
+def _of_the_item(word: Item, scope: Scope) -> list[x.Expression]:
+    """Like a field, a value such as `the score of {p}` stands alone where there is an item."""
+    for spelling in reversed(scope.draft.spellings.get(word.key, [])):
+        listing = spelling.listing
+        is_such = spelling.shape == (word.key, "of", HOLE) and listing.phrase.role == "value"
+        if not (is_such and scope.layer.sees(listing.layer)):
+            continue
+        if item := fit(scope.names["it"], listing.phrase.parameters[0].type, word.span):
+            listing.finish()
+            return [x.Use(listing.phrase, (item[0],), listing.phrase.result or NUMBER)]
+    return []
 
 
 def _is_count(value: x.Expression) -> bool:

@@ -145,7 +145,8 @@ def _neither_flag_nor_value(scope: Scope, subject: x.Expression, left: Run, righ
 
     def explain() -> Mistake:
         as_value, as_flag = unread.explain(), no_flag.explain()
-        return as_flag if as_flag.diagnostic.hint and not as_value.diagnostic.hint else as_value
+        is_slip = as_value.diagnostic.hint.startswith("did you mean")
+        return as_flag if as_flag.diagnostic.hint and not is_slip else as_value
 
     return Miss(unread.rank, explain)
 

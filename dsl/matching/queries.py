@@ -11,12 +11,15 @@ from rulewright.dsl.matching.fitting import (
     item_type,
     join,
     join_types,
+    listed,
     read,
 )
 from rulewright.dsl.matching.misses import Miss, closer, miss
+from rulewright.dsl.matching.names import Bunch
 from rulewright.dsl.matching.operators import Handler
 from rulewright.dsl.matching.patterns import fill
 from rulewright.dsl.matching.scope import Scope
+from rulewright.dsl.matching.uses import without_article
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import (
     NUMBER,
@@ -39,14 +42,24 @@ def binding(scope: Scope, run: Run) -> tuple[x.Local, x.Expression]:
         return scope.each(name, run[2:])
     if name is None or (len(run) > 1 and run[1].key != "where"):
         raise miss("syntax", "this is written `name in LIST`", run, rank=len(run))
-    kind = scope.kind(name)
-    local = x.Local(name.key, ThingType(kind), name.span)
-    source: x.Expression = x.AllOf(kind, ListType(local.type))
+    source = all_called(scope, name)
+    local = x.Local(name.key, item_type(source), name.span)
     if run[2:]:
         source = _filter(scope, source, name.key, run[2:], False)
     elif len(run) > 1:
         raise miss("syntax", "a condition must follow `where`", run[1:])
     return local, source
+
+
+def all_called(scope: Scope, name: Word) -> x.Expression:
+    """The things of that kind, or the copies of that thing."""
+    found = scope.draft.names.find(name.key, scope.layer)
+    if scope.draft.names.kind(name.key, scope.layer) is None:
+        for bunch in (named for named in found if isinstance(named, Bunch)):
+            scope.draft.refer(name.span, bunch.things[0])
+            return listed(bunch.things)
+    kind = scope.kind(name)
+    return x.AllOf(kind, ListType(ThingType(kind)))
 
 
 def _about(scope: Scope, local: x.Local) -> Scope:
@@ -182,8 +195,9 @@ def counting(scope: Scope, low: Run, high: Run) -> x.Expression:
 
 
 def best(scope: Scope, among: Run, criteria: Run) -> x.Expression:
-    local, source = binding(scope, among)
+    local, source = binding(scope, without_article(among))
     inner, ranks, settled = _about(scope, local), [], False
+    measures: list[tuple[bool, Run]] = []
     for part in split(criteria, "then"):
         part = part[:-1] if part and part[-1].key == "," else part
         part = part[1:] if part and part[0].key == "the" else part
@@ -191,10 +205,26 @@ def best(scope: Scope, among: Run, criteria: Run) -> x.Expression:
             settled = True
         elif len(part) > 1 and part[0].key in ("lowest", "highest") and not settled:
             ranks.append((part[0].key == "highest", inner.number(part[1:])))
+            measures.append((part[0].key == "highest", part[1:]))
         else:
             message = "here comes `the lowest …`, `the highest …` or, last of all, `the first`"
-            raise miss("syntax", message, part or criteria, rank=len(criteria))
+            is_slip = bool(part) and part[0].key in ("most", "least", "fewest", "best", "greatest")
+            raise miss("syntax", message, part or criteria, rank=-1 if is_slip else len(criteria))
+    kind = scope.draft.names.kind(local.name, scope.layer)
+    if kind and local.name == kind.plural_name != kind.name and not settled:
+        return _all_best(scope, source, measures)
     return x.Best(source, local, tuple(ranks), settled, span_of(criteria), local.type)
+
+
+def _all_best(scope: Scope, source: x.Expression, ranks: list[tuple[bool, Run]]) -> x.Expression:
+    """`the players with the highest score`: all those who tie for it."""
+    for highest, measure in ranks:
+        own, other = (x.Local("it", item_type(source), measure[0].span) for _ in range(2))
+        values = x.Mapped(source, other, _about(scope, other).number(measure), ListType(NUMBER))
+        record = x.Total("highest" if highest else "lowest", values)
+        test = x.Compare("==", _about(scope, own).number(measure), record)
+        source = x.Filter(source, own, test, False, list_of(source.type))
+    return source
 
 
 def counted(scope: Scope, run: Run) -> x.Expression:
