@@ -63,7 +63,7 @@ class Match:
         return tuple(seat for seat in seats if self._session.state[WINNERS] & mask_of(seat))
 
     def choose(self, choice: int | str) -> None:
-        """By its place in `choices`, or by its label."""
+        """By its index in `choices`, or by its label."""
         offered = self._offers()
         for place, offer in enumerate(offered):
             if choice in (place, offer.label):
