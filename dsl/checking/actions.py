@@ -8,7 +8,7 @@ from attrs import evolve
 from rulewright.dsl.checking import choices
 from rulewright.dsl.checking.repairs import repaired
 from rulewright.dsl.checking.targets import phase_called
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.matching import complaints, operators
 from rulewright.dsl.matching.atoms import whole_field
 from rulewright.dsl.matching.draft import Spoiled
@@ -39,7 +39,7 @@ from rulewright.dsl.program.types import (
 )
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
-from rulewright.dsl.syntax.tree import Quoted, Run, Word, keys, name_in, shown, span_of
+from rulewright.dsl.syntax.tree import Number, Quoted, Run, Word, keys, name_in, shown, span_of
 from rulewright.dsl.text import Slot, Text, Version
 
 Built = s.Step | tuple[s.Step, Scope]
@@ -213,7 +213,14 @@ def _zone_for(scope: Scope, things: x.Expression, run: Run) -> x.Expression:
 def _move(under: bool) -> Callable[..., Built]:
     def build(scope: Scope, span: Span, what: Run, where: Run) -> Built:
         things = _things(scope, what)
-        return s.MoveTo(span, things, _zone_for(scope, things, where), under)
+        step = s.MoveTo(span, things, _zone_for(scope, things, where), under)
+        named = things.zone if isinstance(things, x.Contents) and name_in(what) else None
+        if isinstance(named, x.LocalValue) and named.local in scope.variables:
+            message = f"`{shown(what)}` names a zone, and so this moves what is in it by now"
+            hint = "write `the contents of …`: in the `let` for what it held then, or here"
+            warning = Diagnostic("ambiguous", message, span_of(what), "warning", hint)
+            scope.draft.findings.append(warning)
+        return step
 
     return build
 
@@ -264,6 +271,9 @@ def _draw(scope: Scope, span: Span, count: Run, source: Run, to: Run, name: Run 
 
 def _roll(secret: bool) -> Callable[..., Built]:
     def build(scope: Scope, span: Span, run: Run, name: Run) -> Built:
+        if len(run) > 1 and isinstance(run[0], Number):
+            hint = f"roll each in turn, under `repeat {run[0].value} times:`"
+            raise miss("syntax", "dice are rolled one at a time", run, hint)
         thing, word = scope.a("die", run), _new_name(name)
         dice = scope.draft.program.dice
         die = next((d for d in dice if thing == x.Literal(d.thing.id, thing.type)), None)

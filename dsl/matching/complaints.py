@@ -37,7 +37,7 @@ _HABITS = {
     r" contains ": "write `x is in LIST`",
     r"^ reveal ": "write `show x`",
     r" (loses|is eliminated) $": "say who wins, or give players a flag for being out",
-    r"^ swap ": "move each in turn, having named the first one's place with `let`",
+    r"^ swap ": "write `let kept = the contents of …`, and then move each in turn",
     r"^ / | / / ": "a comment begins with `#`",
 }
 """What other languages, or plain English, would have."""
