@@ -103,7 +103,7 @@ def caught(path: Path, unsaved: dict[Path, str]) -> list[str]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=2)
+    parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--each", type=int, default=15, help="faults that count, of each kind")
     parser.add_argument("--kind", help="only the kinds whose names match this pattern")
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")

@@ -29,7 +29,7 @@ def test_every_broken_sample_is_listed():
 
 
 @pytest.mark.parametrize("name", BROKEN)
-def test_a_broken_sample_gets_its_cause_at_its_line(name):
+def test_a_broken_sample_gets_its_cause_at_its_line(name, few_games):
     code, line, *words = BROKEN[name]
     report = check_game(SAMPLES / "broken" / f"{name}.rules")
     first = report.diagnostics[0]
@@ -65,7 +65,16 @@ def test_every_ending_of_the_observatory_has_a_walkthrough():
         assert name == "mission_failed" or 0 < dict(claim.spent)["time"] < 29
 
 
-def test_the_helper_tells_the_game_and_can_allow_a_code():
+def test_a_price_that_nobody_can_pay_is_told_though_the_game_is_too_large_to_go_through(few_games):
+    game = SAMPLES / "keepers_lamp.rules"
+    dearer = game.read_text("utf-8").replace("pays 2 coin", "pays 3 coin")
+    report = check_game(game, Setup(("red_on_leaving",)), unsaved={game: dearer})
+    (found,) = report.diagnostics
+    assert (found.code, found.severity) == ("falls-short", "warning")
+    assert report.sources[found.span.file].line(found.span.line).strip() == "reader pays 3 coin"
+
+
+def test_the_helper_tells_the_game_and_can_allow_a_code(few_games):
     game = SAMPLES / "broken" / "point_of_no_return.rules"
     with pytest.raises(AssertionError, match=r"(?s)no-return.*Drop the key to sound the depth"):
         assert_checks(load(game, variants=["red_on_leaving"]))

@@ -32,6 +32,7 @@ def hunt(
         begun = np.arange(games, games + size) % len(starts)
         played = trial.engine.play(dice, starts[begun], bots=bots, most_moves=LONGEST_GAME)
         trial.games, games = trial.games + size, games + size
+        trial.ran |= played.nodes > 0
         # Even a game of no moves has to be set up, and that is work too.
         made += int(played.moves.sum()) + 10 * size
         made += int((played.fault == FaultKind.ENDLESS_LOOP).sum()) * MOST_PASSES // 10

@@ -26,7 +26,10 @@ def keep_shorter(games: dict[Key, Moves], key: Key, moves: Moves) -> None:
 
 
 class Trial:
-    """`witnesses` has real moves from the start for each goal met, and `faults` for each node."""
+    """`witnesses` has real moves from the start for each goal met, and `faults` for each node.
+
+    `ran` has the nodes that some random game ran.
+    """
 
     def __init__(self, story: Story, goals: list[Goal]) -> None:
         self.story, self.graph, self.goals = story, story.graph, goals
@@ -42,6 +45,7 @@ class Trial:
         self.start = self.engine.start()
         self.witnesses: dict[Goal, Moves] = {}
         self.faults: dict[NodeId, Moves] = {}
+        self.ran = np.zeros(len(self.graph.nodes), np.bool_)
         self.games = 0
         self.states = 0
         status = self.engine.pauses(self.start).status

@@ -18,6 +18,7 @@ from rulewright.compiler.checks.story.links import Link
 from rulewright.compiler.checks.story.reading import Fact
 from rulewright.compiler.wasm.results import States
 from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType
 
 MOST_UNITS = 12
@@ -111,8 +112,8 @@ class Guide:
             return [aim]
         if aim.sort in ("win", "wish", "ending"):
             endings = [aim.subject] if aim.sort == "ending" else story.victories
-            return [link for ending in endings for link in story.givers(ending)]
-        gifts = story.givers(aim.subject) if not story.gates(aim.subject) else []
+            return [link for ending in endings for link in _placed(story.givers(ending))]
+        gifts = _placed(story.givers(aim.subject)) if not story.gates(aim.subject) else []
         is_had = gifts and not getattr(aim.subject, "parent", None)
         return [*gifts] if is_had else [aim.subject] if isinstance(aim.subject, Thing) else []
 
@@ -132,7 +133,7 @@ class Guide:
     def _parts(self, task: Task) -> Iterator[Task]:
         story = self.story
         if isinstance(task, Need):
-            yield from story.givers_of(task.fact)
+            yield from _placed(story.givers_of(task.fact))
         elif isinstance(task, Link):
             yield from [task.site] if isinstance(task.site, Thing) else []
             yield from (need for guard in task.guards for need in self._needs(task.site, guard))
@@ -168,6 +169,12 @@ class Guide:
                 and (slot := variable.slot(site.id)) is not None
             ):
                 yield slot
+
+
+def _placed(gifts: list[Link]) -> list[Link]:
+    """An effect gives nothing by itself, and its gifts are also those of whatever uses it."""
+    placed = [k for k in gifts if not (isinstance(k.site, Phrase) and k.site.role == "effect")]
+    return placed or gifts
 
 
 def _with_lines(thing: object) -> list[int]:

@@ -14,7 +14,7 @@ from rulewright.dsl.source import Span
 MOST_EXPLAINED = 2
 """Of how many things, other than victories, the cause is looked for."""
 
-_NO_PROOF = ("this is not a proof; `--effort` searches further",)
+NO_PROOF = ("this is not a proof; `--effort` searches further",)
 
 
 @frozen
@@ -53,7 +53,7 @@ class Misses:
         if goal in self.impossible:
             return self._refuted(goal, name)
         message = f"no way to {name} was found, and no reason why there is none"
-        return Diagnostic("unproved", message, self._place(goal), "note", notes=_NO_PROOF)
+        return Diagnostic("unproved", message, self._place(goal), "note", notes=NO_PROOF)
 
     def _others(self, roots: list[Goal]) -> dict[str, Diagnostic]:
         found: dict[str, Diagnostic] = {}
@@ -94,7 +94,7 @@ class Misses:
             self.impossible[goal] = f"{cause.message} ({cause.span})"
             return evolve(cause, message=f"{name} cannot be reached: {cause.message}")
         message = f"no way to {name} was found, and it seems that {cause.message}"
-        return evolve(cause, message=message, severity="warning", notes=_NO_PROOF)
+        return evolve(cause, message=message, severity="warning", notes=NO_PROOF)
 
     def _refuted(self, goal: Goal, name: str) -> Diagnostic:
         message = f"{name} cannot be reached: {self.impossible[goal]}"

@@ -1,6 +1,6 @@
 """Looking for a witness: the states nearest the goal first, and of those, the ones that are new."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 
 import numpy as np
@@ -35,7 +35,8 @@ class Way:
 @frozen
 class Quest:
     """`haste` is how many units of a clock one task of the plan is worth. Only a way that spends
-    less than `under` counts. With no `goals` to stop at, it roams where `guide` leads."""
+    less than `under` counts. With no `goals` to stop at, it roams where `guide` leads,
+    until it has had `enough`."""
 
     guide: Guide
     goals: Sequence[Goal]
@@ -43,6 +44,7 @@ class Quest:
     haste: float = GREEDY
     under: int | None = None
     pretence: Pretence | None = None
+    enough: Callable[[], bool] = lambda: False
 
 
 def seek(space: Space, quest: Quest, start: States | None = None, prefix: Moves = ()) -> Way | None:
@@ -57,7 +59,7 @@ def seek(space: Space, quest: Quest, start: States | None = None, prefix: Moves 
     waiting = [(False, 0.0, 0, 0, space.packing.pack(start)[0])]
     stale: set[bytes] = set()
     limit = trial.states + quest.budget
-    while waiting and trial.states < limit and len(waiting) < space.room:
+    while waiting and trial.states < limit and len(waiting) < space.room and not quest.enough():
         taken = [heappop(waiting)]
         while waiting and len(taken) < BATCH and waiting[0][0] == taken[0][0]:
             taken.append(heappop(waiting))

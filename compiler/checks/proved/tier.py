@@ -15,9 +15,10 @@ from rulewright.compiler.checks.proved.free_loops import FreeLoops
 from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.misses import Misses
 from rulewright.compiler.checks.proved.no_return import NoReturn
+from rulewright.compiler.checks.proved.prices import unpaid
 from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, seek
 from rulewright.compiler.checks.proved.space import Space
-from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way
+from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way, shorten
 from rulewright.compiler.checks.reach.parts import variables_in
 from rulewright.compiler.checks.results import Finding, Progress
 from rulewright.compiler.checks.static.dead_rules import dead_rules
@@ -74,13 +75,18 @@ class Prover:
             progress(f"looking for a way to {named(goal.subject)}")
             find_way(space, goal, effort)
         progress("looking for a way to everything else")
+        late = self.open("ending")
         self._rest()
+        for goal in (goal for goal in endings[: MOST_WALKTHROUGHS * effort] if goal in late):
+            shorten(space, goal, effort)
         if self._own(self.open("ending", "reached", "wish")):
             progress("trying every move, for longer")
             is_vital = any(g.subject in self.trial.story.victories for g in self.open("ending"))
             self._sweep(STATES_FOR_A_VICTORY if is_vital else STATES_FOR_THE_REST // 2)
         fatal, self.missed = self._misses().of_everything()
         findings = [Finding(found) for found in (*fatal, *self._vain_wishes())]
+        if not (self.swept.complete or fatal or self.missed or self.studied.causes):
+            findings += map(Finding, unpaid(space, effort))
         if no_return and win in self.trial.witnesses:
             progress("looking for points of no return")
             self._visit(no_return.risks())

@@ -53,22 +53,33 @@ def walkthroughs(graph: Graph, effort: int = 1, seed: int = 0) -> list[Walkthrou
 
 def find_way(space: Space, goal: Goal, effort: int) -> None:
     """Leaves the best way that it finds among the trial's witnesses."""
-    trial = space.trial
-    quest = Quest(Guide(trial, [goal]), [goal], STATES_TO_FIND * effort)
-    is_victory = goal.subject in trial.story.victories
-    is_story = bool(space.tracks and (quest.guide.levels.facts or is_victory))
-    for haste in (GREEDY, 1.5) if is_story else (GREEDY,):
-        if goal not in trial.witnesses:
+    quest = Quest(Guide(space.trial, [goal]), [goal], STATES_TO_FIND * effort)
+    for haste in (GREEDY, 1.5) if _is_timed(space, quest) else (GREEDY,):
+        if goal not in space.trial.witnesses:
             seek(space, evolve(quest, haste=haste))
+    shorten(space, goal, effort)
+
+
+def shorten(space: Space, goal: Goal, effort: int) -> None:
+    """Betters a goal's witness, if it has one: in time where there is a clock, or else in moves."""
+    trial = space.trial
     if goal not in trial.witnesses:
         return
     if not space.tracks:
         trial.witnesses[goal] = shrunk(trial, trial.witnesses[goal], goal)
-    for haste in (GREEDY, 1.0) if is_story else ():
+        return
+    quest = Quest(Guide(trial, [goal]), [goal], STATES_TO_FIND * effort)
+    for haste in (GREEDY, 1.0) if _is_timed(space, quest) else ():
         known = sum(amount for _, amount in spent_by(trial.machine, trial.witnesses[goal]))
         budget = (STATES_TO_FIND if haste == GREEDY else STATES_TO_BETTER) * effort
         if way := seek(space, evolve(quest, budget=budget, haste=haste, under=known)):
             trial.witnesses[goal] = way.moves
+
+
+def _is_timed(space: Space, quest: Quest) -> bool:
+    """A defeat that needs nothing is only a matter of waiting."""
+    is_victory = quest.goals[0].subject in space.trial.story.victories
+    return bool(space.tracks and (quest.guide.levels.facts or is_victory))
 
 
 def spending(graph: Graph, change: Changed) -> int:
