@@ -84,6 +84,15 @@ def test_among_many_set_ups_each_variant_still_meets_each_number_of_players():
     assert len(setups) < 7 * 3
 
 
+def test_a_text_that_a_catalogue_translates_is_not_missing(tmp_path):
+    game = tmp_path / "port.rules"
+    game.write_text('game "Port" fr "Le Port"\ntoken key "Key"\nplay: end in a draw\n', "utf-8")
+    assert "missing-translation" in run("check", game, "--quick").output
+    (tmp_path / "languages").mkdir()
+    (tmp_path / "languages" / "fr.po").write_text('msgid "Key"\nmsgstr "Clef"\n', "utf-8")
+    assert "No findings" in run("check", game, "--quick").output
+
+
 def story(sample, *words):
     result = run("graph", SAMPLES / sample, "--story", "--quick", "--json", *words)
     (panel,) = json.loads(result.stdout)["story"]["panels"]

@@ -12,7 +12,9 @@ from rulewright.compiler.wasm.features import Features
 from rulewright.dsl.program.expressions import Best
 from rulewright.dsl.source import Span
 
-GAMES = 300
+FEWEST_GAMES = 300
+MOST_GAMES = 5000
+MOVES = 200_000
 LONGEST_GAME = 500
 
 
@@ -25,10 +27,14 @@ def ties(trial: Trial, seed: int, effort: int) -> Iterator[tuple[Span, Moves]]:
         for part in body.parts
         if isinstance(part, Best) and not part.settled and bodies.is_own(body.source.home)
     }
-    waiting = [list(open_ties)] if open_ties else []
+    if not open_ties:
+        return
+    sample = trial.engine.play(seeded(seed, range(20)), most_moves=LONGEST_GAME)
+    games = min(MOST_GAMES, max(FEWEST_GAMES, 20 * MOVES // (1 + int(sample.moves.sum()))))
+    waiting = [list(open_ties)]
     while waiting:
         spans = waiting.pop()
-        if (moves := _parting(trial, spans, seed, GAMES * effort)) is None:
+        if (moves := _parting(trial, spans, seed, games * effort)) is None:
             continue
         if len(spans) == 1:
             yield spans[0], moves
@@ -51,7 +57,8 @@ def _parting(trial: Trial, spans: list[Span], seed: int, games: int) -> Moves | 
 
     if not (parted := differ(LONGEST_GAME)):
         return None
-    same, apart = -1, LONGEST_GAME
+    same, apart, dice = -1, LONGEST_GAME, dice[parted[:FEWEST_GAMES]]
+    parted = [0]
     while apart - same > 1:
         if sooner := differ(middle := (same + apart) // 2):
             apart, parted = middle, sooner

@@ -51,7 +51,10 @@ class Store:
             length, items = self.lists.get(variable, (0, 0))
             if indices[0] == 0:
                 return length
-            return v.join(items, length) if v.may_be_zero(indices[0]) else items
+            if not v.may_be_zero(indices[0]):
+                return items
+            # As a range, the lengths would take in every thing between them and the items.
+            return v.join(items, v.among(v.each(length)) if v.count(length) < 1000 else length)
         found, strays = places(variable.axes, indices)
         if len(found) == 1 and not strays:
             return self.read_slot(variable.offset + found[0])

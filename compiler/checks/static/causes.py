@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from attrs import evolve, frozen
 
-from rulewright.compiler.checks.naming import listed, named
+from rulewright.compiler.checks.naming import is_nameless, listed, named
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.story.links import Link
@@ -130,6 +130,8 @@ def _spread(lost: list[Entity], behind: dict[Entity, list[Entity]]) -> list[Enti
 def _deadlock(live: Liveness, ring: list[_Wait]) -> Diagnostic:
     clauses = []
     for before, wait in zip([ring[-1], *ring], ring, strict=False):
+        if wait.link is None and isinstance(before.on, Thing) and is_nameless(before.on):
+            continue
         if wait.link is None:
             clauses.append(f"lies in {named(wait.on)}")
         elif wait.link.verb == "needs":

@@ -8,6 +8,7 @@ from rulewright.compiler.checks.reach.flow import reach_of
 from rulewright.compiler.checks.static.causes import Cause, causes
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.liveness import Liveness
+from rulewright.compiler.checks.static.open_secrets import open_secrets
 from rulewright.compiler.checks.static.ordering import unordered
 from rulewright.compiler.checks.static.texts import texts_of
 from rulewright.compiler.checks.static.titles import Titles
@@ -39,7 +40,8 @@ def proofread(bodies: Bodies) -> list[Diagnostic]:
         *check_looks(bodies.program),
         *print_hints.findings(bodies.program),
         *unordered(bodies),
-        *translations(texts, titles),
+        *open_secrets(bodies),
+        *translations(bodies.program, texts, titles),
         *wordings(bodies, titles),
         *typed_references(bodies, texts),
     ]

@@ -1,41 +1,28 @@
 """Each text is in each of the game's languages, with the same holes, numbers and icons."""
 
-from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
-from rulewright.compiler.checks.naming import counted, named
+from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.static import prose
 from rulewright.compiler.checks.static.texts import Written
 from rulewright.compiler.checks.static.titles import Titles
+from rulewright.compiler.wording.speaker import Speaker
+from rulewright.dsl.compiling import WrongCall
 from rulewright.dsl.diagnostics import Diagnostic, Related
-from rulewright.dsl.text import Slot, Version
+from rulewright.dsl.program.game import Program
+from rulewright.dsl.text import Slot, Text, Version
 
-MOST_TOLD = 20
+MOST_TOLD = 6
 """A translation that has only been begun is one finding, and not one for each text."""
 
 _NAMES = {"en": "English", "fr": "French"}
 
 
-def translations(texts: list[Written], titles: Titles) -> Iterator[Diagnostic]:
-    languages = Counter(version.language for one in texts for version in one.text.versions)
-    for language in languages:
-        lacking = [
-            one.text.versions[0]
-            for one in texts
-            if not one.text.find(language) and _needs_translating(one.text.versions[0])
-        ]
-        lacking.sort(key=lambda version: version.span)
-        for number, version in enumerate(lacking[:MOST_TOLD], 1):
-            others = len(lacking) - number if number == MOST_TOLD else 0
-            yield Diagnostic(
-                "missing-translation",
-                f"this has no {_name(language)}, which the game has elsewhere",
-                version.span,
-                "warning",
-                f'add `{language} "…"`',
-                (f"so do {counted(others, 'more text')}",) if others else (),
-            )
+def translations(program: Program, texts: list[Written], titles: Titles) -> Iterator[Diagnostic]:
+    for language in dict.fromkeys(v.language for one in texts for v in one.text.versions):
+        yield from _missing(program, [one.text for one in texts], language)
     for one in texts:
         first, *translated = one.text.versions
         for version in translated:
@@ -44,6 +31,22 @@ def translations(texts: list[Written], titles: Titles) -> Iterator[Diagnostic]:
                 yield Diagnostic(
                     "translation-differs", difference, version.span, "warning", related=related
                 )
+
+
+def _missing(program: Program, texts: list[Text], language: str) -> Iterator[Diagnostic]:
+    lacking = [t for t in texts if not t.find(language) and _needs_translating(t.versions[0])]
+    with suppress(WrongCall):
+        speaker = Speaker(program, language) if lacking else None
+        lacking = [t for t in lacking if speaker and speaker.version(t) is t.best(speaker.code)]
+    spans = sorted(text.versions[0].span for text in lacking)
+    message, hint = f"no {_name(language)}, which the game has elsewhere", f'add `{language} "…"`'
+    if len(spans) > MOST_TOLD:
+        message = f"this and {len(spans) - 1:,} more texts have {message}"
+        related = tuple(Related(span, "and this") for span in spans[1:3])
+        yield Diagnostic("missing-translation", message, spans[0], "warning", hint, related=related)
+    else:
+        for span in spans:
+            yield Diagnostic("missing-translation", f"this has {message}", span, "warning", hint)
 
 
 def _needs_translating(version: Version) -> bool:
