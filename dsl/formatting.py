@@ -124,8 +124,10 @@ def _spaced(code: str) -> str:
         joined = token in (",", ":", ")", "]", "}", ".", "[") or before in ("", "(", "[", "{", ".")
         result += ("" if joined or negates else " ") + _straight(token)
         touches_next = place + 1 < len(tokens) and not tokens[place + 1][0]
-        after_value = before[-1:].isalnum() or before in (")", "]")
-        negates = token == "-" and touches_next and (bool(gap) or not after_value)
+        is_sign = touches_next and tokens[place + 1][1] != "("
+        # After a word, only the spaces tell `by -1` from `life - 1`.
+        subtracts = before in (")", "]") or (before[-1:].isalnum() and not (gap and is_sign))
+        negates = token == "-" and touches_next and not subtracts
         before = token
     return result
 

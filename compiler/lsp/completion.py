@@ -201,7 +201,10 @@ class _Matcher:
             yield at, run, first
 
     def _fills(self, slot: Slot, run: Run) -> bool:
-        if slot.quoted or slot.takes in ("NAME", "OPTION", "KIND", "COUNT", "LOW", "CODE"):
+        if slot.takes in ("KIND", "KINDS"):
+            scope = self.offers.scope
+            return len(run) == 1 and scope.draft.names.kind(run[0].key, scope.layer) is not None
+        if slot.quoted or slot.takes in ("NAME", "OPTION", "COUNT", "LOW", "CODE"):
             return len(run) == 1 and isinstance(run[0], Quoted) == slot.quoted
         if isinstance(slot.takes, str) and slot.takes not in _CHECKED:
             return slot.takes != "CONDITION" or self._fills(Slot("", YES_NO), run)

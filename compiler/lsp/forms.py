@@ -150,7 +150,12 @@ NUMBERS = (
     *(f"the {word} of NUMBER and NUMBER" for word in ("lower", "higher")),
 )
 ITEMS = ("first of LIST", "last of LIST", "top of ZONE", "place of THING")
-LISTS = ("LIST where CONDITION", "LIST except THING")
+LISTS = (
+    "LIST where CONDITION",
+    "LIST except THING",
+    "the contents of ZONE",
+    "the KINDS with the highest NUMBER",
+)
 
 TYPES = (
     "LOW to HIGH",

@@ -56,6 +56,7 @@ def laid_out_again(text, seed):
     ("typed", "expected"),
     [
         ("a=b+1", "a = b + 1"),
+        ("(a) -(b) by -1", "(a) - (b) by -1"),
         ("a = ( b-1 )*-2", "a = (b - 1) * -2"),
         ("x . dice [ wits ]+=1 ,2", "x.dice[wits] += 1, 2"),
         ("effect { who:player }wins :", "effect {who: player} wins:"),
