@@ -127,7 +127,7 @@ def _spaced(code: str) -> str:
         is_sign = touches_next and tokens[place + 1][1] != "("
         # After a word, only the spaces tell `by -1` from `life - 1`.
         subtracts = before in (")", "]") or (before[-1:].isalnum() and not (gap and is_sign))
-        negates = token == "-" and touches_next and not subtracts
+        negates = token == "-" and (touches_next if before else is_sign) and not subtracts
         before = token
     return result
 
