@@ -6,7 +6,7 @@ from typing import Literal
 from attrs import evolve
 
 from rulewright.dsl.checking import choices
-from rulewright.dsl.checking.repairs import repaired
+from rulewright.dsl.checking.repairs import repaired, title_for_name
 from rulewright.dsl.checking.targets import phase_called
 from rulewright.dsl.diagnostics import Diagnostic, Mistake
 from rulewright.dsl.matching import complaints, operators
@@ -39,6 +39,7 @@ from rulewright.dsl.program.types import (
 )
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.quotes import COMMON_LANGUAGES
 from rulewright.dsl.syntax.tree import Number, Quoted, Run, Word, keys, name_in, shown, span_of
 from rulewright.dsl.text import Slot, Text, Version
 
@@ -63,7 +64,7 @@ def action(line: Line, run: Run, scope: Scope) -> tuple[s.Step, Scope]:
                 nearest = closer(nearest, failure)
                 continue
             return built if isinstance(built, tuple) else (built, scope)
-    raise _no_step(line, run, scope, nearest)
+    raise title_for_name(run, scope) or _no_step(line, run, scope, nearest)
 
 
 def _no_step(line: Line, run: Run, scope: Scope, nearest: Miss | None) -> Mistake:
@@ -92,7 +93,11 @@ def _out_of_place(line: Line, run: Run, scope: Scope) -> str:
         if line.has_block:
             return "this is a condition: is `if` missing?"
         return "this is a condition: write `is now` to make it so, or `requires` to insist on it"
-    if len(line.first) == 2 and len(run) > 1 and line.first not in scope.draft.phrase_words:
+    if (
+        line.first in COMMON_LANGUAGES
+        and len(run) > 1
+        and line.first not in scope.draft.phrase_words
+    ):
         return "" if line.first in scope.names else "a translation goes in quotation marks"
     return ""
 

@@ -94,7 +94,8 @@ class _Failure:
     @cached_property
     def gives(self) -> set[str]:
         """The words that it may have been about to declare."""
-        if self.is_mended:
+        is_step = self.line is not None and not _declares(self.line, self.outline)
+        if self.is_mended or (is_step and not self.is_misread):
             return set()
         lines = [self.line] if self.line else []
         if self.error and self.error.code == "indentation":
@@ -229,6 +230,8 @@ def _cause(failure: _Failure, draft: Draft) -> object:
         return failure
     if failure.is_misread and not meant and error.code == "unknown-field" and failure.line:
         return error.message, failure.outline.parents.get(failure.line)
+    if error.code == "no-phrase" and not failure.marked.isidentifier():
+        return failure.marked if failure.missing else failure
     if len(failure.missing) != 1 or (meant and _is_used(meant[1], draft)):
         return failure
     return frozenset(failure.missing)

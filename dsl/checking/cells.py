@@ -103,7 +103,8 @@ def _lines(shop: Workshop, sheet: ThingSheet, row: Row, fields: dict[str, Field]
         value = cell.code if cell.code.isidentifier() else quoted(cell.code.replace("\\", "/"))
         return [line_in(cell, f"{heading.words} {value}")]
     if not _is_anothers(heading, scope):
-        _pass_over(kind, heading, [*fields, *events], scope)
+        forms = [form.opening for form in shop.forms_in(kind)]
+        _pass_over(kind, heading, [*fields, *events, *forms], scope)
     elif not cell.is_unticked:
         raise cell.mistake(f"gives `{heading.cell.text}`, which {kind.plural_name} do not have")
     return []

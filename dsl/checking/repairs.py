@@ -12,7 +12,7 @@ from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.matching.uses import STEP_ROLES, matches, without_article
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ThingType
-from rulewright.dsl.syntax.tree import Run, Word, shown
+from rulewright.dsl.syntax.tree import Run, Word, shown, span_of
 
 _MOST_TRIES = 200
 _MOST_OFFERED = 3
@@ -21,12 +21,29 @@ _MOST_OFFERED = 3
 def repaired(run: Run, scope: Scope) -> str:
     """A hint with the nearest step that would do, if there is one."""
     run = without_article(run)
-    for changed in _same_verb(run, scope):
-        if _is_step(changed, scope):
-            return f"did you mean `{shown(changed)}`?"
-    tries = islice(_other_verbs(run, scope), _MOST_TRIES)
-    others = dict.fromkeys(f"`{shown(other)}`" for other in tries if _is_step(other, scope))
-    return f"you can write {' or '.join(list(others)[:_MOST_OFFERED])}" if others else ""
+    if near := _offered(_same_verb(run, scope), scope):
+        return f"did you mean {near}?"
+    others = _offered(_other_verbs(run, scope), scope)
+    return f"you can write {others}" if others else ""
+
+
+def title_for_name(run: Run, scope: Scope) -> Mistake | None:
+    """A writer knows a thing by its title. One of a single word is told where it is missed."""
+    said = [item.key.casefold() for item in run]
+    for thing in filter(None, scope.draft.program.things):
+        for version in thing.title.text.versions if thing.title else ():
+            words = version.written.casefold().split()
+            for start in range(len(said)) if len(words) > 1 else ():
+                if said[start : start + len(words)] == words:
+                    message = f"`{version.written}` is a title, and rules use names"
+                    span = span_of(run[start : start + len(words)])
+                    return Mistake("unknown-name", message, span, f"write `{thing.name}`")
+    return None
+
+
+def _offered(tries: Iterator[Run], scope: Scope) -> str:
+    fitting = (run for run in islice(tries, _MOST_TRIES) if _is_step(run, scope))
+    return " or ".join(list(dict.fromkeys(f"`{shown(run)}`" for run in fitting))[:_MOST_OFFERED])
 
 
 def _is_step(run: Run, scope: Scope) -> bool:
@@ -51,8 +68,12 @@ def _same_verb(run: Run, scope: Scope) -> Iterator[Run]:
     verb = first.key.lower()
     if verb.endswith("s"):
         yield Word(verb[:-1], first.span), *rest
+    forms = (verb, verb + "s", verb + "es")
+    for shape in (listing.shape for listing in scope.draft.listings):
+        if len(shape) > 1 and shape[0] and shape[1] in forms:
+            yield Word(shape[0], first.span), Word(shape[1], first.span), *rest
     for subject in _subjects(run, scope):
-        for form in (verb, verb + "s", verb + "es"):
+        for form in forms:
             yield subject, Word(form, first.span), *rest
         if scope.draft.names.kind(verb, scope.layer) and verb not in scope.names:
             yield subject, *rest
@@ -61,9 +82,11 @@ def _same_verb(run: Run, scope: Scope) -> Iterator[Run]:
 def _other_verbs(run: Run, scope: Scope) -> Iterator[Run]:
     """`gain oar` fails if only tokens are gained: what else can be done with an oar?"""
     known = scope.draft.phrase_words
-    if len(run) != 2 or run[0].key not in known or not scope.readings(run[1:])[0]:
+    if len(run) > 2 and run[0].key in scope.names:
+        run = run[1:]
+    if len(run) not in (2, 3) or run[0].key not in known or not scope.readings(run[1:])[0]:
         return
     for listing in scope.draft.listings:
-        if len(shape := listing.shape) == 3 and shape[0] == shape[2] == HOLE:
-            verb = Word(shape[1], run[0].span)
-            yield from ((subject, verb, run[1]) for subject in _subjects(run, scope))
+        if len(shape := listing.shape) > 2 and shape[0] == shape[-1] == HOLE:
+            verb = [Word(word, run[0].span) for word in shape[1:] if word]
+            yield from ((subject, *verb, *run[1:]) for subject in _subjects(run, scope))

@@ -5,8 +5,10 @@ from itertools import pairwise
 from attrs import evolve
 
 from rulewright.dsl.checking import actions, choices, modifiers
+from rulewright.dsl.checking.repairs import title_for_name
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.matching import queries
+from rulewright.dsl.matching.misses import Miss
 from rulewright.dsl.matching.patterns import fill
 from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.matching.wordings import wording
@@ -74,7 +76,10 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
         test = line.head[1:] if line.first == "if" else line.head[2:]
         if not test:
             raise Mistake("syntax", "a condition must follow `if`", line.span)
-        condition, is_read = scope.condition(test), True
+        try:
+            condition, is_read = scope.condition(test), True
+        except Miss as failure:
+            raise title_for_name(test, scope) or failure from None
     with scope.draft.attempt():
         then = body_of(line, scope) if line.body or line.opens or is_read else ()
     otherwise: s.Block = ()

@@ -10,6 +10,7 @@ from rulewright.dsl.matching.scope import Scope
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.types import ThingType, describe
 from rulewright.dsl.syntax.lines import Line
+from rulewright.dsl.syntax.quotes import COMMON_LANGUAGES
 from rulewright.dsl.syntax.tree import keys, span_of
 
 _IN_THINGS = ("copies", "back", "starts in", "starts with", "faces")
@@ -64,6 +65,8 @@ def _belongs_elsewhere(
 
     if fits(own):
         return ""
+    if line.first in COMMON_LANGUAGES:
+        return "a translation is indented further than the text above it"
     if thing and thing.parent and fits(_openings(shop, thing.parent.kind, scope)):
         return f"{describe(ThingType(thing.parent.kind))} has: is it indented too far?"
     for inner in shop.kinds_in(thing.kind) if thing else ():

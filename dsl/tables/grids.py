@@ -23,7 +23,18 @@ _ALSO_CALLED = {
 _LANGUAGES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}
 _CODE = rf"[a-z]{{2}}(?:[-_][a-z0-9]{{2,4}})?|{'|'.join(_LANGUAGES)}"
 _TRANSLATED = re.compile(rf"(.+?)(?: ?[(\[]({_CODE})[)\]]|[ _.:-]+({_CODE}))")
-_IGNORED = ("note", "notes", "comment", "comments", "commentaire", "commentaires")
+_IGNORED = (
+    "note",
+    "notes",
+    "comment",
+    "comments",
+    "commentaire",
+    "commentaires",
+    "remark",
+    "remarks",
+    "remarque",
+    "remarques",
+)
 _COMMENT = re.compile(r"#(?![A-Z]{3}|N/A|#)")
 _TOTALS = ("total", "totals", "totaux", "sum", "somme")
 
