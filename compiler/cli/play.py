@@ -15,6 +15,7 @@ from rulewright.compiler.playing.records import BadRecord, Record, read_record
 from rulewright.compiler.playing.session import Bot, Session, playable, replay
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled, WrongCall
+from rulewright.dsl.diagnostics import Diagnostic
 
 _FILE = click.Path(path_type=Path)
 
@@ -68,7 +69,9 @@ def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int 
 
     if path.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(f"--web writes a web page, so {path} should end in .html")
-    write_file(path, play_page(compiled, language, seed))
+    warnings: list[Diagnostic] = []
+    write_file(path, play_page(compiled, language, seed, warnings.append))
+    console.show(dict.fromkeys(warnings), compiled.sources)
     console.say(f"Wrote {path}")
 
 

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from rulewright.compiler.cli import console
 from rulewright.compiler.graph.storage import ENDING
-from rulewright.compiler.playing.drawing import Drawing, things_on
+from rulewright.compiler.playing.drawing import Drawing, changes, things_on
 from rulewright.compiler.playing.faults import fault_diagnostic
 from rulewright.compiler.playing.log import Line, lines
 from rulewright.compiler.playing.naming import meant, words_of
-from rulewright.compiler.playing.offers import Offer, offers, prompt
+from rulewright.compiler.playing.offers import Offer, keys_of, offers, prompt
 from rulewright.compiler.playing.records import write_record
 from rulewright.compiler.playing.session import Bot, Session, has_group_choices
 from rulewright.compiler.playing.sight import mask_of
@@ -32,6 +32,7 @@ _ORDERS = {
     "regarder": "look", "journal": "log", "aide": "help", "quitter": "quit",
 }  # fmt: skip
 _OWN_DOING = ("chooses", "passes", "secretly")
+_SHORT_TABLE = 8
 _MOST_FACES = 5
 _MOST_SUGGESTED = 8
 
@@ -101,7 +102,7 @@ class Sitting:
         phases = " > ".join(map(speaker.text, session.phases()))
         console.say("\n", (title, "strong"), (f"  {phases}" if phases else "", "faint"))
         _write(filter(None, [prompt(session.machine, viewer, speaker)]))
-        _write(_in_columns([f"{n:>3}. {offer.label}" for n, offer in enumerate(offered, 1)]))
+        _write(_in_columns(_listed(offered)))
         return offered
 
     def _end(self) -> list[Offer]:
@@ -119,26 +120,29 @@ class Sitting:
         return []
 
     def _let_secrets_be_read(self) -> None:
-        """Nobody has a say in the group's choice before reading what only they were told."""
+        """Nobody has a say in the group's choice before reading what only they were told.
+
+        Nor does anybody hand the screen over before reading what was shown or said to them alone.
+        """
         session = self.session
-        if not has_group_choices(session.graph):
-            return
-
-        def told(seat: int, viewers: int) -> list[str]:
-            found = lines(session.entries[self.read[seat] :], viewers, self.speaker)
-            return [line.text for line in found if line.key not in _OWN_DOING]
-
         for seat in sorted(self.read, key=lambda seat: mask_of(seat) != self.viewers):
             is_due = not session.seat or (mask_of(seat) == self.viewers and seat != session.seat)
-            if (
-                is_due
-                and seat not in self.bots
-                and told(seat, mask_of(seat)) != told(seat, self.together)
-            ):
+            if is_due and seat not in self.bots and self._has_secret_news(seat):
                 self._turn_to(seat)
                 self._show_news()
                 if self.at_keyboard:
                     self._input("\n" + self.speaker.say("play.when_read") + " ")
+
+    def _has_secret_news(self, seat: int) -> bool:
+        if mask_of(seat) == self.together:
+            return False
+        news, graph = self.session.entries[self.read[seat] :], self.session.graph
+        own, common = (lines(news, mask, self.speaker) for mask in (mask_of(seat), self.together))
+        if has_group_choices(graph):
+            return _texts(own) != _texts(common)
+        player = graph.program.players[seat - 1]
+        is_shown = any(line.key == "shown_to" and player in line.things for line in own)
+        return is_shown or _sayings(own) != _sayings(common)
 
     def _turn_to(self, seat: int) -> None:
         """Clears the screen and waits, if it had or will have something that not all may see."""
@@ -180,15 +184,17 @@ class Sitting:
         told = lines(entries[self._first_unread(self.viewers) :], self.viewers, self.speaker)
         watching = self.viewers if self.secrets_on_screen else self.together
         self.read |= {seat: len(entries) for seat in self.read if watching & mask_of(seat)}
-        self._show_table(unless=self.table_on_screen)
+        self._show_table(self.table_on_screen)
         _show_log(told)
         self._show_new_faces(said := {line.text for line in told})
         return said
 
-    def _show_table(self, unless: list[str] | None = None) -> None:
+    def _show_table(self, on_screen: list[str]) -> None:
+        """Of a long table, only the parts that have changed are drawn again."""
         drawn = Drawing(self.session.viewer(self.viewers), self.speaker).lines()
-        if drawn and drawn != unless:
-            _write(["", *drawn])
+        news = changes(on_screen, drawn) if len(drawn) > _SHORT_TABLE else drawn
+        if news and drawn != on_screen:
+            _write(["", *news])
         self.table_on_screen = drawn
 
     def _show_new_faces(self, just_told: Container[str]) -> None:
@@ -233,7 +239,7 @@ class Sitting:
                 case "save", _:
                     self._save(rest.strip("\"'"))
                 case "table" | "look", "":
-                    self._show_table()
+                    self._show_table([])
                 case "look", _:
                     self._look(rest, offered)
                 case "log", "":
@@ -245,17 +251,20 @@ class Sitting:
                     return
 
     def _meant(self, typed: str, offered: list[Offer]) -> Offer | None:
-        say, numbered = self.speaker.say, {str(n): offer for n, offer in enumerate(offered, 1)}
-        if typed in numbered or (not typed and len(offered) == 1):
-            return numbered[typed or "1"]
-        found = meant(typed, {number: offer.label for number, offer in numbered.items()})
-        if typed.isdigit():
+        say, keys = self.speaker.say, keys_of(offered)
+        if not typed and len(offered) == 1:
+            return offered[0]
+        if typed and typed in keys:
+            return offered[keys.index(typed)]
+        found = meant(typed, {place: offer.label for place, offer in enumerate(offered)})
+        if typed.lstrip("-").isdigit():
             # A number that is no choice's own may be a whole label, but a slip must not be a move.
-            found = [number for number in found if numbered[number].label == typed]
+            found = [place for place in found if offered[place].label == typed]
         if len(found) == 1:
-            return numbered[found[0]]
+            return offered[found[0]]
         if found:
-            some = [f"{number:>3}. {numbered[number].label}" for number in found[:_MOST_SUGGESTED]]
+            listed = _listed(offered)
+            some = [listed[place] for place in found[:_MOST_SUGGESTED]]
             more = ["     …"] if len(found) > len(some) else []
             _write([say("play.ambiguous", typed=typed), *some, *more])
         else:
@@ -300,6 +309,21 @@ class Sitting:
         except EOFError:
             console.say()
             raise _Quit from None
+
+
+def _texts(told: list[Line]) -> list[str]:
+    return [line.text for line in told if line.key not in _OWN_DOING]
+
+
+def _sayings(told: list[Line]) -> int:
+    return sum(line.key == "said" for line in told)
+
+
+def _listed(offered: list[Offer]) -> list[str]:
+    keyed = list(zip(keys_of(offered), (offer.label for offer in offered), strict=True))
+    if all(key in ("", label) for key, label in keyed):
+        return [f"  {label}" for _, label in keyed]
+    return [f"{key:>3}. {label}" for key, label in keyed]
 
 
 def _begins(label: str, typed: str) -> bool:

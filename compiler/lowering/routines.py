@@ -14,7 +14,7 @@ from rulewright.compiler.lowering.survey import Routine, called_in, parameters_o
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
-from rulewright.dsl.program.types import ListType
+from rulewright.dsl.program.types import ListType, ThingType
 from rulewright.dsl.source import Span
 
 
@@ -65,6 +65,14 @@ def _hole(draft: Draft, local: x.Local) -> Variable:
     return array
 
 
+def _log(draft: Draft, phrase: Phrase, own: list[x.LocalValue]) -> x.Wording | None:
+    """A phase that goes by a bare title also hands the log the player whose phase it is."""
+    log, player = phrase.log, draft.game.program.standard["player"]
+    who = [v for v in own if isinstance(v.type, ThingType) and v.type.kind.is_a(player)]
+    is_bare = phrase.role == "phase" and log and log is phrase.wording and not log.values
+    return x.Wording(log.text, (who[0],)) if log and is_bare and len(who) == 1 else log
+
+
 def _phrase(draft: Draft, phrase: Phrase) -> None:
     """A `stop` goes to the `after` reactions or, once it is too late for them, to the end."""
     own = [x.LocalValue(local, local.type) for local in phrase.parameters]
@@ -79,7 +87,7 @@ def _phrase(draft: Draft, phrase: Phrase) -> None:
                         draft.go_to(done)
 
     draft.leave = afterwards
-    if (log := messages.message(draft.scope, phrase.log)) is not None:
+    if (log := messages.message(draft.scope, _log(draft, phrase, own))) is not None:
         draft.add(n.Say(draft.origin, log, e.Const(draft.store.everyone), draft.next))
     with draft.block():
         steps.write(draft, phrase.body)

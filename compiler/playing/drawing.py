@@ -36,6 +36,21 @@ def heading_of(speaker: Speaker, about: Thing | Kind, count: int = 2) -> str:
     return speaker.text(about)
 
 
+def changes(before: list[str], now: list[str]) -> list[str]:
+    """The parts of a table that are new, each with the lines that are indented under it."""
+    earlier = _parts(before)
+    return [line for part in _parts(now) if part not in earlier for line in part]
+
+
+def _parts(lines: list[str]) -> list[list[str]]:
+    parts: list[list[str]] = []
+    for line in lines:
+        if not (parts and line.startswith(" ")):
+            parts.append([])
+        parts[-1].append(line)
+    return parts
+
+
 def items_of(table: Table) -> Iterator[Item]:
     """Everything that is drawn, however deep."""
     waiting = [*table.seats, *(item for row in table.rows for item in row.items)]
@@ -119,8 +134,11 @@ class Drawing:
         drawn = [self._item(item) for item in row.items]
         if row.pile and row.items and row.items[0].seen:
             summary = say("play.on_top", n=row.count, what=drawn[0][0])
-        elif row.count == 0 or not drawn or row.pile:
-            summary = str(row.count or say("play.empty"))
+        elif row.count == 0:
+            summary = say("play.empty")
+        elif not drawn or row.pile:
+            holding = row.about.kind.holding if isinstance(row.about, Thing) else None
+            summary = say("log.several", n=row.count, what=holding.kind if holding else row.about)
         elif row.spread or any(item.readings or item.rows or item.pawns for item in row.items):
             inner = [line for lines in drawn for line in lines]
             return inner if row.about is holder else [say("play.titled", title=title), *_in(inner)]

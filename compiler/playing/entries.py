@@ -100,6 +100,8 @@ class Scribe:
     def _of_event(self, event: events.Event, state: State) -> Remark | None:
         things, telling = self.graph.program.things, self._tellings[event.node]
         match event:
+            case events.Spoke() if telling == "turn":
+                return self._to(-1, "phase", what=event.sentence, who=event.sentence.values[0])
             case events.Spoke():
                 heard = tuple({"what": said} if said else None for said in event.heard)
                 return Remark(telling, {"what": event.sentence}, heard)
@@ -135,7 +137,10 @@ class Scribe:
         piece = self.plan.pieces[event.indices[0]] if field.owner else None
         audience = seen_by(self.graph, state, piece.thing.id) if piece else -1
         if piece and gauge is piece.stands:
-            key, audience = "stands" if event.after else "leaves", -1
+            if event.after:
+                where = (program.things[event.after],)
+                return self._to(gauge.knowers, "stands", owner=piece.thing, what=where)
+            key, audience = "leaves", -1
         elif isinstance(field.type, YesNoType):
             key = "flag_on" if event.after else "flag_off"
         else:

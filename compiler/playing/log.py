@@ -12,7 +12,7 @@ from rulewright.compiler.wording.filling import Name
 from rulewright.compiler.wording.speaker import Speaker, Value
 from rulewright.dsl.program.entities import Thing
 
-_GATHERED = ("moved", "removed", "shown", "shown_to", "roll", "shuffle")
+_GATHERED = ("moved", "removed", "shown", "shown_to", "roll", "shuffle", "stands")
 """Entries of these sorts that follow each other make one line: a deal is not 52 lines."""
 
 
@@ -81,9 +81,13 @@ def _worded(draft: _Draft, speaker: Speaker) -> str:
     values = dict(draft.values)
     if draft.key in ("said", "phase"):
         text = speaker.text(speaker.name(values["what"]))
+        if values.get("who"):
+            return speaker.say("play.valued", field=text, value=values["who"])
         return _stopped(text) if draft.key == "said" else text
     if draft.key == "roll":
         values["what"] = speaker.say("names.comma").join(speaker.text(n) for n in draft.gathered)
+    elif draft.key == "stands":
+        values["after"] = " → ".join(speaker.text(n) for n in draft.gathered)
     elif draft.gathered:
         names = [
             speaker.say("log.several", n=count, what=name) if count > 1 else name
@@ -95,4 +99,4 @@ def _worded(draft: _Draft, speaker: Speaker) -> str:
 
 def _stopped(text: str) -> str:
     """A phrase's wording has no full stop, since it also stands inside longer sentences."""
-    return f"{text}." if text[-1:].isalnum() or text[-1:] in (")", "♣", "♦", "♥", "♠") else text
+    return f"{text}." if text[-1:].isalnum() or text[-1:] in tuple(")»♣♦♥♠") else text

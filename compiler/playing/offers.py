@@ -1,6 +1,6 @@
 """The choices that are waiting, labelled for whoever is to choose."""
 
-from collections import Counter
+import re
 from itertools import groupby, islice
 
 from attrs import frozen
@@ -15,6 +15,8 @@ from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NUMBER
+
+_FIGURE = re.compile(r"-?[0-9]+")
 
 
 @frozen
@@ -55,7 +57,10 @@ def prompt(machine: Machine, viewer: Viewer, speaker: Speaker) -> str:
 
 
 def offers(machine: Machine, viewer: Viewer, speaker: Speaker) -> list[Offer]:
-    """Hidden things stand as they lie on the table, so that their order tells nothing."""
+    """Hidden things stand as they lie on the table, so that their order tells nothing.
+
+    Choices that differ only in which copy they take are one.
+    """
     choices = machine.choices(viewer.state, described=True)
     things = [things_in(picked(machine, choice)) for choice in choices]
     lying: dict[int, list[int]] = {}
@@ -79,12 +84,38 @@ def offers(machine: Machine, viewer: Viewer, speaker: Speaker) -> list[Offer]:
             veiled(speaker, label, viewer.sees) if label else speaker.say("play.pass")
         )
 
+    def likeness(number: int) -> object:
+        picks = picked(machine, choices[number])
+        alike = [viewer.likeness(pick) if isinstance(pick, Thing) else pick for pick in picks]
+        return id(choices[number].option), labels[number], *alike, *map(picks.index, picks)
+
     labels = [worded(choice) for choice in choices]
-    alike = Counter(labels)
-    for number, label in enumerate(labels):
-        hidden = [where(thing) for thing in things[number] if not viewer.sees(thing)]
-        if alike[label] > 1 and hidden and hidden[0][0]:
-            zone, place = viewer.graph.program.thing(hidden[0][0]), hidden[0][1]
-            inside = veiled(speaker, zone, viewer.sees)
-            labels[number] = speaker.say("play.placed", label=label, zone=inside, n=place)
-    return [Offer(at, labels[at], tuple(filter(viewer.sees, things[at]))) for at in order]
+    different: dict[object, int] = {}
+    for number in order:
+        different.setdefault(likeness(number), number)
+    namesakes: dict[str, list[int]] = {}
+    for number in different.values():
+        namesakes.setdefault(labels[number], []).append(number)
+    for label, numbers in namesakes.items():
+        # Those that read alike are told apart by where the first thing that differs lies.
+        shared = set.intersection(*(set(things[number]) for number in numbers))
+        for number in numbers:
+            zone, place = next((where(t) for t in things[number] if t not in shared), (0, 0))
+            if zone:
+                inside = veiled(speaker, viewer.graph.program.thing(zone), viewer.sees)
+                labels[number] = speaker.say("play.placed", label=label, zone=inside, n=place)
+    return [
+        Offer(at, labels[at], tuple(filter(viewer.sees, things[at]))) for at in different.values()
+    ]
+
+
+def keys_of(offered: list[Offer]) -> list[str]:
+    """What to type for each: its place or, in a choice of numbers, the number itself.
+
+    Whoever types 3 to bid 3 must not bid 2. The others, such as passing, then have no key.
+    """
+    figures = [offer.label if _FIGURE.fullmatch(offer.label) else "" for offer in offered]
+    found = list(filter(None, figures))
+    if len(set(found)) == len(found) >= len(offered) / 2:
+        return figures
+    return [str(place) for place, _ in enumerate(offered, 1)]

@@ -8,6 +8,7 @@ from functools import cache
 
 from attrs import frozen
 
+from rulewright.compiler.graph.nodes import Choose
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import State
 from rulewright.compiler.playing.looks import Look, look_of
@@ -46,7 +47,9 @@ class Piece:
 
     `owner` names its player, and `stands` what it is a pawn on. `zones` are the plain zones that
     were declared for it, and `parts` its other parts. Things whose backs read alike have the same
-    `back`. A `stowed` thing is drawn in no zone only if a hint asks for it.
+    `back`. A `stowed` thing is drawn in no zone only if a hint asks for it, and a `fixture` is
+    there from the start. A copy is as good as another while their `traits` read the same: it has
+    none if more than that could tell them apart.
     """
 
     thing: Thing
@@ -60,6 +63,8 @@ class Piece:
     parts: tuple[int, ...]
     back: int
     stowed: bool
+    fixture: bool
+    traits: tuple[int, ...] | None
 
 
 @frozen
@@ -67,7 +72,7 @@ class Plan:
     """`zones` are the common ones, and `loose` the things that are drawn as part of nothing else.
 
     `spreads` are the tracks that lay out the parts of what they name: those in `laid_out`.
-    `unshown` are the zones that are left off the table.
+    `unshown` are the zones that are left off the table. The slots in `naming` may name a copy.
     """
 
     tracks: tuple[Gauge, ...]
@@ -77,6 +82,7 @@ class Plan:
     loose: tuple[int, ...]
     pawns: tuple[int, ...]
     unshown: frozenset[int]
+    naming: tuple[int, ...]
     boards: tuple[Board, ...]
     pieces: dict[int, Piece]
 
@@ -104,6 +110,9 @@ class _Planner:
         fields = [*program.tracks, *(field for kind in program.kinds for field in kind.fields)]
         self.titled = {field.home.module for field in fields if field.title and not field.derived}
         self.gauges = {thing: tuple(self._gauges(thing)) for thing in self.things}
+        choices = (node for node in graph.nodes if isinstance(node, Choose))
+        picks = (pick for node in choices for option in node.options for pick, _ in option.picks)
+        self.picked = {pick.type.kind for pick in picks if isinstance(pick.type, ThingType)}
         self.accepted = {
             id for ids in {z.accepts for z in graph.layout.zones.values()} for id in ids
         }
@@ -144,6 +153,14 @@ class _Planner:
                 for thing in self.things
                 if self._is_plain_zone(thing) and not self._on_table(thing)
             ),
+            naming=tuple(
+                slot
+                for field, variable in self.variables.items()
+                if isinstance(field.type, ThingType)
+                and not field.secret
+                and any(thing.original for thing in field.type.kind.things)
+                for slot in range(variable.offset, variable.offset + variable.size)
+            ),
             boards=tuple(b for b in self.program.boards if self.look(b.thing).shown is not False),
             pieces=pieces,
         )
@@ -164,7 +181,23 @@ class _Planner:
             parts=tuple(part.id for part in parts if self._may_appear(part)),
             back=back,
             stowed=thing.id in self.accepted and thing.id not in self.graph.layout.zones,
+            fixture=self._is_fixture(thing),
+            traits=self._traits(thing),
         )
+
+    def _is_fixture(self, thing: Thing) -> bool:
+        """Nobody should choose among things blindly. Others, such as a foe, may be a surprise."""
+        changes = any(gauge.slot is not None for gauge in self.gauges[thing])
+        is_picked = any(kind in self.picked for kind in thing.kind.lineage())
+        return changes and is_picked and not thing.kind.is_a(self.card)
+
+    def _traits(self, thing: Thing) -> tuple[int, ...] | None:
+        fields = [field for field in thing.kind.all_fields() if field in self.variables]
+        if not thing.original or thing.parts or thing.kind.holding:
+            return None
+        if any(field.secret or isinstance(field.type, ListType) for field in fields):
+            return None
+        return tuple(gauge.slot or 0 for field in fields for gauge in self._values(field, thing))
 
     def _gauges(self, thing: Thing) -> Iterator[Gauge]:
         owner, is_cell = self._owner(thing), thing.kind.is_a(self.cell)

@@ -109,7 +109,8 @@ class Session:
         return False
 
     def viewer(self, viewers: int) -> Viewer:
-        return Viewer(self.graph, self.plan, self.state, viewers, self.seed)
+        """Hidden things lie in a new order after each move, or one seen once could be followed."""
+        return Viewer(self.graph, self.plan, self.state, viewers, self._dice.state)
 
     def phases(self) -> list[Phrase]:
         """The titled phases that are under way, the outermost first."""

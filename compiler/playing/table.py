@@ -121,6 +121,18 @@ class Viewer:
         hidden.sort(key=lambda id: (pieces[id].back, Dice.for_game(self.seed, id).state))
         return [id for id in held if self.sees(pieces[id].thing)] + hidden
 
+    def likeness(self, thing: Thing) -> object:
+        """The same for copies in plain sight of which one is as good as another."""
+        traits, zone = self.plan.pieces[thing.id].traits, place_of(self.graph, self.state, thing.id)
+        if traits is None or not self.sees(thing) or self._named(thing):
+            return thing
+        if zone and self.graph.layout.zones[zone].ordered:
+            return thing
+        return thing.original, zone, *(self.state[slot] for slot in traits)
+
+    def _named(self, thing: Thing) -> bool:
+        return any(self.state[slot] == thing.id for slot in self.plan.naming)
+
     def _spreads(self) -> Iterable[Row]:
         pieces = self.plan.pieces
         for gauge in self.plan.spreads:
@@ -155,7 +167,7 @@ class Viewer:
             return True
         if piece.stowed or (piece.stands and not piece.stands.look.pawn):
             return False
-        if piece.when:
+        if piece.when or piece.fixture:
             return True
         gauges = [gauge for gauge in (*piece.gauges, piece.owner, piece.stands) if gauge]
         if any(self._knows(g) and g.read(state) != g.initial for g in gauges):

@@ -10,36 +10,43 @@ from rulewright.dsl.program.rules import Phrase, Reaction
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source import Span
 
-Telling = Literal["phase", "said", "step", "shuffle", "roll", "pick"]
+Telling = Literal["phase", "turn", "said", "step", "shuffle", "roll", "pick"]
+"""A `turn` is a phase whose bare title comes with the player whose phase it is."""
 
 _PLAIN_STEPS = (steps.Assign, steps.ResetField, steps.MoveTo, steps.Draw, steps.Show)
 
 
 def tellings(graph: Graph) -> dict[n.NodeId, Telling]:
     found: dict[n.NodeId, Telling] = {}
-    headings = {id(p.log.text) for p in graph.program.phrases if p.role == "phase" and p.log}
+    phases = (phrase for phrase in graph.program.phrases if phrase.role == "phase")
+    headings = {id(phase.log.text): phase.log for phase in phases if phase.log}
     for rule in graph.rules:
         source = rule.source
         is_effect = isinstance(source, Phrase) and source.role != "phase"
         is_effect = is_effect and source is not graph.program.play
         worded = isinstance(source, Reaction) and source.wording is not None
         silent = is_effect and _is_silent(graph, source)
-        quiet = set(_quiet_spans(source.body)) if source else set()
+        quiet = set(_spans_under(steps.Quietly, source.body)) if source else set()
+        occasional = set(_spans_under(steps.If, source.body)) if source else set()
         for at in rule.nodes:
             node = graph.nodes[at]
             step = node.origin.step
             if isinstance(node, n.Say) and node.message:
-                found[at] = "phase" if id(node.message.text) in headings else "said"
+                heading = headings.get(id(node.message.text))
+                is_turn = heading and node.message.values and not heading.values
+                found[at] = "turn" if is_turn else "phase" if heading else "said"
             elif step is None or step.span in quiet or silent:
                 continue
             elif isinstance(node, n.Chance) and node.die:
                 found[at] = "roll"
+            elif isinstance(node, n.Move | n.Reveal) and isinstance(step, steps.Shuffle):
+                # No wording covers a shuffle that happens only now and then.
+                if step.span in occasional or not (is_effect or worded):
+                    found[at] = "shuffle"
             elif is_effect or worded:
                 continue
             elif isinstance(node, n.Chance) and isinstance(step, steps.PickAtRandom):
                 found[at] = "pick"
-            elif isinstance(node, n.Move | n.Reveal) and isinstance(step, steps.Shuffle):
-                found[at] = "shuffle"
             elif isinstance(node, n.Set | n.Move | n.Reveal) and isinstance(step, _PLAIN_STEPS):
                 found[at] = "step"
     return found
@@ -56,7 +63,7 @@ def _is_silent(graph: Graph, source: object) -> bool:
     return isinstance(source, Phrase) and source.log is None
 
 
-def _quiet_spans(body: steps.Block) -> Iterator[Span]:
+def _spans_under(sort: type[steps.Quietly | steps.If], body: steps.Block) -> Iterator[Span]:
     for part in walk(body):
-        if isinstance(part, steps.Quietly):
-            yield from (inner.span for inner in walk(part.body) if isinstance(inner, steps.Step))
+        if isinstance(part, sort):
+            yield from (inner.span for inner in walk(part) if isinstance(inner, steps.Step))

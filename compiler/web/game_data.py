@@ -120,6 +120,7 @@ def _plan(plan: Plan, lexicon: Lexicon, cards: set[int]) -> Json:
         "loose": plan.loose,
         "pawns": plan.pawns,
         "unshown": sorted(plan.unshown),
+        "naming": plan.naming,
         "boards": [_board(board) for board in plan.boards],
         "pieces": [None, *(_piece(plan, p, lexicon, cards) for p in plan.pieces.values())],
     }
@@ -169,6 +170,8 @@ def _piece(plan: Plan, piece: Piece, lexicon: Lexicon, cards: set[int]) -> Json:
         "parts": piece.parts,
         "back": piece.back,
         "stowed": piece.stowed,
+        "fixture": piece.fixture,
+        "traits": piece.traits,
     }
 
 

@@ -4,6 +4,7 @@ import base64
 import gzip
 import hashlib
 import json
+from collections.abc import Callable
 from importlib.resources import files
 
 from attrs import evolve
@@ -20,6 +21,7 @@ from rulewright.compiler.web.printed import printed
 from rulewright.compiler.wording.portable import SCRIPT
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
+from rulewright.dsl.diagnostics import Diagnostic
 
 _STATIC = files("rulewright.compiler.web") / "static"
 _SCRIPTS = (
@@ -28,8 +30,16 @@ _SCRIPTS = (
 )  # fmt: skip
 
 
-def play_page(compiled: Compiled, language: str | None = None, seed: int | None = None) -> str:
-    """It opens in `language`. With a `seed`, that is the one that a new game suggests."""
+def play_page(
+    compiled: Compiled,
+    language: str | None = None,
+    seed: int | None = None,
+    warn: Callable[[Diagnostic], None] = lambda found: None,
+) -> str:
+    """It opens in `language`. With a `seed`, that is the one that a new game suggests.
+
+    For each language in which the cards cannot be printed, `warn` is told why.
+    """
     graph = playable(compiled.program)
     first = Speaker(graph.program, language)
     speakers = {first.language.code: first}
@@ -37,7 +47,7 @@ def play_page(compiled: Compiled, language: str | None = None, seed: int | None 
         if all(known.partition("-")[0] != code for known in speakers):
             speakers[code] = Speaker(graph.program, code)
     lexicon, faces = Lexicon(), Faces()
-    in_print = {code: printed(compiled, speaker, faces) for code, speaker in speakers.items()}
+    in_print = {code: printed(compiled, one, faces, warn) for code, one in speakers.items()}
     data = game_data(graph, lexicon, in_print[first.language.code]["fronts"])
     module = binary(bots.sighted(graph), evolve(bots.features(graph), telling=True))
     data["words"] = {code: lexicon.in_language(speaker) for code, speaker in speakers.items()}

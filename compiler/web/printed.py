@@ -1,5 +1,9 @@
 """What the page takes from the printer: the rule sheet, and each card as it is printed."""
 
+from collections.abc import Callable
+
+from attrs import evolve
+
 from rulewright.compiler.decks.screen import Shown, shown
 from rulewright.compiler.sheets.printing import Sheets
 from rulewright.compiler.web.faces import Faces
@@ -8,10 +12,14 @@ from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.compiling import Compiled
-from rulewright.dsl.diagnostics import Mistake
+from rulewright.dsl.diagnostics import Diagnostic, Mistake
+
+_PLAIN = "the cards cannot be printed, so the page draws them plainly"
 
 
-def printed(compiled: Compiled, speaker: Speaker, faces: Faces) -> dict[str, Json]:
+def printed(
+    compiled: Compiled, speaker: Speaker, faces: Faces, warn: Callable[[Diagnostic], None]
+) -> dict[str, Json]:
     writer, colon = Writer(speaker), speaker.language.words["rules.colon"]
     texts = {
         thing.id: thing_text(writer, thing).text_lines(colon)
@@ -20,9 +28,11 @@ def printed(compiled: Compiled, speaker: Speaker, faces: Faces) -> dict[str, Jso
     }
     try:
         cards = _cards(shown(compiled, speaker.language.code), faces)
-    except Mistake:
+    except Mistake as mistake:
         # Such as a letter that no font can print. A browser has more fonts, and draws plain cards.
         cards = {"fronts": {}, "backs": {}, "wordy": []}
+        found = mistake.diagnostic
+        warn(evolve(found, severity="warning", notes=(*found.notes, _PLAIN)))
     return {
         "rules": Sheets(compiled, speaker.language.code).rules("html").decode(),
         "texts": {id: lines for id, lines in texts.items() if lines},

@@ -8,7 +8,7 @@ from select import select
 import pytest
 
 from support.programs import ROOT
-from support.tables import COUNCIL, PARLOUR, rulewright, written
+from support.tables import COUNCIL, MARKET, PARLOUR, rulewright, written
 
 NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
 PILE = "extend tray:\n    look pile\n"
@@ -141,6 +141,34 @@ def test_each_player_reads_their_own_secret_before_the_group_chooses(tmp_path):
     order += ["Everybody may look", "Choose together"]
     assert sorted(order, key=said.index) == order
     assert "butler" not in said.partition("Pass to Player 2")[2]
+
+
+def test_a_number_that_is_typed_is_the_number_that_is_chosen(tmp_path):
+    said = rulewright("play", written(tmp_path, MARKET), typed="1\n1\n3\n2\n").stdout
+    assert "\n  0\n  1\n  2\n  Pass\n" in said
+    assert "“3” is not one of the choices" in said and "Player 1 chooses: 2." in said
+
+
+def test_what_a_player_is_shown_is_read_before_the_screen_changes_hands(tmp_path):
+    said = rulewright("play", written(tmp_path, MARKET), typed="1\n1\npass\n").stdout
+    assert "Shown to Player 1: Coin." in said.partition("Pass to Player 2")[0]
+
+
+def test_of_a_long_table_only_what_has_changed_is_drawn_again(tmp_path):
+    game = written(tmp_path, PARLOUR.replace("players 2", "players 4"))
+    said = rulewright("play", game, "--bot=2=random", "--bot=3=random", "--bot=4=random",
+                      "--seed=1", typed="plot\n41\ntable\n").stdout  # fmt: skip
+    _, _, after_the_bid, asked_for = said.split("\n> ")[:4]
+    assert "Player 1 (Bid: 41)\n  Hand: Ruby, Opal" in after_the_bid
+    assert "Player 4 (Bid: ?)" not in after_the_bid and "Player 4 (Bid: ?)" in asked_for
+
+
+def test_a_page_whose_cards_cannot_be_printed_is_written_with_a_warning(tmp_path):
+    game = written(tmp_path, PARLOUR.replace('"Ruby" fr "Rubis"', '"紅玉"'))
+    result = rulewright("play", game, "--web", tmp_path / "play.html")
+    assert (result.exit_code, (tmp_path / "play.html").exists()) == (0, True)
+    assert result.stderr.count("draws them plainly") == 1
+    assert "parlour.rules:9" in result.stderr and "error" not in result.stderr
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no pseudo-terminal")

@@ -57,6 +57,14 @@ def test_the_order_of_hidden_choices_does_not_give_them_away():
     assert found == {"Player 1 glimpses Jade.", "Player 1 glimpses Onyx."}
 
 
+def test_a_card_that_was_seen_once_cannot_be_followed_by_its_place_in_a_hand():
+    game, found = Seated(), set()
+    for _ in range(8):
+        found.add(game.choose(PEEK).log(FIRST)[-2])
+        game.choose("Plot", "41")
+    assert found == {"Player 1 glimpses Jade.", "Player 1 glimpses Onyx."}
+
+
 def test_a_secret_choice_and_a_secret_field_reach_only_their_owner():
     game = Seated().choose("Plot", "42")
     assert game.log(FIRST)[-3:-1] == ["Player 1 chooses: 42.", "Player 1 bids 42."]
@@ -98,7 +106,7 @@ def test_a_phrase_covers_its_own_steps(language, label, told):
 def test_plain_steps_are_told_but_book_keeping_is_not():
     game = Seated().choose("Gamble")
     pips = game.session.moves[-1]
-    assert game.log(SECOND)[-3:] == [f"Cube: {pips}.", f"Heat: 0 → {pips}.", "A turn"]
+    assert game.log(SECOND)[-3:] == [f"Cube: {pips}.", f"Heat: 0 → {pips}.", "A turn: Player 2"]
 
 
 def test_in_the_duel_a_card_is_first_named_to_a_rival_when_the_rules_show_it():

@@ -2,7 +2,7 @@ import pytest
 
 from rulewright.compiler.playing.looks import check_looks
 from support.programs import program
-from support.tables import Seated
+from support.tables import MARKET, Seated
 
 FIELD = """
 game "Field"
@@ -174,3 +174,50 @@ def test_a_wrong_hint_is_an_error_at_its_line(old, new, said):
     (found,) = check_looks(program(TOUR.replace(old, new)))
     assert said in f"{found.message} {found.hint}"
     assert old in TOUR.split("\n")[found.span.line - 1]
+
+
+def test_things_to_choose_among_are_there_from_the_start_but_a_foe_is_not():
+    table = "\n".join(Seated(MARKET).table(1))
+    assert "Well (Water: 3)" in table and "Wolf" not in table
+
+
+def test_the_log_says_whose_turn_it_is_and_tells_a_walk_in_one_line():
+    game = Seated("""
+        game "Walk"
+        board path:
+            squares 4 by 1
+        extend player:
+            at: cell = a1
+        phase turn of {p: player} "A turn":
+            repeat 2 times:
+                p.at = the cell east of p.at
+        phase rest of {p: player} "A rest":
+            log "Somebody rests"
+            do nothing
+        play:
+            turn of player_1
+            rest of player_1
+            end in a draw
+    """)
+    assert game.log(1)[:3] == ["A turn: Player 1", "Player 1 → b1 → c1.", "Somebody rests"]
+
+
+def test_a_shuffle_that_an_effect_makes_only_now_and_then_is_told():
+    game = Seated("""
+        game "Stock"
+        card ace "Ace":
+            copies 3
+        zone deck "The deck": cards, in order, face down
+            starts with cards
+        effect we mix:
+            shuffle deck
+        effect we restock:
+            if deck is not empty:
+                shuffle deck
+        play:
+            we mix
+            we restock
+            end in a draw
+    """)
+    assert game.log(1)[:3] == ["We mix.", "We restock.", "Shuffled: the deck."]
+    assert game.table(1) == ["The deck: A card × 3"]

@@ -4,12 +4,15 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from unittest.mock import patch
 
 import pytest
 
 from rulewright.compiler.playing.log import lines
 from rulewright.compiler.playing.records import from_json
 from rulewright.compiler.playing.session import replay
+from rulewright.compiler.sheets.printing import Sheets
+from rulewright.compiler.web import page
 from rulewright.compiler.wording.speaker import Speaker
 
 _BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
@@ -52,10 +55,24 @@ def chromium():
         yield playwright.chromium.launch(executable_path=found, args=flags)
 
 
+@contextmanager
+def printing_little():
+    """Printing is most of the cost of a page: here it has no rule sheet, and prints one deck."""
+    first, real = {}, page.printed
+
+    def printed(*arguments):
+        if not first:
+            first.update(real(*arguments))
+        return first
+
+    with patch.object(page, "printed", printed), patch.object(Sheets, "rules", return_value=b""):
+        yield
+
+
 class Tab:
     """One page, with no network. `troubles` has its errors, and any request that it made."""
 
-    def __init__(self, browser, file, **options):
+    def __init__(self, browser, **options):
         self.context = browser.new_context(offline=True, **({"reduced_motion": "reduce"} | options))
         self.page, self.troubles = self.context.new_page(), []
         self.page.set_default_timeout(60_000)
@@ -64,12 +81,22 @@ class Tab:
         self.page.on(
             "request",
             lambda request: (
-                request.url.startswith(("blob:", "data:", file.as_uri()))
+                request.url.startswith(("blob:", "data:", self.address))
                 or self.troubles.append(request.url)
             ),
         )
-        self.page.goto(file.as_uri())
+
+    def open(self, file):
+        self.address = file.as_uri()
+        self.page.goto(self.address)
         self.page.wait_for_selector("dialog.start")
+        return self
+
+    def leave(self):
+        """Forgets the game, and gives the troubles that it had."""
+        self.page.evaluate("localStorage.clear(); Storage.prototype.setItem = () => {}")
+        troubles, self.troubles = self.troubles, []
+        return troubles
 
     def start(self, *bots):
         for seat, bot in enumerate(bots):

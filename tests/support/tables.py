@@ -88,6 +88,47 @@ play:
     end in a draw
 """
 
+MARKET = """
+game "Market"
+players 2
+
+kind ware is a card "Ware":
+    flag worn
+ware coin "Coin":
+    copies 5
+ware gem "Gem"
+kind source "Source":
+    water "Water": 0 to 9 = 3
+source well "Well"
+kind foe "Foe":
+    life "Life": 0 to 9 = 3
+foe wolf "Wolf"
+
+zone bank: wares
+    starts with wares
+zone row "The row": wares, in order
+zone hand "Hand" for each player: wares, seen by owner
+
+phase turn of {p: player} "A turn":
+    p chooses sold from p.hand
+    sold is now worn
+    p chooses bought from row
+    p may choose n from 0 to 2:
+        p chooses s from sources
+        s.water -= n
+    show p.rival.hand to p
+
+play:
+    move the first 2 of bank to row
+    move the first 1 of bank to player_2.hand
+    move bank to player_1.hand
+    repeat 2 times:
+        for each player:
+            turn of player
+    wolf.life -= 1
+    end in a draw
+"""
+
 
 class Seated:
     """A session, and what any seats would read of it."""

@@ -1,4 +1,5 @@
 import json
+from contextlib import nullcontext
 from functools import cache
 
 import pytest
@@ -7,15 +8,15 @@ from rulewright.compiler.decks.screen import shown
 from rulewright.compiler.playing.drawing import items_of
 from rulewright.compiler.playing.offers import offers
 from rulewright.compiler.playing.records import from_json
-from rulewright.compiler.playing.session import playable, replay
+from rulewright.compiler.playing.session import Session, playable, replay
 from rulewright.compiler.playing.sight import back_of
 from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.page import play_page
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import compile_game
-from support.pages import Tab, chromium, log_in_python
+from support.pages import Tab, chromium, log_in_python, printing_little
 from support.programs import ROOT, SAMPLES
-from support.tables import COUNCIL, PARLOUR, rulewright, written
+from support.tables import COUNCIL, MARKET, PARLOUR, rulewright, written
 
 NOUGHTS = ROOT / "examples" / "tic_tac_toe.rules"
 PRINTED = """() => !document.querySelector(".face.plain")
@@ -64,11 +65,17 @@ def browser():
 
 
 @pytest.fixture(scope="module")
-def made(tmp_path_factory):
+def desktop(browser):
+    return Tab(browser)
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory, long):
     @cache
     def make(game, language=None):
         compiled, file = compile_game(game), tmp_path_factory.mktemp("page") / "play.html"
-        file.write_text(play_page(compiled, language, seed=1), encoding="utf-8")
+        with nullcontext() if long or game == NOUGHTS else printing_little():
+            file.write_text(play_page(compiled, language, seed=1), encoding="utf-8")
         return file, playable(compiled.program)
 
     return make
@@ -80,18 +87,20 @@ def parlour(tmp_path_factory):
 
 
 @pytest.fixture
-def opened(browser, made):
+def opened(browser, desktop, made):
     tabs = []
 
     def open_tab(game, language=None, **options):
         file, graph = made(game, language)
-        tabs.append(Tab(browser, file, **options))
-        return tabs[-1], graph
+        tabs.append(Tab(browser, **options) if options else desktop)
+        return tabs[-1].open(file), graph
 
     yield open_tab
     for tab in tabs:
-        tab.context.close()
-        assert tab.troubles == []
+        troubles = tab.leave()
+        if tab is not desktop:
+            tab.context.close()
+        assert troubles == []
 
 
 @pytest.mark.parametrize(
@@ -245,7 +254,7 @@ def test_the_thinking_bot_does_not_see_through_a_card(opened, tmp_path):
 
 
 def test_clicks_keys_undo_language_and_a_reload(opened):
-    tab, _ = opened(NOUGHTS)
+    tab, graph = opened(NOUGHTS)
     page = tab.start().page
     page.click(".cell[aria-label='b2']")
     page.keyboard.press("1")
@@ -256,7 +265,8 @@ def test_clicks_keys_undo_language_and_a_reload(opened):
     page.click("#bar .language")
     page.reload()
     page.wait_for_selector(".cell[aria-label='b1, Joueur 2']")
-    assert tab.texts("#log .chooses > span")[0] == "Joueur 1 choisit\u00a0: b2."
+    assert tab.log() == log_in_python(graph, tab.kept(), graph.everyone, "fr")
+    assert tab.log()[0] == "Un tour\u00a0: Joueur 1"
     page.click("#bar .rules")
     assert "morpion" in page.frame_locator("iframe").locator("h1").inner_text().lower()
 
@@ -340,3 +350,31 @@ def test_a_designers_text_stays_text_and_a_fault_names_its_line(opened, tmp_path
     tab.page.click(".offer >> nth=-1")
     line = text.split("\n").index("            heat += pips + 9") + 1
     assert f"parlour.rules:{line} " in tab.page.inner_text(".outcome.fault")
+
+
+def test_copies_numbers_and_a_private_look_are_as_in_the_terminal(opened, tmp_path):
+    tab, graph = opened(written(tmp_path, MARKET))
+    page = tab.start().page
+    page.click(".curtain button")
+    assert tab.offers() == ["Coin", "Gem"]
+    assert page.locator(".own .card.lit").count() == 3
+    assert "Well" in page.inner_text("#table") and "Wolf" not in page.inner_text("#table")
+    page.click(".own .card[aria-label='Coin'] >> nth=1")
+    assert tab.offers() == ["Coin (the row, 1)", "Coin (the row, 2)"]
+    for key in "121":
+        page.keyboard.press(key)
+    assert tab.texts("#asking h2") == ["For Player 1 alone"]
+    assert {"Player 1 chooses: 2.", "Shown to Player 1: Coin."} <= set(tab.log())
+    assert tab.log() == log_in_python(graph, tab.kept(), 1)
+
+
+def test_hidden_cards_are_offered_in_the_same_order_as_in_the_terminal(opened, parlour):
+    tab, graph = opened(parlour)
+    tab.page.uncheck("[name=curtains]")
+    tab.start()
+    session = Session(graph, 1)
+    for _ in range(8):
+        viewer = session.viewer(1 << session.seat - 1)
+        session.move(offers(session.machine, viewer, Speaker(graph.program))[2].number)
+        tab.page.keyboard.press("3")
+    assert tab.kept()["moves"] == session.moves

@@ -76,10 +76,10 @@ function runApp(game, engine) {
     };
     const scene = {
       game, words, viewer, offered, depth: 0, picked: narrowed, drawn: new Map(),
-      inspect: (item) => openThing(scene, item, about(item.id, all.offers), take),
+      inspect: (item) => openThing(scene, item, different(about(item.id, all.offers)), take),
       preview: (item, event) => preview(scene, item, event),
       pick(id) {
-        const left = about(id, offers);
+        const left = different(about(id, offers));
         if (!narrowed.includes(id) && left.length === 1) return take(left[0]);
         narrowed = narrowed.includes(id) ? narrowed.filter((other) => other !== id) : [...narrowed, id];
         return render();
@@ -99,7 +99,7 @@ function runApp(game, engine) {
     }));
     light(scene.drawn, useful);
     refill(byId("asking"),
-      asked ? drawOffers(scene, session, { ...all, offers }, { take, clear: widen })
+      asked ? drawOffers(scene, session, { ...all, offers: different(offers) }, { take, clear: widen })
         : reading ? drawReadingPause(scene, seat, () => take(null))
           : thinking ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, actions));
     renderLog(scene, drafts, since);

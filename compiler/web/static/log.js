@@ -34,7 +34,8 @@ function makeScribe(game) {
     let audience = owner ? seenBy(game, state, owner) : -1;
     let key = { flag: event.after ? "flag_on" : "flag_off", number: "counted" }[gauge.type] ?? "set";
     if (owner && gauge === pieces[owner].stands) {
-      [key, audience] = [event.after ? "stands" : "leaves", -1];
+      if (event.after) return remark(gauge.knowers, "stands", { owner: { thing: owner }, what: [{ thing: event.after }] });
+      [key, audience] = ["leaves", -1];
     }
     return remark(audience & gauge.knowers, owner ? key : `track_${key}`, {
       owner: owner ? { thing: owner } : null,
@@ -49,6 +50,10 @@ function makeScribe(game) {
     const what = [{ thing: event.thing }];
     if (!node.telling) return null;
     if (event.kind === "changed") return ofChange(event, node, state);
+    if (node.telling === "turn") {
+      const title = sentenceOf(game, node.message, event.values, 0);
+      return remark(-1, "phase", { what: title, who: title.values[0] });
+    }
     if (event.kind === "spoke") {
       const values = (viewers) => ({ what: sentenceOf(game, node.message, event.values, viewers) });
       return remark(event.audience, node.telling, values);
@@ -98,7 +103,7 @@ function makeScribe(game) {
   return { ofChoice, ofChance, entries };
 }
 
-const GATHERED = ["moved", "removed", "shown", "shown_to", "roll", "shuffle"];
+const GATHERED = ["moved", "removed", "shown", "shown_to", "roll", "shuffle", "stands"];
 
 // The lines of the log, not yet in any language.
 function draftLines(entries, viewers) {
@@ -123,11 +128,14 @@ function draftLines(entries, viewers) {
 }
 
 function wordLine({ key, values, gathered = [] }, words) {
+  if (key === "phase" && values.who) return words.say("play.valued", { field: words.text(values.what), value: values.who });
   if (key === "phase") return words.runs(values.what);
   if (key === "said") return stopped(words.runs(values.what));
   const all = { ...values };
   if (key === "roll") {
     all.what = gathered.map(words.text).join(words.label("names.comma"));
+  } else if (key === "stands") {
+    all.after = gathered.map(words.text).join(" → ");
   } else if (gathered.length) {
     const counts = new Map();
     for (const what of gathered) {
@@ -140,4 +148,4 @@ function wordLine({ key, values, gathered = [] }, words) {
   return stopped(words.runs({ plain: words.say(`log.${key}`, all) }));
 }
 
-const stopped = (runs) => (/[\p{L}\p{N})♣♦♥♠]$/u.test(plainText(runs)) ? [...runs, "."] : runs);
+const stopped = (runs) => (/[\p{L}\p{N})»♣♦♥♠]$/u.test(plainText(runs)) ? [...runs, "."] : runs);

@@ -27,10 +27,15 @@ function offersOf(game, engine, viewer, words) {
 
   const offers = described.choices.map((choice, number) => {
     const label = labelOf(game, node, choice, viewers);
-    const picks = thingsIn(picked(game, node, choice));
+    const values = picked(game, node, choice);
+    const picks = thingsIn(values);
     const runs = isPass(label) ? words.say("play.pass") : words.runs(veiled(label, sees));
     const things = [...new Set([...picks, ...thingsIn(label).filter(sees)])];
-    return { number, option: choice.option, picks, things, runs, text: plainText(runs) };
+    const text = plainText(runs);
+    const alike = values.map((value) => (value?.thing ? viewer.likeness(value.thing) : value));
+    const spelt = values.map((value) => JSON.stringify(value));
+    const likeness = JSON.stringify([choice.option, text, alike, spelt.map((value) => spelt.indexOf(value))]);
+    return { number, option: choice.option, picks, taken: picks, things, runs, text, likeness };
   });
 
   // A choice that changes one cell alone, such as a column to drop a disc in, stands for that cell.
@@ -49,10 +54,16 @@ function offersOf(game, engine, viewer, words) {
     return a.map((value, place) => value - b[place]).find(Boolean) ?? 0;
   });
 
-  const counts = new Map();
-  for (const { text } of offers) counts.set(text, (counts.get(text) ?? 0) + 1);
-  for (const offer of offers.filter(({ text }) => counts.get(text) > 1)) {
-    const [thing, n] = offer.picks.filter((id) => !sees(id)).flatMap(where);
+  const [namesakes, first] = [new Map(), new Map()];
+  for (const offer of different(offers)) {
+    first.set(offer.likeness, offer);
+    if (!namesakes.has(offer.text)) namesakes.set(offer.text, []);
+    namesakes.get(offer.text).push(offer);
+  }
+  for (const offer of offers) {
+    const others = namesakes.get(offer.text);
+    const own = first.get(offer.likeness).taken.find((id) => !others.every(({ taken }) => taken.includes(id)));
+    const [thing, n] = own ? where(own) : [];
     if (!thing) continue;
     offer.runs = words.say("play.placed", { label: offer.text, zone: veiled({ thing }, sees), n });
     offer.text = plainText(offer.runs);
@@ -60,4 +71,17 @@ function offersOf(game, engine, viewer, words) {
 
   const asked = node.prompt && sentenceOf(game, node.prompt, described.prompt, viewers);
   return { prompt: asked ? words.runs(veiled(asked, sees)) : [], offers };
+}
+
+// Any copy may be clicked on the table, but the list has only one of them.
+function different(offers) {
+  const met = new Set();
+  return offers.filter(({ likeness }) => !met.has(likeness) && met.add(likeness));
+}
+
+function keysOf(offers) {
+  const figures = offers.map(({ text }) => (/^-?[0-9]+$/.test(text) ? text : ""));
+  const found = figures.filter(Boolean);
+  const ofNumbers = new Set(found).size === found.length && found.length >= offers.length / 2;
+  return ofNumbers ? figures : offers.map((_, place) => String(place + 1));
 }

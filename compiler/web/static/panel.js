@@ -36,9 +36,11 @@ function drawHeading({ game, words }, session, key) {
 
 function drawOffers(scene, session, { prompt, offers }, { take, clear }) {
   const { game, words, picked: narrowed } = scene;
+  const keys = keysOf(offers);
+  const numbered = keys.some((key, place) => key && key !== offers[place].text);
   const buttons = offers.map((offer, place) =>
-    h("button.offer", { onclick: () => take(offer), ...pointers(scene.drawn, offer) },
-      h("kbd", { "aria-hidden": "true" }, place + 1), h("span", {}, written(game, offer.runs))));
+    h("button.offer", { onclick: () => take(offer), "data-key": keys[place], ...pointers(scene.drawn, offer) },
+      numbered && h("kbd", { "aria-hidden": "true" }, keys[place]), h("span", {}, written(game, offer.runs))));
   const sift = ({ target }) =>
     buttons.forEach((button, place) => {
       const text = folded(offers[place].text);
@@ -101,8 +103,8 @@ function makeOfferKeys() {
       visible.at(from < 0 ? Math.min(step, 0) : (from + step) % visible.length).focus();
     } else if (/^\d$/.test(event.key) && !typing) {
       typed += event.key;
-      const button = buttons[Number(typed) - 1];
-      const mayGoOn = button && Number(typed) * 10 <= buttons.length;
+      const button = buttons.find(({ dataset }) => dataset.key === typed);
+      const mayGoOn = buttons.some((other) => other !== button && other.dataset.key?.startsWith(typed));
       clearTimeout(timer);
       if (mayGoOn) timer = setTimeout(() => (typed = ""), 1500);
       else typed = "";

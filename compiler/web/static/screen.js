@@ -7,7 +7,7 @@ const OWN_DOING = ["chooses", "passes", "secretly"];
 function makeScreen(game, engine, session, seating, read = game.players.map(() => 0)) {
   const seats = game.players.map((_, place) => place + 1).filter((seat) => seating.bots[seat - 1] === PERSON);
   const together = seats.reduce((mask, seat) => mask | maskOf(seat), 0) || everyone(game);
-  const viewerFor = (mask) => makeViewer(game, engine, session.state, mask, session.seed);
+  const viewerFor = (mask) => makeViewer(game, engine, session.state, mask, session.dice().state);
   const botAt = (seat) => (seat ? seating.bots[seat - 1] : seats.length ? PERSON : seating.bots[0]);
   const waiting = () => session.status === CHOICE && session.moves.length < game.limits.moves;
   // The seat that had the screen last, and whether the others have been told to look away.
@@ -24,14 +24,18 @@ function makeScreen(game, engine, session, seating, read = game.players.map(() =
   }
 
   function hasSecretNews(seat) {
-    const told = (mask) => JSON.stringify(
-      draftLines(session.entries.slice(read[seat - 1]), mask).filter(({ key }) => !OWN_DOING.includes(key)));
-    return told(maskOf(seat)) !== told(together);
+    if (maskOf(seat) === together) return false;
+    const [own, common] = [maskOf(seat), together].map((mask) => draftLines(session.entries.slice(read[seat - 1]), mask));
+    const texts = (drafts) => JSON.stringify(drafts.filter(({ key }) => !OWN_DOING.includes(key)));
+    const sayings = (drafts) => drafts.filter(({ key }) => key === "said").length;
+    const isShown = ({ key, values }) => key === "shown_to" && thingsIn(values.who).includes(game.players[seat - 1]);
+    return game.together ? texts(own) !== texts(common) : own.some(isShown) || sayings(own) !== sayings(common);
   }
 
   // Nobody should have a say in the group's choice before reading what only they were told.
+  // Nor should anybody hand the screen over before reading what was shown or said to them alone.
   function reader() {
-    if (!game.together || !waiting()) return 0;
+    if (!waiting()) return 0;
     const leaving = holder && holder !== session.seat ? [holder] : [];
     return [...leaving, ...(session.seat ? [] : seats)].find(hasSecretNews) ?? 0;
   }

@@ -32,7 +32,7 @@ function makeViewer(game, engine, state, viewers, seed) {
     if (!liesFree(id) || !sees(id)) return false;
     if (piece.shown || (piece.when && !piece.unless)) return true;
     if (piece.stowed || (piece.stands && !piece.stands.pawn)) return false;
-    if (piece.when) return true;
+    if (piece.when || piece.fixture) return true;
     const gauges = [...piece.gauges, piece.owner, piece.stands].filter(Boolean);
     if (gauges.some((gauge) => knows(gauge) && read(gauge) !== gauge.initial)) return true;
     return [id, ...piece.zones].some((zone) => game.zones[zone] && state[game.zones[zone].count]);
@@ -44,6 +44,12 @@ function makeViewer(game, engine, state, viewers, seed) {
     const hidden = held.filter((id) => !sees(id)).map((id) => [id, engine.dice(seed, id).state]);
     hidden.sort(([a, x], [b, y]) => pieces[a].back - pieces[b].back || (x < y ? -1 : 1));
     return [...held.filter(sees), ...hidden.map(([id]) => id)];
+  }
+
+  function likeness(id) {
+    const [{ traits, original }, place] = [pieces[id], placeOf(game, state, id)];
+    const apart = !traits || !sees(id) || game.zones[place]?.ordered || plan.naming.some((slot) => state[slot] === id);
+    return apart ? id : [original, place, ...traits.map((slot) => state[slot])];
   }
 
   function zone(id, within) {
@@ -108,7 +114,7 @@ function makeViewer(game, engine, state, viewers, seed) {
     };
   }
 
-  return { state, viewers, seed, sees, lying, opened, item, table };
+  return { state, viewers, seed, sees, lying, likeness, opened, item, table };
 }
 
 // The cells that would look otherwise to the same viewer in another state.
