@@ -32,6 +32,7 @@ def workbook_grid(data: bytes, file: str, page: str | None) -> Grid:
     """Of the sheet called `page` or, with none named, of the only one that has headings."""
     with _or_damaged():
         parts = _unpacked(data)
+        _count(parts)
         reader = _open(parts, values=True)
         contents = {sheet.name: parts[link.target] for sheet, link in reader.parser.find_sheets()}
         sheets = {sheet.title: sheet for sheet in reader.wb.worksheets}
@@ -40,9 +41,9 @@ def workbook_grid(data: bytes, file: str, page: str | None) -> Grid:
             named = [t for t in sheets if t.strip().casefold() == page.strip().casefold()][:1]
             if not named:
                 raise Unreadable(f"has no sheet `{page}`: it has {', '.join(sheets)}")
-        _measure([contents[title] for title in named])
         grids = {}
         for title in named:
+            _measure(contents[title])
             cells = _cells(sheets[title], file)
             if _FORMULA.search(contents[title]):
                 cells = _unworked(_open(parts, values=False).wb[title], file) | cells
@@ -89,15 +90,17 @@ def _open(parts: dict[str, bytes], values: bool) -> Any:
     return reader
 
 
-def _measure(contents: list[bytes]) -> None:
+def _count(parts: dict[str, bytes]) -> None:
+    """Before the workbook is opened, since opening it may go through every cell."""
+    values = (value for content in parts.values() for value in _VALUE.finditer(content))
+    check_size(0, 0, sum(1 for _ in islice(values, limits.MOST_FILLED + 1)))
+
+
+def _measure(content: bytes) -> None:
     """Far quicker than reading the cells, which would find the same."""
-    count = 0
-    for content in contents:
-        count += sum(1 for _ in islice(_VALUE.finditer(content), limits.MOST_FILLED + 1))
-        check_size(0, 0, count)
-        places = _FILLED.findall(content)
-        rows = max((int(digits) for _, digits in places), default=0)
-        check_size(rows, max(map(_column, {letters for letters, _ in places}), default=0), 0)
+    places = _FILLED.findall(content)
+    rows = max((int(digits) for _, digits in places), default=0)
+    check_size(rows, max(map(_column, {letters for letters, _ in places}), default=0), 0)
 
 
 def _column(letters: bytes) -> int:

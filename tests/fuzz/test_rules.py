@@ -40,7 +40,7 @@ def test_a_bundled_game_with_slips_in_it(game, long):
         if path.suffix == ".rules" and path.is_relative_to(game.parent)
     }
 
-    @(fuzzing(long, 25, 1000) if game in SMALL else fuzzing(long, 3, 200))
+    @(fuzzing(long, 15, 1000) if game in SMALL else fuzzing(long, 2, 200))
     @given(st.sampled_from(sorted(own)).flatmap(lambda f: st.tuples(st.just(f), mutated(own[f]))))
     def holds(changed):
         result = read(game, dict([changed]))

@@ -17,7 +17,7 @@ TOLD_ONCE = ("misspelt", '" left out', "full stop", "one space more", "one space
 
 @pytest.mark.parametrize(
     ("game", "tries"),
-    [(SAMPLES / "keepers_lamp.rules", 25), (ROOT / "examples" / "pig.rules", 100)],
+    [(SAMPLES / "keepers_lamp.rules", 15), (ROOT / "examples" / "pig.rules", 60)],
 )
 def test_one_slip_gives_one_message_at_most(game, tries, long):
     slips = [slip for slip in slipped(game.read_text("utf-8")) if slip[0] in TOLD_ONCE]

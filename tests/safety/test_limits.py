@@ -15,7 +15,7 @@ from support.programs import ROOT, program
 with patch.object(sys, "path", [str(ROOT / "benchmarks"), *sys.path]):
     inputs = importlib.import_module("limits")
 
-SLOW = ("things, one by one", "things, in a sheet", "first values", "cells of an xlsx file")
+SLOW = ("things, one by one", "things, in a sheet", "first values")
 
 
 @pytest.mark.parametrize(
