@@ -1,7 +1,6 @@
 """All the examples of a game and of the modules that it uses."""
 
-from collections.abc import Callable, Mapping
-from pathlib import Path
+from collections.abc import Callable
 
 from attrs import frozen
 
@@ -27,11 +26,7 @@ class Suite:
         return [result.failure for result in self.results if result.failure]
 
 
-def run_examples(
-    game: Compiled,
-    chosen: Callable[[Example], bool] = lambda example: True,
-    unsaved: Mapping[Path, str] | None = None,
-) -> Suite:
+def run_examples(game: Compiled, chosen: Callable[[Example], bool] = lambda example: True) -> Suite:
     """Each module is compiled alone for its examples, once for each set-up that they ask for.
 
     Raises `RulesError` with every mistake in their lines, if there is one.

@@ -10,7 +10,7 @@ from rulewright.compiler.cli import main
 from rulewright.compiler.examples.suite import run_examples
 from rulewright.compiler.interpreter.events import Changed
 from rulewright.dsl.diagnostics import render
-from support.programs import UNSAVED, compiled, sound
+from support.programs import compiled, sound
 
 SHOP = """\
 game "Shop"
@@ -47,7 +47,7 @@ always "Some money is left":
 def result_of(lines):
     text = SHOP + 'example "Trial":\n' + indent(lines.replace("; ", "\n"), "    ")
     sound(game := compiled(text))
-    suite = run_examples(game, unsaved={UNSAVED: text})
+    suite = run_examples(game)
     (result,) = suite.results
     return result, result.failure and render(result.failure, suite.sources)
 

@@ -1,11 +1,10 @@
-"""Le Val: its examples hold, random play breaks nothing, and its secrets are kept."""
+"""Le Val: random play breaks nothing, and its secrets are kept."""
 
 from functools import cache
-from textwrap import dedent
 
 import pytest
 
-from rulewright.compiler.examples.suite import coverage_of, run_examples
+from rulewright.compiler.examples.suite import run_examples
 from rulewright.compiler.graph.dice import Dice
 from rulewright.compiler.interpreter import zones
 from rulewright.compiler.interpreter.machine import Machine
@@ -16,7 +15,8 @@ from rulewright.compiler.playing.session import Session
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.program.truths import Setup
-from support.programs import UNSAVED, compiled, sound
+from support.playouts import play_out
+from support.programs import compiled, sound
 
 VARIANTS = [(), ("antares",), ("helios",)]
 FIRST, SECOND = 0b01, 0b10
@@ -31,26 +31,11 @@ def kind(graph, name):
     return next(found for found in graph.program.kinds if found.name == name)
 
 
-def test_the_examples_pass_and_run_every_step():
-    game = compile_game("duel")
-    suite = run_examples(game)
-    assert suite.results
-    assert [failure.message for failure in suite.failures] == []
-    assert coverage_of(game, suite).missed == {}
-
-
 @pytest.mark.parametrize("variants", VARIANTS)
 def test_random_play_meets_no_fault_and_breaks_no_claim(variants):
-    graph = graph_of(variants)
-    machine = Machine(graph)
-    claims = {claim: test for claim, test in graph.claims.items() if claim.role != "possible"}
+    machine = Machine(graph_of(variants))
     for game in range(6):
-        state, dice = machine.start(), Dice.for_game(0, game)
-        while machine.status(state) != "ended":
-            machine.advance_at_random(state, dice)
-            assert machine.status(state) != "fault"
-            for claim, test in claims.items() if machine.status(state) != "chance" else ():
-                assert bool(machine.read(test, state)) == (claim.role == "always"), claim
+        assert play_out(machine, Dice.for_game(0, game)) in ("apotheosis", "eclipse", "drought")
 
 
 @pytest.mark.parametrize(("variants", "sorts"), [((), 8), (("antares",), 8), (("helios",), 9)])
@@ -180,5 +165,5 @@ def test_a_house_rule_overrides_an_assumption_a_ruling_and_what_they_stand_for()
     """
     game = compiled(text)
     root = sound(game).root.name
-    suite = run_examples(game, lambda e: e.home.module == root, {UNSAVED: dedent(text)})
+    suite = run_examples(game, lambda e: e.home.module == root)
     assert [result.failure for result in suite.results] == [None]

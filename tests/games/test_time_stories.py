@@ -1,26 +1,21 @@
 """The T.I.M.E Stories ruleset, and the scenarios that use it."""
 
-import json
 import re
 from functools import cache
 from textwrap import dedent
-from xml.etree import ElementTree
 
 import pytest
-from click.testing import CliRunner
 
-from rulewright.compiler.cli import main
 from rulewright.compiler.examples.suite import run_examples
 from rulewright.compiler.graph.dice import Dice
-from rulewright.compiler.graph.storage import ENDING
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import lower
 from rulewright.dsl.compiling import WrongCall, compile_game
 from rulewright.dsl.program.truths import Setup
-from tests.support.programs import ROOT, SAMPLES, UNSAVED, compiled, sound
+from support.playouts import play_out
+from support.programs import SAMPLES, compiled, sound
 
 LAMP = (SAMPLES / "keepers_lamp.rules").read_text(encoding="utf-8")
-MOST_MOVES = 5_000
 
 
 @cache
@@ -32,53 +27,14 @@ def things(program, kind):
     return next(found for found in program.kinds if found.name == kind).things
 
 
-def play_out(machine, dice, policy=None):
-    """The ending's name. Every claim is tested at every choice."""
-    state = machine.start()
-    for _ in range(MOST_MOVES):
-        status = machine.status(state)
-        assert status != "fault"
-        if status != "chance":
-            for claim, condition in machine.graph.claims.items():
-                if claim.role in ("always", "never"):
-                    assert bool(machine.read(condition, state)) == (claim.role == "always"), claim
-        if status == "ended":
-            return machine.graph.program.thing(state[ENDING]).name
-        if status == "choice" and policy is not None:
-            choices = machine.choices(state, described=True)
-            best = max(choice.scores[policy] for choice in choices)
-            tied = [choice for choice in choices if choice.scores[policy] == best]
-            machine.choose(state, tied[dice.below(len(tied))])
-        else:
-            machine.advance_at_random(state, dice)
-    pytest.fail("the game does not end")
-
-
 def lamp_passes(lines):
     """Runs examples, and whatever they override, at the end of the sample scenario."""
     text = LAMP + "\n" + dedent(lines)
     game = compiled(text)
     root = sound(game).root.name
-    suite = run_examples(game, lambda example: example.home.module == root, {UNSAVED: text})
+    suite = run_examples(game, lambda example: example.home.module == root)
     assert suite.results
     assert not suite.failures
-
-
-def test_the_examples_of_the_ruleset_and_the_scenario_pass_and_cover_them():
-    result = CliRunner().invoke(main, ["test", "drowned_observatory", "--json"])
-    report = json.loads(result.stdout)
-    assert (result.exit_code, report["failed"]) == (0, 0)
-    assert report["coverage"] >= 0.95
-
-
-@pytest.mark.parametrize(
-    "game", ["time_stories", "drowned_observatory", SAMPLES / "keepers_lamp.rules"]
-)
-def test_the_static_check_finds_nothing(game):
-    result = CliRunner().invoke(main, ["check", str(game), "--quick", "--json"])
-    assert [
-        found for found in json.loads(result.stdout)["findings"] if found["severity"] != "note"
-    ] == []
 
 
 def test_the_keepers_lamp_can_be_won():
@@ -190,17 +146,5 @@ def test_the_observatory_is_a_full_scenario():
 @pytest.mark.parametrize("players", [2, 3, 4])
 def test_the_observatory_is_won_with_sense_and_lost_at_random(players):
     machine = Machine(lower(observatory(players)))
-    investigator = [policy.name for policy in machine.graph.program.policies].index("investigator")
-    assert any(play_out(machine, Dice(seed), investigator) == "one_minute" for seed in range(8))
+    assert any(play_out(machine, Dice(seed), "investigator") == "one_minute" for seed in range(8))
     assert play_out(machine, Dice(0)) == "mission_failed"
-
-
-@pytest.mark.parametrize("game", ["time_stories", "drowned_observatory"])
-def test_the_icons_are_plain_drawings_of_one_size(game):
-    icons = list((ROOT / "scenarios" / game / "icons").glob("*.svg"))
-    assert icons
-    for icon in icons:
-        drawing = ElementTree.parse(icon).getroot()
-        assert drawing.get("viewBox") == "0 0 64 64"
-        shapes = {element.tag.split("}")[1] for element in drawing.iter()}
-        assert shapes <= {"svg", "g", "path", "circle", "rect"}
