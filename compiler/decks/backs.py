@@ -16,7 +16,7 @@ _ARTICLES = ("any", "masculine", "feminine", "neuter")
 def back(studio: Studio, bearer: Thing | Kind, front: Face) -> Face:
     style, pack = studio.style(bearer), studio.pack(kind_of(bearer))
     if isinstance(front, Token):
-        if not kind_of(bearer).face_down:
+        if not (kind_of(bearer).face_down or studio.is_mixed(kind_of(bearer))):
             return front
         title, palette = studio.speaker.runs(pack), studio.back_palette(bearer)
         return evolve(front, palette=palette, title=title, emblem=icon(pack), figures=())

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import combinations
 
 from rulewright.compiler.decks.backs import back
 from rulewright.compiler.decks.faces import Card, Face, Front
@@ -93,3 +94,37 @@ def telling_backs(studio: Studio, cards: list[Card]) -> Iterator[Diagnostic]:
                 "warning",
                 f"no other card that is shuffled into `{zone.name}` has this back",
             )
+
+
+def overlapping_places(cards: list[Card]) -> Iterator[Diagnostic]:
+    """Warns, at the first card that has them, of two boxes of text that lie over one another."""
+    seen: set[tuple[object, ...]] = set()
+    for card in cards:
+        for pair in combinations(_boxes_of_text(card.front), 2):
+            (first, one), (second, other) = pair
+            across = max(one[0], other[0]) < min(one[2], other[2])
+            down = max(one[1], other[1]) < min(one[3], other[3])
+            if across and down and pair not in seen:
+                seen.add(pair)
+                yield Diagnostic(
+                    "overlapping-places",
+                    f"on the card `{card.title}`, `{first}` and `{second}` lie over one another",
+                    card.source.span,
+                    "warning",
+                    "change the corners in one of their `print card place` lines",
+                )
+
+
+def _boxes_of_text(face: Face) -> list[tuple[str, tuple[float, ...]]]:
+    if not isinstance(face, Front):
+        return []
+    written = {
+        "title": face.title,
+        "marks": face.marks,
+        "stats": face.stats or face.facts,
+        "story": face.story,
+        "rules": face.rows or face.rules,
+    }
+    places = dict(face.layout.places)
+    shown = {part if part in places else "rest" for part in face.layout.order if written.get(part)}
+    return [(part, box) for part, box in places.items() if part in shown]

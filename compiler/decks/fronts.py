@@ -23,8 +23,8 @@ from rulewright.compiler.decks.style import Style, container, has, things_in
 from rulewright.compiler.wording.card_hints import MOST_PIPS
 from rulewright.compiler.wording.filling import fixed
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain
-from rulewright.compiler.wording.things import Stat
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, merged, plain, stacked, styled
+from rulewright.compiler.wording.things import Stat, ThingText, signed
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.types import NumberType
 
@@ -36,14 +36,7 @@ def front(studio: Studio, thing: Thing, number: int) -> Face:
     style = studio.style(thing)
     full = _full(studio, thing, number)
     if style.form == "token":
-        return Token(
-            size=full.size,
-            palette=full.palette,
-            smallest=studio.smallest(thing),
-            title=full.title,
-            emblem=icon(thing),
-            figures=tuple(f for group in full.stats for f in group.figures if f.icon),
-        )
+        return _token(studio, thing, full)
     suits = [studio.speaker.name(s).icon for s in things_in(studio.program, thing, style.suit)]
     index = _index(studio, thing, style)
     if not suits and not index:
@@ -52,6 +45,22 @@ def front(studio: Studio, thing: Thing, number: int) -> Face:
         signs = (run for suit in suits for run in suit if isinstance(run, Icon))
         return evolve(full, badge=index, title=(*signs, " ", *full.title))
     return _playing_card(studio, thing, full, index, tuple(suits))
+
+
+def _token(studio: Studio, thing: Thing, full: Front) -> Token:
+    """Its flags and numbers are there as far as they have icons. A player's says whose it is."""
+    figures = [Figure(mark.icon, "", mark.label) for mark in full.marks]
+    figures += (each for group in full.stats if not group.label for each in group.figures)
+    players = studio.program.players
+    is_owned = len(players) > 1 and thing.parent in players
+    return Token(
+        size=full.size,
+        palette=full.palette,
+        smallest=studio.smallest(thing),
+        title=stacked([full.title, studio.speaker.runs(thing.parent)]) if is_owned else full.title,
+        emblem=icon(thing),
+        figures=tuple(each for each in figures if each.icon),
+    )
 
 
 def blank(studio: Studio, kind: Kind) -> Front:
@@ -121,7 +130,7 @@ def _full(studio: Studio, thing: Thing, number: int) -> Front:
         stats=tuple(_figures(studio, thing, numbers)),
         facts=tuple(_fact(studio, s.label, s.value) for s in stats if s not in numbers),
         story=text.prose if is_story else text.story,
-        rows=tuple(_row(studio, part) for part in text.parts),
+        rows=tuple(_rows(studio, text)),
         rules=text.rules if is_story else (*text.rules, *prose),
         number=str(number) if frame.footer else "",
     )
@@ -147,7 +156,11 @@ def _figures(studio: Studio, thing: Thing, stats: list[Stat]) -> Iterator[Figure
     for stat in stats:
         if axis := stat.field.axis:
             counts = ((each, stat.field.initial(thing.id, each.id)) for each in axis.things)
-            figures = (Figure(icon(e), str(n), studio.speaker.runs(e)) for e, n in counts if n)
+            figures = (
+                Figure(icon(e), signed(stat.field, n), studio.speaker.runs(e))
+                for e, n in counts
+                if n
+            )
             sign = icon(stat.field)
             yield Figures((sign, "\u00a0", *stat.label) if sign else stat.label, tuple(figures))
 
@@ -155,6 +168,13 @@ def _figures(studio: Studio, thing: Thing, stats: list[Stat]) -> Iterator[Figure
 def _fact(studio: Studio, label: Runs, value: Runs) -> Runs:
     said = studio.speaker.phrase("sheet.stat", label=fixed(label), value=fixed(value))
     return studio.speaker.language.spaced(said)
+
+
+def _rows(studio: Studio, text: ThingText) -> Iterator[Row]:
+    for place, part in enumerate(text.parts):
+        if place in text.alternatives:
+            yield Row(styled((studio.speaker.say("names.or").strip(),), "emphasis"))
+        yield _row(studio, part)
 
 
 def _row(studio: Studio, runs: Runs) -> Row:

@@ -8,6 +8,7 @@ from rulewright.compiler.decks.drawing import Drawing
 from rulewright.compiler.decks.faces import Card, Face
 from rulewright.compiler.decks.imposition import Page
 from rulewright.compiler.decks.press import Press, Size
+from rulewright.compiler.wording.runs import curled
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.diagnostics import printable
 
@@ -44,14 +45,16 @@ def packing(speaker: Speaker, cards: Sequence[Card], paper: Size, press: Press) 
         ends = dict.fromkeys(str(card.number) for card in (alike[0], alike[-1]) if card.number)
         width, height = (_decimal(speaker, side) for side in size)
         measures = speaker.say("deck.size", width=width, height=height)
-        rows.append(["–".join(ends), printable(pile), str(sum(c.copies for c in alike)), measures])
+        rows.append(
+            ["–".join(ends), printable(curled(pile)), str(sum(c.copies for c in alike)), measures]
+        )
     about = speaker.say("deck.packing.about" if all(c.things for c in cards) else "deck.no_cards")
     return {
         "type": "packing",
         "size": paper,
-        "game": printable(speaker.text(speaker.program.root)),
+        "game": printable(curled(speaker.text(speaker.program.root))),
         "title": speaker.say("deck.packing.title"),
-        "notes": [". ".join(_how(speaker, press)) + ".", about],
+        "notes": [". ".join(_how(speaker, press)) + ".", curled(about)],
         "head": [
             speaker.say(f"deck.packing.{k}") for k in ("numbers", "contents", "count", "size")
         ],
@@ -72,8 +75,8 @@ def calibration(speaker: Speaker, paper: Size, press: Press) -> list[Data]:
     offset = speaker.say("deck.calibration.offset", across=across, down=down)
     back = [speaker.say("deck.calibration.back"), offset]
     return [
-        both | {"scales": False, "offset": (0, 0), "notes": front},
-        both | {"scales": True, "offset": press.offset, "notes": back},
+        both | {"scales": False, "offset": (0, 0), "notes": list(map(curled, front))},
+        both | {"scales": True, "offset": press.offset, "notes": list(map(curled, back))},
     ]
 
 

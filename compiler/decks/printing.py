@@ -6,7 +6,7 @@ from typing import Literal
 
 from rulewright.compiler.decks import pages, pictures
 from rulewright.compiler.decks.binding import Part, bound
-from rulewright.compiler.decks.deck import deck, telling_backs
+from rulewright.compiler.decks.deck import deck, overlapping_places, telling_backs
 from rulewright.compiler.decks.drawing import Drawing, span_of
 from rulewright.compiler.decks.faces import Back, Card, Face, Front
 from rulewright.compiler.decks.imposition import Page, impose
@@ -59,7 +59,8 @@ class Deck:
             for image, (picture, size) in shown.items()
             if not isinstance(image, str)
         )
-        return (*telling_backs(self._studio, self.cards), *filter(None, coarse))
+        backs = telling_backs(self._studio, self.cards)
+        return (*backs, *overlapping_places(self.cards), *filter(None, coarse))
 
     def pdf(self) -> bytes:
         """Sheets to cut, and then the packing order."""

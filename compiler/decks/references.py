@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from attrs import evolve
 
+from rulewright.compiler.wording import hints
 from rulewright.compiler.wording.filling import Name
 from rulewright.compiler.wording.runs import Runs, Styled
 from rulewright.compiler.wording.scope import Writer
@@ -27,7 +28,8 @@ class References:
         pointers = {thing: Styled(f" ({back})", "emphasis") for thing, back in backs.items()}
         self._pointers = set(pointers.values())
         self._speaker = speaker
-        self._writer = Writer(_Pointing(speaker, pointers) if pointers else speaker)
+        unread = {t: back for t, back in backs.items() if hints.is_secret(speaker.program, t)}
+        self._writer = Writer(_Pointing(speaker, pointers) if pointers else speaker, unread)
 
     def text(self, thing: Thing) -> ThingText:
         text = thing_text(self._writer, thing)

@@ -21,7 +21,7 @@ from rulewright.compiler.decks.style import (
 )
 from rulewright.compiler.sheets.theme import Theme
 from rulewright.compiler.wording import hints
-from rulewright.compiler.wording.runs import Icon, Runs
+from rulewright.compiler.wording.runs import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.compiler.wording.things import ThingText
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -70,6 +70,9 @@ class Studio:
         holdings = (kind.holding for kind in self.program.kinds if kind.holding and kind.things)
         return {h.kind for h in holdings if h.order == "shuffled" or h.facing != "up"}
 
+    def is_mixed(self, kind: Kind) -> bool:
+        return any(above in self._mixed for above in kind.lineage())
+
     def pack(self, kind: Kind) -> Kind:
         above = list(kind.lineage())
         mixed = [k for k in above if k in self._mixed]
@@ -80,8 +83,7 @@ class Studio:
 
     def whole(self, thing: Thing) -> Thing | None:
         """What its back may say that it is a part of: nothing, if it gets mixed with others."""
-        hidden = any(kind in self._mixed for kind in thing.kind.lineage())
-        return None if hidden else container(thing)
+        return None if self.is_mixed(thing.kind) else container(thing)
 
     def accent(self, kind: Kind) -> str:
         place = self._packs.setdefault(self.pack(kind), len(self._packs))
@@ -140,16 +142,23 @@ class Studio:
 
     @cached_property
     def shared_icons(self) -> set[Path]:
-        """Those that stand for more than one thing, and so do not say which."""
+        """Those that stand for a kind or for more than one thing, and so do not say which."""
         things = (t for t in self.program.things if t and t.original in (None, t))
-        counts = Counter(found.file for thing in things if (found := icon(thing)))
-        return {file for file, count in counts.items() if count > 1}
+        counts = Counter(bearer.icon for bearer in (*things, *self.program.kinds))
+        of_kinds = {kind.icon for kind in self.program.kinds}
+        return {file for file, count in counts.items() if file and (count > 1 or file in of_kinds)}
 
     def marks(self, thing: Thing) -> Iterator[tuple[Field, Mark]]:
         for field in thing.kind.all_fields():
             is_flag = isinstance(field.type, YesNoType) and not field.deferred and not field.axis
             if is_flag and field.title and has(thing, field) and not hints.mark(field, "nothing"):
-                yield field, Mark(icon(field), self.speaker.runs(field))
+                yield field, Mark(icon(field), self._label(field))
+
+    def _label(self, flag: Field) -> Runs:
+        """ "Victory", for a flag that a sentence calls "a victory"."""
+        said = self.speaker.runs(flag)
+        is_noun = self.speaker.language.article(plain(said))
+        return capitalised(self.speaker.name(flag).one) if is_noun else said
 
 
 def kind_of(bearer: Thing | Kind) -> Kind:

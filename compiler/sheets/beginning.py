@@ -34,7 +34,8 @@ def _seating(writer: Writer) -> Iterator[Line]:
         or any(each.source == everyone and takes_time(each.body) for each in rounds)
     ):
         first = definite(writer.speaker.name(program.players[0]))
-        yield Line(writer.speaker.phrase("sheet.start.seats", first=first), closed=True)
+        key = "seats" if program.player_counts[-1] > 2 else "first"
+        yield Line(writer.speaker.phrase(f"sheet.start.{key}", first=first), closed=True)
 
 
 def _placings(writer: Writer) -> Iterator[Line]:
@@ -91,8 +92,9 @@ def _first_value(writer: Writer, field: Field) -> Runs:
     if isinstance(field.type, NumberType):
         track = terms.field(scope, x.FieldValue(field, None, None, field.type))
         return scope.say("change.set", x=track, n=value)
-    if isinstance(field.type, ThingType) and not field.owner:
-        return speaker.phrase("sheet.start.thing", x=name, value=value)
+    if isinstance(field.type, ThingType):
+        key = "each" if field.owner else "thing"
+        return speaker.phrase(f"sheet.start.{key}", who=field.owner, x=name, value=value)
     return ()
 
 

@@ -1,20 +1,26 @@
 """A board drawn as SVG, with its key."""
 
 import math
+import re
 from html import escape
 
 from rulewright.compiler.playing.looks import look_of
 from rulewright.compiler.sheets.document import Block, Figure, Table, data_url
 from rulewright.compiler.sheets.theme import Theme, mixed
+from rulewright.compiler.wording import hints, terms
 from rulewright.compiler.wording.filling import listed
 from rulewright.compiler.wording.runs import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import icon_of, thing_text
 from rulewright.dsl.diagnostics import printable
-from rulewright.dsl.program.entities import Board, Thing
+from rulewright.dsl.program.entities import Board, Field, Thing
+from rulewright.dsl.program.expressions import Literal
+from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.types import NumberType, ThingType
 
 _CELL = 40
 _CELLS_IN_A_COLUMN = 9
+_SMALL_WORD = re.compile(r"^\w{1,2} (?=\w{3})")
 
 
 def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
@@ -28,16 +34,43 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     marks: dict[Runs, Icon | str] = {}
     for cell, meaning in meanings.items():
         if meaning and meaning not in marks:
-            initials = (
-                c.upper() for c in plain(_bare(writer, meaning)) + "ABCDEFGH" if c.isalpha()
-            )
+            named = _SMALL_WORD.sub("", plain(_bare(writer, meaning)))
+            initials = (c.upper() for c in named + "ABCDEFGH" if c.isalpha())
             icon = icon_of(writer, cell) if cell.icon or cell.kind.icon else None
             letter = next((c for c in initials if c not in marks.values()), "*")
             marks[meaning] = Icon(icon.file, "") if icon else letter
     drawing, across = _drawing(board, {c: marks.get(m) for c, m in meanings.items()}, theme)
     figure = Figure(drawing, writer.speaker.runs(board.thing), min(1, across / _CELLS_IN_A_COLUMN))
     key = tuple(((mark,), capitalised(meaning)) for meaning, mark in marks.items())
-    return [figure, *([Table((), key)] if key else [])]
+    return [figure, *([Table((), key)] if key else []), *_particulars(writer, board)]
+
+
+def _particulars(writer: Writer, board: Board) -> list[Block]:
+    """What some cells have that a letter cannot show, such as where a ladder leads."""
+    speaker, scope = writer.speaker, writer.scope()
+    fields = [
+        field
+        for field in dict.fromkeys(f for cell in board.cells for f in cell.kind.all_fields())
+        if isinstance(field.type, NumberType | ThingType) and not (field.derived or field.axis)
+        if field.home.module != STANDARD and not (field.secret or hints.mark(field, "nothing"))
+        if field.title or field in writer.read
+        if len({field.initial(cell.id) for cell in board.cells}) > 1
+    ]
+
+    def said(cell: Thing, field: Field) -> Runs:
+        value = field.initial(cell.id) if field in cell.kind.all_fields() else 0
+        if not value or not isinstance(value, int):
+            return ()
+        return terms.term(scope, Literal(value, field.type)).plain
+
+    values = {cell: [said(cell, field) for field in fields] for cell in board.cells}
+    rows = tuple(
+        (speaker.runs(cell), *(value or ("–",) for value in own))
+        for cell, own in values.items()
+        if any(own)
+    )
+    head = tuple(map(speaker.runs, (board.cells[0].kind, *fields))) if rows else ()
+    return [Table(head, rows)] if rows else []
 
 
 def _bare(writer: Writer, meaning: Runs) -> Runs:

@@ -10,7 +10,7 @@ from typing import Any, Literal, assert_never
 from attrs import frozen
 
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Icon, Run, Runs, Styled, merged, plain
+from rulewright.compiler.wording.runs import Icon, Run, Runs, Styled, curled, merged, plain
 from rulewright.dsl.diagnostics import printable
 
 FORMAT = 1
@@ -116,6 +116,10 @@ def data_url(content: Path | str) -> str:
     return f"data:{kind};base64,{base64.b64encode(data).decode()}"
 
 
+def _set(text: str, style: str = "") -> str:
+    return printable(text if style == "code" else curled(text))
+
+
 class Data:
     """Turns a document into dicts, lists and strings, which is all that a template is given.
 
@@ -135,7 +139,7 @@ class Data:
         return {
             "format": FORMAT,
             "title": self.runs(document.title),
-            "name": printable(plain(document.title)),
+            "name": _set(plain(document.title)),
             "subtitle": self.runs(document.subtitle),
             "language": document.language,
             "icon": self._icon(document.icon),
@@ -156,11 +160,11 @@ class Data:
         """Each has `text`, and may have a `style`, a link's `target` or an `icon`."""
         kept = merged(self._within_reach(run) if isinstance(run, Styled) else run for run in runs)
         return [
-            {"text": printable(run)}
+            {"text": _set(run)}
             if isinstance(run, str)
-            else {"text": printable(run.label), "icon": self.image(run.file)}
+            else {"text": _set(run.label), "icon": self.image(run.file)}
             if isinstance(run, Icon)
-            else {"text": printable(run.text), "style": run.style, "target": run.target}
+            else {"text": _set(run.text, run.style), "style": run.style, "target": run.target}
             for run in kept
         ]
 

@@ -217,5 +217,7 @@ def thing_entry(writer: Writer, thing: Thing) -> Entry:
     blocks, title = thing_blocks(writer, thing), writer.speaker.runs(thing)
     if any(isinstance(block, Paragraph) and block.style == "story" for block in blocks):
         return Entry(title, anchor(thing), tuple(blocks), "section", own_icon(thing))
-    title = sentence(writer.speaker, title)
-    return Entry(title, anchor(thing), tuple(blocks), icon=own_icon(thing))
+    # Among things that have icons, one with none is known by its kind's.
+    borrows = thing.kind.icon and not thing.icon and any(t.icon for t in thing.kind.things)
+    icon = own_icon(thing.kind if borrows else thing)
+    return Entry(sentence(writer.speaker, title), anchor(thing), tuple(blocks), icon=icon)

@@ -45,13 +45,12 @@ def guide(game: Compiled, writer: Writer) -> Document:
         "walkthroughs": list(_walkthroughs(writer, story)),
         "map": [Figure(drawing, words(writer, "guide.map"), width=None)] if drawing else [],
     }
+    tells = any(part for key, part in sections.items() if key != "endings") or any(
+        hints.is_secret(game.program, ending) for ending in story.endings
+    )
     return evolve(
         rulebook.titled(writer, words(writer, "guide.title")),
-        opening=(
-            Paragraph(
-                words(writer, f"guide.{'warning' if any(sections.values()) else 'empty'}"), "story"
-            ),
-        ),
+        opening=(Paragraph(words(writer, f"guide.{'warning' if tells else 'empty'}"), "story"),),
         sections=tuple(rulebook.section(writer, k, part) for k, part in sections.items() if part),
     )
 
@@ -63,6 +62,8 @@ def _key(writer: Writer, story: Story) -> Iterator[Block]:
         rows = []
         for thing in kind.things:
             if thing.kind is not kind or thing.parent or thing.original not in (None, thing):
+                continue
+            if hints.mark(thing, "secret", "public") == "public":
                 continue
             given, needed = (_sites(writer, story, thing, verbs) for verbs in _COLUMNS)
             is_a_token = kind.is_a(program.standard["token"]) and hints.is_secret(program, thing)
@@ -92,12 +93,22 @@ def _is_on(part: Thing | None, thing: Thing) -> bool:
     return part is not None and (part is thing or _is_on(part.parent, thing))
 
 
-def _place(writer: Writer, site: Thing) -> Runs:
-    """The card on which something is written, as a player would look for it."""
+def _named_at(story: Story, thing: Thing) -> Iterator[Thing]:
+    return (link.site for link in story.about[thing] if isinstance(link.site, Thing))
+
+
+def _card(writer: Writer, site: Thing) -> Thing:
+    """The one on which `site` is written."""
     while site.parent and not site.kind.is_a(writer.program.standard["card"]):
         site = site.parent
-    name = writer.speaker.name(site)
-    return capitalised(name.reference if site.parent else name.plain)
+    return site
+
+
+def _place(writer: Writer, site: Thing) -> Runs:
+    """As a player would look for it."""
+    card = _card(writer, site)
+    name = writer.speaker.name(card)
+    return capitalised(name.reference if card.parent else name.plain)
 
 
 def _endings(writer: Writer, story: Story) -> Iterator[Block]:
@@ -123,6 +134,7 @@ def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
         if link.verb == "gives" and isinstance(link.site, Thing)
     )
     keys = {thing for thing in given if isinstance(thing, Thing) and thing.parent is None}
+    sites = {key: {_card(writer, site) for site in _named_at(story, key)} for key in keys}
     for way in walkthroughs(story.graph) if wanted else ():
         if way.ending in wanted:
-            yield walkthrough(writer, story.graph, way, keys)
+            yield walkthrough(writer, story.graph, way, sites)

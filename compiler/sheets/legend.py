@@ -47,7 +47,7 @@ def legend(writer: Writer, *, explained: bool = True, known: Container[Path] = (
 def _is_own_picture(writer: Writer, entity: Entity) -> bool:
     """An icon that is only ever seen beside its name needs no legend."""
     if isinstance(entity, Thing):
-        return bool(hints.mark(entity, "cards")) or entity.kind.is_a(
-            writer.program.standard["card"]
-        )
+        named = ("card", "cell", "token") if hints.mark(entity, "table") else ("card", "cell")
+        kinds = (writer.program.standard[kind] for kind in named)
+        return bool(hints.mark(entity, "cards")) or any(map(entity.kind.is_a, kinds))
     return not isinstance(entity, Kind | Field) and not hints.mark(entity, "reference")

@@ -3,6 +3,7 @@
 from rulewright.compiler.checks.story.story import Story
 from rulewright.compiler.export.diagram import Arrow, Box, Diagram, Panel
 from rulewright.compiler.export.svg import as_svg
+from rulewright.compiler.wording.runs import curled
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.program.entities import Thing
 
@@ -18,7 +19,12 @@ def story_map(story: Story, speaker: Speaker) -> str | None:
         return None
     boxes = tuple(_box(story, speaker, place) for place in places)
     drawn = tuple(
-        Arrow(str(start.id), str(end.id), ", ".join(map(speaker.text, keys)), dashed=bool(keys))
+        Arrow(
+            str(start.id),
+            str(end.id),
+            curled(", ".join(map(speaker.text, keys))),
+            dashed=bool(keys),
+        )
         for (start, end), keys in arrows.items()
     )
     return as_svg(Diagram("", (Panel("", boxes, drawn),), "down"))
@@ -56,10 +62,10 @@ def _is_a_place(story: Story, thing: Thing, gifts: set[Thing]) -> bool:
 
 def _box(story: Story, speaker: Speaker, place: Thing) -> Box:
     if place not in story.endings:
-        return Box(str(place.id), speaker.text(place), "round", "accent")
+        return Box(str(place.id), curled(speaker.text(place)), "round", "accent")
     return Box(
         str(place.id),
-        speaker.text(place),
+        curled(speaker.text(place)),
         "hexagon",
         "good" if place in story.victories else "plain",
     )

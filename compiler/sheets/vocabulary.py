@@ -147,15 +147,12 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
     lists = (f for f in fields if f.derived and isinstance(f.type, t.ListType))
     parts = [field.name for field in lists if not field.title]
     blocks += [_fact(writer, "contains", parts)] if parts else []
-    headings = [
-        " ".join(event.heading.words) + ":"
-        for event in program.phrases
-        if event.heading
-        and event.heading.words
-        and event.subject
-        and event.subject.type == t.ThingType(kind)
-    ]
-    blocks += [_fact(writer, "headings", headings)] if headings else []
+    for event in program.phrases:
+        subject, heading = event.subject, event.heading
+        if heading and heading.words and subject and subject.type == t.ThingType(kind):
+            under = _fact(writer, "headings", [" ".join(heading.words) + ":"])
+            holes = _fact(writer, "holes", [hole.name for hole in event.parameters])
+            blocks.append(Paragraph((*under.runs, " ", *holes.runs)))
     if things:
         blocks.append(
             _fact(writer, "things", things[:_MOST_THINGS] + ["…"] * (len(things) > _MOST_THINGS))

@@ -19,14 +19,14 @@ from rulewright.compiler.wording import clauses, steps
 from rulewright.compiler.wording.filling import fixed, listed
 from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.runs import Runs
+from rulewright.compiler.wording.runs import Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import truths as t
 from rulewright.dsl.program.entities import Setting, Thing
-from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType, YesNoType
 from rulewright.dsl.program.walk import Part, walk
@@ -136,12 +136,12 @@ def _moves(writer: Writer, result: Result) -> list[Runs]:
             moves.append([])
         if line.key != "phase" or line.text.rstrip(".").casefold() not in titles:
             moves[-1].append(line)
-    return [entries.sentences(writer, _told(speaker, move)) for move in moves if move]
+    return [entries.sentences(writer, _shortened(speaker, move)) for move in moves if move]
 
 
-def _told(speaker: Speaker, move: list[log.Line]) -> list[Runs]:
+def _shortened(speaker: Speaker, move: list[log.Line]) -> list[Runs]:
     """Without a choice that its own effects spell out, and with what is repeated said once."""
-    texts = [line.text for line in move]
+    texts = [told(line) for line in move]
     if move[0].key in _CHOICES and (label := _LABEL.search(texts[0])):
         wanted, said = _stems(label[1]), _stems(" ".join(texts[1:3]))
         if wanted and wanted[0] in said and sum(stem in said for stem in wanted) * 2 > len(wanted):
@@ -157,6 +157,15 @@ def _stems(text: str) -> list[str]:
     return re.findall(r"(\w{3,4})\w*", text.casefold())
 
 
+def told(line: log.Line) -> str:
+    """The label of a choice keeps the capital that it has where it is offered."""
+    if line.key not in _CHOICES or not (label := _LABEL.search(line.text)):
+        return line.text
+    words = label[1].lstrip()
+    start = label.end(1) - len(words)
+    return line.text[:start] + plain(capitalised((words,))) + line.text[label.end(1) :]
+
+
 def narrator(speaker: Speaker) -> Speaker:
     """Says in whole sentences what the log of a game says in short."""
     teller, language = Speaker(speaker.program, speaker.code, speaker.folder), speaker.language
@@ -170,7 +179,9 @@ def narrator(speaker: Speaker) -> Speaker:
 def _is_plain_end(entry: LogEntry) -> bool:
     """The line that says who wins follows, and is enough."""
     ending = entry.remark.values.get("what")
-    return entry.remark.key == "ending" and isinstance(ending, Thing) and ending.name == "won"
+    if entry.remark.key != "ending" or not isinstance(ending, Thing):
+        return False
+    return ending.home.module == STANDARD and ending.letter == "won"
 
 
 def _entries(result: Result) -> Iterator[LogEntry]:

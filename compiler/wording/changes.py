@@ -174,6 +174,8 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
     winners = step.winners and terms.term(scope, step.winners)
     if ending and ending.home.module == STANDARD:
         return scope.say("end.won", who=winners) if winners else scope.say("end.draw")
+    if ending and ending in scope.writer.unread and not winners:
+        return scope.say("end.unread", x=fixed(styled((scope.writer.unread[ending],), "emphasis")))
     title = scope.speaker.runs(ending) if ending else terms.term(scope, step.ending).plain
     if ending:
         scope.writer.named.add(ending)

@@ -48,7 +48,7 @@ def extracted(programs: Sequence[Program], language: str, earlier: Path | None =
 def untranslated(speaker: Speaker) -> list[Version]:
     """The texts that will be printed in another language than the speaker's, in order."""
     language = speaker.code.partition("-")[0]
-    versions = {speaker.version(text) for text in _texts(speaker.program)}
+    versions = {speaker.version(text) for text in _texts(speaker.program, unused=False)}
     others = (v for v in versions if v.language.partition("-")[0] != language and _has_words(v))
     return sorted(others, key=lambda version: version.span)
 
@@ -96,11 +96,15 @@ def _named(program: Program) -> Iterator[Entity]:
     yield from (thing for thing in things if not thing.parent and thing.original in (None, thing))
 
 
-def _texts(program: Program) -> Iterator[Text]:
-    """Whatever players may read: not the titles of tests, questions and bots."""
+def _texts(program: Program, *, unused: bool = True) -> Iterator[Text]:
+    """Whatever players may read: not the titles of tests, questions and bots.
+
+    Without `unused`, a bare condition or value counts only if a rule leads to it.
+    """
+    phrases = [p for p in program.phrases if unused or not p.expression or p.title or p.explanation]
     waiting: list[object] = [
         *(program.modules, program.kinds, program.things, program.texts, program.tracks),
-        *(program.phrases, program.play, program.variants, program.passages, program.words),
+        *(phrases, program.play, program.variants, program.passages, program.words),
         [claim for claim in program.claims if claim.role == "challenge"],
         [(example.title, example.prose) for example in program.examples if example.printed],
     ]
@@ -117,4 +121,6 @@ def _texts(program: Program) -> Iterator[Text]:
             waiting += part.words[2:] if printed else ()
         elif has(kind := type(part)) and kind is not Span and id(part) not in seen:
             seen.add(id(part))
-            waiting += (getattr(part, attribute.name) for attribute in fields(kind))
+            # An option's scores are a bot's.
+            names = (attribute.name for attribute in fields(kind))
+            waiting += (getattr(part, name) for name in names if name != "scores")

@@ -18,9 +18,9 @@ _QUOTED = '"…"'
 _OF_THINGS = ("table", "cards", "reference", "secret", "public", "nothing")
 _MARKS: dict[type[Entity], tuple[str, ...]] = {
     Phrase: ("setup", "turn", "reference", "text", "obvious", "secret", "nothing"),
-    Kind: _OF_THINGS,
+    Kind: (*_OF_THINGS, "either"),
     Thing: _OF_THINGS,
-    Field: ("reference", "nothing"),
+    Field: ("reference", "signed", "nothing"),
     Passage: ("setup", "reference", "secret", "nothing"),
     Variant: ("text", "nothing"),
 }

@@ -32,6 +32,9 @@ Run = str | Icon | Styled
 Runs = tuple[Run, ...]
 
 _CELL = re.compile(r"[a-z]{1,2}[0-9]")
+_APOSTROPHE = re.compile(
+    r"(?P<quotation>(?<!\w)'(?!s\b)[^']*'(?!\w))|(?<=[^\W\d_])'|(?<!\s)'(?=s\b)"
+)
 
 
 def plain(runs: Iterable[Run]) -> str:
@@ -72,6 +75,11 @@ def edited(run: Run, edit: Callable[[str], str]) -> Run:
     if isinstance(run, Icon):
         return evolve(run, label=edit(run.label))
     return edit(run) if isinstance(run, str) else evolve(run, text=edit(run.text))
+
+
+def curled(text: str) -> str:
+    """With a printer's apostrophes. Single quotation marks, feet and minutes stay as typed."""
+    return _APOSTROPHE.sub(lambda found: found["quotation"] or "’", text)
 
 
 def capitalised(runs: Runs) -> Runs:

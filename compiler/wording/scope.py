@@ -30,10 +30,14 @@ _NOT_NOUNS = {
 
 
 class Writer:
-    """Words the rules of one program. It notes each phrase, name, thing and field that it uses."""
+    """Words the rules of one program. It notes each phrase, name, thing and field that it uses.
 
-    def __init__(self, speaker: Speaker) -> None:
+    `unread` has the things that wait face down on a card of their own, with what its back says.
+    """
+
+    def __init__(self, speaker: Speaker, unread: Mapping[Thing, str] | None = None) -> None:
         self.speaker = speaker
+        self.unread = unread or {}
         self.program = speaker.program
         self.constants = Constants(self.program)
         self.mentioned: list[Phrase] = []

@@ -392,7 +392,7 @@ def is_self_evident(phrase: Phrase) -> bool:
         simple = s.Assign | s.MoveTo | s.Draw | s.Show
         alone = len(phrase.body) == 1 and isinstance(phrase.body[0], simple)
         links = all(isinstance(step, s.Assign) and step.operator == "=" for step in phrase.body)
-        return not figures and (alone or (links and bool(phrase.body)))
+        return phrase.role != "event" and not figures and (alone or (links and bool(phrase.body)))
     if isinstance(phrase.expression, x.FieldValue):
         return True
     if isinstance(phrase.expression, x.Literal):
@@ -416,7 +416,9 @@ def has_own_words(scope: Scope, phrase: Phrase) -> bool:
     if phrase.title is None:
         return not _is_its_name(said.written, phrase) or phrase.name.startswith("{")
     title = scope.speaker.version(phrase.title.text).written
-    return said.written != title and not _is_its_name(said.written, phrase)
+    # A name that begins with its subject, and was worth translating, is a sentence.
+    is_sentence = phrase.name.startswith("{") and len(phrase.wording.text.versions) > 1
+    return said.written != title and (is_sentence or not _is_its_name(said.written, phrase))
 
 
 def phase_name(scope: Scope, phase: Phrase) -> Name:

@@ -1,7 +1,7 @@
 """What one thing says: the text of a card, or of a line in a table."""
 
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from attrs import evolve, frozen
 
@@ -33,6 +33,7 @@ class ThingText:
 
     `story` is its text fields, `prose` its `text` paragraphs, and `traits` the flags that it has.
     `parts` has what is written inside it, such as a test. `rules` is all that it makes happen.
+    `alternatives` are the places in `parts` of those that may be taken instead of the one before.
     """
 
     title: Runs
@@ -42,6 +43,7 @@ class ThingText:
     parts: tuple[Runs, ...]
     rules: tuple[Line, ...]
     prose: tuple[Runs, ...]
+    alternatives: tuple[int, ...] = ()
 
     def text_lines(self, colon: str = ":") -> list[str]:
         """As plain lines, with those of a rule indented under it."""
@@ -76,6 +78,7 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
         if writer.is_for_players(field) and field.type != TEXT and field.home.module != STANDARD
     ]
     inner = [part for part in thing.parts if _is_written_on(writer, part)]
+    sorts = [part.kind for part in inner if part.written]
     rules = _rules(scope, thing)
     for part in inner:
         rules += _part_rules(scope, part)
@@ -89,7 +92,17 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
         parts=tuple(speaker.runs(part.written) for part in inner if part.written),
         rules=finished(speaker, rules),
         prose=tuple(map(speaker.runs, thing.prose)),
+        alternatives=tuple(
+            place
+            for place, (before, kind) in enumerate(pairwise(sorts), 1)
+            if kind is before and hints.mark(kind, "either")
+        ),
     )
+
+
+def signed(field: Field, number: object) -> str:
+    """With a plus sign, in a field that is marked as adding to something else."""
+    return f"{number:+}" if number and hints.mark(field, "signed") else str(number)
 
 
 def _is_flag(field: Field) -> bool:
@@ -120,6 +133,8 @@ def _value(scope: Scope, thing: Thing, field: Field, stated: bool) -> Runs:
         return clauses.clause(scope.knowing(itself), value.condition).plain
     if not value and not (stated and isinstance(field.type, NumberType)):
         return ()
+    if isinstance(value, int) and isinstance(field.type, NumberType):
+        return (signed(field, value),)
     if isinstance(value, int):
         return capitalised(terms.term(scope, x.Literal(value, field.type)).plain)
     assert isinstance(field.type, ListType)
@@ -136,6 +151,8 @@ def _by_axis(scope: Scope, thing: Thing, field: Field) -> Runs:
             name = scope.speaker.name(index)
             unit = fixed(name.icon if index.icon else name.plain)
             count = terms.term(scope, x.Literal(value, field.type))
+            if isinstance(field.type, NumberType):
+                count = evolve(count, plain=(signed(field, value),))
             said.append(unit.plain if _is_yes_no(field) else scope.say("so_many", n=count, x=unit))
     return listed(scope.speaker.language, said, "comma")
 

@@ -1,12 +1,14 @@
 """The decks of the bundled games, and the commands that write them."""
 
 import json
+from functools import cache
 
 import pytest
 from click.testing import CliRunner
 
 from rulewright.compiler.cli import main
 from rulewright.compiler.decks.printing import Deck
+from rulewright.compiler.wording.runs import plain
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.compiling import compile_game
 from support.decks import OPENING, middle, pages_of, printed, text_of
@@ -23,6 +25,9 @@ GAMES = [
 
 def run(*arguments):
     return CliRunner().invoke(main, [str(argument) for argument in arguments])
+
+
+bundled = cache(compile_game)
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +54,11 @@ def test_a_plain_scenario_has_its_rules_on_the_front_and_its_marks_on_the_back(l
 
 def test_a_rule_points_to_the_card_that_it_asks_for(lamp):
     assert "lighthouse (Plan 3)" in both_sides(lamp, "shed")[0]
-    assert "burns again (Ending 2)" in both_sides(lamp, "The lamp")[0]
-    assert "Ending 2" in both_sides(lamp, "A victory")[1]
+    last = both_sides(lamp, "The lamp")[0]
+    assert "the game ends. Read the card Ending 2" in last
+    assert "burns again" not in last
+    assert "won" not in last
+    assert "Ending 2" in both_sides(lamp, "Victory")[1]
     assert "Plan 3" in text_of(lamp[1::2])
 
 
@@ -62,7 +70,7 @@ def test_the_packing_order_counts_every_card(lamp):
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_every_card_of_the_observatory_is_printed_whole_and_no_back_gives_it_away(language):
-    observatory = compile_game("drowned_observatory")
+    observatory = bundled("drowned_observatory")
     program, speaker = observatory.program, Speaker(observatory.program, language)
     *sheets, _ = printed(observatory, language)
 
@@ -78,10 +86,34 @@ def test_every_card_of_the_observatory_is_printed_whole_and_no_back_gives_it_awa
         assert told not in backs
 
 
+def test_the_observatorys_cards_have_all_that_its_players_need():
+    cards = Deck(bundled("drowned_observatory"), "en").cards
+    fronts = {card.source.name: card.front for card in cards}
+    riddle = plain(fronts["engine.C"].rules[0].children[0].runs)
+    assert riddle.count(")") == 1 + 12
+    assert all(notch in riddle for notch in ("New moon (23)", "Arcturus (31)", "o'clock (35)"))
+    tests = [plain(row.label).strip() for row in fronts["chapel.F"].rows]
+    assert tests == ["Brawn test:", "or", "Wits test:"]
+    assert [plain(mark.label) for mark in fronts["last_words"].figures] == ["Kept between runs"]
+    assert not fronts["crank"].figures
+
+
+def test_a_special_shield_with_no_icon_is_named_on_its_card(lamp):
+    assert "Tide shield" in both_sides(lamp, "The hold")[0]
+
+
+def test_pieces_that_are_shuffled_have_one_back():
+    cards = Deck(bundled("cluckthulhu"), "en").cards
+    for pile, count in (("Leaders", 9), ("Machines", 12)):
+        pieces = [card for card in cards if card.pile == pile]
+        assert sum(piece.copies for piece in pieces) == count
+        assert len({piece.back for piece in pieces}) == 1
+
+
 @pytest.mark.parametrize("language", ["en", "fr"])
 @pytest.mark.parametrize(("name", "count", "backs"), [("duel", 54, 1), ("cluckthulhu", 70, 2)])
 def test_a_shuffled_pack_fits_and_has_one_back(name, count, backs, language):
-    deck = Deck(compile_game(name), language)
+    deck = Deck(bundled(name), language)
     kind = deck.game.program.standard["card"]
     cards = [card for card in deck.cards if card.source.kind.is_a(kind)]
     assert sum(card.copies for card in cards) == count

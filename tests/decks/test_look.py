@@ -264,3 +264,14 @@ def test_too_many_cards_are_refused_before_any_is_drawn():
     many = game("".join(f'note n{n} "N": copies 1000\n' for n in range(6)))
     with pytest.raises(WrongCall, match="6,000 cards, past the limit of 5,000"):
         printed(many)
+
+
+@pytest.mark.parametrize(("top", "warned"), [(20, ["overlapping-places"]), (30, [])])
+def test_boxes_of_text_that_overlap_are_reported_once(top, warned):
+    hints = f"""
+note b "Another": story "Tale"
+print card place picture from 0, 0 to 100, 100
+print card place title from 0, 0 to 100, 30
+print card place story from 0, {top} to 100, 60
+"""
+    assert [warning.code for warning in Deck(game(FULL + hints)).warnings] == warned

@@ -73,3 +73,14 @@ def test_each_being_of_the_duel_has_a_card_with_its_suits():
     assert len(pages(sheets.reference())) == 2 + 8
     knight = sheets.reference("html").decode().partition("Knight</h2>")[2].partition("</tr>")[0]
     assert re.findall(r'alt="(\w+)"', knight) == ["Hearts", "Spades", "Diamonds"]
+
+
+@pytest.mark.parametrize("name", BUNDLED + CLASSICS)
+def test_all_that_is_printed_is_translated(name):
+    assert not printed(name, "fr").warnings()
+
+
+def test_the_cults_round_comes_first_and_its_reference_is_one_card():
+    text = read(printed("cluckthulhu", "en").rules("html"), "html")
+    assert text.index("Cluckthulhu takes its turn") < text.index("Captain Coxcomb")
+    assert len(pages(printed("cluckthulhu", "fr").reference())) == 2

@@ -51,7 +51,8 @@ def sizes(pdf):
 
 
 def squeezed(text):
-    return " ".join(text.split())
+    """With plain spaces and apostrophes."""
+    return " ".join(text.replace("’", "'").split())
 
 
 class Page(HTMLParser):
@@ -92,4 +93,4 @@ def read(content, format_):
 def rules(text, language=None, setup=None):
     """The words of its rule sheet. Spaces that do not break are kept as they are."""
     page = Page(sheets(text, language, setup).rules("html").decode())
-    return re.sub("[ \n]+", " ", page.text)
+    return re.sub("[ \n]+", " ", page.text).replace("’", "'")
