@@ -100,7 +100,7 @@ class Prover:
     def a_victory(self) -> list[Finding]:
         """For the other set-ups: any one will do, by any way."""
         trial, effort = self.trial, self.effort
-        self._sweep(STATES_AT_FIRST)
+        self._sweep(STATES_AT_FIRST // 3)
         if self._own(self.open("win")):
             self._bots("win")
         for haste in (GREEDY, 1.5):

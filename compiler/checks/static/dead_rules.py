@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from attrs import frozen
 
-from rulewright.compiler.checks.bodies import Body
+from rulewright.compiler.checks.bodies import Bodies, Body
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.static.liveness import SOLID, Liveness
 from rulewright.dsl.diagnostics import Diagnostic
@@ -15,6 +15,9 @@ from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source import Span
+
+_NOT_REACHED = "play never goes on to this step"
+_ALL_STOPS = "an ending stops everything"
 
 
 @frozen
@@ -48,6 +51,15 @@ def dead_rules(live: Liveness, lost: set[Entity]) -> Iterator[Dead]:
             yield from _dead_answer(body, bool(lost))
 
 
+def past_an_ending(bodies: Bodies) -> Iterator[Diagnostic]:
+    """What needs no game to be seen, for a ruleset that cannot be played alone."""
+    for body in (body for body in bodies.all if bodies.is_own(body.source.home)):
+        inner = (block for p in body.parts if isinstance(p, s.Step) for block, *_ in _blocks(p))
+        for before, step in (pair for block in (body.steps, *inner) for pair in pairwise(block)):
+            if isinstance(before, s.Finish):
+                yield _never(_NOT_REACHED, step.span, (step,), _ALL_STOPS).diagnostic
+
+
 def _dead_answer(body: Body, other_cause: bool) -> Iterator[Dead]:
     source, owners = body.source, body.owners
     whose = f" of {named(owners[0])}" if len(owners) == 1 else ""
@@ -66,8 +78,8 @@ def _dead_steps(live: Liveness, steps: s.Block, blocked: set[Span]) -> Iterator[
         ends = isinstance(before, s.Finish | s.Stop | s.StopRepeating)
         never_returns = isinstance(before, s.Do) and before.span in live.ran - blocked
         if ends or (never_returns and isinstance(step, SOLID) and step.span not in live.ran):
-            hint = "an ending stops everything" if isinstance(before, s.Finish) else ""
-            yield _never("play never goes on to this step", step.span, steps[place:], hint)
+            hint = _ALL_STOPS if isinstance(before, s.Finish) else ""
+            yield _never(_NOT_REACHED, step.span, steps[place:], hint)
             break
     for step in steps:
         for block, condition, span, message in _blocks(step):

@@ -63,8 +63,6 @@ def _said(bodies: Bodies) -> Iterator[Sentence | x.Wording | None]:
 
 def _printed_phrases(bodies: Bodies) -> set[Phrase]:
     """Those that some printed step uses. What only book-keeping uses is never worded."""
-    if bodies.program.root.role == "ruleset":
-        return {b.source for b in bodies.all if isinstance(b.source, Phrase) and b.source.log}
     printed: set[Phrase] = set()
     waiting = [
         b for b in bodies.all if not isinstance(b.source, Phrase) or b.source.role == "phase"
@@ -80,4 +78,6 @@ def _printed_phrases(bodies: Bodies) -> set[Phrase]:
             if is_use and isinstance(part, s.Do | x.Use) and part.phrase not in printed:
                 printed.add(part.phrase)
                 waiting += [bodies.of[part.phrase]] if part.phrase in bodies.of else []
+    if bodies.program.root.role == "ruleset":
+        printed |= {b.source for b in bodies.all if isinstance(b.source, Phrase) and b.source.log}
     return printed

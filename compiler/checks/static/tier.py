@@ -6,7 +6,7 @@ from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.hints import bad_hints
 from rulewright.compiler.checks.reach.flow import reach_of
 from rulewright.compiler.checks.static.causes import Cause, causes
-from rulewright.compiler.checks.static.dead_rules import dead_rules
+from rulewright.compiler.checks.static.dead_rules import dead_rules, past_an_ending
 from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.static.open_secrets import open_secrets
 from rulewright.compiler.checks.static.ordering import unordered
@@ -41,6 +41,7 @@ def proofread(bodies: Bodies) -> list[Diagnostic]:
         *print_hints.findings(bodies.program),
         *unordered(bodies),
         *open_secrets(bodies),
+        *(past_an_ending(bodies) if bodies.program.root.role == "ruleset" else ()),
         *translations(bodies.program, texts, titles),
         *wordings(bodies, titles),
         *typed_references(bodies, texts),
