@@ -33,6 +33,7 @@ _ORDERS = {
 }  # fmt: skip
 _OWN_DOING = ("chooses", "passes", "secretly")
 _SHORT_TABLE = 8
+_MOST_OUTCOME = 8
 _MOST_FACES = 5
 _MOST_SUGGESTED = 8
 
@@ -161,6 +162,8 @@ class Sitting:
         if viewers != self.viewers and (private or self.secrets_on_screen):
             if console.is_terminal(sys.stdout):
                 sys.stdout.write(_CLEAR_SCREEN_AND_HISTORY)
+            if private:
+                self._show_outcome()
             who = session.graph.program.players[seat - 1]
             words = speaker.say("play.hand_over" if seat else "play.hand_over_all", who=who)
             console.say("\n", (words, "note"))
@@ -174,6 +177,15 @@ class Sitting:
                 self._input(speaker.say("play.press_enter") + " ")
         self.viewers = viewers
         self.secrets_on_screen |= private
+
+    def _show_outcome(self) -> None:
+        """Whoever hands the screen over sees what came of their move, as far as all may know."""
+        if any(self.read.values()):
+            news = self.session.entries[max(self.read.values()) :]
+            told = [
+                line for line in lines(news, self.together, self.speaker) if line.key != "phase"
+            ]
+            _show_log(told[:_MOST_OUTCOME])
 
     def _first_unread(self, viewers: int) -> int:
         return min(count for seat, count in self.read.items() if viewers & mask_of(seat))

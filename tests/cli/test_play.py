@@ -154,6 +154,15 @@ def test_what_a_player_is_shown_is_read_before_the_screen_changes_hands(tmp_path
     assert "Shown to Player 1: Coin." in said.partition("Pass to Player 2")[0]
 
 
+def test_what_came_of_a_move_is_told_to_all_while_the_screen_changes_hands(tmp_path):
+    said = rulewright("play", written(tmp_path), typed="plot\n42\n").stdout
+    between = said.partition("> 42")[2].partition("Pass to Player 2")[0]
+    assert between.split("\n")[2:4] == [
+        "  Player 1 makes a secret choice.",
+        "  Player 1 bids something.",
+    ]
+
+
 def test_of_a_long_table_only_what_has_changed_is_drawn_again(tmp_path):
     game = written(tmp_path, PARLOUR.replace("players 2", "players 4"))
     said = rulewright("play", game, "--bot=2=random", "--bot=3=random", "--bot=4=random",

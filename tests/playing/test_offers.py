@@ -26,7 +26,7 @@ def test_a_copy_that_the_rules_have_singled_out_is_a_choice_of_its_own(step):
 
 
 def test_hidden_copies_are_not_one_choice_for_that_would_tell_that_they_are_alike():
-    text = MARKET.replace("sold from p.hand", "sold from p.rival.hand")
+    text = MARKET.replace("sold from p.hand", "sold from player_2.hand")
     game = Seated(text.replace("first 1 of", "first 2 of"))
     assert labels(game) == ["A card (Player 2's hand, 1)", "A card (Player 2's hand, 2)"]
 

@@ -90,7 +90,7 @@ play:
 
 MARKET = """
 game "Market"
-players 2
+players 3
 
 kind ware is a card "Ware":
     flag worn
@@ -116,7 +116,7 @@ phase turn of {p: player} "A turn":
     p may choose n from 0 to 2:
         p chooses s from sources
         s.water -= n
-    show p.rival.hand to p
+    show player_2.hand to p
 
 play:
     move the first 2 of bank to row

@@ -107,13 +107,13 @@ def opened(browser, desktop, made):
     ("game", "language"), [("drowned_observatory", "fr"), ("duel", "en"), ("cluckthulhu", "fr")]
 )
 def test_a_bundled_game_is_played_to_an_ending_and_replays_in_the_terminal(
-    opened, tmp_path, game, language
+    opened, tmp_path, long, game, language
 ):
     tab, graph = opened(game, language)
     speaker = Speaker(graph.program, language)
     tab.start()
-    for _ in range(2):
-        tab.click_at_random(11)
+    for clicks in (11, 11) if long else (22,):
+        tab.click_at_random(clicks)
         session = replay(graph, from_json(tab.kept()))
         viewer = session.viewer(1 << session.seat >> 1 or graph.everyone)
         assert tab.offers() == [o.label for o in offers(session.machine, viewer, speaker)]
@@ -128,8 +128,11 @@ def test_a_bundled_game_is_played_to_an_ending_and_replays_in_the_terminal(
         }
         assert {names[item] for item in pieces} <= set(drawn) <= set(names.values())
         tab.page.wait_for_function(PRINTED)
-    tab.page.reload()
-    tab.page.wait_for_selector("#table > *")
+    if long:
+        tab.page.reload()
+        tab.page.wait_for_selector("#table > *")
+    else:
+        tab.page.evaluate("document.getElementById('table').style.display = 'none'")
     tab.click_at_random(5000)
     (ending,) = tab.texts(".outcome.ended h2")
     saved = tab.save(tmp_path / "saved.json")
@@ -158,6 +161,10 @@ def test_the_page_holds_no_secret_of_another_seat(opened, parlour):
     tab.page.click(".offer:has-text('Plot')")
     tab.page.click(".offer:has-text('42')")
     assert (tab.texts(".curtain h2"), gems_named()) == (["Pass to Player 2."], set())
+    assert tab.texts(".curtain li") == [
+        "Player 1 makes a secret choice.",
+        "Player 1 bids something.",
+    ]
     tab.page.reload()
     tab.page.click(".curtain button")
     assert gems_named() == {"Jade", "Onyx"}
@@ -199,6 +206,7 @@ def test_a_pile_opens_and_a_card_is_seen_up_close(opened, tmp_path):
     assert "Worth: 1" in page.inner_text("dialog")
 
 
+@pytest.mark.long
 def test_a_face_that_is_cut_up_and_joined_again_looks_as_it_is_printed(browser):
     drawings = list(shown(compile_game(SAMPLES / "keepers_lamp.rules"), most=8).faces.values())
     faces = Faces()
@@ -223,6 +231,7 @@ def test_cards_that_cannot_be_printed_are_drawn_plainly(opened, tmp_path):
     assert tab.page.locator(".own .face.plain").all_inner_texts() == ["紅玉", "Opal"]
 
 
+@pytest.mark.long
 def test_the_rules_can_be_read_before_the_game_begins(opened):
     page = opened(NOUGHTS)[0].page
     page.click("dialog >> text=Rules")
@@ -234,6 +243,7 @@ def test_the_rules_can_be_read_before_the_game_begins(opened):
     page.wait_for_selector(".cell")
 
 
+@pytest.mark.long
 def test_a_column_is_chosen_on_the_square_where_the_disc_will_land(opened):
     tab, _ = opened(ROOT / "examples" / "connect_four.rules")
     page = tab.start().page
@@ -283,6 +293,7 @@ def test_a_piece_is_moved_by_two_taps_on_a_phone(opened):
     assert page.locator(".offer").first.bounding_box()["height"] >= 40
 
 
+@pytest.mark.long
 def test_a_card_glides_to_where_it_is_played(opened, parlour):
     page = opened(parlour, reduced_motion="no-preference")[0].start("person", "random").page
     page.evaluate("""() => {

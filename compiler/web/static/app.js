@@ -60,7 +60,7 @@ function runApp(game, engine) {
     };
     document.querySelector("dialog.thing")?.remove();
     for (const id of ["log", "asking", "preview", "spoken"]) refill(byId(id));
-    refill(byId("table"), drawCurtain({ game, words }, turn, lift));
+    refill(byId("table"), drawCurtain({ game, words }, turn, turn.staying ? [] : screen.outcome(), lift));
     settle(new Map());
     focusSoon(".curtain button");
   }

@@ -128,9 +128,10 @@ function openThing(scene, item, offers, take) {
   ]);
 }
 
-function drawCurtain({ game, words }, { seat, staying }, lift) {
+function drawCurtain({ game, words }, { seat, staying }, outcome, lift) {
   const who = playerAt(game, seat);
   return h("div.curtain", { "--seat": seatColour(game, seat) },
+    outcome.length > 0 && h("ol", {}, outcome.map((draft) => h("li", {}, written(game, wordLine(draft, words))))),
     h("span.badge", { "aria-hidden": "true" }, seat),
     h("h2", {}, words.label(staying ? "play.look_away" : "play.hand_over", { who })),
     h("p", {}, words.label("web.look_away")),

@@ -2,6 +2,7 @@
 
 const PERSON = "person";
 const OWN_DOING = ["chooses", "passes", "secretly"];
+const MOST_OUTCOME = 8;
 
 // `seating` has a bot or PERSON for each seat. `read` is how many entries of the log each has read.
 function makeScreen(game, engine, session, seating, read = game.players.map(() => 0)) {
@@ -53,8 +54,15 @@ function makeScreen(game, engine, session, seating, read = game.players.map(() =
     return { seat, viewer, reading: reading > 0, asked, thinking, curtained, staying };
   }
 
+  // Whoever hands the screen over sees what came of their move, as far as all may know.
+  function outcome() {
+    const news = read.some(Boolean) ? session.entries.slice(Math.max(...read)) : [];
+    return draftLines(news, together).filter(({ key }) => key !== "phase").slice(0, MOST_OUTCOME);
+  }
+
   return {
     read,
+    outcome,
     turn,
     botAt,
     isPerson: (seat) => botAt(seat) === PERSON,
