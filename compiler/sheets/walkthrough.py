@@ -87,7 +87,7 @@ def _causes(deeds: list[log.Line], cards: Set[Thing]) -> list[log.Line]:
         return deed.key != "said" and bool(deed.things) and not any(t.parent for t in deed.things)
 
     def is_there(deed: log.Line) -> bool:
-        return any(thing in cards or thing.parent in cards for thing in deed.things)
+        return any(t in cards or t.parent in cards for t in deed.things if t.parent)
 
     row = list(takewhile(is_free, reversed(deeds)))[::-1]
     return row or [next(filter(is_there, reversed(deeds)), deeds[-1])]
