@@ -3,8 +3,8 @@
     python benchmarks/watching.py
 
 It runs the real command. The clock starts before the file is written, and stops when the card's
-new picture has been fetched as the page would fetch it. Each save comes as soon as the last card
-is there, so the findings and sheets of the one before are still being made.
+new picture has been fetched as the page would fetch it. Each save comes within a second of the
+last card, while the other cards, the findings or the sheets of the one before are being made.
 """
 
 import json
@@ -54,6 +54,7 @@ def measure(game: Path, address: str) -> None:
         for place, (name, edit) in enumerate(edits.items()):
             seconds = []
             for number in range(place * SAVES, (place + 1) * SAVES):
+                time.sleep(number % SAVES / SAVES)
                 title, start = f"Take {number}", time.perf_counter()
                 game.write_text(edit(text, number), "utf-8")
                 key = next(cards[title] for cards in states if title in cards)

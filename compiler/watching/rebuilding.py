@@ -26,8 +26,9 @@ from rulewright.compiler.watching.saves import files_of, saves
 from rulewright.dsl.compiling import Compiled
 
 _SLOW = {"findings": checked, "sheets": sheets_of}
-_FIRST_FACES, _LATER_FACES = 12, 80
-"""A new card renumbers all those after it. It is shown without waiting for them."""
+_FIRST_FACES, _LATER_FACES = 12, 30
+"""A new card renumbers all those after it. It is shown without waiting for them, and they are
+drawn a few at a time, since the next save has to wait for those that are begun."""
 
 
 def previews(

@@ -33,7 +33,7 @@ function drawRowHeading(scene, row, open) {
   return h("h3", isTarget || open ? handles(scene, [{ id: thing, seen: true }], open) : {},
     thing && picture(game, game.plan.pieces[thing].icon),
     h("span", {}, words.heading(row)),
-    thing && !row.spread && !row.pile && row.count > MOST_APART && h("span.total", {}, row.count));
+    thing && !row.spread && !row.pile && row.count > (row.items.some(({ seen }) => seen) ? MOST_APART : 1) && h("span.total", {}, row.count));
 }
 
 function drawRow(scene, row, holder = null) {
