@@ -1,5 +1,6 @@
 """The command line: the only part that prints or exits. Each command is a module of its own."""
 
+import atexit
 import gc
 import os
 import sys
@@ -75,6 +76,7 @@ class _Commands(click.Group):
     ) -> NoReturn:
         # A compiled game is many small objects and no garbage: looking for some doubles its time.
         gc.set_threshold(200_000, 20, 20)
+        atexit.register(gc.freeze)  # Nor is it worth taking apart when the process ends.
         console.prepare()
         as_json = "--json" in (sys.argv[1:] if args is None else args)
         try:
