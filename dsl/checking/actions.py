@@ -40,19 +40,20 @@ from rulewright.dsl.program.types import (
 from rulewright.dsl.source import Span
 from rulewright.dsl.syntax.lines import Line
 from rulewright.dsl.syntax.quotes import COMMON_LANGUAGES
-from rulewright.dsl.syntax.tree import Number, Quoted, Run, Word, keys, name_in, shown, span_of
+from rulewright.dsl.syntax.tree import Quoted, Run, Word, keys, name_in, shown, span_of
 from rulewright.dsl.text import Slot, Text, Version
 
-Built = s.Step | tuple[s.Step, Scope]
+Built = s.Step | tuple[s.Block, Scope]
+"""A step; or the steps that a line stands for, and the names known after them."""
 
 
-def action(line: Line, run: Run, scope: Scope) -> tuple[s.Step, Scope]:
+def action(line: Line, run: Run, scope: Scope) -> tuple[s.Block, Scope]:
     nearest = None
     try:
         if use := best_use(scope, run, STEP_ROLES):
             step = s.Do(line.span, use.listing.phrase, use.arguments)
             scope.draft.note(run, step)
-            return step, scope
+            return (step,), scope
     except Miss as failure:
         nearest = failure
     words = {item.key for item in run}
@@ -63,7 +64,7 @@ def action(line: Line, run: Run, scope: Scope) -> tuple[s.Step, Scope]:
             except Miss as failure:
                 nearest = closer(nearest, failure)
                 continue
-            return built if isinstance(built, tuple) else (built, scope)
+            return built if isinstance(built, tuple) else ((built,), scope)
     raise title_for_name(run, scope) or _no_step(line, run, scope, nearest)
 
 
@@ -114,7 +115,7 @@ def _let(scope: Scope, span: Span, name: Run, value: Run) -> Built:
     scope.draft.note(value, found)
     local = x.Local(word.key, plain(found.type), word.span)
     inner = evolve(scope.with_locals(local), variables=scope.variables | {local})
-    return s.Let(span, local, found), inner
+    return (s.Let(span, local, found),), inner
 
 
 def _place(scope: Scope, run: Run) -> x.FieldValue | x.LocalValue:
@@ -253,7 +254,7 @@ def _show(scope: Scope, span: Span, what: Run, who: Run = ()) -> Built:
         field = value.item if isinstance(value, x.Mapped) else value
         is_secret = isinstance(field, x.FieldValue) and field.field.secret
         if is_secret and not isinstance(field.type, ThingType):
-            hint = "to reveal it, copy it into a field that is not secret"
+            hint = "to reveal it, copy it into a field that is not secret: `p.offer = p.bid`"
             raise miss("wrong-type", "only things are shown, not values", what, hint)
     return s.Show(span, _things(scope, what), _players(scope, who) if who else None)
 
@@ -271,24 +272,42 @@ def _draw(scope: Scope, span: Span, count: Run, source: Run, to: Run, name: Run 
     if not name:
         return s.Draw(span, times, zone, destination, None)
     local = x.Local(_new_name(name).key, item_type(contents), name[0].span)
-    return s.Draw(span, times, zone, destination, local), scope.with_locals(local)
+    return (s.Draw(span, times, zone, destination, local),), scope.with_locals(local)
+
+
+def _one_roll(scope: Scope, span: Span, run: Run, word: Word, secret: bool) -> s.PickAtRandom:
+    thing, dice = scope.a("die", run), scope.draft.program.dice
+    die = next((d for d in dice if thing == x.Literal(d.thing.id, thing.type)), None)
+    if die is None and isinstance(thing, x.Literal) and scope.draft.has_errors:
+        raise Spoiled
+    if die is None:
+        raise miss("not-constant", "a die is rolled by its own name", run)
+    faces = x.Listed(tuple(x.Literal(f, die.type) for f in die.faces), ListType(die.type))
+    return s.PickAtRandom(span, x.Local(word.key, die.type, word.span), faces, die.thing, secret)
 
 
 def _roll(secret: bool) -> Callable[..., Built]:
     def build(scope: Scope, span: Span, run: Run, name: Run) -> Built:
-        if len(run) > 1 and isinstance(run[0], Number):
-            hint = f"roll each in turn, under `repeat {run[0].value} times:`"
-            raise miss("syntax", "dice are rolled one at a time", run, hint)
-        thing, word = scope.a("die", run), _new_name(name)
-        dice = scope.draft.program.dice
-        die = next((d for d in dice if thing == x.Literal(d.thing.id, thing.type)), None)
-        if die is None and isinstance(thing, x.Literal) and scope.draft.has_errors:
-            raise Spoiled
-        if die is None:
-            raise miss("not-constant", "a die is rolled by its own name", run)
-        faces = x.Listed(tuple(x.Literal(f, die.type) for f in die.faces), ListType(die.type))
-        local = x.Local(word.key, die.type, word.span)
-        return s.PickAtRandom(span, local, faces, die.thing, secret), scope.with_locals(local)
+        roll = _one_roll(scope, span, run, _new_name(name), secret)
+        return (roll,), scope.with_locals(roll.local)
+
+    return build
+
+
+def _roll_several(secret: bool) -> Callable[..., Built]:
+    """`roll 2 wind as total`: a count that begins at 0, and a loop that adds each roll to it."""
+
+    def build(scope: Scope, span: Span, count: Run, run: Run, name: Run) -> Built:
+        word, times = _new_name(name), scope.number(count)
+        roll = _one_roll(scope, span, run, Word("result", span), secret)
+        if not isinstance(roll.local.type, NumberType):
+            message = f"the faces of `{shown(run)}` are not numbers, and so have no sum"
+            hint = f"roll each in turn, under `repeat {shown(count)} times:`"
+            raise Mistake("wrong-type", message, span_of(run), hint)
+        total = x.Local(word.key, NUMBER, word.span)
+        adding = s.Assign(span, read(total), "+=", read(roll.local))
+        start = s.Let(span, total, x.Literal(0, NUMBER))
+        return (start, s.Repeat(span, times, None, (roll, adding))), scope.with_locals(total)
 
     return build
 
@@ -296,7 +315,7 @@ def _roll(secret: bool) -> Callable[..., Built]:
 def _pick(secret: bool) -> Callable[..., Built]:
     def build(scope: Scope, span: Span, name: Run, run: Run) -> Built:
         local, items = scope.each(_new_name(name), run)
-        return s.PickAtRandom(span, local, items, None, secret), scope.with_locals(local)
+        return (s.PickAtRandom(span, local, items, None, secret),), scope.with_locals(local)
 
     return build
 
@@ -355,6 +374,8 @@ BUILT_IN: dict[str, Callable[..., Built]] = {
     "reset THING": _reset,
     "roll DIE as NAME": _roll(False),
     "secretly roll DIE as NAME": _roll(True),
+    "roll COUNT DIE as NAME": _roll_several(False),
+    "secretly roll COUNT DIE as NAME": _roll_several(True),
     "pick NAME at random from LIST": _pick(False),
     "secretly pick NAME at random from LIST": _pick(True),
     "draw from ZONE to ZONE as NAME": lambda scope, span, *rest: _draw(scope, span, (), *rest),

@@ -35,11 +35,11 @@ def _prompt(text: Quoted | None, scope: Scope) -> x.Wording | None:
     return wording(text.pieces, scope) if text else None
 
 
-def from_list(scope: Scope, span: Span, who: Run, name: Run, source: Run) -> tuple[s.Step, Scope]:
+def from_list(scope: Scope, span: Span, who: Run, name: Run, source: Run) -> tuple[s.Block, Scope]:
     source, text = take_text(source)
     chooser, secret = _chooser(who, scope)
     option, inner = _picking(span, name, source or name, chooser, scope)
-    return s.Choice(span, chooser, secret, _prompt(text, scope), (option,)), inner
+    return (s.Choice(span, chooser, secret, _prompt(text, scope), (option,)),), inner
 
 
 def _picking(

@@ -39,9 +39,11 @@ def block_and_scope(lines: list[Line], scope: Scope) -> tuple[s.Block, Scope]:
         with scope.draft.attempt(line, scope.unknown):
             if line.first == "if":
                 steps.append(_if(lines[place:stop], scope))
-            else:
-                step, scope = _step(line, scope)
+            elif step := _with_block(line, scope):
                 steps.append(step)
+            else:
+                more, scope = actions.action(line, line.run, scope)
+                steps += more
             failed = False
         if failed:
             scope = without_names_of(line, scope)
@@ -93,29 +95,29 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
     return s.If(line.span, condition, then, otherwise)
 
 
-def _step(line: Line, scope: Scope) -> tuple[s.Step, Scope]:
+def _with_block(line: Line, scope: Scope) -> s.Step | None:
     head, words = line.head, keys(line.head)
     if line.first in ("else", "otherwise") and line.has_block:
         raise Mistake("syntax", f"this `{line.first}` has no `if` just above it", line.span)
     if words[:2] == ("for", "each") and len(head) > 2:
         local, source = queries.binding(scope, head[2:])
         inner = evolve(scope.with_locals(local), in_loop=True)
-        return s.ForEach(line.span, local, source, body_of(line, inner)), scope
+        return s.ForEach(line.span, local, source, body_of(line, inner))
     if line.first == "repeat" and line.has_block:
-        return _repeat(line, head[1:], scope), scope
+        return _repeat(line, head[1:], scope)
     if words == ("quietly",):
-        return s.Quietly(line.span, body_of(line, scope)), scope
+        return s.Quietly(line.span, body_of(line, scope))
     if words == ("step", "") and isinstance(text := head[1], Quoted):
-        return s.Described(line.span, wording(text.pieces, scope), body_of(line, scope)), scope
+        return s.Described(line.span, wording(text.pieces, scope), body_of(line, scope))
     if line.first == "modify":
-        return modifiers.boost(line, scope), scope
+        return modifiers.boost(line, scope)
     if line.has_block and (choice := choices.with_block(line, scope, body_of)):
-        return choice, scope
+        return choice
     if line.children or line.opens:
         actions.action(line, head, scope)
         line.refuse_block()
         raise Mistake("syntax", "this step takes no colon", line.span)
-    return actions.action(line, line.run, scope)
+    return None
 
 
 def _repeat(line: Line, run: Run, scope: Scope) -> s.Step:

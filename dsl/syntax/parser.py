@@ -98,9 +98,9 @@ def _parse(written: Written, start: Start) -> Tree[Token]:
     except UnexpectedCharacters as error:
         span, at = written.span(error.line, error.column, 1), error.pos_in_stream or 0
         stray = _stray_character(error.char, span)
-        if re.match(r"[0-9]+d[0-9]", written.text[at:]):
-            hint = "declare a die, and roll it under `repeat 2 times:`"
-            stray = Mistake("syntax", "dice are rolled one at a time", span, hint)
+        if dice := re.match(r"([0-9]+)(d[0-9]+)", written.text[at:]):
+            hint = f"declare `die {dice[2]}`, and write `roll {dice[1]} {dice[2]} as total`"
+            stray = Mistake("syntax", "a space goes between the number and the die", span, hint)
         if at and re.match(r"\w['’]s\b", written.text[at - 1 :]):
             stray = Mistake("syntax", "a field is written `x.life`, or `life of x`", span)
     except UnexpectedToken as error:
