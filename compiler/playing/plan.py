@@ -102,7 +102,9 @@ class _Planner:
         program = self.program = graph.program
         self.graph = graph
         self.look = cache(look_of)
-        self.variables = {v.field: v for v in graph.layout.variables if v.role == "field"}
+        self.variables = {
+            v.field: v for v in graph.layout.variables if v.field and v.role == "field"
+        }
         self.card, self.cell, self.player = (
             program.standard[name] for name in ("card", "cell", "player")
         )
@@ -189,7 +191,9 @@ class _Planner:
         """Nobody should choose among things blindly. Others, such as a foe, may be a surprise."""
         changes = any(gauge.slot is not None for gauge in self.gauges[thing])
         is_picked = any(kind in self.picked for kind in thing.kind.lineage())
-        return changes and is_picked and not thing.kind.is_a(self.card)
+        is_part = thing.parent and not thing.parent.kind.is_a(self.player)
+        comes_and_goes = thing.kind.is_a(self.card) or thing.id in self.accepted
+        return changes and is_picked and not (is_part or comes_and_goes)
 
     def _traits(self, thing: Thing) -> tuple[int, ...] | None:
         fields = [field for field in thing.kind.all_fields() if field in self.variables]

@@ -176,9 +176,9 @@ def test_a_wrong_hint_is_an_error_at_its_line(old, new, said):
     assert old in TOUR.split("\n")[found.span.line - 1]
 
 
-def test_things_to_choose_among_are_there_from_the_start_but_a_foe_is_not():
+def test_things_to_choose_among_are_there_from_the_start_but_not_a_foe_or_a_part():
     table = "\n".join(Seated(MARKET).table(1))
-    assert "Well (Water: 3)" in table and "Wolf" not in table
+    assert "Well (Water: 3)" in table and "Wolf" not in table and "Spring" not in table
 
 
 def test_the_log_says_whose_turn_it_is_and_tells_a_walk_in_one_line():

@@ -100,6 +100,10 @@ ware gem "Gem"
 kind source "Source":
     water "Water": 0 to 9 = 3
 source well "Well"
+kind farm "Farm":
+    contains sources
+farm north "North farm":
+    source A "Spring"
 kind foe "Foe":
     life "Life": 0 to 9 = 3
 foe wolf "Wolf"
