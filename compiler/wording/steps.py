@@ -63,7 +63,8 @@ def _is_described(let: s.Let, steps: s.Block) -> bool:
         targets = (part.target for part in walk(body) if isinstance(part, s.Assign))
         return sum(isinstance(t, x.LocalValue) and t.local is let.local for t in targets)
 
-    described = tuple(step for step in steps if isinstance(step, s.Described))
+    # A roll of several dice is a count and a loop, on one line.
+    described = tuple(st for st in steps if isinstance(st, s.Described) or st.span == let.span)
     from_nothing = isinstance(let.value, x.Literal) and not let.value.value
     return from_nothing and 0 < changes_in(described) == changes_in(steps)
 
@@ -269,6 +270,11 @@ def takes_time(body: s.Block) -> bool:
 
 
 def _repeat(scope: Scope, step: s.Repeat) -> list[Line]:
+    match step.body:
+        case (s.PickAtRandom() as roll, s.Assign(target=total)) if roll.span == step.span:
+            rolling, often = fixed(changes.rolling(scope, roll)), fixed(_how_long(scope, step))
+            name = terms.term(scope, total)
+            return [Line(scope.say("roll.sum", x=rolling, lead=often, name=name), closed=True)]
     lead, body = _how_long(scope, step), block(scope, step.body)
     said = run_together(scope, body)
     if len(body) > 1 and not said:
