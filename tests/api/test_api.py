@@ -9,7 +9,6 @@ import pytest
 
 import rulewright.compiler as public
 from rulewright.compiler import RulesError, WrongCall, assert_checks, load
-from rulewright.compiler.api.match import Match
 from support.programs import ROOT
 
 EXAMPLES = ROOT / "examples"
@@ -45,7 +44,9 @@ def coin(tmp_path):
 
 def test_the_docs_name_all_that_is_public():
     page = (ROOT / "docs" / "api.md").read_text("utf-8")
-    members = [name for kind in (public.Game, Match) for name in vars(kind) if name[0] != "_"]
+    members = [
+        name for kind in (public.Game, public.Match) for name in vars(kind) if name[0] != "_"
+    ]
     assert [
         name for name in (*public.__all__, *members) if not re.search(f"`{name}\\b", page)
     ] == []
