@@ -1,6 +1,6 @@
 """Plants single faults in the bundled games and the sample, and reports the share that is caught.
 
-    python benchmarks/faults.py [--seed N] [--each N] [--kind PATTERN] [--verbose]
+    python benchmarks/faults.py [--seed N] [--each N] [--kind PATTERN] [--jobs N] [--verbose]
 
 For each kind of fault, a seeded generator picks a game that has a place for one, then the place.
 An edit counts if it compiles and, as faults_judging.py decides with no help from the checker,
@@ -13,7 +13,8 @@ import gc
 import re
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
 from operator import ne
 from pathlib import Path
 from random import Random
@@ -101,44 +102,55 @@ def caught(path: Path, unsaved: dict[Path, str]) -> list[str]:
     return findings(path, unsaved)
 
 
+def measure(kind: str, seed: int, each: int, verbose: bool) -> tuple[Counter[str], list[str]]:
+    """The counts for one kind, and a line for each edit that is to be told."""
+    count, told = Counter[str](), []
+    for path, fault in faults(kind, seed):
+        if count["count"] == each or count["tried"] == each * TRIES_FOR_EACH:
+            break
+        game = compile_game(path, unsaved=game_at(path).with_fault(fault))
+        if not game.ok and fault.shows != "box":
+            continue
+        changed = change(path, fault, game)
+        codes = caught(path, game_at(path).with_fault(fault)) if changed else []
+        count.update(tried=1, count=bool(changed), caught=bool(codes))
+        if isinstance(changed, tuple) and changed[0] == "step":
+            count.update(steps=1, steps_caught=bool(codes))
+        if verbose or (changed and not codes):
+            outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
+            told.append(f"    {game_at(path).told(fault)}: {outcome}")
+        gc.collect()
+    return count, told
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=3)
     parser.add_argument("--each", type=int, default=15, help="faults that count, of each kind")
     parser.add_argument("--kind", help="only the kinds whose names match this pattern")
+    parser.add_argument("--jobs", type=int, default=2, help="kinds that are measured at once")
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
     asked = parser.parse_args()
-    gc.set_threshold(200_000, 20, 20)
-    total, steps = Counter[str](), Counter[str]()
-    for kind in (kind for kind in KINDS if re.search(asked.kind or "", kind, re.I)):
-        count: Counter[str] = Counter()
-        for path, fault in faults(kind, asked.seed):
-            if count["count"] == asked.each or count["tried"] == asked.each * TRIES_FOR_EACH:
-                break
-            game = compile_game(path, unsaved=game_at(path).with_fault(fault))
-            if not game.ok and fault.shows != "box":
-                continue
-            changed = change(path, fault, game)
-            codes = caught(path, game_at(path).with_fault(fault)) if changed else []
-            count.update(tried=1, count=bool(changed), caught=bool(codes))
-            if isinstance(changed, tuple) and changed[0] == "step":
-                steps.update(count=1, caught=bool(codes))
-            if asked.verbose or (changed and not codes):
-                outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
-                print(f"    {game_at(path).told(fault)}: {outcome}", flush=True)
-            gc.collect()
-        print(f"{kind}: {_share(count)}, from {count['tried']} edits", flush=True)
-        total += count
-    print(f"All kinds: {_share(total)}. Target: {TARGET:.0%}")
-    print(f"Of those, where all that changes is that a step never runs: {_share(steps)}")
-    if asked.kind is None:
-        alarms = ", ".join(path.stem for path in GAMES if findings(path, {}))
-        print(f"Unchanged games with an error or a warning: {alarms or 'none'}. Target: none")
+    kinds = [kind for kind in KINDS if re.search(asked.kind or "", kind, re.I)]
+    work = partial(measure, seed=asked.seed, each=asked.each, verbose=asked.verbose)
+    total = Counter[str]()
+    with ProcessPoolExecutor(asked.jobs, None, gc.set_threshold, (200_000, 20, 20)) as pool:
+        measured = pool.map(work, kinds)
+        unchanged = {path: pool.submit(findings, path, {}) for path in GAMES if not asked.kind}
+        for kind, (count, told) in zip(kinds, measured, strict=True):
+            share = _share(count["caught"], count["count"])
+            print(*told, f"{kind}: {share}, from {count['tried']} edits", sep="\n", flush=True)
+            total += count
+        print(f"All kinds: {_share(total['caught'], total['count'])}. Target: {TARGET:.0%}")
+        share = _share(total["steps_caught"], total["steps"])
+        print(f"Of those, where all that changes is that a step never runs: {share}", flush=True)
+        if unchanged:
+            alarms = ", ".join(path.stem for path, codes in unchanged.items() if codes.result())
+            print(f"Unchanged games with an error or a warning: {alarms or 'none'}. Target: none")
 
 
-def _share(count: Counter[str]) -> str:
-    share = count["caught"] / max(1, count["count"])
-    return f"{count['caught']} of {count['count']} caught ({share:.0%})"
+def _share(part: int, whole: int) -> str:
+    return f"{part} of {whole} caught ({part / max(1, whole):.0%})"
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
 
 from attrs import evolve
 
@@ -80,7 +81,6 @@ def _meanwhile(
         return
     from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
     from multiprocessing import get_context
-    from signal import SIG_IGN, SIGINT, signal
 
     def outcome_of(setup: Setup) -> Outcome:
         try:
@@ -89,12 +89,18 @@ def _meanwhile(
             return work(setup)
 
     workers = min(jobs - 1, len(setups))
-    pool = ProcessPoolExecutor(workers, get_context("spawn"), signal, (SIGINT, SIG_IGN))
+    pool = ProcessPoolExecutor(workers, get_context("spawn"), _as_worker, gc.get_threshold())
     try:
         futures = {setup: pool.submit(work, setup) for setup in setups}
         yield outcome_of
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _as_worker(*thresholds: int) -> None:
+    """It collects garbage as seldom as its parent does, and leaves interruptions to it."""
+    signal(SIGINT, SIG_IGN)
+    gc.set_threshold(*thresholds)
 
 
 def _examine_setup(
@@ -107,7 +113,9 @@ def _examine_setup(
         return Outcome([], {})
     outcome = _examine(compiled, depth, lambda doing: None)
     if depth.plays:
-        gc.collect()  # A compiled game's memory is large, and no part of what the collector counts.
+        # A compiled game's memory is large, and no part of what the collector counts.
+        del compiled
+        gc.collect(1)
     return outcome
 
 

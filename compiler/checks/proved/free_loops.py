@@ -61,6 +61,8 @@ class FreeLoops:
         return [link for link in self._gifts if link not in self._samples]
 
     def _watch(self, batch: Batch) -> None:
+        if len(self._looked) >= MOST_LOOKS or not self.unseen():
+            return
         gains = (self._levels.of(batch.after) - self._levels.of(batch.before))[:, self._given]
         for row in np.flatnonzero(
             (gains > 0).any(axis=1) & (batch.status <= Status.CHANCE)

@@ -9,7 +9,7 @@ from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.misses import NO_PROOF
 from rulewright.compiler.checks.proved.pretences import filled
-from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, seek
+from rulewright.compiler.checks.proved.seeking import GREEDY, Quest, runs
 from rulewright.compiler.checks.proved.shortage import AMPLE
 from rulewright.compiler.checks.proved.space import Space
 from rulewright.compiler.checks.story.links import Link
@@ -30,16 +30,16 @@ def unpaid(space: Space, effort: int) -> Iterator[Diagnostic]:
         (link, nodes)
         for link in story.links
         if link.verb == "takes" and (link.span, link.fact) in asked and _is_an_amount(space, link)
-        if (nodes := _nodes_of(space, link)) and not ran[nodes].any()
+        if (nodes := space.nodes_of({link.span})) and not ran[nodes].any()
     ]
     for link, nodes in prices[: MOST_PRICES * effort]:
         quest = Quest(Guide(trial, [link]), [], STATES_TO_PAY * effort)
-        if any(_runs(space, evolve(quest, haste=haste), nodes) for haste in (GREEDY, 1.5)):
+        if any(runs(space, evolve(quest, haste=haste), nodes) for haste in (GREEDY, 1.5)):
             continue
         assert link.fact.field and isinstance(link.fact.subject, Entity)
         ample = min(story.variables[link.fact.field].high, AMPLE)
         plenty = filled(np.array(story.slots(link.fact)[0]), ample)
-        if _runs(space, evolve(quest, budget=quest.budget // 2, pretence=plenty), nodes):
+        if runs(space, evolve(quest, budget=quest.budget // 2, pretence=plenty), nodes):
             name, gifts = named(link.fact.subject), story.givers_of(link.fact)
             message = f"no way to pay this was found, and it seems that there is too little {name}"
             related = tuple(Related(gift.span, f"gives {name}") for gift in gifts[:3])
@@ -51,19 +51,3 @@ def _is_an_amount(space: Space, link: Link) -> bool:
     is_own = isinstance(link.site, Thing) and story.bodies.must_be_used(link.site.home)
     is_goods = field is not None and isinstance(field.type, NumberType) and not field.clock
     return is_own and is_goods and bool(story.slots(link.fact)[0])
-
-
-def _nodes_of(space: Space, link: Link) -> list[int]:
-    steps = (node.origin.step for node in space.graph.nodes)
-    return [at for at, step in enumerate(steps) if step and step.span == link.span]
-
-
-def _runs(space: Space, quest: Quest, nodes: list[int]) -> bool:
-    engine = space.trial.engine
-    engine.play([0], space.trial.start, most_moves=0)  # To begin a game clears the marks.
-
-    def has_run() -> bool:
-        return bool(engine.ran()[nodes].any())
-
-    seek(space, evolve(quest, enough=has_run))
-    return has_run()

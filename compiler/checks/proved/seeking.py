@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from heapq import heappop, heappush
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.trial import Moves
@@ -91,3 +91,15 @@ def seek(space: Space, quest: Quest, start: States | None = None, prefix: Moves 
             number = tree.add(parent, int(batch.move[row]))
             heappush(waiting, (grade == STALE, rank, depths[-1], number, packed))
     return None
+
+
+def runs(space: Space, quest: Quest, nodes: list[int]) -> bool:
+    """Whether the search runs one of these nodes."""
+    engine = space.trial.engine
+    engine.play([0], space.trial.start, most_moves=0)  # To begin a game clears the marks.
+
+    def has_run() -> bool:
+        return bool(engine.ran()[nodes].any())
+
+    seek(space, evolve(quest, enough=has_run))
+    return has_run()

@@ -10,6 +10,7 @@ from rulewright.compiler.checks.proved.packing import Packing, slots_of
 from rulewright.compiler.checks.reach.parts import deciding, variables_in
 from rulewright.compiler.graph.storage import AT
 from rulewright.compiler.wasm.results import Numbers, States, Status
+from rulewright.dsl.source import Span
 
 MOST_BYTES = 300_000_000
 """What one search may keep for each unit of effort, whatever its budget of states."""
@@ -79,6 +80,11 @@ class Space:
         self.watchers: list[Callable[[Batch], None]] = []
         self._unmet = np.ones(len(trial.goals), np.bool_)
         self._faults: set[int] = set()
+
+    def nodes_of(self, spans: set[Span]) -> list[int]:
+        """Those of the steps that are written there."""
+        steps = (node.origin.step for node in self.graph.nodes)
+        return [at for at, step in enumerate(steps) if step and step.span in spans]
 
     def expand(
         self, tree: Tree, numbers: Sequence[int], states: States, pretence: Pretence | None = None

@@ -11,6 +11,7 @@ from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.hunting import hunt
 from rulewright.compiler.checks.played.tier import title_of, traced
 from rulewright.compiler.checks.proved.exhaustive import Swept, sweep
+from rulewright.compiler.checks.proved.foregone import foregone
 from rulewright.compiler.checks.proved.free_loops import FreeLoops
 from rulewright.compiler.checks.proved.guide import Guide
 from rulewright.compiler.checks.proved.misses import Misses
@@ -49,6 +50,7 @@ class Prover:
         self.asked = asked_of(self.trial.story.bodies)
         self.swept = Swept(False, 0, False)
         self._ran: list[int] = []
+        self._foregone: list[Diagnostic] = []
         self.missed: dict[str, Diagnostic] = {}
         self.impossible: dict[Goal, str] = {}
         reasons = {one: cause.reason for cause in reversed(studied.causes) for one in cause.lost}
@@ -87,6 +89,7 @@ class Prover:
         findings = [Finding(found) for found in (*fatal, *self._vain_wishes())]
         if not (self.swept.complete or fatal or self.missed or self.studied.causes):
             findings += map(Finding, unpaid(space, effort))
+            self._foregone = list(foregone(space, self.studied.live, effort))
         if no_return and win in self.trial.witnesses:
             progress("looking for points of no return")
             self._visit(no_return.risks())
@@ -114,10 +117,10 @@ class Prover:
         return [Finding(one) for one in found if one and one.severity != "note"]
 
     def dead_rules(self) -> list[Diagnostic]:
-        """Those that only going through every position shows, if nothing else explains them."""
+        """Those that only a search shows, if nothing else explains them."""
         misses = self._misses().missed
         if not self.swept.complete or self.studied.causes or self.trial.faults or misses:
-            return []
+            return self._foregone
         known = {found.span for found in self.studied.idle}
         found = (
             dead.diagnostic for dead in dead_rules(self.studied.live.narrowed(self._ran), set())

@@ -60,6 +60,42 @@ def past_an_ending(bodies: Bodies) -> Iterator[Diagnostic]:
                 yield _never(_NOT_REACHED, step.span, (step,), _ALL_STOPS).diagnostic
 
 
+def no_winner(live: Liveness) -> Iterator[Diagnostic]:
+    """A contest that no step lets a player win. A victory that is lost is told by its name."""
+    story, bodies, program = live.story, live.story.bodies, live.story.bodies.program
+    play, parts = program.play, [part for body in bodies.all for part in body.parts]
+    ends = [part for part in parts if isinstance(part, s.Finish)]
+    has_own = any(bodies.must_be_used(victory.home) for victory in story.victories)
+    if len(program.players) < 2 or not play or not ends or has_own:
+        return
+    victories, losers = {ending.id for ending in story.victories}, list(program.players)
+    for end in ends:
+        match end:
+            case s.Finish(winners=x.Literal(value=winner)):
+                losers = [player for player in losers if player.id != winner]
+            case s.Finish(winners=None, ending=x.Literal(value=ending)) if ending not in victories:
+                pass
+            case _:
+                return
+    if losers and not _is_a_sketch(bodies, play, ends):
+        who = "nobody can" if len(losers) == len(program.players) else f"{named(losers[0])} cannot"
+        hint = "no step says so, as `player_1 wins` would"
+        yield Diagnostic("unreachable", f"{who} win", play.span, "warning", hint)
+
+
+def _is_a_sketch(bodies: Bodies, play: Phrase, ends: list[s.Finish]) -> bool:
+    """Nobody takes turns yet, or all that they do is in `play`, whose last step is the only end."""
+    loops = (p.body for body in bodies.all for p in body.parts if isinstance(p, s.Repeat))
+    turns = {
+        part.span
+        for loop in loops
+        for part in bodies.behind(tuple(walk(loop)))
+        if isinstance(part, s.Choice)
+    }
+    in_play = {part.span for part in walk(play.body) if isinstance(part, s.Choice)}
+    return not turns or (turns <= in_play and ends == list(play.body[-1:]))
+
+
 def _dead_answer(body: Body, other_cause: bool) -> Iterator[Dead]:
     source, owners = body.source, body.owners
     whose = f" of {named(owners[0])}" if len(owners) == 1 else ""

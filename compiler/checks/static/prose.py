@@ -16,6 +16,14 @@ _LEANINGS = {
     "en": (r"\bor (?:less|fewer|lower)\b|\bat most\b", r"\bor (?:more|higher)\b|\bat least\b"),
     "fr": (r"\bou moins\b|\bau plus\b", r"\bou plus\b|\bau moins\b"),
 }
+_BOUNDS = {
+    "en": (
+        r"^most\b|\bmaximum\b|\bno more than\b|\bup to (?=\d|\{)",
+        r"^(?:fewest|least)\b|\bminimum\b|\bno (?:fewer|less) than\b",
+    ),
+    "fr": (r"\bmaximum\b|\bpas plus de\b|\bjusqu.à (?=\d|\{)", r"\bminimum\b|\bpas moins de\b"),
+}
+"""Other ways to state a limit, which may stand for one of `_LEANINGS` in a translation."""
 _TIME_OF_DAY = re.compile(r"\d+ ?(?:[ap]\.?m\b|o.clock|h\b|heures?\b|h ?\d\d|:\d\d)(?: \d\d\b)?")
 _THOUSANDS = re.compile(r"(?<=\d)[,.\s](?=\d{3}\b)")
 _NUMBER = re.compile(r"(?<![^\W\d])(?<![\d_])\d{1,9}")
@@ -55,6 +63,18 @@ def leaning(version: Version) -> tuple[str, str] | None:
         if (match := re.search(pattern, words_of(version)))
     ]
     return found[0] if len(found) == 1 else None
+
+
+def limits(version: Version) -> list[tuple[str, str]]:
+    """Each limit that it states, in order: `less` or `more`, and the words that say so."""
+    language, words = version.language.partition("-")[0], words_of(version)
+    found = sorted(
+        (match.start(), way, match[0].strip())
+        for patterns in (_LEANINGS, _BOUNDS)
+        for way, pattern in zip(("less", "more"), patterns.get(language, ()), strict=False)
+        for match in re.finditer(pattern, words)
+    )
+    return [(way, said) for _, way, said in found]
 
 
 def holes_as_typed(version: Version) -> list[str]:

@@ -1,5 +1,6 @@
 """Each text is in each of the game's languages, with the same holes, numbers and icons."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
@@ -67,10 +68,13 @@ def _difference(written: Written, first: Version, second: Version) -> str:
             return f"the {here} says {min(missing)} where the {there} says {min(extra)}"
         if (missing := missing & prose.digits_in(one)) and not written.story:
             return f"the {here} says {min(missing)}, and the {there} does not"
-    ways = prose.leaning(first), prose.leaning(second)
-    if ways[0] and ways[1] and ways[0][0] != ways[1][0]:
+    ours, theirs = prose.limits(first), prose.limits(second)
+    ways = Counter(way for way, _ in ours), Counter(way for way, _ in theirs)
+    # A language may state a limit in words that are not known here, so each must have one over.
+    for way, other_way in product(ways[0] - ways[1], ways[1] - ways[0]):
         here, there = _name(first.language), _name(second.language)
-        return f'the {here} says "{ways[0][1]}" where the {there} says "{ways[1][1]}"'
+        said, turned = dict(ours)[way], dict(theirs)[other_way]
+        return f'the {here} says "{said}" where the {there} says "{turned}"'
     return ""
 
 

@@ -1,14 +1,16 @@
-"""What is given, and then makes no difference to anything."""
+"""What is given or cleared, and then makes no difference to anything."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.story.reading import Fact
 from rulewright.compiler.checks.story.story import Story
 from rulewright.dsl.diagnostics import Diagnostic, Related
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Thing
-from rulewright.dsl.program.types import TextType, ThingType
+from rulewright.dsl.program.types import TextType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
 
 
@@ -46,6 +48,7 @@ def unused(story: Story) -> Iterator[Diagnostic]:
             yield Diagnostic("never-used", message, gifts[0].span, "warning", related=related)
     every = (*stated, *printed, *(part for body in bodies.all for part in body.parts))
     yield from _unread_fields(story, every)
+    yield from _never_set(story)
 
 
 def _is_a_prize(story: Story, thing: Thing) -> bool:
@@ -78,3 +81,23 @@ def _unread_fields(story: Story, parts: tuple[object, ...]) -> Iterator[Diagnost
         if is_hidden and field in bodies.assigned - read and bodies.must_be_used(field.home):
             message = f"{named(field)} is changed, but no rule ever reads it"
             yield Diagnostic("never-used", message, field.span, "warning")
+
+
+def _never_set(story: Story) -> Iterator[Diagnostic]:
+    """A flag that steps only ever clear, and that nothing starts with, is likely another's name."""
+    bodies, assigned = story.bodies, defaultdict[Field, list[s.Assign]](list)
+    for part in (part for body in bodies.all for part in body.parts):
+        if isinstance(part, s.Assign) and isinstance(part.target, x.FieldValue):
+            assigned[part.target.field].append(part)
+    asked = {link.fact.field for link in story.links if link.verb == "needs"}
+    for field, steps in assigned.items():
+        if not isinstance(field.type, YesNoType) or not bodies.must_be_used(field.home):
+            continue
+        if field in asked:
+            continue
+        clears = all(isinstance(step.value, x.Literal) and not step.value.value for step in steps)
+        slots, _ = story.slots(Fact(field, field))
+        if clears and slots and not any(story.graph.initial[at] for at in slots):
+            message = f"{named(field)} is cleared here, but nothing ever sets it"
+            related = (Related(field.span, "declared here"),)
+            yield Diagnostic("never-given", message, steps[0].span, "warning", related=related)

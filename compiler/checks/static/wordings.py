@@ -8,6 +8,7 @@ from attrs import frozen
 from rulewright.compiler.checks.bodies import Bodies, Body
 from rulewright.compiler.checks.naming import listed, named
 from rulewright.compiler.checks.static import prose
+from rulewright.compiler.checks.static.icons import entity_of, stray_icon
 from rulewright.compiler.checks.static.texts import Written
 from rulewright.compiler.checks.static.titles import Titles
 from rulewright.dsl.diagnostics import Diagnostic
@@ -15,7 +16,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Sentence, Thing
 from rulewright.dsl.program.rules import Answer, Phrase
-from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.text import Slot, Version
 
@@ -132,7 +133,7 @@ def _names(
     used = _entities(bodies, rule)
     slots = [part for part in version.parts if isinstance(part, Slot)]
     values = [worded.wording.values[i] for p in slots for i in (p.value, p.unit) if i is not None]
-    shown = [entity for value in values if (entity := _entity(bodies, value))]
+    shown = [entity for value in values if (entity := entity_of(bodies, value))]
     if not shown and not used:
         return None
     touched = _entities(bodies, tuple(bodies.behind(rule)))
@@ -150,22 +151,8 @@ def _names(
         for thing in spoken:
             if thing.kind is unsaid.kind and thing not in touched:
                 return f"the wording names {named(thing)}, but its rule has {named(unsaid)}", ""
-    return None
+    return stray_icon(bodies, version, worded.wording.values, rule)
 
 
 def _entities(bodies: Bodies, parts: tuple[Part, ...]) -> dict[Entity, None]:
-    return {entity: None for part in parts if (entity := _entity(bodies, part))}
-
-
-def _entity(bodies: Bodies, value: object) -> Entity | None:
-    match value:
-        case Thing() | Field():
-            return value
-        case x.Literal(type=ThingType()):
-            return bodies.program.things[value.value]
-        case x.Mention():
-            return value.entity
-        case x.FieldValue():
-            return value.field
-        case _:
-            return None
+    return {entity: None for part in parts if (entity := entity_of(bodies, part))}
