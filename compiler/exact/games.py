@@ -8,13 +8,9 @@ from rulewright.compiler.failure import RulesError
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.graph.storage import Variable
-from rulewright.compiler.playing.faults import fault_diagnostic
-from rulewright.dsl.compiling import Compiled, WrongCall
+from rulewright.compiler.playing.faults import NotAlone, fault_diagnostic
+from rulewright.dsl.compiling import Compiled
 from rulewright.dsl.program.types import LARGEST
-
-
-class NotAlone(WrongCall):
-    """A ruleset is made to be used, so a fault in playing it alone is no error of its rules."""
 
 
 def header(slot: int) -> e.Load:
@@ -27,10 +23,7 @@ def faults_reported(game: Compiled, graph: Graph) -> Iterator[None]:
     try:
         yield
     except Faulted as fault:
-        found, root = fault_diagnostic(graph, fault.state, fault.moves), graph.program.root
-        if root.role == "ruleset":
-            raise NotAlone(
-                f"`{root.name}` is a ruleset, and cannot be played alone: {found.message}"
-                f" ({found.span.file}:{found.span.line}). Name a scenario that uses it."
-            ) from None
+        found = fault_diagnostic(graph, fault.state, fault.moves)
+        if graph.program.root.role == "ruleset":
+            raise NotAlone(graph, found) from None
         raise RulesError([found], game.sources) from None

@@ -7,7 +7,7 @@ import numpy as np
 from attrs import evolve, frozen
 
 from rulewright.compiler.exact.figures import Figure, Method, Tally
-from rulewright.compiler.exact.games import NotAlone, faults_reported, header
+from rulewright.compiler.exact.games import faults_reported, header
 from rulewright.compiler.exact.space import Faulted, check_budget
 from rulewright.compiler.exact.tallies import Budget, tallies
 from rulewright.compiler.failure import RulesError
@@ -15,7 +15,7 @@ from rulewright.compiler.graph.rules import Asked, Graph
 from rulewright.compiler.graph.storage import ENDING, WINNERS, State
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import lower
-from rulewright.compiler.playing.faults import fault_diagnostic
+from rulewright.compiler.playing.faults import NotAlone, fault_diagnostic
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wording.speaker import Speaker

@@ -10,11 +10,22 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.playing.offers import label_of
 from rulewright.compiler.wording.speaker import Speaker
 from rulewright.dsl.diagnostics import Diagnostic, Related
+from rulewright.dsl.failures import WrongCall
 from rulewright.dsl.program import steps
 from rulewright.dsl.program.constants import spoken
 from rulewright.dsl.program.types import NUMBER
 
 MOVES_SHOWN = 10
+
+
+class NotAlone(WrongCall):
+    """A ruleset is made to be used, so a fault in playing it alone is no error of its rules."""
+
+    def __init__(self, graph: Graph, fault: Diagnostic) -> None:
+        super().__init__(
+            f"`{graph.program.root.name}` is a ruleset, and cannot be played alone: {fault.message}"
+            f" ({fault.span.file}:{fault.span.line}). Name a scenario that uses it."
+        )
 
 
 def fault_diagnostic(graph: Graph, state: State, moves: Sequence[int] = ()) -> Diagnostic:

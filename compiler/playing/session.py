@@ -10,6 +10,7 @@ from rulewright.compiler.interpreter.events import Event
 from rulewright.compiler.interpreter.machine import Machine, Status
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.playing.entries import Entry, Remark, Scribe
+from rulewright.compiler.playing.faults import NotAlone, fault_diagnostic
 from rulewright.compiler.playing.plan import plan_of
 from rulewright.compiler.playing.positions import checksum
 from rulewright.compiler.playing.records import MOST_MOVES, BadRecord, Record, record_of
@@ -129,7 +130,12 @@ class Session:
 def playable(program: Program) -> Graph:
     if program.play is None:
         raise WrongCall(f"`{program.root.name}` has no `play`, so it can be printed but not played")
-    return lower(program)
+    graph = lower(program)
+    if program.root.role == "ruleset":
+        machine = Machine(graph)
+        if machine.status(state := machine.start()) == "fault":
+            raise NotAlone(graph, fault_diagnostic(graph, state))
+    return graph
 
 
 def has_group_choices(graph: Graph) -> bool:

@@ -7,7 +7,7 @@ from attrs import evolve
 from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.proved.walkthroughs import walkthroughs
 from rulewright.compiler.checks.story.story import Story
-from rulewright.compiler.playing.session import playable
+from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.sheets import rulebook
 from rulewright.compiler.sheets.chapters import placed_rules
 from rulewright.compiler.sheets.document import (
@@ -34,7 +34,7 @@ _COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
 
 
 def guide(game: Compiled, writer: Writer) -> Document:
-    graph = playable(game.program)
+    graph = lower(game.program)
     story = Story(Bodies(game.program), graph)
     drawing = story_map(story, writer.speaker)
     secrets = placed_rules(Writer(writer.speaker), set(), secret=True)

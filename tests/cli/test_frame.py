@@ -77,3 +77,10 @@ def test_being_cut_off_leaves_no_traceback(tmp_path, cut, status):
             os.write(process.stdin.fileno(), b"table\n")
         assert process.wait(60) == status
         assert b"Traceback" not in process.stderr.read()
+
+
+@pytest.mark.parametrize("name", ["play", "simulate", "solve"])
+def test_a_ruleset_that_needs_a_scenario_is_not_played_alone(name):
+    result = rulewright(name, "time_stories")
+    assert result.exit_code == 2
+    assert "is a ruleset, and cannot be played alone" in result.stderr
