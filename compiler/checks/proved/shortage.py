@@ -1,6 +1,7 @@
 """Why a victory is out of reach although every link holds: it is won once one want is supplied."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 from attrs import evolve, frozen
@@ -26,21 +27,28 @@ from rulewright.dsl.program.entities import Entity, Field, Setting
 from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.program.walk import walk
 
-MOST_WANTS = 6
+MOST_GOODS = 6
+MOST_CLOCKS = 3
 AMPLE = 30
 
 
 @frozen
 class _Want:
+    """`patience` is how many budgets its search gets."""
+
     what: Variable | Fact
     pretence: Pretence
+    patience: int = 1
 
 
 def shortage(space: Space, goal: Goal, budget: int) -> Diagnostic | None:
     """Its message is the cause alone, for the caller to put after what follows from it."""
     guide = Guide(space.trial, [goal])
-    for want in list(_wants(space, guide))[:MOST_WANTS]:
-        quest = Quest(guide, [goal], budget, pretence=want.pretence)
+    # Clocks come last, since time without end makes up for much else.
+    clocks = sorted(space.clocks, key=lambda clock: bool(clock.axes))[:MOST_CLOCKS]
+    wound = (_Want(clock, pretences.wound_up(clock), 1 if clock.axes else 2) for clock in clocks)
+    for want in (*islice(_wanted_goods(space, guide), MOST_GOODS), *wound):
+        quest = Quest(guide, [goal], budget * want.patience, pretence=want.pretence)
         if (way := seek(space, quest)) is None:
             continue
         if isinstance(want.what, Variable) and not want.what.axes:
@@ -61,8 +69,7 @@ def _is_real(trial: Trial, goal: Goal, moves: Moves) -> bool:
     return bool(trial.holding(states, trial.engine.pauses(states).status)[-1, trial.column[goal]])
 
 
-def _wants(space: Space, guide: Guide) -> Iterator[_Want]:
-    """Clocks come last, since time without end makes up for much else."""
+def _wanted_goods(space: Space, guide: Guide) -> Iterator[_Want]:
     story = space.trial.story
     for fact, is_amount in zip(guide.levels.facts, guide.levels.is_amount, strict=True):
         slots, wanted = story.slots(fact)
@@ -76,8 +83,6 @@ def _wants(space: Space, guide: Guide) -> Iterator[_Want]:
             ample = min(story.variables[fact.field].high, AMPLE)
             at = np.array(slots)
             yield _Want(fact, pretences.filled(at, ample) if is_amount else pretences.kept(at))
-    for clock in sorted(space.clocks, key=lambda clock: bool(clock.axes)):
-        yield _Want(clock, pretences.wound_up(clock))
 
 
 def _bent(space: Space, moves: Moves, pretence: Pretence) -> Iterator[tuple[States, int, States]]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.checks.bodies import Bodies, Body
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.static.liveness import SOLID, Liveness
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, Related
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Thing
@@ -58,6 +58,19 @@ def past_an_ending(bodies: Bodies) -> Iterator[Diagnostic]:
         for before, step in (pair for block in (body.steps, *inner) for pair in pairwise(block)):
             if isinstance(before, s.Finish):
                 yield _never(_NOT_REACHED, step.span, (step,), _ALL_STOPS).diagnostic
+
+
+def tested_twice(bodies: Bodies) -> Iterator[Diagnostic]:
+    """An `else if` that asks what an earlier branch of its chain has asked."""
+    own = (body for body in bodies.all if bodies.is_own(body.source.home))
+    for first in (part for body in own for part in body.parts if isinstance(part, s.If)):
+        later = first
+        while later.otherwise and isinstance(following := later.otherwise[0], s.If):
+            if (later := following).condition == first.condition:
+                message, related = "this condition never holds", Related(first.span, "asked here")
+                hint = "an earlier branch has the same one"
+                found = _never(message, later.span, later.then, hint).diagnostic
+                yield evolve(found, related=(related,))
 
 
 def no_winner(live: Liveness) -> Iterator[Diagnostic]:

@@ -6,7 +6,12 @@ from rulewright.compiler.checks.bodies import Bodies
 from rulewright.compiler.checks.hints import bad_hints
 from rulewright.compiler.checks.reach.flow import reach_of
 from rulewright.compiler.checks.static.causes import Cause, causes
-from rulewright.compiler.checks.static.dead_rules import dead_rules, no_winner, past_an_ending
+from rulewright.compiler.checks.static.dead_rules import (
+    dead_rules,
+    no_winner,
+    past_an_ending,
+    tested_twice,
+)
 from rulewright.compiler.checks.static.liveness import Liveness
 from rulewright.compiler.checks.static.open_secrets import open_secrets
 from rulewright.compiler.checks.static.ordering import unordered
@@ -55,6 +60,9 @@ def study(bodies: Bodies, graph: Graph, effort: int = 1) -> Study:
     lost = {entity for cause in found for entity in cause.lost}
     idle = [cause.diagnostic for cause in found if not cause.fatal]
     told = {cause.diagnostic.span for cause in found}
+    twice = {found.span: found for found in tested_twice(bodies) if found.span not in told}
+    idle += twice.values()
+    told |= twice.keys()
     idle += [dead.diagnostic for dead in dead_rules(live, lost) if dead.diagnostic.span not in told]
     idle += [*unused(story), *no_winner(live)]
     return Study(live, found, tuple(c.diagnostic for c in found if c.fatal), tuple(idle))
