@@ -1,5 +1,7 @@
 """`pytest --long` adds the slow tests, and gives property tests and fuzzers more tries."""
 
+import signal
+
 import pytest
 
 
@@ -9,6 +11,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "long: runs only with --long")
+    # A shell's background job ignores Ctrl-C, and so would the commands that tests interrupt.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def pytest_collection_modifyitems(config, items):

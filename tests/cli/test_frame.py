@@ -66,7 +66,6 @@ def test_being_cut_off_leaves_no_traceback(tmp_path, cut, status):
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     with subprocess.Popen(
         [*PROGRAM, "play", written(tmp_path)],
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         **pipes,
     ) as process:
         next(line for line in process.stdout if b"Gamble" in line)
