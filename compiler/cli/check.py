@@ -3,7 +3,7 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -13,9 +13,16 @@ from rulewright.compiler.checks.checking import MOST_EFFORT, Progress, check_gam
 from rulewright.compiler.checks.naming import counted, listed
 from rulewright.compiler.checks.results import Finding, Judgement, Report, Verdict
 from rulewright.compiler.cli import console
-from rulewright.compiler.cli.options import Named, game_options, json_option, seed_option
+from rulewright.compiler.cli.options import (
+    Named,
+    game_options,
+    json_option,
+    lang_option,
+    seed_option,
+)
 from rulewright.compiler.files import write_files
 from rulewright.compiler.playing import records
+from rulewright.dsl.compiling import compile_game
 from rulewright.dsl.diagnostics import printable
 
 LINES_TOLD = 14
@@ -46,6 +53,7 @@ _TONES: dict[Verdict, console.Tone] = {"proved": "good", "refuted": "error", "un
     metavar="J",
     help="Check so many set-ups at once. The findings are the same.",
 )
+@lang_option
 @seed_option
 @json_option
 def command(
@@ -54,6 +62,7 @@ def command(
     effort: int,
     traces: Path | None,
     jobs: int | None,
+    language: str | None,
     seed: int | None,
     as_json: bool,
 ) -> int:
@@ -62,6 +71,7 @@ def command(
     Every variant and number of players is played, unless you name one.
     `rulewright explain CODE` says what a finding means.
     """
+    retold = _reteller(named, language)
     with shown_progress(quick) as progress:
         report = check_game(
             named.game,
@@ -72,6 +82,7 @@ def command(
             jobs=jobs or usual_jobs(),
             progress=progress,
         )
+    report = retold(report)
     written = write_files(traces, _files(report)) if traces else []
     if as_json:
         console.say_json(_as_json(report) | ({"files": list(map(str, written))} if traces else {}))
@@ -80,6 +91,17 @@ def command(
         _show_claims(report.claims)
         _show_summary(report, quick, traces)
     return 0 if report.ok else 1
+
+
+def _reteller(named: Named, language: str | None) -> Callable[[Report], Report]:
+    """An unknown language is refused here, before the long check."""
+    if language is None or not (game := compile_game(named.game, named.setup)).ok:
+        return lambda report: report
+    from rulewright.compiler.checks.retelling import retold
+    from rulewright.compiler.wording.speaker import Speaker
+
+    Speaker(game.program, language)
+    return lambda report: retold(report, game, language)
 
 
 def usual_jobs() -> int:

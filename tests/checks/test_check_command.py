@@ -120,3 +120,13 @@ def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
     assert "never-opened, line 28" in "".join(
         ElementTree.parse(tmp_path / "map.svg").getroot().itertext()
     )
+
+
+def test_its_games_are_told_in_the_language_asked_for(game, tmp_path, few_games):
+    (tmp_path / game).write_text(GAME.replace('"Die"', '"Die" fr "Osselet"'), "utf-8")
+    report = json.loads(run("check", game, "--lang", "fr", "--jobs", 1, "--json").stdout)
+    [fault] = [found for found in report["findings"] if found["code"] == "rule-fault"]
+    [ending] = [claim for claim in report["claims"] if claim["subject"] == "won"]
+    assert fault["trace"]["story"][0].startswith("Osselet")
+    assert ending["trace"]["story"][0].startswith("Osselet")
+    assert run("check", game, "--lang", "tlh").exit_code == 2

@@ -19,6 +19,7 @@ def trace_of(graph: Graph, moves: Moves, title: str) -> Trace:
     return Trace(session.record(), story_of(session), example)
 
 
-def story_of(session: Session) -> tuple[str, ...]:
-    told = lines(session.entries[-MOST_ENTRIES:], ALL_KNOWING, Speaker(session.graph.program))
+def story_of(session: Session, language: str | None = None) -> tuple[str, ...]:
+    speaker = Speaker(session.graph.program, language)
+    told = lines(session.entries[-MOST_ENTRIES:], ALL_KNOWING, speaker)
     return tuple(line.text for line in told)
