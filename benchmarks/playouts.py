@@ -43,7 +43,7 @@ def ours(engine: Engine) -> Runner:
         for first in range(0, games, BATCH):
             played = engine.play(seeded(seed, range(first, min(games, first + BATCH))))
             assert (played.status == Status.ENDED).all()
-            wins += np.count_nonzero(played.winners == 1)
+            wins += int(np.count_nonzero(played.winners == 1))
 
     return run
 

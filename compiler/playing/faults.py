@@ -43,11 +43,6 @@ def fault_diagnostic(graph: Graph, state: State, moves: Sequence[int] = ()) -> D
     return Diagnostic("rule-fault", message, node.origin.span, "error", hint, tuple(notes), related)
 
 
-def moves_in_words(graph: Graph, moves: Sequence[int], language: str | None = "en") -> list[str]:
-    """One line for each move, with no secret kept."""
-    return _retold(Machine(graph), moves, Speaker(graph.program, language), 0)
-
-
 def _retold(machine: Machine, moves: Sequence[int], speaker: Speaker, skipped: int) -> list[str]:
     state, told = machine.start(), []
     for made, move in enumerate(moves):

@@ -23,7 +23,7 @@ from rulewright.compiler.wasm.code import (
     inside,
     select,
 )
-from rulewright.compiler.wasm.ranges import ZERO, Range, declared
+from rulewright.compiler.wasm.ranges import ZERO, Range
 from rulewright.dsl.program.arithmetic import wrap
 
 STATE = 0x10000
@@ -173,10 +173,6 @@ def fetch(array: Array, indices: list[Code], range_: Range, scratch: Scratch) ->
     address = select(found.valid, found.address, constant(array.zero - found.offset))
     load = "i32.load8_u" if array.width == 1 else "i32.load"
     return after(found.setup, computed(f"({load} offset={found.offset} {address})", range_))
-
-
-def load_slot(slot: int, low: int, high: int) -> Code:
-    return computed(f"(i32.load (i32.const {slot_address(slot)}))", declared(low, high))
 
 
 def store_slot(slot: int, value: Code | str) -> str:

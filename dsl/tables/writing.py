@@ -19,8 +19,6 @@ from rulewright.dsl.syntax.tree import Member, Quoted, keys, name_in, shown
 from rulewright.dsl.tables.cells import is_risky, unquoted
 from rulewright.dsl.tables.grids import is_ignored, plain_words
 
-FORMATS = (".csv", ".tsv", ".xlsx")
-
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,9})")
 
 Row = dict[str, str | int]

@@ -11,10 +11,11 @@ from openpyxl import load_workbook
 
 from rulewright.dsl.compiling import WrongCall, compile_game
 from rulewright.dsl.reading.decoding import tidy
-from rulewright.dsl.tables.writing import FORMATS, cards_as_sheet, cards_to_write
+from rulewright.dsl.tables.writing import cards_as_sheet, cards_to_write
 from support.essence import essence
 from support.programs import ROOT, SAMPLES, compiled
 
+FORMATS = (".csv", ".tsv", ".xlsx")
 GAMES = [
     *((SAMPLES / "keepers_lamp.rules", suffix) for suffix in FORMATS),
     (ROOT / "examples" / "kuhn_poker.rules", ".tsv"),
