@@ -112,6 +112,8 @@ class Prover:
                 seek(self.space, evolve(quest, haste=haste))
         if self.open("win") and self._victories():
             self._sweep(STATES_FOR_THE_REST)
+        if not (self.swept.complete or self.studied.causes):
+            self._foregone = list(foregone(self.space, self.studied.live, effort))
         missed = [] if trial.win in trial.witnesses else self._victories()[:1]
         found = [self._misses().of_victory(goal) for goal in missed]
         return [Finding(one) for one in found if one and one.severity != "note"]
