@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from scenario import scenario
 
-RUNS = 5
+RUNS = 11
 SMALL, LARGE = 120, 1_200
 
 

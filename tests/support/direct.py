@@ -10,7 +10,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.arithmetic import wrap
 from rulewright.dsl.program.constants import Constants
-from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.types import NumberType, ThingType
 
 
 class Fault(Exception):
@@ -101,6 +101,15 @@ class Direct(Constants):
     def key(self, read, names):
         return tuple(self.value(part, names) if part else 0 for part in (read.owner, read.index))
 
+    def logged(self, phrase, names):
+        """A phase that is told by its title alone is told with its player, if it has just one."""
+        wording, player = phrase.log, self.program.standard["player"]
+        if phrase.role == "phase" and wording is phrase.wording and not wording.values:
+            holes = [hole for hole in phrase.parameters if isinstance(hole.type, ThingType)]
+            who = [x.LocalValue(hole, hole.type) for hole in holes if hole.type.kind.is_a(player)]
+            wording = x.Wording(wording.text, tuple(who)) if len(who) == 1 else wording
+        return self.sentence(wording, names)
+
     def answers(self, phrase, names=None):
         """Those of its subject; with no names, of every thing."""
         if phrase.subject is None:
@@ -184,7 +193,7 @@ class Direct(Constants):
                     yield from self.rule(*reaction)
                     break
                 else:
-                    self.said += [self.sentence(phrase.log, names)] if phrase.log else []
+                    self.said += [self.logged(phrase, names)] if phrase.log else []
                     yield from self.block(phrase.body, names)
                     for answer in self.answers(phrase, names):
                         yield from self.rule(answer.body, dict(names))

@@ -189,13 +189,20 @@ class Reading:
         axes, entries = lookup.table.axes, lookup.table.values
         indices = [self.reader(index, pins) for index in lookup.indices]
 
-        def read() -> Values:
-            at = [index() for index in indices]
-            if len(at) == 1 and isinstance(at[0], int):
-                return entries[at[0] - axes[0].first] if at[0] in axes[0] else 0
+        def gather(at: list[Values]) -> Values:
             found, strays = places(axes, at)
             self.work += len(found) // 16
             return v.among([*(entries[place] for place in found), *([0] if strays else [])])
+
+        if len(axes) != 1:
+            return lambda: gather([index() for index in indices])
+        only, first, size = indices[0], axes[0].first, axes[0].size
+
+        def read() -> Values:
+            """One thing's own field, which is most of all that is read."""
+            if isinstance(at := only(), int):
+                return entries[at - first] if 0 <= at - first < size else 0
+            return gather([at])
 
         return read
 
