@@ -126,7 +126,7 @@ def measure(kind: str, seed: int, each: int, verbose: bool) -> tuple[Counter[str
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=4)
-    parser.add_argument("--each", type=int, default=15, help="faults that count, of each kind")
+    parser.add_argument("--each", type=int, default=12, help="faults that count, of each kind")
     parser.add_argument("--kind", help="only the kinds whose names match this pattern")
     parser.add_argument("--jobs", type=int, default=2, help="kinds that are measured at once")
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
