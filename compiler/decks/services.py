@@ -14,6 +14,7 @@ from rulewright.dsl.diagnostics import printable
 
 SERVICE_BLEED = INCH / 8
 COLUMNS = ("number", "title", "quantity", "front", "back", "width_mm", "height_mm", "bleed_mm")
+FORMAT = 1
 
 
 def service_files(deck: Deck, stem: str) -> dict[str, bytes]:
@@ -30,7 +31,7 @@ def service_files(deck: Deck, stem: str) -> dict[str, bytes]:
     pictures = deck.drawn(list(names), "png", bleed)
     files = {name: saved(opened(png)) for name, png in zip(names.values(), pictures, strict=True)}
     table = io.StringIO()
-    csv.writer(table).writerows([COLUMNS, *rows])
+    csv.writer(table).writerows([(*COLUMNS, "format"), *((*row, FORMAT) for row in rows)])
     return files | {f"{stem}-quantities.csv": table.getvalue().encode("utf-8-sig")}
 
 

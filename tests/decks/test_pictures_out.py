@@ -44,6 +44,7 @@ def test_a_service_gets_rgb_pictures_whose_bleed_is_the_cards_own_colour(
     press = Press(size=size, bleed=bleed)
     print_output(game(coloured(1)), "cards", tmp_path / "deck.png", press=press)
     (row,) = quantities(tmp_path)
+    assert row["format"] == "1"
     for side, colour in (("front", front_colour(1)), ("back", back_colour(1))):
         picture = Image.open(tmp_path / row[side])
         assert (picture.mode, picture.size) == ("RGB", pixels)
