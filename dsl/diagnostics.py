@@ -55,6 +55,10 @@ class Mistake(Exception):
         )
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A hint that names the nearest of `known`, or nothing if none is near."""
     typed = name.lower()[:80]

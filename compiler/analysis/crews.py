@@ -38,10 +38,6 @@ class Crew:
     submit: Callable[[Job, range], Pending]
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-
-
 @contextmanager
 def alone() -> Iterator[Crew]:
     runner = cache(Runner)

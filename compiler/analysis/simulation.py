@@ -10,7 +10,9 @@ from rulewright.compiler.analysis.dispatch import Dispatcher
 from rulewright.compiler.analysis.figures import Simulation
 from rulewright.compiler.analysis.reckoning import figures_of
 from rulewright.compiler.analysis.setups import setups
+from rulewright.compiler.cores import cores
 from rulewright.compiler.failure import RulesError
+from rulewright.compiler.graph.dice import LARGEST_SEED
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.playing.session import playable
 from rulewright.compiler.wording.speaker import Speaker
@@ -24,7 +26,6 @@ MOST_GAMES = 10**12
 MOST_MOVES = 10_000
 LONGEST_GAME = 10_000_000
 MOST_WORKERS = 256
-LARGEST_SEED = 2**53 - 1
 WORTH_WORKERS = 3.0
 """Seconds of play for which it pays to start other processes."""
 INTERRUPTED = "interrupted"
@@ -106,7 +107,7 @@ def _play(dispatcher: Dispatcher, jobs: int | None, cluster: str | None) -> str 
     try:
         if cluster is not None:
             dispatcher.run(hire_cluster(cluster))
-        elif (size := jobs or crews.cores()) == 1:
+        elif (size := jobs or cores()) == 1:
             dispatcher.run(crews.alone())
         else:
             if jobs is None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from attrs import frozen
 
 from rulewright.compiler.analysis.figures import Figures, Length, Outcome, Rate, Simulation
+from rulewright.dsl.diagnostics import counted
 
 
 @frozen
@@ -72,10 +73,6 @@ def percent(share: float) -> str:
 
 def interval(rate: Rate) -> str:
     return f"{percent(rate.low)} to {percent(rate.high)}"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def how_played(simulation: Simulation) -> str:

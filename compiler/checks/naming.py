@@ -36,10 +36,6 @@ def listed(names: Sequence[str], word: str = "and") -> str:
     return f"{', '.join(names[:-1])} {word} {names[-1]}" if len(names) > 1 else "".join(names)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def as_options(setup: Setup) -> str:
     """A set-up as it is typed on the command line."""
     options = [f"--variant {name}" for name in setup.variants]

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from rulewright.compiler.checks.naming import counted, named
+from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.secrets import Secrets
 from rulewright.compiler.checks.played.tier import title_of
@@ -16,6 +16,7 @@ from rulewright.compiler.checks.results import Judgement
 from rulewright.compiler.graph.nodes import Choose, Move, Set
 from rulewright.compiler.playing.records import record_of
 from rulewright.compiler.playing.session import Session
+from rulewright.dsl.diagnostics import counted
 from rulewright.dsl.program.truths import Claim
 
 _NOT_FOUND = "no game that was tried shows it, and nothing rules it out"

@@ -1,6 +1,5 @@
 """`rulewright build`."""
 
-import os
 from pathlib import Path
 
 import click
@@ -8,7 +7,7 @@ import click
 from rulewright.compiler.building import build
 from rulewright.compiler.checks.checking import check_game
 from rulewright.compiler.cli import console
-from rulewright.compiler.cli.check import MOST_JOBS, finding_json, show_findings, shown_progress
+from rulewright.compiler.cli.check import finding_json, show_findings, shown_progress, usual_jobs
 from rulewright.compiler.cli.options import (
     Named,
     game_options,
@@ -53,7 +52,7 @@ def command(
 
     game = load(named, warnings=False)
     Deck(game, language, press)  # A wrong language, size or hint is refused before the long check.
-    jobs = min(MOST_JOBS, os.cpu_count() or 1)
+    jobs = usual_jobs()
     with shown_progress() as progress:
         report = check_game(
             named.game, named.setup, quick=quick, seed=seed or 0, jobs=jobs, progress=progress

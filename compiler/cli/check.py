@@ -1,6 +1,5 @@
 """`rulewright check`: find mistakes by reading the rules, playing them and searching them."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -10,7 +9,7 @@ from pathlib import Path
 import click
 
 from rulewright.compiler.checks.checking import MOST_EFFORT, Progress, check_game
-from rulewright.compiler.checks.naming import counted, listed
+from rulewright.compiler.checks.naming import listed
 from rulewright.compiler.checks.results import Finding, Judgement, Report, Verdict
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.options import (
@@ -20,10 +19,11 @@ from rulewright.compiler.cli.options import (
     lang_option,
     seed_option,
 )
+from rulewright.compiler.cores import cores
 from rulewright.compiler.files import write_files
 from rulewright.compiler.playing import records
 from rulewright.dsl.compiling import compile_game
-from rulewright.dsl.diagnostics import printable
+from rulewright.dsl.diagnostics import counted, printable
 
 LINES_TOLD = 14
 MOST_JOBS = 4
@@ -105,8 +105,7 @@ def _reteller(named: Named, language: str | None) -> Callable[[Report], Report]:
 
 
 def usual_jobs() -> int:
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(MOST_JOBS, cores or 1)
+    return min(MOST_JOBS, cores())
 
 
 @contextmanager

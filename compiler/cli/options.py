@@ -9,12 +9,10 @@ from attrs import frozen
 
 from rulewright.compiler.cli import console
 from rulewright.compiler.failure import RulesError
+from rulewright.compiler.graph.dice import LARGEST_SEED
 from rulewright.dsl.compiling import Compiled, compile_game
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.program.truths import Setup
-
-LARGEST_SEED = 2**53 - 1
-"""The largest whole number that every reader of JSON keeps exactly."""
 
 
 @frozen

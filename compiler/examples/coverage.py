@@ -1,7 +1,7 @@
 """Which of a game's written steps its examples ran."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from attrs import frozen
 
@@ -28,12 +28,12 @@ class Coverage:
         return 1 - len(self.missed) / self.steps if self.steps else 1.0
 
 
-def coverage(game: Compiled, compile_: Callable[[Setup], Compiled], ran: set[Span]) -> Coverage:
+def coverage(game: Compiled, ran: set[Span]) -> Coverage:
     """A step that only one variant, or one number of players, has is counted too."""
     written = dict(written_steps(game.program))
     for setup in _other_setups(game):
         try:
-            written |= written_steps(compile_(setup).program)
+            written |= written_steps(game.again(setup).program)
         except WrongCall:
             continue
     return Coverage(len(written), {span: written[span] for span in sorted(written.keys() - ran)})

@@ -60,4 +60,4 @@ def run_examples(game: Compiled, chosen: Callable[[Example], bool] = lambda exam
 
 def coverage_of(game: Compiled, suite: Suite) -> Coverage:
     """`game` is to be compiled with no examples, so that its props are not counted."""
-    return coverage(game, game.again, set(suite.ran))
+    return coverage(game, set(suite.ran))

@@ -7,6 +7,8 @@ GOLDEN = 0x9E3779B97F4A7C15
 MIXERS = (0xBF58476D1CE4E5B9, 0x94D049BB133111EB)
 MULTIPLIER = 6364136223846793005
 INCREMENT = 1442695040888963407
+LARGEST_SEED = 2**53 - 1
+"""The largest whole number that every reader of JSON keeps exactly."""
 
 
 def mix(value: int) -> int:

@@ -10,6 +10,7 @@ from typing import Any
 from attrs import frozen
 
 from rulewright.compiler.files import write_file
+from rulewright.compiler.graph.dice import LARGEST_SEED
 from rulewright.compiler.graph.rules import Graph
 from rulewright.compiler.playing.positions import checksum
 from rulewright.dsl.compiling import WrongCall
@@ -19,8 +20,6 @@ FORMAT = "rulewright-record"
 VERSION = 1
 MOST_MOVES = 100_000
 MOST_BYTES = 4_000_000
-LARGEST_SEED = 2**53 - 1
-"""The largest whole number that every reader of JSON keeps exactly."""
 
 _MARK = re.compile(rb'\A\W*?\{[^{]*"format"\s*:\s*"' + FORMAT.encode())
 

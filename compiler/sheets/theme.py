@@ -9,6 +9,7 @@ from rulewright.compiler.wording import card_hints, hints
 from rulewright.dsl.diagnostics import Mistake
 from rulewright.dsl.program.entities import Hint
 from rulewright.dsl.program.game import Module, Program
+from rulewright.dsl.reading.files import confined, impossible_name
 from rulewright.dsl.source import Span
 
 CARD_SIZES = card_hints.CARD_SIZES
@@ -106,12 +107,9 @@ def _fonts(module: Module, written: str, span: Span) -> list[Path]:
 
 def _inside(module: Module, written: str, span: Span) -> Path:
     folder = module.path.parent.resolve()
+    path = folder / written.replace("\\", "/")
     try:
-        path = (folder / written.replace("\\", "/")).resolve()
-        path.exists()
-    except (OSError, ValueError, RuntimeError):
-        raise Mistake("missing-file", "this is not a name that a file can have", span) from None
-    if not path.is_relative_to(folder):
-        hint = "copy it into the game's folder"
-        raise Mistake("outside-folder", f"`{written}` is outside the game's folder", span, hint)
-    return path
+        path.exists()  # A name that is too long fails only when it is looked up.
+    except OSError:
+        raise impossible_name(span) from None
+    return confined(path, folder, written, span)

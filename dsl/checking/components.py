@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from rulewright.dsl.checking.bodies import Leftovers
+from rulewright.dsl.checking.storing import ids_of
 from rulewright.dsl.diagnostics import Diagnostic, Mistake, Related, Severity
 from rulewright.dsl.matching import operators
 from rulewright.dsl.matching.draft import Draft
@@ -39,7 +40,7 @@ def read_dice(draft: Draft, left: Leftovers) -> None:
             line, scope = left.faces[thing]
             run = (line.run[2:] if line.inline else line.run[1:]) or line.run
             faces = _things_or_numbers(run, scope)
-            ids = _all_of(faces, run, scope)
+            ids = ids_of(faces, run, scope)
             if not ids:
                 raise Mistake("range", "a die needs at least one face", span_of(run))
             draft.program.dice.append(Die(thing, ids, plain(item_type(faces))))
@@ -52,11 +53,6 @@ def _things_or_numbers(run: Run, scope: Scope) -> x.Expression:
     return value
 
 
-def _all_of(value: x.Expression, run: Run, scope: Scope) -> tuple[int, ...]:
-    found = scope.draft.constant(value, span_of(run))
-    return found if isinstance(found, tuple) else (found,)
-
-
 def read_starts(draft: Draft, left: Leftovers) -> None:
     """A thing's own `starts in` comes last, and so takes it out of a zone that lists it."""
     placed: dict[int, tuple[Thing, Line]] = {}
@@ -66,13 +62,13 @@ def read_starts(draft: Draft, left: Leftovers) -> None:
             if not run:
                 raise Mistake("syntax", "this line stops too soon", line.span)
             if line.run[1].key == "in":
-                zone = draft.program.things[_all_of(operators.zone(scope, run), run, scope)[0]]
+                zone = draft.program.things[ids_of(operators.zone(scope, run), run, scope)[0]]
                 ids: tuple[int, ...] = (thing.id,)
                 placed.pop(thing.id, None)
             else:
                 zone, held = thing, thing.kind.holding
                 wanted = ThingType(held.kind if held else draft.kind("thing"))
-                ids = _all_of(scope.expect(run, ListType(wanted)), run, scope)
+                ids = ids_of(scope.expect(run, ListType(wanted)), run, scope)
             _start(draft, zone, ids, line, placed)
     for id, (zone, line) in placed.items():
         zone.contents += (id,)

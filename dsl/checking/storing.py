@@ -63,15 +63,15 @@ def give(field: Field, owner: int, run: Run, scope: Scope, index: Run | None = N
             _put(field, (owner, each), run, scope)
         return
     if not entries and isinstance(field.type, YesNoType):
-        for each in _ids(scope.expect(run, ListType(axis)), run, scope):
+        for each in ids_of(scope.expect(run, ListType(axis)), run, scope):
             field.values[owner, each], field.spans[owner, each] = 1, span_of(run)
         return
     for value, of in entries or amounts(scope, run):
-        for each in _ids(scope.expect(of, axis), of, scope):
+        for each in ids_of(scope.expect(of, axis), of, scope):
             _put(field, (owner, each), value, scope)
 
 
-def _ids(value: x.Expression, run: Run, scope: Scope) -> tuple[int, ...]:
+def ids_of(value: x.Expression, run: Run, scope: Scope) -> tuple[int, ...]:
     found = scope.draft.constant(value, span_of(run))
     return found if isinstance(found, tuple) else (found,)
 

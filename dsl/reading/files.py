@@ -18,6 +18,22 @@ from rulewright.dsl.tables.separated import separated_grid
 BUNDLED = Path(scenarios.__file__).parent.resolve()
 
 
+def confined(path: Path, home: Path, written: str, span: Span) -> Path:
+    """`path` with its links followed, which must then lie in `home`."""
+    try:
+        path = path.resolve()
+    except (OSError, ValueError, RuntimeError):
+        raise impossible_name(span) from None
+    if not path.is_relative_to(home):
+        hint = "copy it into the game's folder"
+        raise Mistake("outside-folder", f"`{written}` is outside the game's folder", span, hint)
+    return path
+
+
+def impossible_name(span: Span) -> Mistake:
+    return Mistake("missing-file", "this is not a name that a file can have", span)
+
+
 def bundled_names() -> list[str]:
     return sorted(path.parent.name for path in BUNDLED.glob("*/*.rules") if _is_main(path))
 
@@ -55,14 +71,7 @@ class Project:
         # Files that come from a Mac have each accent of their names as a character of its own.
         if not self.exists(beside / name) and self.exists(beside / normalize("NFD", name)):
             name = normalize("NFD", name)
-        try:
-            path = (beside / name).resolve()
-        except (OSError, ValueError, RuntimeError):
-            raise Mistake("missing-file", "this is not a name that a file can have", span) from None
-        if not path.is_relative_to(home):
-            hint = "copy it into the game's folder"
-            raise Mistake("outside-folder", f"`{written}` is outside the game's folder", span, hint)
-        return path
+        return confined(beside / name, home, written, span)
 
     def find(self, written: str, span: Span) -> Path:
         path = self.locate(written, span)

@@ -6,7 +6,7 @@ import numpy as np
 from attrs import evolve
 
 from rulewright.compiler.checks.hints import asked_of
-from rulewright.compiler.checks.naming import counted, named
+from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.goals import Goal
 from rulewright.compiler.checks.played.hunting import hunt
 from rulewright.compiler.checks.played.tier import title_of, traced
@@ -25,7 +25,7 @@ from rulewright.compiler.checks.results import Finding, Progress
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.tier import Study
 from rulewright.compiler.checks.story.links import Link
-from rulewright.dsl.diagnostics import Diagnostic
+from rulewright.dsl.diagnostics import Diagnostic, counted
 from rulewright.dsl.program.truths import Claim
 
 STATES_AT_FIRST = 10_000
