@@ -24,7 +24,7 @@ class Readable:
         self._writer = Writer(Localizer(program))
 
     def of(self, excerpt: Excerpt) -> tuple[str, ...]:
-        return tuple(indented(finished(self._writer.speaker, self._lines(excerpt))))
+        return tuple(indented(finished(self._writer.localizer, self._lines(excerpt))))
 
     def _lines(self, excerpt: Excerpt) -> list[Line]:
         body, scope = excerpt.body, self._writer.scope()

@@ -103,7 +103,7 @@ def _printed(reading: Snapshot, wording: Wording) -> dict[str, list[str]]:
 
 
 def _entity(entity: Entity, writer: Writer) -> Iterator[str]:
-    localizer = writer.speaker
+    localizer = writer.localizer
     if isinstance(entity, Thing):
         text = thing_text(writer, entity)
         yield from (plain(text.title), *text.text_lines(localizer.language.words["rules.colon"]))
@@ -127,7 +127,7 @@ def _entity(entity: Entity, writer: Writer) -> Iterator[str]:
 def _explanation(phrase: Phrase, writer: Writer) -> Iterator[str]:
     scope = writer.scope().of_phrase(phrase)
     for text in phrase.explanation:
-        yield plain(writer.speaker.language.spaced(capitalised(noun_phrases.worded(scope, text))))
+        yield plain(writer.localizer.language.spaced(capitalised(noun_phrases.worded(scope, text))))
 
 
 def _used(phrase: Phrase, use: s.Do | x.Use, writer: Writer) -> Iterator[str]:
@@ -145,7 +145,7 @@ def _part(part: s.Step | x.Use, writer: Writer) -> Iterator[str]:
         ]
     else:
         lines = block_statements.block(scope, (part,))
-    return _nested(finished(writer.speaker, lines))
+    return _nested(finished(writer.localizer, lines))
 
 
 def _nested(lines: Iterable[Line], indent: str = "") -> Iterator[str]:

@@ -21,7 +21,7 @@ MOST_NAMED = 3
 
 def reasons_for(cause: Cause | None, viewers: int, writer: Writer) -> list[str]:
     """From the nearest rule outwards. Every path that depends on a secret gets the same answer."""
-    localizer, found = writer.speaker, list[str]()
+    localizer, found = writer.localizer, list[str]()
     if cause and viewers & ~cause.known:
         return [localizer.say("play.secret_reason")]
     while cause:
@@ -56,7 +56,7 @@ def worked_out(remark: Remarked, viewers: int, writer: Writer) -> str:
 
 def ruled_out(standing: Iterable[Remarked], viewers: int, sees: Sees, writer: Writer) -> list[str]:
     """A line for each reason why some choices are not offered."""
-    localizer, labels = writer.speaker, dict[str, set[str]]()
+    localizer, labels = writer.localizer, dict[str, set[str]]()
     for remark in standing:
         if not isinstance(about := remark.about, r.RuledOut):
             continue

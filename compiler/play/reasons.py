@@ -131,7 +131,7 @@ def _decides(
 
 
 def reason_at(writer: Writer, site: Site) -> Reason:
-    routine, localizer = site.routine, writer.speaker
+    routine, localizer = site.routine, writer.localizer
     if not site.path:
         return Reason("", "", "", enough=False)
     if isinstance(routine, Reaction):
@@ -187,12 +187,12 @@ def _in_a_row(writer: Writer, lines: list[Line]) -> str:
         for child in line.children:
             yield from flat(child)
 
-    return " ".join(text for line in finished(writer.speaker, lines) for text in flat(line))
+    return " ".join(text for line in finished(writer.localizer, lines) for text in flat(line))
 
 
 def name_of_part(writer: Writer, part: r.Part) -> str:
     """What a term of a sum is called. A bare number has no name."""
-    localizer, modifier = writer.speaker, part.modifier
+    localizer, modifier = writer.localizer, part.modifier
     if modifier and modifier.owner:
         return localizer.text(modifier.owner)
     match part.expression:
@@ -223,7 +223,7 @@ def unmet(writer: Writer, needs: tuple[x.Expression, ...]) -> str:
     denied: x.Expression = x.Not(first)
     for other in others:
         denied = x.Logic("or", denied, x.Not(other))
-    return plain(writer.speaker.language.spaced(clauses.clause(writer.scope(), denied).plain))
+    return plain(writer.localizer.language.spaced(clauses.clause(writer.scope(), denied).plain))
 
 
 def _required_by(need: x.Expression) -> list[x.Expression]:

@@ -46,12 +46,12 @@ def play_page(
     codes += [code for code in ("en", "fr") if code != codes[0].partition("-")[0]]
     faces, index, setups = Faces(), list[Json](), list[str]()
     for game, graph in setups_of(compiled):
-        speakers = {code: Localizer(game.program, code) for code in codes}
+        localizers = {code: Localizer(game.program, code) for code in codes}
         setups.append(
-            _packed(_setup_data(game, graph, speakers, faces, _quiet if setups else warn))
+            _packed(_setup_data(game, graph, localizers, faces, _quiet if setups else warn))
         )
         active = [variant for variant in game.program.variants if variant.active]
-        titles = {code: " + ".join(map(one.text, active)) for code, one in speakers.items()}
+        titles = {code: " + ".join(map(one.text, active)) for code, one in localizers.items()}
         index.append(
             {"players": graph.seats, "variants": game.program.setup.variants, "titles": titles}
         )
@@ -77,7 +77,7 @@ def play_page(
 
 
 def _rule_sheet(wanted: Sheets, worded: Sheets | None) -> str:
-    if worded and (worded.speaker.code, worded.theme) == (wanted.speaker.code, wanted.theme):
+    if worded and (worded.localizer.code, worded.theme) == (wanted.localizer.code, wanted.theme):
         wanted = worded
     return wanted.rules("html").decode()
 
@@ -85,15 +85,15 @@ def _rule_sheet(wanted: Sheets, worded: Sheets | None) -> str:
 def _setup_data(
     game: Compiled,
     graph: Graph,
-    speakers: dict[str, Localizer],
+    localizers: dict[str, Localizer],
     faces: Faces,
     warn: Callable[[Diagnostic], None],
 ) -> Json:
     lexicon = Lexicon()
-    in_print = {code: printed(game, one, faces, warn) for code, one in speakers.items()}
+    in_print = {code: printed(game, one, faces, warn) for code, one in localizers.items()}
     data = game_data(graph, lexicon, next(iter(in_print.values()))["fronts"])
     module = binary(bots.with_masked_policies(graph), evolve(bots.features(graph), telling=True))
-    data["words"] = {code: lexicon.in_language(localizer) for code, localizer in speakers.items()}
+    data["words"] = {code: lexicon.in_language(localizer) for code, localizer in localizers.items()}
     return data | {
         "printed": in_print,
         "search": bots.search_plan(graph),

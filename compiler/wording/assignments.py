@@ -31,7 +31,7 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             return ()
         key = {"=": "set", "+=": "add", "-=": "subtract"}[step.operator]
         if isinstance(target, x.FieldValue) and owner and not target.index and key != "set":
-            unit = scope.speaker.name(target.field)
+            unit = scope.localizer.name(target.field)
             if comparisons.is_counted(target, unit):
                 scope.writer.read.add(target.field)
                 some = stocks.amount(pronouns.about(scope, owner, value), value, unit)
@@ -39,7 +39,7 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
         if key != "set" and owner and (goods := stocks.of_one_sort(scope, target, value)):
             return scope.say(f"stock.{key}", who=noun_phrases.term(scope, owner), x=goods)
         if key == "set" and value == x.Literal(0, value.type) and isinstance(target, x.FieldValue):
-            unit = scope.speaker.name(target.field)
+            unit = scope.localizer.name(target.field)
             if owner and unit.form and not target.index and scope.can_say("stock.all"):
                 own = noun_phrases.field(scope.about(owner), target)
                 return scope.say("stock.all", who=noun_phrases.term(scope, owner), x=own)
@@ -83,8 +83,8 @@ def passes_left(step: s.Assign) -> bool:
 
 def is_adjective(scope: Scope, flag: Field) -> bool:
     """Whether a flag's title follows "is", and has no verb of its own as "has moved" does."""
-    title = plain(scope.speaker.name(flag).plain)
-    return not re.match(scope.speaker.language.grammar["flag_verb"], title)
+    title = plain(scope.localizer.name(flag).plain)
+    return not re.match(scope.localizer.language.grammar["flag_verb"], title)
 
 
 def _place(scope: Scope, target: x.FieldValue | x.LocalValue) -> Name:
@@ -108,7 +108,7 @@ def _flag(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression
     def becoming(holds: bool) -> Name:
         key = "now" if holds else "no_longer"
         if isinstance(target, x.FieldValue) and target.owner and target.field.flag:
-            flag = fixed(scope.speaker.name(target.field).plain)
+            flag = fixed(scope.localizer.name(target.field).plain)
             if is_adjective(scope, target.field):
                 return fixed(
                     scope.say(f"flag.{key}", x=noun_phrases.term(scope, target.owner), flag=flag)

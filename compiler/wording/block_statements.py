@@ -83,7 +83,7 @@ def block(
             lines.append(table)
             break
         elif fresh and (line := _about_it(scope, step, fresh)):
-            if lines and not uses(fresh, rest) and not scope.speaker.language.grammar["genders"]:
+            if lines and not uses(fresh, rest) and not scope.localizer.language.grammar["genders"]:
                 lines[-1] = _without_name(scope, lines[-1], fresh)
             lines[-1:], fresh = _followed_by(scope, lines[-1:], line), None
         else:
@@ -101,7 +101,9 @@ def block(
 def _ordering(scope: Scope, line: Line) -> Line:
     """A line whose subject is "you", as an order."""
     runs = (
-        line.runs if scope.listening else second_person.as_order(scope.speaker.language, line.runs)
+        line.runs
+        if scope.listening
+        else second_person.as_order(scope.localizer.language, line.runs)
     )
     return line if runs == line.runs else evolve(line, runs=runs, subject="")
 
@@ -159,11 +161,11 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
     match before:
         case [first] if is_order(scope, first) and is_order(scope, line) and not first.closed:
             simple = not any(
-                mark in plain(first.runs) for mark in (",", scope.speaker.say("rules.colon"))
+                mark in plain(first.runs) for mark in (",", scope.localizer.say("rules.colon"))
             )
             both = (
                 "and_it"
-                if simple and scope.speaker.say("names.and") not in plain(first.runs)
+                if simple and scope.localizer.say("names.and") not in plain(first.runs)
                 else "then"
             )
             return [Line(scope.say(both, first=fixed(first.runs), second=fixed(line.runs)))]
@@ -172,7 +174,7 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
 
 def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
     if loops.is_sum_of_dice(let, rest) and scope.can_say("total") and not scope.word(let.local):
-        total = scope.speaker.noun(scope.say("total"))
+        total = scope.localizer.noun(scope.say("total"))
         if not scope.is_taken(total):
             return scope.naming(let.local, total)
     return scope.introducing(let.local, apart=False)
@@ -363,11 +365,11 @@ def takes_time(body: s.Block) -> bool:
 
 def as_noun(scope: Scope, phase: Phrase) -> Runs:
     """ "A turn" and "the trade phase" are played. "Changing places" is only a title."""
-    name, language = scope.speaker.name(phase), scope.speaker.language
+    name, language = scope.localizer.name(phase), scope.localizer.language
     if language.article(plain(name.plain)):
         return name.plain
     if re.search(language.grammar["stage"], plain(name.plain), re.IGNORECASE):
-        return scope.speaker.noun(name.plain, name.gender, common=True).the
+        return scope.localizer.noun(name.plain, name.gender, common=True).the
     return ()
 
 
@@ -383,10 +385,10 @@ def has_own_words(scope: Scope, phrase: Phrase) -> bool:
     """Whether a phase's wording was written as a sentence, and is not just its name."""
     if phrase.wording is None:
         return False
-    said = scope.speaker.version(phrase.wording.text)
+    said = scope.localizer.version(phrase.wording.text)
     if phrase.title is None:
         return not _is_its_name(said.written, phrase) or phrase.name.startswith("{")
-    title = scope.speaker.version(phrase.title.text).written
+    title = scope.localizer.version(phrase.title.text).written
     # A name that begins with its subject, and was worth translating, is a sentence.
     is_sentence = phrase.name.startswith("{") and len(phrase.wording.text.versions) > 1
     return said.written != title and (is_sentence or not _is_its_name(said.written, phrase))
@@ -394,15 +396,15 @@ def has_own_words(scope: Scope, phrase: Phrase) -> bool:
 
 def phase_name(scope: Scope, phase: Phrase) -> Name:
     """ "The turn", for a phase that is titled "A turn"."""
-    name = scope.speaker.name(phase)
+    name = scope.localizer.name(phase)
     if as_noun(scope, phase) and not name.form:
-        return fixed(scope.speaker.noun(name.one, name.gender).the)
+        return fixed(scope.localizer.noun(name.one, name.gender).the)
     return fixed(scope.say("quoted", x=name))
 
 
 def _say(scope: Scope, step: s.Say) -> list[Line]:
     """On a card, what is said to all is the card's own story. Elsewhere it is announced."""
-    parts = scope.speaker.version(step.wording.text).parts
+    parts = scope.localizer.version(step.wording.text).parts
     only = (
         step.wording.values[parts[0].value]
         if len(parts) == 1 and isinstance(parts[0], Slot)

@@ -73,7 +73,7 @@ def _under_its_words(scope: Scope, step: s.Do, body: list[Line]) -> list[Line]:
         return body
     given = dict(zip(step.phrase.parameters, step.arguments, strict=True))
     said = noun_phrases.worded(scope, step.phrase.wording, given)
-    said = second_person.as_order(scope.speaker.language, said)
+    said = second_person.as_order(scope.localizer.language, said)
     return [under(scope, said, body)] if body else [Line(said)]
 
 
@@ -109,8 +109,8 @@ def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
 
 def _subject(scope: Scope, step: s.Do) -> str:
     """The name that the phrase's wording begins with, if a verb follows it."""
-    wording, words = step.phrase.wording, scope.speaker.language.words
-    match scope.speaker.version(wording.text).parts[:2] if wording else ():
+    wording, words = step.phrase.wording, scope.localizer.language.words
+    match scope.localizer.version(wording.text).parts[:2] if wording else ():
         case (Slot(form="plain" | "the") as slot, str(after)) if wording and after.startswith(" "):
             value = wording.values[slot.value]
             if isinstance(value, x.LocalValue) and value.local in step.phrase.parameters:
@@ -127,8 +127,8 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     phrase = step.phrase
     scope.writer.mentioned.append(phrase)
     noun = block_statements.as_noun(scope, phrase)
-    said = noun or scope.speaker.runs(phrase)
-    played = re.search(scope.speaker.language.grammar["played"], plain(noun), re.IGNORECASE)
+    said = noun or scope.localizer.runs(phrase)
+    played = re.search(scope.localizer.language.grammar["played"], plain(noun), re.IGNORECASE)
     key = "phase" if noun and (played or not scope.can_say("you")) else "step"
     title = fixed(styled(said, "link" if noun else "title", scope.writer.anchors[phrase]))
     others, subject = list(step.arguments), ""

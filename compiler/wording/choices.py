@@ -108,7 +108,7 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
         if not _is_unnamed(scope, option, local):
             one = list_phrases.called(scope, one, local)
         named.append(one.plain)
-    return fixed(listed(scope.speaker.language, named)), scope
+    return fixed(listed(scope.localizer.language, named)), scope
 
 
 def _is_unnamed(scope: Scope, option: s.Option, local: x.Local) -> bool:
@@ -179,7 +179,7 @@ def _label(scope: Scope, offered: s.Option) -> Runs:
     if offered.label is None:
         return ()
     picks = [local for local, _ in offered.picks]
-    parts = scope.speaker.version(offered.label.text).parts
+    parts = scope.localizer.version(offered.label.text).parts
     if picks and sum(len(re.findall(r"\w", part)) for part in parts if isinstance(part, str)) < 3:
         return ()
     values, scope = list(offered.label.values), scope.indefinite(*picks)

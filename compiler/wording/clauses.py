@@ -64,13 +64,13 @@ def _said_once(scope: Scope, tests: Sequence[x.Expression]) -> Runs:
     if len(uses_) != len(tests) or len(tests) < 2 or len({use.phrase for use in uses_}) > 1:
         return ()
     wording = uses_[0].phrase.wording
-    start, *holes = scope.speaker.version(wording.text).parts if wording else ("",)
+    start, *holes = scope.localizer.version(wording.text).parts if wording else ("",)
     if not isinstance(start, str) or any(isinstance(part, str) and part.strip() for part in holes):
         return ()
     ends = [without_start(clause(scope, use).plain, start) for use in uses_]
     if not all(ends):
         return ()
-    return merged((start, *listed(scope.speaker.language, [end or () for end in ends])))
+    return merged((start, *listed(scope.localizer.language, [end or () for end in ends])))
 
 
 def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
@@ -108,13 +108,13 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return stocks.can_pay(scope, e, denied) or _quantified(scope, e, denied)
         case x.FieldValue(owner=owner) if owner:
             scope.writer.read.add(e.field)
-            title = fixed(scope.speaker.name(e.field).plain)
+            title = fixed(scope.localizer.name(e.field).plain)
             if e.index:
                 title = fixed(
                     scope.say("indexed", x=title, index=noun_phrases.term(scope, e.index))
                 )
             if e.field.flag and re.match(
-                scope.speaker.language.grammar["flag_verb"], plain(title.plain)
+                scope.localizer.language.grammar["flag_verb"], plain(title.plain)
             ):
                 verb = _denial(scope, title.plain, plain(title.plain)) if denied else title.plain
                 if verb:
@@ -123,9 +123,9 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
                     )
             return say("flag" if e.field.flag else "met", x=owner, flag=title)
         case x.FieldValue():
-            return say("in_force", x=scope.speaker.name(e.field))
+            return say("in_force", x=scope.localizer.name(e.field))
         case x.IsKind():
-            return say("kind", x=e.thing, kind=scope.speaker.name(e.kind))
+            return say("kind", x=e.thing, kind=scope.localizer.name(e.kind))
         case x.HasSeen():
             return say("seen", who=e.player, x=e.thing) if e.player else say("face_up", x=e.thing)
         case x.Answers():
@@ -174,7 +174,7 @@ def one_of(scope: Scope, test: x.Expression) -> Runs:
     for each in conjuncts(scope, test, "or"):
         match each:
             case x.IsKind(thing, kind):
-                names.append(scope.speaker.name(kind).a)
+                names.append(scope.localizer.name(kind).a)
             case x.Compare("==", thing, other) if isinstance(thing.type, ThingType):
                 special = comparisons.is_marker(scope, thing) or isinstance(thing, x.PlaceOf)
                 if special or isinstance(scope.resolved(other), x.Literal) != bool(
@@ -187,7 +187,7 @@ def one_of(scope: Scope, test: x.Expression) -> Runs:
         subjects.add(scope.resolved(thing))
     if len(names) < 2 or len(subjects) > 1:
         return ()
-    either = fixed(listed(scope.speaker.language, names, "or"))
+    either = fixed(listed(scope.localizer.language, names, "or"))
     return scope.say("is.same", left=noun_phrases.piece(scope, subjects.pop()), right=either)
 
 
@@ -196,7 +196,7 @@ def _logic(scope: Scope, e: x.Logic, denied: bool) -> Runs:
         return alike
     word = e.operator if not denied else "or" if e.operator == "and" else "and"
     said = [_part(scope, part, denied) for part in conjuncts(scope, e, e.operator)]
-    return listed(scope.speaker.language, said, word)
+    return listed(scope.localizer.language, said, word)
 
 
 def _part(scope: Scope, part: x.Expression, denied: bool) -> Runs:
@@ -206,11 +206,11 @@ def _part(scope: Scope, part: x.Expression, denied: bool) -> Runs:
 
 
 def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
-    speaker, negative = scope.speaker, use.phrase.negative
-    if not denied or (negative and speaker.grammar(negative.text) is speaker.language):
+    localizer, negative = scope.localizer, use.phrase.negative
+    if not denied or (negative and localizer.grammar(negative.text) is localizer.language):
         return noun_phrases.used(scope, use.phrase, use.arguments, denied=denied)
     wording = use.phrase.wording
-    parts = speaker.version(wording.text).parts if wording else ()
+    parts = localizer.version(wording.text).parts if wording else ()
     said = noun_phrases.used(scope, use.phrase, use.arguments)
     own = " ".join(part for part in parts if isinstance(part, str))
     return _denial(scope, said, own) or scope.say("isnt.so", clause=fixed(said))
@@ -218,7 +218,7 @@ def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
 
 def _denial(scope: Scope, said: Runs, own: str) -> Runs:
     """Empty if it has no verb that the language knows how to deny."""
-    for verb, denial in scope.speaker.language.grammar["denials"]:
+    for verb, denial in scope.localizer.language.grammar["denials"]:
         # The verb must be the phrase's own, and not that of a clause in one of its holes.
         if re.search(verb, own) and len(re.findall(verb, plain(said))) == 1:
             return tuple(re.sub(verb, denial, run) if isinstance(run, str) else run for run in said)

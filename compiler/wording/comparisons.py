@@ -76,14 +76,14 @@ def is_marker(scope: Scope, e: x.Expression) -> bool:
     """Whether it is a track or field that is titled as a piece, and says where that stands."""
     if not (isinstance(e, x.FieldValue) and isinstance(e.type, ThingType) and e.field.title):
         return False
-    title, kind = plain(scope.speaker.name(e.field).one).lower(), e.type.kind
+    title, kind = plain(scope.localizer.name(e.field).one).lower(), e.type.kind
     standard = scope.writer.program.standard
     if kind.is_a(standard["player"]) or not scope.can_say("move.marker"):
         return False
-    if re.search(scope.speaker.language.grammar["marker"], title):
+    if re.search(scope.localizer.language.grammar["marker"], title):
         return True
     has_cards = any(part.kind.is_a(standard["card"]) for t in kind.things for part in t.parts)
-    names_it = plain(scope.speaker.name(kind).one).lower() in title
+    names_it = plain(scope.localizer.name(kind).one).lower() in title
     return e.owner is None and e.field in scope.writer.changing and has_cards and not names_it
 
 
@@ -115,7 +115,7 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
             return scope.say("is.counted", n=count, x=bare)
     if isinstance(left, x.FieldValue) and left.owner and not left.index and operator != "!=":
-        unit = scope.speaker.name(left.field)
+        unit = scope.localizer.name(left.field)
         if is_counted(left, unit) and noun_phrases.is_figure(bound):
             scope.writer.read.add(left.field)
             owner = noun_phrases.term(scope, left.owner)
@@ -140,7 +140,7 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         return scope.say("figure.positive", left=noun_phrases.term(scope, left))
     key = "exactly" if none and _never_negative(left) else _KEYS[operator]
     if key == "exactly" and none:
-        bound = scope.speaker.name(0)
+        bound = scope.localizer.name(0)
     table = "figure" if noun_phrases.is_figure(bound) else "compare"
     return scope.say(f"{table}.{key}", left=noun_phrases.term(scope, left), right=bound)
 
@@ -154,7 +154,7 @@ def _leads(scope: Scope, operator: str, value: x.Expression, which: str) -> Runs
         and operator in ("==", "!=")
     ):
         unit, key = (
-            scope.speaker.name(value.field),
+            scope.localizer.name(value.field),
             f"{'is' if operator == '==' else 'isnt'}.{which}",
         )
         if (
@@ -176,7 +176,7 @@ def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression
     key = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}.get(operator)
     if not key or not isinstance(left, x.FieldValue) or not left.owner:
         return ()
-    unit = scope.speaker.name(left.field)
+    unit = scope.localizer.name(left.field)
     if left.index and stocks.is_by_sort(left, scope) and (sort := stocks.sort_of(scope, left)):
         unit = sort
     elif left.index or not is_counted(left, unit):

@@ -27,14 +27,16 @@ class EventText:
 
 
 def event_text(writer: Writer, rule: Standing) -> EventText:
-    speaker, kind = writer.speaker, writer.program.standard["card"]
+    localizer, kind = writer.localizer, writer.program.standard["card"]
     card = Thing(name="event", span=rule.span, home=rule.home, kind=kind, letter="")
     scope = evolve(writer.scope(), card=card)
     if isinstance(rule, Reaction):
-        said = speaker.say("deck.event.turn_over")
-        text = Text((Version(speaker.code, (said,), said, rule.span),))
+        said = localizer.say("deck.event.turn_over")
+        text = Text((Version(localizer.code, (said,), said, rule.span),))
         turn_over = s.Described(rule.span, x.Wording(text), ())
         back = reactions.rule(scope, evolve(rule, wording=None, body=(turn_over,)))
     else:
-        back = [Line(speaker.phrase("deck.event.read_first"))]
-    return EventText(card, finished(speaker, reactions.rule(scope, rule)), finished(speaker, back))
+        back = [Line(localizer.phrase("deck.event.read_first"))]
+    return EventText(
+        card, finished(localizer, reactions.rule(scope, rule)), finished(localizer, back)
+    )

@@ -55,10 +55,10 @@ def extracted(programs: Sequence[Program], language: str, earlier: Path | None =
     )
 
 
-def untranslated(speaker: Localizer) -> list[Version]:
-    """The texts that will be printed in another language than the speaker's, in order."""
-    language = speaker.code.partition("-")[0]
-    versions = {speaker.version(text) for text in _texts(speaker.program, unused=False)}
+def untranslated(localizer: Localizer) -> list[Version]:
+    """The texts that will be printed in another language than the localizer's, in order."""
+    language = localizer.code.partition("-")[0]
+    versions = {localizer.version(text) for text in _texts(localizer.program, unused=False)}
     others = (v for v in versions if v.language.partition("-")[0] != language and _has_words(v))
     return sorted(others, key=lambda version: version.span)
 

@@ -101,13 +101,13 @@ def _verb_shared(scope: Scope, first: Line, second: Line) -> Line | None:
 
 def is_order(scope: Scope, line: Line) -> bool:
     """Whether it begins with its verb, and not with a subject."""
-    words, language = plain(line.runs), scope.speaker.language
+    words, language = plain(line.runs), scope.localizer.language
     stated = language.article(words) or re.match(language.grammar["subjects"], words)
     return words[:1].islower() and not (line.subject or stated)
 
 
 def _is_about_you(scope: Scope, line: Line) -> bool:
-    return plain(line.runs).startswith(scope.speaker.language.words["rules.you"] + " ")
+    return plain(line.runs).startswith(scope.localizer.language.words["rules.you"] + " ")
 
 
 def paragraph(lines: Sequence[Line]) -> Runs | None:
@@ -146,25 +146,25 @@ def under(scope: Scope, lead: Runs, body: Sequence[Line]) -> Line:
     return Line(lead, tuple(body), closed=True)
 
 
-def finished(speaker: Localizer, lines: Iterable[Line]) -> tuple[Line, ...]:
+def finished(localizer: Localizer, lines: Iterable[Line]) -> tuple[Line, ...]:
     """With capitals, closing punctuation and the language's spacing."""
     return tuple(
         evolve(
             line,
-            runs=sentence(speaker, line.runs, ":" if line.children else "."),
-            children=finished(speaker, line.children),
+            runs=sentence(localizer, line.runs, ":" if line.children else "."),
+            children=finished(localizer, line.children),
         )
         for line in lines
     )
 
 
-def sentence(speaker: Localizer, runs: Runs, stop: str = ".") -> Runs:
-    return speaker.language.spaced(capitalised(stopped(speaker, runs, stop)))
+def sentence(localizer: Localizer, runs: Runs, stop: str = ".") -> Runs:
+    return localizer.language.spaced(capitalised(stopped(localizer, runs, stop)))
 
 
-def stopped(speaker: Localizer, runs: Runs, stop: str = ".") -> Runs:
+def stopped(localizer: Localizer, runs: Runs, stop: str = ".") -> Runs:
     if runs and not _STOPPED.search(plain(runs)[-4:]):
-        return (*runs, speaker.language.words["rules.colon"] if stop == ":" else stop)
+        return (*runs, localizer.language.words["rules.colon"] if stop == ":" else stop)
     return runs
 
 

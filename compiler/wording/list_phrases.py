@@ -59,7 +59,7 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
     noun = scope.sort(e.type)
     match e:
         case x.AllOf():
-            return Group(scope.speaker.name(e.kind))
+            return Group(scope.localizer.name(e.kind))
         case x.Contents():
             zone = noun_phrases.term(scope, e.zone)
             if _is_called_after(scope, zone, e.type):
@@ -73,7 +73,7 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
             if e.field.home.module == STANDARD and len(scope.writer.program.boards) == 1:
                 kinds = {cell.kind for cell in scope.writer.program.boards[0].cells}
                 titled = len(kinds) == 1 and (kind := kinds.pop()).title
-                return Group(scope.speaker.name(kind) if titled else noun)
+                return Group(scope.localizer.name(kind) if titled else noun)
             return Group(noun, scope.say("list.of", x=noun_phrases.term(scope, owner)))
         case x.Use(arguments=(first,)) if e.phrase.home.module == STANDARD:
             return Group(noun, start=scope.say("list.from", x=noun_phrases.term(scope, first)))
@@ -92,7 +92,7 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
             return Group(noun, scope.say("list.among", x=name), name=name, members=members)
         case x.Listed():
             parts = [noun_phrases.term(scope, item) for item in e.items]
-            return _named(scope, noun, together(scope.speaker.language, parts))
+            return _named(scope, noun, together(scope.localizer.language, parts))
         case x.Filter():
             inner = scope.naming(e.local, relative_clauses.that(scope, noun))
             test = clauses.clause(inner, e.condition)
@@ -159,7 +159,7 @@ def _lettered_run(scope: Scope, items: tuple[x.Expression, ...]) -> Name | None:
     things = [thing for thing in map(scope.thing, items) if thing and len(thing.letter) == 1]
     if len(things) != len(items) or len(things) < 3 or not scope.can_say("list.letters"):
         return None
-    first, noun = things[0], scope.speaker.name(things[0].kind)
+    first, noun = things[0], scope.localizer.name(things[0].kind)
     for place, thing in enumerate(things):
         alike = (thing.kind, thing.parent) == (first.kind, first.parent)
         if not (
@@ -183,7 +183,7 @@ def _is_called_after(scope: Scope, zone: Name, held: Type) -> bool:
     """As "the discarded cards" is: to speak of the cards in it would say it twice."""
     kind = kind_of(held)
     nouns = (
-        [scope.speaker.name(k) for k in kind.lineage()]
+        [scope.localizer.name(k) for k in kind.lineage()]
         if kind and zone.form
         else [scope.sort(held)]
     )
@@ -193,17 +193,17 @@ def _is_called_after(scope: Scope, zone: Name, held: Type) -> bool:
 
 def _named(scope: Scope, noun: Name, name: Name) -> Group:
     words = plain(name.plain)
-    article = scope.speaker.language.article(words)
+    article = scope.localizer.language.article(words)
     if not article and "'s " not in words:
         return Group(noun, scope.say("list.among", x=name), name=name)
     head = words[len(article["word"]) :] if article else words
-    gender = scope.speaker.language.gender(head) or noun.gender
+    gender = scope.localizer.language.gender(head) or noun.gender
     return Group(evolve(noun, gender=gender), name=name, among=name)
 
 
 def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
     """`2 shields and a skull`, though its icons still stand in a row."""
-    language = scope.speaker.language
+    language = scope.localizer.language
     counted = [
         fixed(scope.say("amount", n=count, noun=name))
         if (count := members.count(name)) > 1
@@ -219,7 +219,7 @@ def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
 
 def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: str = "") -> Runs:
     """What follows the noun. One takes "a card from" a zone, and speaks of "the cards in" it."""
-    said, place = listed(scope.speaker.language, relatives), found.place
+    said, place = listed(scope.localizer.language, relatives), found.place
     key = "list.out_of" if determiner == "a" else "list.within"
     if found.zone and determiner not in ("", "some", "no") and scope.can_say(key):
         place = scope.say(key, zone=found.zone)
@@ -229,7 +229,7 @@ def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: 
 
 def determined(scope: Scope, found: Group, determiner: str) -> Name:
     """One item, where `determiner` is `a`, `each`, `no`, `some`, `the` or `first`."""
-    language, noun = scope.speaker.language, found.noun
+    language, noun = scope.localizer.language, found.noun
     if found.members and determiner == "a":
         return together(language, list(dict.fromkeys(found.members)), "or")
     head = noun.one
@@ -241,7 +241,7 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
         )
     elif determiner in ("a", "the"):
         same = head == noun.one
-        runs = getattr(noun if same else scope.speaker.noun(head, noun.gender), determiner)
+        runs = getattr(noun if same else scope.localizer.noun(head, noun.gender), determiner)
     else:
         runs = scope.say(f"list.{determiner}", x=noun, noun=fixed(head))
     return fixed(
@@ -272,7 +272,7 @@ def called(scope: Scope, item: Name, local: x.Local) -> Name:
 
 def several(scope: Scope, found: Group, determiner: str = "") -> Name | None:
     """The bare plural, unless a designer's wording or an unknown plural keeps it singular."""
-    language, head = scope.speaker.language, found.noun.many
+    language, head = scope.localizer.language, found.noun.many
     relatives = tuple(_in_plural(scope, relative) for relative in found.relatives)
     if found.among:
         article = language.article(plain(found.among.plain))
@@ -293,7 +293,7 @@ def several(scope: Scope, found: Group, determiner: str = "") -> Name | None:
 
 def _in_plural(scope: Scope, relative: Runs) -> Runs:
     head = plain(relative[:1])
-    for singular, plural_ in scope.speaker.language.grammar["plural_relatives"]:
+    for singular, plural_ in scope.localizer.language.grammar["plural_relatives"]:
         if head.startswith(singular):
             return (plural_ + head.removeprefix(singular), *relative[1:])
     return ()

@@ -29,21 +29,21 @@ def runs_json(runs: Runs, icon_key: IconKey) -> list[Any]:
     ]
 
 
-def name_json(speaker: Localizer, value: Value, icon_key: IconKey) -> dict[str, Any]:
+def name_json(localizer: Localizer, value: Value, icon_key: IconKey) -> dict[str, Any]:
     return {
         form: runs_json(said, icon_key) if isinstance(said, tuple) else said
-        for form, said in asdict(speaker.name(value), recurse=False).items()
+        for form, said in asdict(localizer.name(value), recurse=False).items()
     }
 
 
-def parts_json(speaker: Localizer, text: Text) -> list[Any]:
-    return _parts(speaker.language, speaker.version(text).parts, None)
+def parts_json(localizer: Localizer, text: Text) -> list[Any]:
+    return _parts(localizer.language, localizer.version(text).parts, None)
 
 
-def language_json(speaker: Localizer, *tables: str) -> dict[str, Any]:
+def language_json(localizer: Localizer, *tables: str) -> dict[str, Any]:
     """The grammar, and the entries of these tables of the file of words."""
     wanted = tuple(f"{table}." for table in ("names", *tables))
-    language = speaker.language
+    language = localizer.language
     return {
         "code": language.code,
         "grammar": {

@@ -44,7 +44,7 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     inner = list_phrases.introducing(scope, step.local, found)
     if (turn := _turn_taken(scope, step)) and not (found.relatives or found.among):
         every = list_phrases.determined(scope, evolve(found, start=()), "each")
-        a_turn = fixed(_link(scope, turn, scope.speaker.name(turn).plain))
+        a_turn = fixed(_link(scope, turn, scope.localizer.name(turn).plain))
         return [Line((*scope.say("turns.each", who=every, x=a_turn), *found.start))]
     body = block_statements.block(inner, step.body)
     if not body:
@@ -97,7 +97,7 @@ def _in_one_sentence(
         ) and scope.can_say("flag.nobody"):
             none = list_phrases.determined(scope, found, "no")
             return Line(
-                scope.say("flag.nobody", x=none, flag=fixed(scope.speaker.name(flag).plain))
+                scope.say("flag.nobody", x=none, flag=fixed(scope.localizer.name(flag).plain))
             )
     if one.subject == name and (rest := one.predicate) and not one.children:
         if _times_named(scope, step) == 1:
@@ -132,8 +132,8 @@ def _turn_taken(scope: Scope, step: s.Step) -> Phrase | None:
         case s.ForEach(body=(s.Do(phrase=phase, arguments=(x.LocalValue(local),)),)) if (
             local is step.local and phase.role == "phase" and scope.can_say("turns.each")
         ):
-            kind, title = kind_of(local.type), plain(scope.speaker.name(phase).plain)
-            is_turn = re.fullmatch(scope.speaker.language.grammar["turn"], title, re.IGNORECASE)
+            kind, title = kind_of(local.type), plain(scope.localizer.name(phase).plain)
+            is_turn = re.fullmatch(scope.localizer.language.grammar["turn"], title, re.IGNORECASE)
             shown = phase in scope.writer.anchors and not directives.mark(phase, "nothing")
             if is_turn and shown and kind and kind.is_a(scope.writer.program.standard["player"]):
                 return phase
@@ -248,7 +248,7 @@ def _phases(scope: Scope, step: s.Repeat) -> Line | None:
     """ "Play 13 tricks", for a phase whose title is "A trick"."""
     match step.body:
         case (s.Do(phrase=phase, arguments=()) as call,) if step.times and phase.role == "phase":
-            name, n = scope.speaker.name(phase), noun_phrases.term(scope, step.times)
+            name, n = scope.localizer.name(phase), noun_phrases.term(scope, step.times)
             one = scope.say("phase.all", x=fixed(name.a))
             said = [plain(line.runs) for line in block_statements.block(scope, (call,))]
             if said == [plain(one)] and name.many and noun_phrases.is_figure(n):

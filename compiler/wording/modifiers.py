@@ -56,7 +56,7 @@ def in_its_place(scope: Scope, modifier: Modifier, said: Runs) -> Runs:
         return said
     kinds = [scope.say(f"modify.kind.{operation}") for operation in others]
     return scope.say(
-        "modify.after", sentence=fixed(said), x=fixed(listed(scope.speaker.language, kinds))
+        "modify.after", sentence=fixed(said), x=fixed(listed(scope.localizer.language, kinds))
     )
 
 
@@ -99,12 +99,12 @@ def until(scope: Scope, step: s.StartModifier, sentence: Runs) -> Runs:
     """ "Until the start of your next turn", and the sentence."""
     phase, begins = step.modifier.until, step.moment == "begins"
     assert phase is not None
-    name, title = block_statements.phase_name(scope, phase), scope.speaker.name(phase)
+    name, title = block_statements.phase_name(scope, phase), scope.localizer.name(phase)
     if block_statements.as_noun(scope, phase) and not title.form:
-        noun = scope.speaker.noun(title.one, title.gender)
+        noun = scope.localizer.noun(title.one, title.gender)
         if begins:
             coming = scope.say("modify.next", x=noun, noun=fixed(noun.one))
-            noun = scope.speaker.noun(coming, title.gender)
+            noun = scope.localizer.noun(coming, title.gender)
         name = fixed(noun_phrases.possessed(scope, noun, step.whose) if step.whose else noun.the)
     elif step.whose:
         name = fixed(scope.say("with", sentence=name, x=noun_phrases.term(scope, step.whose)))

@@ -34,10 +34,10 @@ _LONGEST_POSSESSOR = 3
 
 
 def term(scope: Scope, expression: x.Expression) -> Name:
-    e, speaker = scope.resolved(expression), scope.speaker
+    e, localizer = scope.resolved(expression), scope.localizer
     match e:
         case x.Literal(0, ThingType()) if setting := _setting_behind(scope, expression):
-            return definite(speaker.titled(setting, common=True))
+            return definite(localizer.titled(setting, common=True))
         case x.Literal():
             return _literal(scope, e)
         case x.LocalValue(local=x.Local(written=x.Literal() as copy)):
@@ -46,9 +46,9 @@ def term(scope: Scope, expression: x.Expression) -> Name:
             scope.writer.spoken.add(e.local)
             return scope.names.get(e.local) or scope.introducing(e.local).names[e.local]
         case x.Mention():
-            return speaker.name(e.entity)
+            return localizer.name(e.entity)
         case x.Use() if not isinstance(e.type, YesNoType):
-            said = speaker.noun(used(scope, e.phrase, e.arguments))
+            said = localizer.noun(used(scope, e.phrase, e.arguments))
             gender = said.gender or scope.sort(e.type).gender
             return fixed(said.plain, gender=gender, form=int(isinstance(e.type, ListType)))
         case _ if isinstance(e.type, YesNoType):
@@ -85,7 +85,7 @@ def _setting_behind(scope: Scope, e: x.Expression) -> Setting | None:
 
 
 def _literal(scope: Scope, literal: x.Literal) -> Name:
-    name = scope.speaker.name(spoken(scope.writer.program, literal.value, literal.type))
+    name = scope.localizer.name(spoken(scope.writer.program, literal.value, literal.type))
     thing = scope.thing(literal)
     if thing is None:
         return name
@@ -113,16 +113,16 @@ def piece(scope: Scope, expression: x.Expression) -> Name:
 def field_name(scope: Scope, field: Field) -> Name:
     """A field that the compiler made, such as a thing's parts, is called by its kind."""
     if field.title or not isinstance(field.type, ThingType | ListType):
-        return scope.speaker.name(field)
+        return scope.localizer.name(field)
     sort = scope.sort(field.type)
     kind = field.type.kind if isinstance(field.type, ThingType) else None
     if kind and kind.holding and kind.things and kind.things[0].title and not kind.title:
-        return scope.speaker.titled(kind.things[0], common=True)
+        return scope.localizer.titled(kind.things[0], common=True)
     if not field.derived and (kind is None or kind.name != field.name):
-        return scope.speaker.name(field)
+        return scope.localizer.name(field)
     if kind:
         return sort
-    return evolve(plural(sort), the=scope.speaker.phrase("names.the.plural", noun=plural(sort)))
+    return evolve(plural(sort), the=scope.localizer.phrase("names.the.plural", noun=plural(sort)))
 
 
 def field(scope: Scope, read: x.FieldValue) -> Name:
@@ -136,9 +136,10 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
     if read.owner is None:
         runs = name.the
     elif (
-        read.field.home.module == STANDARD and f"rules.{own_words}" in scope.speaker.language.words
+        read.field.home.module == STANDARD
+        and f"rules.{own_words}" in scope.localizer.language.words
     ):
-        said = scope.speaker.noun(scope.say(own_words, x=term(scope, read.owner)))
+        said = scope.localizer.noun(scope.say(own_words, x=term(scope, read.owner)))
         several = isinstance(read.type, ListType)
         return fixed(said.plain, gender=said.gender or name.gender, form=int(several))
     elif part := _titled_part(scope, read.field, read.owner):
@@ -163,24 +164,24 @@ def _titled_part(scope: Scope, field: Field, owner: x.Expression) -> Name | None
     part = scope.writer.program.things[value] if isinstance(value, int) else None
     if not (part and part.title and whole in part.title.values):
         name = (
-            scope.speaker.titled(part, common=True)
+            scope.localizer.titled(part, common=True)
             if part and part.title
-            else scope.speaker.name(field)
+            else scope.localizer.name(field)
         )
         return fixed(possessed(scope, name, owner), gender=name.gender)
     values = [term(scope, owner) if each is whole else each for each in part.title.values]
     runs = second_person.resolved(
-        scope.speaker.language, scope.speaker.fill(part.title.text, values)
+        scope.localizer.language, scope.localizer.fill(part.title.text, values)
     )
-    return definite(scope.speaker.noun(runs, scope.speaker.gender(part), common=True))
+    return definite(scope.localizer.noun(runs, scope.localizer.gender(part), common=True))
 
 
 def possessed(scope: Scope, name: Name, by: x.Expression) -> Runs:
     if scope.is_you(by):
         return scope.say("your", x=name, noun=plural(name) if name.form else fixed(name.one))
     if scope.subject is not None and scope.resolved(by) == scope.subject:
-        known = name.gender or name.form or not scope.speaker.language.grammar["genders"]
-        if known or scope.speaker.language.elides(plain(name.one)):
+        known = name.gender or name.form or not scope.localizer.language.grammar["genders"]
+        if known or scope.localizer.language.elides(plain(name.one)):
             noun = fixed(plural(name).plain if name.form else name.one)
             agreeing = evolve(name, gender=name.gender or "masculine")
             return scope.say("their", x=agreeing, noun=noun)
@@ -230,7 +231,7 @@ def used(
     scope.writer.mentioned.append(phrase)
     wording = phrase.negative if denied else phrase.wording
     if wording is None:
-        return scope.speaker.name(phrase).plain
+        return scope.localizer.name(phrase).plain
     return worded(scope, wording, dict(zip(phrase.parameters, arguments, strict=True)))
 
 
@@ -238,7 +239,7 @@ def worded(
     scope: Scope, wording: x.Wording, given: dict[x.Local, x.Expression] | None = None
 ) -> Runs:
     """A number that takes several words to say is called X before a noun, and explained after."""
-    parts = scope.speaker.version(wording.text).parts
+    parts = scope.localizer.version(wording.text).parts
     values = [substituted(_spelt_out(scope, value), given or {}) for value in wording.values]
     slots = [part for part in parts if isinstance(part, Slot)]
     wanted = {slot.value for slot in slots} | {s.unit for s in slots if s.unit is not None}
@@ -260,8 +261,8 @@ def worded(
     for place, value in enumerate(values):
         if isinstance(value.type, NumberType) and not isinstance(value, x.Mention):
             names[place] = as_number(names[place])
-    runs = fill(scope.speaker.grammar(wording.text), parts, names)
-    runs = second_person.resolved(scope.speaker.language, runs)
+    runs = fill(scope.localizer.grammar(wording.text), parts, names)
+    runs = second_person.resolved(scope.localizer.language, runs)
     stop = "." if plain(runs).endswith(".") and isinstance(runs[-1], str) and lettered else ""
     if stop:
         runs = (*runs[:-1], plain(runs[-1:])[:-1])
@@ -274,7 +275,7 @@ def _for_you(scope: Scope, wording: x.Wording, parts: Parts, values: list[x.Expr
     """A designer's words in a rule that says "you". Raises `NeedsThirdPerson` if they may speak of
     that player in another way than through a hole."""
     assert scope.you is not None
-    language, slots = scope.speaker.language, [p for p in parts if isinstance(p, Slot)]
+    language, slots = scope.localizer.language, [p for p in parts if isinstance(p, Slot)]
     text = " ".join(part for part in parts if isinstance(part, str)).lower().replace("’", "'")
     names = (scope.word(scope.you), definite(scope.sort(scope.you.type)))
     named = any(re.search(rf"\b{re.escape(plain(n.plain).lower())}\b", text) for n in names if n)
@@ -284,7 +285,7 @@ def _for_you(scope: Scope, wording: x.Wording, parts: Parts, values: list[x.Expr
         raise second_person.NeedsThirdPerson
     if not any(scope.is_you(values[slot.value]) for slot in slots):
         return parts
-    if scope.speaker.grammar(wording.text) is not language:
+    if scope.localizer.grammar(wording.text) is not language:
         raise second_person.NeedsThirdPerson
     if parts[0] is slots[0] and scope.is_you(values[slots[0].value]):
         kind = kind_of(scope.you.type)
@@ -313,9 +314,9 @@ def _explained(scope: Scope, runs: Runs, letter: Name, meaning: Name) -> Runs:
     ending = re.search(rf"(?<= ){mark} (\w+)$", runs[-1]) if isinstance(runs[-1], str) else None
     if ending is None or len(re.findall(mark, plain(runs))) > 1:
         return scope.say("where", sentence=fixed(runs), letter=letter, x=meaning)
-    said = scope.speaker.phrase("names.worked_amount", noun=ending[1], n=meaning)
+    said = scope.localizer.phrase("names.worked_amount", noun=ending[1], n=meaning)
     before = (*runs[:-1], ending.string[: ending.start()])
-    return merged(scope.speaker.language.join(before, said))
+    return merged(scope.localizer.language.join(before, said))
 
 
 def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts:
@@ -326,15 +327,15 @@ def _in_general(scope: Scope, parts: Parts, values: list[x.Expression]) -> Parts
             continue
         value = values[slot.value]
         if (kind := kind_of(value.type)) and scope.thing(value) in (None, scope.card):
-            nouns = (re.escape(plain(scope.speaker.name(k).one)) for k in kind.lineage())
-            pattern = scope.speaker.language.grammar["referring"].replace("NOUN", "|".join(nouns))
+            nouns = (re.escape(plain(scope.localizer.name(k).one)) for k in kind.lineage())
+            pattern = scope.localizer.language.grammar["referring"].replace("NOUN", "|".join(nouns))
             changed[place] = re.sub(pattern, "", before)
     return tuple(changed)
 
 
 def _without_echo(scope: Scope, parts: Parts, names: list[Name]) -> Parts:
     """ "Column {c.column}", said of any space, is "the column of the space"."""
-    changed, language = list(parts), scope.speaker.language
+    changed, language = list(parts), scope.localizer.language
     for place, (before, slot) in enumerate(pairwise(parts)):
         if isinstance(before, str) and isinstance(slot, Slot) and slot.form == "plain":
             said = plain(names[slot.value].plain)
@@ -348,7 +349,7 @@ def _without_echo(scope: Scope, parts: Parts, names: list[Name]) -> Parts:
 
 def _counting_slots(scope: Scope, parts: Sequence[str | Slot]) -> list[int]:
     """The values whose slot stands straight before a noun."""
-    follows = scope.speaker.language.grammar["counted"]
+    follows = scope.localizer.language.grammar["counted"]
     return [
         part.value
         for part, after in pairwise(parts)
@@ -375,11 +376,11 @@ def copies_name(scope: Scope, thing: Thing) -> Name:
     """A thing that has copies, as a common noun. A card keeps its capital: "2 Curses"."""
     scope.writer.named.add(thing)
     name, is_card = (
-        scope.speaker.name(thing),
+        scope.localizer.name(thing),
         thing.kind.is_a(scope.writer.program.standard["card"]),
     )
-    if not is_card or name.one == name.plain or scope.speaker.language.article(plain(name.plain)):
+    if not is_card or name.one == name.plain or scope.localizer.language.article(plain(name.plain)):
         return name
-    known = name.gender in scope.speaker.language.grammar["genders"]
-    a = scope.speaker.phrase(f"names.a.{name.gender if known else 'any'}", noun=fixed(name.plain))
+    known = name.gender in scope.localizer.language.grammar["genders"]
+    a = scope.localizer.phrase(f"names.a.{name.gender if known else 'any'}", noun=fixed(name.plain))
     return evolve(name, a=a, one=name.plain, many=name.many and capitalised(name.many))

@@ -73,11 +73,11 @@ def it_as_subject(scope: Scope, thing: x.Local, runs: Runs) -> Runs:
     """`runs` with "it" for a thing at their start, just after a title that names only that."""
     name, kind = scope.names[thing], kind_of(thing.type)
     rest = without_start(runs, plain(name.plain) + " ")
-    known = name.gender or not scope.speaker.language.grammar["genders"]
+    known = name.gender or not scope.localizer.language.grammar["genders"]
     if not (rest and kind and known and scope.can_say("subject")) or name.form:
         return runs
     is_person = kind.is_a(scope.writer.program.standard["player"])
-    if is_person or not re.match(scope.speaker.language.grammar["flag_verb"], plain(rest)):
+    if is_person or not re.match(scope.localizer.language.grammar["flag_verb"], plain(rest)):
         return runs
     return merged((*scope.say("subject", x=name), " ", *rest))
 
@@ -92,13 +92,13 @@ def shortened(scope: Scope, name: Name | None, line: Line) -> Line:
 
 
 def _with_pronoun(scope: Scope, name: Name, runs: Runs) -> Runs:
-    grammar = scope.speaker.language.grammar
+    grammar = scope.localizer.language.grammar
     rest = without_start(runs, plain(name.plain) + " ")
     if not rest or (grammar["genders"] and not name.gender):
         return runs
     if re.search(grammar["second_verb"], plain(rest)):
         return runs
-    verb = scope.speaker.language.after_pronoun(plain(rest[:1]))
+    verb = scope.localizer.language.after_pronoun(plain(rest[:1]))
     if verb is None:
         return runs
     said = f"{plain(scope.say('they', x=name))} {verb}"
@@ -107,7 +107,7 @@ def _with_pronoun(scope: Scope, name: Name, runs: Runs) -> Runs:
 
 def with_it(scope: Scope, local: x.Local, word: Callable[[Scope], list[Line]]) -> Line | None:
     """The one line that `word` gives, with "it" for `local`, if the language has a place for it."""
-    name, grammar = scope.names[local], scope.speaker.language.grammar
+    name, grammar = scope.names[local], scope.localizer.language.grammar
     kind = local.type.kind if isinstance(local.type, ThingType) else None
     if not kind or kind.is_a(scope.writer.program.standard["player"]):
         return None
@@ -130,7 +130,7 @@ def with_that_many(
     if not scope.can_say("that_many") or noun_phrases.is_figure(scope.names[local]):
         return None
     lines = word(
-        scope.naming(local, fixed((_MANY,), numeric=True, form=scope.speaker.language.form(9)))
+        scope.naming(local, fixed((_MANY,), numeric=True, form=scope.localizer.language.form(9)))
     )
     if (
         len(lines) != 1
@@ -139,7 +139,7 @@ def with_that_many(
         or plain(lines[0].runs).count(_MANY) != 1
     ):
         return None
-    language, runs = scope.speaker.language, list(lines[0].runs)
+    language, runs = scope.localizer.language, list(lines[0].runs)
     place = next(n for n, run in enumerate(runs) if _MANY in plain([run]))
     before, _, after = plain([runs[place]]).partition(_MANY)
     if not re.match(language.grammar["counted"], after) or not before.endswith(" "):

@@ -74,7 +74,7 @@ def _rank(
         and relative_clauses.is_item(scope, item, key.owner)
     ):
         scope.writer.read.add(key.field)
-        if comparisons.is_counted(key, unit := scope.speaker.name(key.field)):
+        if comparisons.is_counted(key, unit := scope.localizer.name(key.field)):
             return scope.say(f"list.{'most' if up else 'fewest'}", noun=plural(unit))
     if (
         isinstance(key, x.FieldValue)

@@ -96,7 +96,7 @@ def _for_each_such(scope: Scope, modifier: Modifier, tests: Sequence[x.Expressio
         return None
     name = scope.names[holes[0]]
     found = list_phrases.Group(
-        scope.speaker.noun(name.one, name.gender),
+        scope.localizer.noun(name.one, name.gender),
         personal=noun_phrases.is_player(scope, x.LocalValue(holes[0], holes[0].type)),
     )
     found = relative_clauses.narrowed(
@@ -111,11 +111,11 @@ def _moment(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -
         name = block_statements.phase_name(scope, phrase)
         players = [hole for hole in holes if noun_phrases.is_player(scope, hole)]
         if len(players) == 1 and block_statements.as_noun(scope, phrase):
-            noun = scope.speaker.noun(name.plain, scope.speaker.name(phrase).gender)
+            noun = scope.localizer.noun(name.plain, scope.localizer.name(phrase).gender)
             name = fixed(noun_phrases.possessed(scope, noun, players[0]))
         return scope.say(f"when.phase_{reaction.timing}", deed=name)
     deed = second_person.as_statement(
-        scope.speaker.language, noun_phrases.used(scope, phrase, holes)
+        scope.localizer.language, noun_phrases.used(scope, phrase, holes)
     )
     return scope.say(f"when.{reaction.timing}", deed=fixed(deed))
 

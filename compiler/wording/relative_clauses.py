@@ -22,7 +22,7 @@ from rulewright.dsl.program.types import ThingType
 
 
 def that(scope: Scope, noun: Name) -> Name:
-    known = noun.gender or not scope.speaker.language.grammar["genders"]
+    known = noun.gender or not scope.localizer.language.grammar["genders"]
     runs = scope.say("list.that", x=noun, noun=fixed(noun.one)) if known else noun.the
     return fixed(runs, gender=noun.gender)
 
@@ -54,7 +54,7 @@ def narrowed(
             narrow = evolve(narrow, relatives=(*narrow.relatives, short))
             continue
         said = clauses.clause(inner, test).plain
-        adjective = re.fullmatch(scope.speaker.language.grammar["adjective"], plain(said))
+        adjective = re.fullmatch(scope.localizer.language.grammar["adjective"], plain(said))
         if adjective and not (isinstance(test, x.Compare) or narrow.adjectives or wide.among):
             narrow = evolve(narrow, adjectives=(adjective[1],))
         else:
@@ -70,7 +70,7 @@ def is_item(scope: Scope, item: x.Local, e: x.Expression | None) -> bool:
 def _narrower_noun(scope: Scope, item: x.Local, test: x.Expression) -> Name | None:
     """ "An action" for a card that is an action, and "a Curse" for one that is a copy of Curse."""
     if isinstance(test, x.IsKind) and is_item(scope, item, test.thing):
-        return scope.speaker.name(test.kind)
+        return scope.localizer.name(test.kind)
     if isinstance(test, x.Contains) and is_item(scope, item, test.item):
         copy = clauses.named_copies(scope, scope.resolved(test.source))
         return (
@@ -128,7 +128,7 @@ def predicate(scope: Scope, found: list_phrases.Group, item: x.Local, test: x.Ex
             for part in parts
         ]
         if all(said) and not any(list_phrases.ITEM in plain(runs) for runs in said):
-            return listed(scope.speaker.language, said, word)
+            return listed(scope.localizer.language, said, word)
     return ()
 
 
@@ -144,7 +144,7 @@ def _sets_apart(scope: Scope, item: x.Local, test: x.Expression) -> bool:
 
 def _other(scope: Scope, noun: Name) -> Name:
     many = noun.many and scope.say("list.others", noun=fixed(noun.many))
-    other = scope.speaker.noun(scope.say("list.other", noun=fixed(noun.one)), noun.gender)
+    other = scope.localizer.noun(scope.say("list.other", noun=fixed(noun.one)), noun.gender)
     another = scope.say("another", noun=fixed(noun.one, gender=noun.gender))
     return evolve(other, a=another, many=many)
 
@@ -162,7 +162,7 @@ def with_item(scope: Scope, wide: list_phrases.Group, local: x.Local) -> Scope:
 
 def relative(scope: Scope, wide: list_phrases.Group, said: Runs) -> Runs:
     """From "ITEM is free" to "that is free", or from "the row of ITEM is 6" to "whose row…"."""
-    language, head = scope.speaker.language, said[0] if said else ""
+    language, head = scope.localizer.language, said[0] if said else ""
     for pattern, replacement in language.grammar["relatives"]:
         if isinstance(head, str) and re.match(pattern, head):
             said = (re.sub(pattern, replacement, head, count=1), *said[1:])
@@ -175,7 +175,7 @@ def relative(scope: Scope, wide: list_phrases.Group, said: Runs) -> Runs:
     for pattern, replacement in language.grammar["owned_by_a_player"] if wide.personal else ():
         said = tuple(edited(run, partial(re.sub, pattern, replacement)) for run in said)
     runs: Runs = ()
-    own = scope.speaker.noun(wide.noun.the) if wide.among else wide.noun
+    own = scope.localizer.noun(wide.noun.the) if wide.among else wide.noun
     for run in said:
         pieces = run.split(list_phrases.ITEM) if isinstance(run, str) else [run]
         for place, piece in enumerate(pieces):

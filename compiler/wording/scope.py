@@ -51,10 +51,10 @@ class Writer:
     `unread` has the things that wait face down on a card of their own, with what its back says.
     """
 
-    def __init__(self, speaker: Localizer, unread: Mapping[Thing, str] | None = None) -> None:
-        self.speaker = speaker
+    def __init__(self, localizer: Localizer, unread: Mapping[Thing, str] | None = None) -> None:
+        self.localizer = localizer
         self.unread = unread or {}
-        self.program = speaker.program
+        self.program = localizer.program
         self.constants = Constants(self.program)
         self.mentioned: list[Phrase] = []
         self.spoken: set[x.Local] = set()
@@ -135,7 +135,7 @@ class Writer:
         """The names of the tracks and zones, which no hole or `let` may be called by."""
         zones = (t for t in self.program.things if t and t.kind.holding and not t.parent)
         tracks = (track for track in self.program.tracks if self.is_for_players(track))
-        return {plain(self.speaker.name(each).the) for each in (*zones, *tracks)}
+        return {plain(self.localizer.name(each).the) for each in (*zones, *tracks)}
 
     @cached_property
     def placement(self) -> Placement:
@@ -225,16 +225,16 @@ class Scope:
     listening: bool = False
 
     @property
-    def speaker(self) -> Localizer:
-        return self.writer.speaker
+    def localizer(self) -> Localizer:
+        return self.writer.localizer
 
     def say(self, key: str, /, **values: Value) -> Runs:
-        runs = self.speaker.phrase(f"rules.{key}", **values)
-        return second_person.resolved(self.speaker.language, runs) if self.you else runs
+        runs = self.localizer.phrase(f"rules.{key}", **values)
+        return second_person.resolved(self.localizer.language, runs) if self.you else runs
 
     def can_say(self, key: str) -> bool:
         """A language whose file lacks a turn of phrase makes do with a plainer one that it has."""
-        return self.speaker.language.has(f"rules.{key}")
+        return self.localizer.language.has(f"rules.{key}")
 
     def addressing(self, local: x.Local) -> Scope:
         you = fixed((second_person.YOU,), gender="masculine")
@@ -296,19 +296,19 @@ class Scope:
         word = self.writer.program.words.get(local.name)
         if word is None:
             return None
-        name = self.speaker.noun(self.speaker.name(word).plain)
+        name = self.localizer.noun(self.localizer.name(word).plain)
         kind = self.sort(local.type)
         if self._names_another_kind(name, local):
             return None
-        if not self.speaker.language.article(plain(name.plain)):
+        if not self.localizer.language.article(plain(name.plain)):
             return fixed(name.plain, gender=name.gender)
         same = plain(kind.one) == plain(name.one)
-        return self.speaker.noun(name.plain, kind.gender) if same and not name.gender else name
+        return self.localizer.noun(name.plain, kind.gender) if same and not name.gender else name
 
     def _names_another_kind(self, word: Name, local: x.Local) -> bool:
         """As "the sort" does for a suit, where two rules call different things `s`."""
         own = kind_of(local.type)
-        named = [k for k in self.writer.program.kinds if self.speaker.name(k).one == word.one]
+        named = [k for k in self.writer.program.kinds if self.localizer.name(k).one == word.one]
         if own is None or not named or named[0].home.module == STANDARD:
             return False
         return not any(kind.is_a(own) or own.is_a(kind) for kind in named)
@@ -319,13 +319,13 @@ class Scope:
             case ListType():
                 return self.sort(type_.item)
             case ThingType():
-                return self.speaker.name(type_.kind)
+                return self.localizer.name(type_.kind)
             case ZoneType():
-                return self.speaker.noun(self.say("sort.zone"))
+                return self.localizer.noun(self.say("sort.zone"))
             case NumberType():
-                return self.speaker.noun(self.say("sort.number"))
+                return self.localizer.noun(self.say("sort.number"))
             case _:
-                return self.speaker.noun(self.say("sort.other"))
+                return self.localizer.noun(self.say("sort.other"))
 
     def is_taken(self, name: Name) -> bool:
         return any(other.plain == name.plain for other in self.names.values())
@@ -338,9 +338,9 @@ class Scope:
         """Names for a local, the best first. None is a number, which could be taken for a seat."""
         sort = self.sort(local.type)
         one = fixed(sort.one, gender=sort.gender)
-        own = self.speaker.code.startswith(self.writer.program.root.language)
+        own = self.localizer.code.startswith(self.writer.program.root.language)
         own = own and len(local.name) > 3 and local.name not in _NOT_NOUNS
-        spelt = definite(self.speaker.noun((local.name.replace("_", " "),), common=True))
+        spelt = definite(self.localizer.noun((local.name.replace("_", " "),), common=True))
         if isinstance(local.type, ListType):
             if own and local.name != plain(plural(sort).plain):
                 yield fixed(spelt.plain, gender=sort.gender, form=1)

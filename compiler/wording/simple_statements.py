@@ -137,10 +137,10 @@ def _is_the_only(
 ) -> bool:
     """Whether a verb says which zone is meant, as "discard" does: the game has one zone of that
     `sort`, or one for each player and this is that of `owner` or else of "you"."""
-    pattern, zone = scope.speaker.language.grammar[sort], scope.resolved(zone)
+    pattern, zone = scope.localizer.language.grammar[sort], scope.resolved(zone)
 
     def is_such(kind: Kind) -> bool:
-        title = plain(scope.speaker.titled(kind.things[0], common=True).one)
+        title = plain(scope.localizer.titled(kind.things[0], common=True).one)
         return bool(re.fullmatch(pattern, title, re.IGNORECASE))
 
     kinds = [kind for kind in scope.writer.program.kinds if kind.holding and kind.things]
@@ -166,7 +166,7 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
         return scope.say("end.won", who=winners) if winners else scope.say("end.draw")
     if ending and ending in scope.writer.unread and not winners:
         return scope.say("end.unread", x=fixed(styled((scope.writer.unread[ending],), "emphasis")))
-    title = scope.speaker.runs(ending) if ending else noun_phrases.term(scope, step.ending).plain
+    title = scope.localizer.runs(ending) if ending else noun_phrases.term(scope, step.ending).plain
     if ending:
         scope.writer.named.add(ending)
     title = styled(title, "title", anchor(ending)) if ending else title
@@ -189,7 +189,7 @@ def rolling(scope: Scope, step: s.PickAtRandom) -> Runs:
 
 def pick(scope: Scope, step: s.PickAtRandom) -> tuple[list[Line], Scope]:
     if step.die:
-        results = (scope.speaker.noun(scope.say(key)) for key in ("result", "second_result"))
+        results = (scope.localizer.noun(scope.say(key)) for key in ("result", "second_result"))
         name = scope.word(step.local) or next((n for n in results if not scope.is_taken(n)), None)
         after = scope.naming(step.local, name) if name else scope.introducing(step.local)
         runs = rolling(scope, step)
@@ -203,8 +203,8 @@ def pick(scope: Scope, step: s.PickAtRandom) -> tuple[list[Line], Scope]:
         runs = scope.say(f"pick.{how}", x=one)
         source = scope.resolved(step.source)
         if isinstance(source, x.AllOf) and _are_mere_names(scope, source.kind):
-            names = [scope.speaker.name(thing).plain for thing in source.kind.things]
-            among = fixed(listed(scope.speaker.language, names, "or"))
+            names = [scope.localizer.name(thing).plain for thing in source.kind.things]
+            among = fixed(listed(scope.localizer.language, names, "or"))
             runs = scope.say("option.headed", label=fixed(runs), x=among)
         plainly = list_phrases.called(after, one, step.local) == one
     if not plainly:
@@ -222,7 +222,7 @@ def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
     kind = kind_of(step.source.type)
     if kind and kind.holding:
         kind = kind.holding.kind
-    sort = scope.speaker.name(kind or scope.writer.program.standard["thing"])
+    sort = scope.localizer.name(kind or scope.writer.program.standard["thing"])
     zone = scope.resolved(step.destination)
     owner = zone.owner if isinstance(zone, x.FieldValue) else None
     owner = owner if owner and noun_phrases.is_player(scope, owner) else None

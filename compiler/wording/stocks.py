@@ -37,7 +37,7 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
         case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if (
             owner and isinstance(rate, x.Literal)
         ):
-            by, name = scope.resolved(by), scope.speaker.name(stock.field)
+            by, name = scope.resolved(by), scope.localizer.name(stock.field)
             if (
                 isinstance(by, x.Literal)
                 and by.value > 1
@@ -57,10 +57,10 @@ def is_by_sort(held: x.Expression, scope: Scope) -> TypeGuard[x.FieldValue]:
     """Whether it is how much somebody has of one resource, in their only such count."""
     if not (isinstance(held, x.FieldValue) and held.owner and held.field.axis and held.field.owner):
         return False
-    field, sort = held.field, scope.speaker.name(held.field.axis)
-    title = plain(scope.speaker.name(field).one)
+    field, sort = held.field, scope.localizer.name(held.field.axis)
+    title = plain(scope.localizer.name(field).one)
     is_stock = title == plain(sort.one) or re.fullmatch(
-        scope.speaker.language.grammar["stock"], title
+        scope.localizer.language.grammar["stock"], title
     )
     counts = [
         f
@@ -76,7 +76,7 @@ def sort_of(scope: Scope, held: x.FieldValue) -> Name | None:
     if thing is None:
         return None
     scope.writer.named.add(thing)
-    name = scope.speaker.name(thing)
+    name = scope.localizer.name(thing)
     return name if thing.plural else evolve(name, one=name.plain, many=name.plain)
 
 
@@ -167,7 +167,7 @@ def at_random(scope: Scope, step: s.Repeat) -> Line | None:
                 scope.writer.read.add(held.field)
                 who, some = (
                     noun_phrases.term(scope, owner),
-                    amount(scope, step.times, scope.speaker.name(kind)),
+                    amount(scope, step.times, scope.localizer.name(kind)),
                 )
                 some = fixed(scope.say("stock.random", x=some))
                 return Line(scope.say("stock.add", who=who, x=some), subject=plain(who.plain))
@@ -186,7 +186,7 @@ def payment(scope: Scope, steps: s.Block) -> Line | None:
             and (stock, price) == (target, paid)
             and not directives.mark(target.field, "nothing")
         ):
-            unit, some = scope.speaker.name(target.field), of_one_sort(scope, target, paid)
+            unit, some = scope.localizer.name(target.field), of_one_sort(scope, target, paid)
             if comparisons.is_counted(target, unit) and not target.index:
                 scope.writer.read.add(target.field)
                 some = amount(pronouns.about(scope, owner, paid), paid, unit)

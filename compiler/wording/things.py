@@ -77,22 +77,22 @@ class ThingText:
 
 
 def icon_of(writer: Writer, entity: Entity) -> Icon | None:
-    return next((run for run in writer.speaker.name(entity).icon if isinstance(run, Icon)), None)
+    return next((run for run in writer.localizer.name(entity).icon if isinstance(run, Icon)), None)
 
 
 def thing_text(writer: Writer, thing: Thing) -> ThingText:
     """As the thing begins the game. A field that is book-keeping is left out."""
-    speaker, scope = writer.speaker, evolve(writer.scope(), card=thing)
+    localizer, scope = writer.localizer, evolve(writer.scope(), card=thing)
     fields = [field for field in thing.kind.all_fields() if not directives.mark(field, "nothing")]
     texts = {
-        field: speaker.runs(writer.program.texts[text])
+        field: localizer.runs(writer.program.texts[text])
         for field in fields
         if field.type == TEXT and not field.axis
         if isinstance(text := field.initial(thing.id), int) and text
     }
     labelled = [field for field in texts if field.title and field.name != "story"]
     story = {field: text for field, text in texts.items() if field not in labelled}
-    lines = (Stat(f, speaker.runs(f), icon_of(writer, f), texts[f]) for f in labelled)
+    lines = (Stat(f, localizer.runs(f), icon_of(writer, f), texts[f]) for f in labelled)
     shown = [
         field
         for field in fields
@@ -104,14 +104,14 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
     for part in inner:
         rules += _part_rules(scope, part)
     return ThingText(
-        title=speaker.runs(thing),
+        title=localizer.runs(thing),
         story=tuple(story.values()),
         story_fields=tuple(story),
-        traits=tuple(speaker.runs(f) for f in shown if _is_flag(f) and f.initial(thing.id)),
+        traits=tuple(localizer.runs(f) for f in shown if _is_flag(f) and f.initial(thing.id)),
         stats=(*(st for f in shown if not _is_flag(f) and (st := _stat(scope, thing, f))), *lines),
-        parts=tuple(speaker.runs(part.written) for part in inner if part.written),
-        rules=finished(speaker, rules),
-        prose=tuple(map(speaker.runs, thing.prose)),
+        parts=tuple(localizer.runs(part.written) for part in inner if part.written),
+        rules=finished(localizer, rules),
+        prose=tuple(map(localizer.runs, thing.prose)),
         alternatives=tuple(
             place
             for place, (before, kind) in enumerate(pairwise(sorts), 1)
@@ -140,9 +140,9 @@ def _stat(scope: Scope, thing: Thing, field: Field) -> Stat | None:
     said = _by_axis(scope, thing, field) if field.axis else _value(scope, thing, field, stated)
     if not said:
         return None
-    speaker = scope.speaker
+    localizer = scope.localizer
     return Stat(
-        field, speaker.runs(field), icon_of(scope.writer, field), speaker.language.spaced(said)
+        field, localizer.runs(field), icon_of(scope.writer, field), localizer.language.spaced(said)
     )
 
 
@@ -168,13 +168,13 @@ def _by_axis(scope: Scope, thing: Thing, field: Field) -> Runs:
     for index in field.axis.things:
         value = field.initial(thing.id, index.id)
         if value and isinstance(value, int):
-            name = scope.speaker.name(index)
+            name = scope.localizer.name(index)
             unit = fixed(name.icon if index.icon else name.plain)
             count = noun_phrases.term(scope, x.Literal(value, field.type))
             if isinstance(field.type, NumberType):
                 count = evolve(count, plain=(signed(field, value),))
             said.append(unit.plain if _is_yes_no(field) else scope.say("so_many", n=count, x=unit))
-    return listed(scope.speaker.language, said, "comma")
+    return listed(scope.localizer.language, said, "comma")
 
 
 def _is_yes_no(field: Field) -> bool:
@@ -225,7 +225,7 @@ def _part_rules(scope: Scope, part: Thing) -> list[Line]:
     if not part.title or part.written:
         return _rules(scope, part)
     needs: list[Name] = []
-    lines, head = _rules(scope, part, needs), styled(scope.speaker.runs(part), "strong")
+    lines, head = _rules(scope, part, needs), styled(scope.localizer.runs(part), "strong")
     for clause in needs:
         head = scope.say("option.only_if", label=fixed(head), clause=clause)
     return [choices.headed(scope, head, lines)]

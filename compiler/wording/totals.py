@@ -51,7 +51,7 @@ def _sum_of_field(scope: Scope, items: x.Expression, things: Name | None = None)
     field = _summed_field(items)
     if not (field and isinstance(items, x.Mapped) and scope.can_say("number.total_of")):
         return None
-    name, found = scope.speaker.name(field), list_phrases.group(scope, items.source)
+    name, found = scope.localizer.name(field), list_phrases.group(scope, items.source)
     if name.form or not (found.name or list_phrases.several(scope, found)):
         return None
     scope.writer.read.add(field)
@@ -79,7 +79,7 @@ def sum_over_zones(scope: Scope, e: x.Arithmetic) -> Runs:
                 return ()
     if len({(_summed_field(items), items.source.type) for items in lists}) > 1:
         return ()
-    places = together(scope.speaker.language, zones)
+    places = together(scope.localizer.language, zones)
     found = list_phrases.Group(
         scope.sort(lists[0].source.type), scope.say("list.in", zone=places), zone=places
     )

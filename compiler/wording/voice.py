@@ -59,9 +59,9 @@ def reader(scope: Scope, event: Phrase) -> x.Local | None:
     assert isinstance(people[0].type, ThingType)
     if directives.mark(people[0].type.kind, "you"):
         return people[0]
-    parts = scope.speaker.version(event.wording.text).parts if event.wording else ()
+    parts = scope.localizer.version(event.wording.text).parts if event.wording else ()
     verb = parts[1] if len(parts) > 1 and event.pattern[0] is people[0] else None
-    handles = isinstance(verb, str) and re.match(scope.speaker.language.grammar["handles"], verb)
+    handles = isinstance(verb, str) and re.match(scope.localizer.language.grammar["handles"], verb)
     return people[0] if handles else None
 
 
@@ -106,7 +106,7 @@ def heading(scope: Scope, phrase: Phrase) -> Runs:
     assert phrase.wording is not None
     said = noun_phrases.worded(scope.indefinite(*phrase.parameters), phrase.wording)
     if phrase.expression is None:
-        return second_person.as_order(scope.speaker.language, said)
+        return second_person.as_order(scope.localizer.language, said)
     return said
 
 

@@ -51,15 +51,15 @@ def test_the_pdf_has_every_word_of_the_page(name, language):
     for make in (sheets.rules, sheets.reference):
         in_pdf = re.sub(r"\W", "", read(make("pdf"), "pdf").casefold())
         words = set(re.findall(r"\w{4,}", read(make("html"), "html").casefold()))
-        words -= set(re.findall(r"\w+", sheets.speaker.say("sheet.contents").casefold()))
-        words -= set(re.findall(r"\w+", sheets.speaker.say("sheet.title.cards").casefold()))
+        words -= set(re.findall(r"\w+", sheets.localizer.say("sheet.contents").casefold()))
+        words -= set(re.findall(r"\w+", sheets.localizer.say("sheet.title.cards").casefold()))
         assert not [word for word in words if word not in in_pdf]
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])
 def test_a_scenarios_sheets_give_away_no_secret(language):
     sheets = printed("drowned_observatory", language)
-    program, localizer = sheets.game.program, sheets.speaker
+    program, localizer = sheets.game.program, sheets.localizer
     words = (read(sheets.rules("html"), "html") + read(sheets.reference("html"), "html")).casefold()
     own = [t for t in program.things if t and t.title and t.home.module == program.root.name]
     sorts = {kind.name: kind for kind in program.kinds}
@@ -114,7 +114,7 @@ def test_the_aim_comes_first_then_the_round_then_all_of_a_fight_in_one_chapter()
     ],
 )
 def test_the_reference_cards_hold_what_is_looked_up_in_play(name, looked_up):
-    faces = reference(Writer(printed(name, "en").speaker)).sections
+    faces = reference(Writer(printed(name, "en").localizer)).sections
     blocks = [block for face in faces for block in face.blocks]
     titles = " ".join(plain(entry.title) for entry in entries(blocks))
     assert not [title for title in looked_up if title not in titles]

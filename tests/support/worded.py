@@ -18,7 +18,7 @@ def outline(writer, scope, phrase):
             yield from nested(line.children, depth + 1)
 
     lines = block_statements.rule_body(scope, phrase.body, phrase)
-    return "\n".join(nested(finished(writer.speaker, lines), 0))
+    return "\n".join(nested(finished(writer.localizer, lines), 0))
 
 
 def entry(game, start, language="en"):
@@ -26,7 +26,7 @@ def entry(game, start, language="en"):
     writer = Writer(Localizer(game, language))
     phrase = next(each for each in (*game.phrases, game.play) if each.name.startswith(start))
     steps = outline(writer, voice.scope_of(writer, phrase), phrase)
-    return squeezed(f"{writer.speaker.text(phrase)} {steps}")
+    return squeezed(f"{writer.localizer.text(phrase)} {steps}")
 
 
 def card(game, name, language="en"):

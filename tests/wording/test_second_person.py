@@ -121,8 +121,8 @@ def test_a_file_of_words_of_the_first_release_gives_no_english(tmp_path):
     game = program(GAME.format(english="{p} acts", french="{p} agit"))
     writer = Writer(Localizer(game, "es", folder))
     asked = []
-    words = writer.speaker.language.words
-    writer.speaker.language.words = Recording(words, asked)
+    words = writer.localizer.language.words
+    writer.localizer.language.words = Recording(words, asked)
     for phrase in (game.play, next(each for each in game.phrases if each.role == "phase")):
         assert outline(writer, scope_of(writer, phrase), phrase)
     assert "rules.stock.subtract" in asked

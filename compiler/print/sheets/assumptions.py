@@ -96,7 +96,7 @@ def listed(writers: list[Writer]) -> Iterator[Block]:
                     continue
                 said = _text(writer, passage)
                 if variant := titles.get(passage.home.variant or ""):
-                    name = entries.sentences(writer, [writer.speaker.runs(variant)])
+                    name = entries.sentences(writer, [writer.localizer.runs(variant)])
                     lines.setdefault(said, Line(merged((*styled(name, "emphasis"), " ", *said))))
                 elif writer is first:
                     lines[said] = Line(said)
@@ -108,4 +108,4 @@ def listed(writers: list[Writer]) -> Iterator[Block]:
 
 def _text(writer: Writer, passage: Passage) -> Runs:
     texts = (text for text in (passage.title, *passage.prose) if text)
-    return entries.sentences(writer, [writer.speaker.runs(text) for text in texts])
+    return entries.sentences(writer, [writer.localizer.runs(text) for text in texts])

@@ -72,10 +72,10 @@ def can_be_drawn(board: Board) -> bool:
 
 def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     """The board before the set-up. One with no shape is a table of neighbours."""
-    speaker = writer.speaker
+    localizer = writer.localizer
     if not can_be_drawn(board):
-        head = (speaker.runs(board.thing), speaker.runs(speaker.say("sheet.neighbours")))
-        rows = tuple((speaker.runs(c), speaker.runs(board.neighbours[c])) for c in board.cells)
+        head = (localizer.runs(board.thing), localizer.runs(localizer.say("sheet.neighbours")))
+        rows = tuple((localizer.runs(c), localizer.runs(board.neighbours[c])) for c in board.cells)
         return [Table(head, rows)] if rows else []
     flags = {cell: [f for f in _flags(writer, cell) if f.initial(cell.id)] for cell in board.cells}
     cells = {cell: cell_look(writer, cell, flags[cell]) for cell in board.cells}
@@ -83,15 +83,17 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     for cell, look in cells.items():
         special = _special(board, cell)
         named = [special] if cell.title else [*filter(None, [special]), *flags[cell]]
-        if said := speaker.say("names.comma").join(speaker.text(n, capital=False) for n in named):
-            meanings.setdefault(speaker.text(said), look)
+        if said := localizer.say("names.comma").join(
+            localizer.text(n, capital=False) for n in named
+        ):
+            meanings.setdefault(localizer.text(said), look)
     key = (
         row([_cell(look, board.shape == "hexes", theme, 17), label(said, 10, theme.ink, 200)])
         for said, look in meanings.items()
     )
     box = drawn(board, cells, theme)
     box = column([box, flow(key, max(box.width, COLUMN), 8)], 6)
-    return [figure(box, speaker.runs(board.thing)), *_particulars(writer, board)]
+    return [figure(box, localizer.runs(board.thing)), *_particulars(writer, board)]
 
 
 def cell_look(
@@ -133,7 +135,7 @@ def _letter(writer: Writer, entity: Entity) -> str:
     named = [cell for cell in program.standard["cell"].things if cell.title]
     flags = [field for kind in kinds for field in kind.fields if field.flag]
     for other in (*named, *flags, *reversed(kinds), entity):
-        bare = plain(writer.speaker.noun(writer.speaker.runs(other)).one)
+        bare = plain(writer.localizer.noun(writer.localizer.runs(other)).one)
         initials = (c.upper() for c in _SMALL_WORD.sub("", bare) + "ABCDEFGH" if c.isalpha())
         letters[other] = next((c for c in initials if c not in letters.values()), "*")
         if other is entity:
@@ -143,7 +145,7 @@ def _letter(writer: Writer, entity: Entity) -> str:
 
 def _particulars(writer: Writer, board: Board) -> list[Block]:
     """What some cells have that a letter cannot show, such as where a ladder leads."""
-    speaker, scope = writer.speaker, writer.scope()
+    localizer, scope = writer.localizer, writer.scope()
     fields = [
         field
         for field in dict.fromkeys(f for cell in board.cells for f in cell.kind.all_fields())
@@ -161,11 +163,11 @@ def _particulars(writer: Writer, board: Board) -> list[Block]:
 
     values = {cell: [said(cell, field) for field in fields] for cell in board.cells}
     rows = tuple(
-        (speaker.runs(cell), *(value or ("–",) for value in own))
+        (localizer.runs(cell), *(value or ("–",) for value in own))
         for cell, own in values.items()
         if any(own)
     )
-    head = tuple(map(speaker.runs, (board.cells[0].kind, *fields))) if rows else ()
+    head = tuple(map(localizer.runs, (board.cells[0].kind, *fields))) if rows else ()
     return [Table(head, rows)] if rows else []
 
 

@@ -84,7 +84,7 @@ def chapters(writer: Writer, rules: list[Placed]) -> list[Section]:
 
 def chapter_section(writer: Writer, home: Home, default: str, *blocks: Block) -> Section:
     """A section titled as the designer's chapter or, with none, as our section `default`."""
-    title = writer.speaker.runs(home.chapter) if home.chapter else ()
+    title = writer.localizer.runs(home.chapter) if home.chapter else ()
     title = title or entries.words(writer, f"title.{default}")
     return Section(title, f"c{zlib.crc32(plain(title).encode()):08x}", blocks)
 
@@ -234,12 +234,12 @@ def _kinds(writer: Writer) -> Iterator[Placed]:
 
 
 def _kind_entry(writer: Writer, kind: Kind, blocks: list[Block], listed: bool) -> Entry:
-    speaker = writer.speaker
+    localizer = writer.localizer
     if not listed:
-        return Entry(sentence(speaker, speaker.runs(kind)), anchor(kind), tuple(blocks))
+        return Entry(sentence(localizer, localizer.runs(kind)), anchor(kind), tuple(blocks))
     has_a_head = isinstance(blocks[0], Table) and blocks[0].head
     if has_a_head or any(isinstance(b, Entry) and b.style == "section" for b in blocks):
         return Entry((), anchor(kind), tuple(blocks))
-    name = speaker.name(kind)
-    title = speaker.language.spaced(capitalised(name.many or name.one))
+    name = localizer.name(kind)
+    title = localizer.language.spaced(capitalised(name.many or name.one))
     return Entry(title, anchor(kind), tuple(blocks), "section")

@@ -52,7 +52,7 @@ def _box(counted: list[tuple[int | None, Entity | None, Runs]]) -> Table:
 
 def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]:
     """A game that lists its components says itself how many shields and markers it has."""
-    program, speaker = writer.program, writer.speaker
+    program, localizer = writer.program, writer.localizer
     stated = [p for p in program.passages if p.role == "component"]
     pieces = [program.standard[k] for k in ("card", "token", *(() if stated else ("shield",)))]
     packs = _packs(program)
@@ -64,15 +64,15 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
         unique = len(things) <= 2 and not kind.is_a(program.standard["card"])
         if unique and all(thing.title and is_shown(program, thing) for thing in things):
             copies = Counter(thing.original or thing for thing in things)
-            yield from ((count, thing, speaker.runs(thing)) for thing, count in copies.items())
+            yield from ((count, thing, localizer.runs(thing)) for thing, count in copies.items())
         else:
-            name = speaker.name(kind)
-            noun = name.many if speaker.language.form(len(things)) and name.many else name.one
-            yield len(things), kind, speaker.language.spaced(capitalised(noun))
+            name = localizer.name(kind)
+            noun = name.many if localizer.language.form(len(things)) and name.many else name.one
+            yield len(things), kind, localizer.language.spaced(capitalised(noun))
     has_tokens = any(kind.is_a(program.standard["token"]) for kind in sorts)
     for passage in stated:
         if is_shown(program, passage) and passage.count != 0:
-            yield passage.count, passage, speaker.runs(passage)
+            yield passage.count, passage, localizer.runs(passage)
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
         yield len(program.players), None, words(writer, "markers", n=len(program.players))
 
@@ -93,18 +93,18 @@ def _packs(program: Program) -> set[Kind]:
 
 
 def _dice(writer: Writer) -> Iterator[_Row]:
-    speaker = writer.speaker
+    localizer = writer.localizer
     for die in writer.program.dice:
         if not is_shown(writer.program, die.thing):
             continue
-        faces = [speaker.name(spoken(writer.program, face, die.type)).icon for face in die.faces]
+        faces = [localizer.name(spoken(writer.program, face, die.type)).icon for face in die.faces]
         if len(faces) > 2 and faces == [(str(n),) for n in range(1, len(faces) + 1)]:
             said = words(writer, "span", low=1, high=len(faces))
         elif any(isinstance(run, str) for face in faces for run in face):
-            said = listed(speaker.language, faces, "comma")
+            said = listed(localizer.language, faces, "comma")
         else:
             said = sum(faces, ())
-        yield with_icon(die.thing, speaker.runs(die.thing)), said
+        yield with_icon(die.thing, localizer.runs(die.thing)), said
 
 
 def counted_fields(writer: Writer) -> list[Field]:

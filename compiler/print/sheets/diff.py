@@ -73,7 +73,7 @@ def changes(
             title = (
                 unit.title
                 if unit.runs_on or not unit.title
-                else sentence(writer.speaker, unit.title)
+                else sentence(writer.localizer, unit.title)
             )
             # A table's head says what it is.
             title = () if isinstance(changed[0], Table) and changed[0].head else title

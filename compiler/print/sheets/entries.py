@@ -39,13 +39,13 @@ from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
 
 def words(writer: Writer, key: str, /, **values: Value) -> Runs:
     """One of the sheet's own titles or sentences, finished."""
-    speaker = writer.speaker
-    return speaker.language.spaced(capitalised(speaker.phrase(f"sheet.{key}", **values)))
+    localizer = writer.localizer
+    return localizer.language.spaced(capitalised(localizer.phrase(f"sheet.{key}", **values)))
 
 
 def sentences(writer: Writer, facts: list[Runs]) -> Runs:
     """As one paragraph."""
-    return merged([run for fact in facts for run in (" ", *sentence(writer.speaker, fact))][1:])
+    return merged([run for fact in facts for run in (" ", *sentence(writer.localizer, fact))][1:])
 
 
 def prose(writer: Writer, entity: Entity) -> list[Block]:
@@ -58,17 +58,17 @@ def prose(writer: Writer, entity: Entity) -> list[Block]:
 
 def _paragraphs(writer: Writer, entity: Entity) -> list[Paragraph]:
     if not isinstance(entity, Phrase):
-        return [Paragraph(writer.speaker.runs(text)) for text in entity.prose]
+        return [Paragraph(writer.localizer.runs(text)) for text in entity.prose]
     scope = writer.scope().of_phrase(entity)
     said = [noun_phrases.worded(scope, text) for text in entity.explanation]
-    spaced = writer.speaker.language.spaced
+    spaced = writer.localizer.language.spaced
     own = [Paragraph(spaced(capitalised(runs))) for runs in said]
-    return [*own] or [Paragraph(writer.speaker.runs(text)) for text in entity.prose]
+    return [*own] or [Paragraph(writer.localizer.runs(text)) for text in entity.prose]
 
 
 def listing(writer: Writer, lines: list[Line], *, numbered: bool = True) -> list[Block]:
     """A lone step is a paragraph, not a list of one."""
-    done = finished(writer.speaker, lines)
+    done = finished(writer.localizer, lines)
     if len(done) == 1:
         first = done[0]
         inner = None if first.options or len(first.children) < 2 else 1
@@ -109,9 +109,9 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
 
 def _defined(writer: Writer, phrase: Phrase, line: Line) -> Entry:
     """One sentence, whose first words are the title: "**A player is rich** if they have…"."""
-    speaker = writer.speaker
-    said = speaker.language.spaced(stopped(speaker, line.runs, ":" if line.children else "."))
-    cases = [Steps(finished(speaker, line.children), None)] if line.children else []
+    localizer = writer.localizer
+    said = localizer.language.spaced(stopped(localizer, line.runs, ":" if line.children else "."))
+    cases = [Steps(finished(localizer, line.children), None)] if line.children else []
     title = phrase_title(writer, phrase)
     return Entry(title, anchor(phrase), (Paragraph(said), *cases), icon=own_icon(phrase))
 
@@ -132,16 +132,16 @@ def listed_phases(phrase: Phrase) -> list[Phrase]:
 def _only_phases(writer: Writer, phrase: Phrase) -> list[Line]:
     phases = listed_phases(phrase)
     writer.mentioned += phases
-    titles = tuple(Line(styled(writer.speaker.runs(p), "link", anchor(p))) for p in phases)
+    titles = tuple(Line(styled(writer.localizer.runs(p), "link", anchor(p))) for p in phases)
     return [Line(writer.scope().say("phases"), titles)] if titles else []
 
 
 def phrase_title(writer: Writer, phrase: Phrase) -> Runs:
     is_named = phrase.role == "phase" and not block_statements.has_own_words(writer.scope(), phrase)
     if phrase.title or is_named or phrase.wording is None:
-        return writer.speaker.runs(phrase)
+        return writer.localizer.runs(phrase)
     said = voice.heading(voice.scope_of(writer, phrase), phrase)
-    return writer.speaker.language.spaced(capitalised(said))
+    return writer.localizer.language.spaced(capitalised(said))
 
 
 def own_icon(entity: Entity) -> Icon | None:
@@ -163,11 +163,11 @@ def rule_anchor(written: Reaction | Modifier) -> str:
 
 def passage_entry(writer: Writer, passage: Passage) -> Entry:
     """An assumption or a ruling has its sentence where a rule has its title."""
-    speaker, blocks = writer.speaker, prose(writer, passage)
+    localizer, blocks = writer.localizer, prose(writer, passage)
     if passage.role in ("assumption", "ruling"):
-        own = [Paragraph(speaker.runs(passage))] if passage.title else []
+        own = [Paragraph(localizer.runs(passage))] if passage.title else []
         return Entry((), anchor(passage), (*own, *blocks))
-    return _run_in(writer, passage, speaker.runs(passage), blocks)
+    return _run_in(writer, passage, localizer.runs(passage), blocks)
 
 
 def _run_in(writer: Writer, entity: Entity, title: Runs, blocks: list[Block]) -> Entry:
@@ -176,17 +176,17 @@ def _run_in(writer: Writer, entity: Entity, title: Runs, blocks: list[Block]) ->
     if isinstance(first, Paragraph) and (rest := without_start(first.runs, plain(title) + " ")):
         blocks = [Paragraph(rest), *blocks[1:]]
     else:
-        title = sentence(writer.speaker, title)
+        title = sentence(writer.localizer, title)
     return Entry(title, anchor(entity), tuple(blocks), icon=own_icon(entity))
 
 
 def thing_blocks(writer: Writer, thing: Thing, *, stats: bool = True) -> list[Block]:
     """All that a thing says. Without `stats`, its fields are left to a table."""
-    text, speaker = thing_text(writer, thing), writer.speaker
+    text, localizer = thing_text(writer, thing), writer.localizer
     facts = [*text.traits, *text.parts]
     for stat in text.stats if stats else ():
         label = (evolve(stat.icon, label=""), "\u00a0", *stat.label) if stat.icon else stat.label
-        facts.append(speaker.phrase("sheet.stat", label=fixed(label), value=fixed(stat.value)))
+        facts.append(localizer.phrase("sheet.stat", label=fixed(label), value=fixed(stat.value)))
     blocks: list[Block] = [Paragraph(story, "story") for story in text.story]
     paragraphs = (sentences(writer, [*facts, *text.prose[:1]]), *text.prose[1:])
     blocks += [Paragraph(runs) for runs in paragraphs if runs]
@@ -200,10 +200,10 @@ def thing_blocks(writer: Writer, thing: Thing, *, stats: bool = True) -> list[Bl
 
 
 def thing_entry(writer: Writer, thing: Thing, *, stats: bool = True) -> Entry:
-    blocks, title = thing_blocks(writer, thing, stats=stats), writer.speaker.runs(thing)
+    blocks, title = thing_blocks(writer, thing, stats=stats), writer.localizer.runs(thing)
     if any(isinstance(block, Paragraph) and block.style == "story" for block in blocks):
         return Entry(title, anchor(thing), tuple(blocks), "section", own_icon(thing))
     # Among things that have icons, one with none is known by its kind's.
     borrows = thing.kind.icon and not thing.icon and any(t.icon for t in thing.kind.things)
     icon = own_icon(thing.kind if borrows else thing)
-    return Entry(sentence(writer.speaker, title), anchor(thing), tuple(blocks), icon=icon)
+    return Entry(sentence(writer.localizer, title), anchor(thing), tuple(blocks), icon=icon)

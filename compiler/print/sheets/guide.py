@@ -40,8 +40,8 @@ _COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
 def guide(game: Compiled, writer: Writer) -> Document:
     graph = lower(game.program)
     story = Story(Bodies(game.program), graph)
-    drawing = story_map(story, writer.speaker)
-    secrets = placed_rules(Writer(writer.speaker), set(), secret=True)
+    drawing = story_map(story, writer.localizer)
+    secrets = placed_rules(Writer(writer.localizer), set(), secret=True)
     sections: dict[str, list[Block]] = {
         "key": list(_key(writer, story)),
         "endings": list(_endings(writer, story)),
@@ -70,7 +70,7 @@ def _with_variants(game: Compiled, writer: Writer) -> list[Writer]:
         if not variant.active and not directives.mark(variant, "nothing")
     )
     others = filter(None, (recompiled(game, setup) for setup in setups))
-    return [writer, *(Writer(Localizer(other, writer.speaker.code)) for other in others)]
+    return [writer, *(Writer(Localizer(other, writer.localizer.code)) for other in others)]
 
 
 def _key(writer: Writer, story: Story) -> Iterator[Block]:
@@ -91,15 +91,15 @@ def _key(writer: Writer, story: Story) -> Iterator[Block]:
                 rows.append((_label(writer, thing), given or ("–",), needed or ("–",)))
         if rows:
             head = (words(writer, "guide.given"), words(writer, "guide.needed"))
-            yield Table((writer.speaker.runs(kind), *head), tuple(rows))
+            yield Table((writer.localizer.runs(kind), *head), tuple(rows))
 
 
 def _label(writer: Writer, thing: Thing) -> Runs:
     icon, standard = icon_of(writer, thing), writer.program.standard
     numbered = thing.kind.is_a(standard["token"]) or thing.kind.is_a(standard["card"])
-    number = styled((f"{writer.speaker.number(thing)}. ",), "strong") if numbered else ()
+    number = styled((f"{writer.localizer.number(thing)}. ",), "strong") if numbered else ()
     picture = (evolve(icon, label=""), "\u00a0") if icon and thing.icon else ()
-    return (*number, *picture, *writer.speaker.runs(thing))
+    return (*number, *picture, *writer.localizer.runs(thing))
 
 
 def _sites(writer: Writer, story: Story, thing: Thing, verbs: tuple[str, ...]) -> Runs:
@@ -127,7 +127,7 @@ def _card(writer: Writer, site: Thing) -> Thing:
 def _place(writer: Writer, site: Thing) -> Runs:
     """As a player would look for it."""
     card = _card(writer, site)
-    name = writer.speaker.name(card)
+    name = writer.localizer.name(card)
     return capitalised(name.reference if card.parent else name.plain)
 
 

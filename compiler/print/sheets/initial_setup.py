@@ -21,7 +21,7 @@ _MOST_PLACINGS = 8
 def first_steps(writer: Writer) -> list[Line]:
     values = [said for field in counted_fields(writer) if (said := _first_value(writer, field))]
     if events := len(writer.placement.event_rules):
-        values.append(writer.speaker.phrase("sheet.start.events", n=events))
+        values.append(writer.localizer.phrase("sheet.start.events", n=events))
     return [*_seating(writer), *_placings(writer), *map(Line, values)]
 
 
@@ -35,9 +35,9 @@ def _seating(writer: Writer) -> Iterator[Line]:
         writer.named & set(program.players)
         or any(each.source == everyone and takes_time(each.body) for each in rounds)
     ):
-        first = definite(writer.speaker.name(program.players[0]))
+        first = definite(writer.localizer.name(program.players[0]))
         key = "seats" if program.player_counts[-1] > 2 else "first"
-        yield Line(writer.speaker.phrase(f"sheet.start.{key}", first=first), closed=True)
+        yield Line(writer.localizer.phrase(f"sheet.start.{key}", first=first), closed=True)
 
 
 def _placings(writer: Writer) -> Iterator[Line]:
@@ -46,13 +46,13 @@ def _placings(writer: Writer) -> Iterator[Line]:
     yield from (Line(_filling(writer, zone)) for zone in filled if not zone.parent)
     parts = tuple(Line(_filling(writer, zone)) for zone in filled if zone.parent)
     if len(parts) > _MOST_PLACINGS:
-        yield Line(writer.speaker.phrase("sheet.start.place"), parts, options=True)
+        yield Line(writer.localizer.phrase("sheet.start.place"), parts, options=True)
     else:
         yield from parts
 
 
 def _filling(writer: Writer, zone: Thing) -> Runs:
-    program, speaker = writer.program, writer.speaker
+    program, localizer = writer.program, writer.localizer
     things = [program.thing(id_) for id_ in zone.contents]
     holding = zone.kind.holding
     assert holding is not None
@@ -63,44 +63,44 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
         what = noun_phrases.term(writer.scope(), x.Listed(items, ListType(ThingType(kind))))
     else:
         key = "all" if len(things) == len(kind.things) > 1 else "some"
-        what = fixed(speaker.phrase(f"sheet.start.{key}", n=len(things), x=kind))
+        what = fixed(localizer.phrase(f"sheet.start.{key}", n=len(things), x=kind))
     how = "shuffled" if holding.shuffled else "down" if holding.facing == "down" else "up"
     place = noun_phrases.term(writer.scope(), x.Literal(zone.id, ThingType(zone.kind)))
-    return speaker.phrase(f"sheet.start.{how}", x=what, zone=place)
+    return localizer.phrase(f"sheet.start.{how}", x=what, zone=place)
 
 
 def _first_value(writer: Writer, field: Field) -> Runs:
     """Nothing for one that begins empty. If the players begin unequal, each is named."""
-    scope, speaker = writer.scope(), writer.speaker
-    name, firsts = speaker.name(field), starts(writer, field)
+    scope, localizer = writer.scope(), writer.localizer
+    name, firsts = localizer.name(field), starts(writer, field)
     if field.axis:
         return _by_axis(writer, field)
     if not any(firsts):
         return ()
     if len(set(firsts)) > 1:
-        seats = (definite(speaker.name(player)) for player in writer.program.players)
+        seats = (definite(localizer.name(player)) for player in writer.program.players)
         values = (noun_phrases.term(scope, x.Literal(first, field.type)) for first in firsts)
         each = [scope.say("indexed", x=v, index=s_) for v, s_ in zip(values, seats, strict=True)]
-        return scope.say("change.set", x=definite(name), n=fixed(listed(speaker.language, each)))
+        return scope.say("change.set", x=definite(name), n=fixed(listed(localizer.language, each)))
     if field.type == ThingType(writer.program.standard["player"]) and not field.owner:
         alone = len(writer.program.players) == 1
-        return () if alone else speaker.phrase("sheet.start.role", x=name)
+        return () if alone else localizer.phrase("sheet.start.role", x=name)
     value = noun_phrases.term(scope, x.Literal(firsts[0], field.type))
     if field.owner and isinstance(field.type, NumberType):
         key = "stock" if name.form or field.plural else "own"
-        return speaker.phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)
+        return localizer.phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)
     if isinstance(field.type, NumberType):
         track = noun_phrases.field(scope, x.FieldValue(field, None, None, field.type))
         return scope.say("change.set", x=track, n=value)
     if isinstance(field.type, ThingType):
         key = "each" if field.owner else "thing"
-        return speaker.phrase(f"sheet.start.{key}", who=field.owner, x=name, value=value)
+        return localizer.phrase(f"sheet.start.{key}", who=field.owner, x=name, value=value)
     return ()
 
 
 def _by_axis(writer: Writer, field: Field) -> Runs:
     assert field.axis is not None
-    scope, speaker = writer.scope(), writer.speaker
+    scope, localizer = writer.scope(), writer.localizer
     owner = writer.program.players[0].id if field.owner else 0
     firsts = {index: field.initial(owner, index.id) for index in field.axis.things}
     if not isinstance(field.type, NumberType) or not any(firsts.values()):
@@ -110,7 +110,7 @@ def _by_axis(writer: Writer, field: Field) -> Runs:
         for index, first in firsts.items()
         if isinstance(first, int) and is_shown(writer.program, index)
     ]
-    values = fixed(listed(speaker.language, each))
+    values = fixed(listed(localizer.language, each))
     if field.owner:
-        return speaker.phrase("sheet.start.own", who=field.owner, x=field, n=values)
-    return scope.say("change.set", x=definite(speaker.name(field)), n=values)
+        return localizer.phrase("sheet.start.own", who=field.owner, x=field, n=values)
+    return scope.say("change.set", x=definite(localizer.name(field)), n=values)

@@ -38,11 +38,11 @@ def legend(
     told, named = [], []
     for file, entity in first.items():
         is_a_part = isinstance(entity, Thing) and entity.parent
-        name = writer.speaker.runs(entity.title if is_a_part else entity)
+        name = writer.localizer.runs(entity.title if is_a_part else entity)
         about = [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
         icon = (Icon(file, ""),)
         if about and explained and plain(about[0]) not in printed:
-            bold = styled(sentence(writer.speaker, name), "strong")
+            bold = styled(sentence(writer.localizer, name), "strong")
             told.append((icon, merged((*bold, " ", *about[0]))))
         else:
             named.append((icon, (plain(name),)))

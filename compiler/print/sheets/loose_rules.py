@@ -13,15 +13,15 @@ from rulewright.dsl.program.entities import Thing
 
 def loose_rules(writer: Writer) -> Iterator[tuple[Thing, Entry]]:
     """Things whose rules read alike share one entry, which comes with the first of them."""
-    speaker, alike = writer.speaker, dict[tuple[Line, ...], list[Thing]]()
+    localizer, alike = writer.localizer, dict[tuple[Line, ...], list[Thing]]()
     for thing in writer.placement.loose:
         if rules := thing_text(writer, thing).rules:
             alike.setdefault(rules, []).append(thing)
     for rules, things in alike.items():
         first = things[0]
         if len(things) > 1 and things == first.kind.things:
-            title = speaker.runs(first.kind)
+            title = localizer.runs(first.kind)
         else:
-            title = listed(speaker.language, [*dict.fromkeys(map(speaker.runs, things))])
+            title = listed(localizer.language, [*dict.fromkeys(map(localizer.runs, things))])
         blocks = tuple(listing(writer, list(rules), numbered=False))
-        yield first, Entry(sentence(speaker, title), f"{anchor(first)}-rules", blocks)
+        yield first, Entry(sentence(localizer, title), f"{anchor(first)}-rules", blocks)

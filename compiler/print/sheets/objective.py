@@ -119,7 +119,7 @@ def aim(writer: Writer, locator: Locator) -> list[Block]:
             untold.append(way)
         else:
             place = locator.anchor_of(source) or ""
-            title = writer.speaker.runs(way.body.owners[0]) if way.body.owners else ()
+            title = writer.localizer.runs(way.body.owners[0]) if way.body.owners else ()
             title = title or locator.titles.get(place) or _title_of(writer, source)
             pointer = styled(
                 (plain(title).rstrip(".:\u00a0"),), "title" if place else "emphasis", place
@@ -156,11 +156,11 @@ def is_told_by_its_text(writer: Writer, ending: Thing) -> bool:
 def ending_entry(writer: Writer, ending: Thing) -> Entry:
     """Its title, whether it is a victory or a defeat, and its text."""
     outcome = simple_statements.outcome(writer.scope(), ending.id)
-    title = writer.speaker.runs(ending)
+    title = writer.localizer.runs(ending)
     if outcome != "other":
         title = entries.words(writer, f"ending.{outcome}", x=fixed(title))
     blocks = tuple(entries.prose(writer, ending))
-    return Entry(sentence(writer.speaker, title), anchor(ending), blocks)
+    return Entry(sentence(writer.localizer, title), anchor(ending), blocks)
 
 
 def _rank(scope: Scope, way: Exit) -> int:
@@ -217,7 +217,9 @@ def _summary(writer: Writer, way: Exit) -> Runs:
     said = lines[0].runs
     if isinstance(source, Answer):
         owners = [fixed(scope.say("quoted", x=owner)) for owner in way.body.owners]
-        lead = scope.say("when.phase_instead", deed=together(scope.speaker.language, owners, "or"))
+        lead = scope.say(
+            "when.phase_instead", deed=together(scope.localizer.language, owners, "or")
+        )
         said = scope.say("led", lead=fixed(lead), x=fixed(said))
     elif source is writer.program.play:
         said = (

@@ -48,7 +48,7 @@ def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block
     room = _LONGEST_CELL // len(fields) if len(fields) <= 2 else 0
     beside = not silent and all(n is not None and len(plain(n)) <= room for n in notes.values())
     names = _names(writer, kind, texts)
-    head = [writer.speaker.runs(kind), *(_column(writer, field, len(fields)) for field in fields)]
+    head = [writer.localizer.runs(kind), *(_column(writer, field, len(fields)) for field in fields)]
     rows = []
     for thing, text in texts.items():
         values = {stat.field: stat.value for stat in text.stats}
@@ -78,7 +78,7 @@ def _names(writer: Writer, kind: Kind, texts: dict[Thing, ThingText]) -> dict[Th
 
 def _column(writer: Writer, field: Field, columns: int) -> Runs:
     icon = icon_of(writer, field)
-    return capitalised((icon,)) if icon and columns > 3 else writer.speaker.runs(field)
+    return capitalised((icon,)) if icon and columns > 3 else writer.localizer.runs(field)
 
 
 def _note(writer: Writer, text: ThingText) -> Runs | None:
@@ -98,7 +98,7 @@ def _ranking(writer: Writer, things: list[Thing], fields: list[Field]) -> Paragr
         return None
     if len(things) < _SHORTEST_RANKING or values != list(range(first, first + len(things))):
         return None
-    names = listed(writer.speaker.language, [writer.speaker.runs(t) for t in things], "comma")
+    names = listed(writer.localizer.language, [writer.localizer.runs(t) for t in things], "comma")
     return Paragraph(words(writer, "ranking", x=fixed(names)))
 
 
@@ -111,6 +111,6 @@ def _numbered_alike(writer: Writer, kind: Kind, table: Table) -> Table:
         return table
     span = words(writer, "span", low=1, high=len(numbers))
     cells = (span if column == numbers else column[0] for column in columns)
-    name = writer.speaker.name(kind)
+    name = writer.localizer.name(kind)
     title = merged((*capitalised(name.many or name.one), " ", *span))
     return evolve(table, rows=((with_icon(kind, title), *cells),))

@@ -36,7 +36,7 @@ def player_counts(game: Compiled, writer: Writer, base: Document, theme: Theme) 
     sheets = {own: units(base)}
     for count in program.player_counts:
         if count != own and (other := recompiled(game, evolve(program.setup, players=count))):
-            sheets[count] = units(rulebook(Writer(Localizer(other, writer.speaker.code)), theme))
+            sheets[count] = units(rulebook(Writer(Localizer(other, writer.localizer.code)), theme))
     counts = sorted(sheets)
     figures = _Figures(writer, counts.index(own))
     for key in list(sheets[own]):
@@ -57,7 +57,7 @@ def player_counts(game: Compiled, writer: Writer, base: Document, theme: Theme) 
         head = (words(writer, "counts.head"), *((str(count),) for count in counts))
         yield Table(head, tuple(figures.rows))
     for alike, blocks in groups:
-        said = writer.speaker.say("names.or").join(map(str, alike))
+        said = writer.localizer.say("names.or").join(map(str, alike))
         title = words(writer, "counts.with", x=said, n=alike[-1])
         yield Entry(title, f"players-{alike[0]}", tuple(blocks), "section")
 

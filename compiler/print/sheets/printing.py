@@ -48,7 +48,7 @@ class Sheets:
 
     def __init__(self, game: Compiled, language: str | None = None, paper: str | None = None):
         self.game = game
-        self.speaker = Localizer(game.program, language)
+        self.localizer = Localizer(game.program, language)
         theme = theme_of(game.program)
         self.theme = evolve(theme, paper_size=paper or theme.paper_size)
 
@@ -59,7 +59,7 @@ class Sheets:
         self, format_: Format = "pdf", size: str | tuple[float, float] | None = None
     ) -> bytes:
         """`size` is a card's name, its sides in millimetres, or `page` for ordinary paper."""
-        document, size = reference(Writer(self.speaker)), size or self.theme.reference
+        document, size = reference(Writer(self.localizer)), size or self.theme.reference
         if format_ != "pdf":
             return self._sheet(document, format_, columns=2)
         sides = CARD_SIZES.get(size) if isinstance(size, str) else size
@@ -83,20 +83,20 @@ class Sheets:
         """It searches for a way to each ending, which takes as long as a check."""
         from rulewright.compiler.print.sheets.guide import guide
 
-        return self._sheet(guide(self.game, Writer(self.speaker)), format_, columns=1)
+        return self._sheet(guide(self.game, Writer(self.localizer)), format_, columns=1)
 
     def vocabulary(self, format_: Format = "markdown") -> bytes:
         from rulewright.compiler.print.sheets.vocabulary import vocabulary
 
-        return self._sheet(vocabulary(self.game, Writer(self.speaker)), format_, columns=1)
+        return self._sheet(vocabulary(self.game, Writer(self.localizer)), format_, columns=1)
 
     def warnings(self) -> list[Diagnostic]:
         """One, if texts were asked for in a language in which the game does not have them."""
         from rulewright.compiler.wording.extraction import untranslated
 
-        code, own = self.speaker.code, self.game.program.root.language
+        code, own = self.localizer.code, self.game.program.root.language
         lacking = (
-            [] if code.partition("-")[0] == own.partition("-")[0] else untranslated(self.speaker)
+            [] if code.partition("-")[0] == own.partition("-")[0] else untranslated(self.localizer)
         )
         if not lacking:
             return []
@@ -108,7 +108,7 @@ class Sheets:
 
     @cached_property
     def rules_document(self) -> Document:
-        writer = Writer(self.speaker)
+        writer = Writer(self.localizer)
         document = rulebook.rulebook(writer, self.theme)
         sections = list(document.sections)
         if counts := list(player_counts(self.game, writer, document, self.theme)):
@@ -141,7 +141,7 @@ class Sheets:
                 "printing.reference-overflows",
                 title=plain(face.title),
                 room=room,
-                language=self.speaker.code,
+                language=self.localizer.code,
                 size=SMALLEST_TYPE,
             ),
             next(things, program.root).span,

@@ -69,8 +69,8 @@ def _is_chosen(writer: Writer) -> bool:
 
 def _to_look_up(writer: Writer) -> Iterator[Block]:
     """How to win, and the tables of things, such as what each building costs."""
-    if ways := aim(Writer(writer.speaker), Locator(Bodies(writer.program), (), {})):
-        title = sentence(writer.speaker, words(writer, "title.aim"))
+    if ways := aim(Writer(writer.localizer), Locator(Bodies(writer.program), (), {})):
+        title = sentence(writer.localizer, words(writer, "title.aim"))
         yield Entry(title, "", tuple(ways))
     for kind in writer.program.kinds:
         blocks = pieces.things_blocks(writer, kind, pieces.tabled_things(writer, kind))
@@ -165,7 +165,7 @@ def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Entry]:
         elif isinstance(entity, Thing):
             entry = entries.thing_entry(writer, entity)
         else:
-            title = sentence(writer.speaker, writer.speaker.runs(entity))
+            title = sentence(writer.localizer, writer.localizer.runs(entity))
             entry = Entry(
                 title,
                 "",
@@ -181,7 +181,7 @@ def _own_card(writer: Writer, thing: Thing) -> Section:
     rows = tuple((styled(stat.label, "strong"), stat.value) for stat in text.stats)
     blocks: list[Block] = [Table((), rows)] if rows else []
     blocks += [Paragraph(story, "story") for story in text.story]
-    blocks += [Paragraph(sentence(writer.speaker, fact)) for fact in (*text.traits, *text.parts)]
+    blocks += [Paragraph(sentence(writer.localizer, fact)) for fact in (*text.traits, *text.parts)]
     blocks += [Paragraph(paragraph) for paragraph in text.prose]
     blocks += entries.listing(writer, list(text.rules), numbered=False)
     return Section(text.title, anchor(thing), tuple(blocks), entries.own_icon(thing))

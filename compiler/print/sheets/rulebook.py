@@ -60,7 +60,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
         for passage in program.passages
         if directives.mark(passage, "setup") and passage.role not in assumptions.ROLES
     ]
-    lines = finished(writer.speaker, [*first_steps(writer), *preparations])
+    lines = finished(writer.localizer, [*first_steps(writer), *preparations])
     listed = [Steps(lines)] if len(lines) > 1 else entries.listing(writer, list(lines))
     bodies = Bodies(program)
     opening: dict[str, list[Block]] = {
@@ -85,23 +85,23 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
         titled(writer, _players(writer)),
         opening=tuple(_introduction(writer)),
         sections=tuple(_without_echo(writer, part) for part in sections if part.blocks),
-        credits=tuple(writer.speaker.runs(line) for module in modules for line in module.credits),
+        credits=tuple(writer.localizer.runs(line) for module in modules for line in module.credits),
     )
 
 
 def titled(writer: Writer, subtitle: Runs) -> Document:
     """A document with the game's title and icon, and nothing in it yet."""
-    speaker, modules = writer.speaker, reversed(writer.program.modules.values())
+    localizer, modules = writer.localizer, reversed(writer.program.modules.values())
     icon = next((Icon(module.icon, "") for module in modules if module.icon), None)
     active = tuple(variant for variant in writer.program.variants if variant.active)
     if active:
-        played = words(writer, "with_variants", n=len(active), x=tuple(map(speaker.text, active)))
+        played = words(writer, "with_variants", n=len(active), x=tuple(map(localizer.text, active)))
         subtitle = (*subtitle, " · ", *played)
-    labels = tuple((key, speaker.say(f"sheet.{key}")) for key in ("contents", "page"))
-    labels += (("colon", speaker.say("rules.colon")),)
-    labels += (("player", speaker.say("names.player", n="").strip()),)
-    title = speaker.runs(writer.program.root)
-    return Document(title, subtitle, speaker.code, (), (), (), icon, labels)
+    labels = tuple((key, localizer.say(f"sheet.{key}")) for key in ("contents", "page"))
+    labels += (("colon", localizer.say("rules.colon")),)
+    labels += (("player", localizer.say("names.player", n="").strip()),)
+    title = localizer.runs(writer.program.root)
+    return Document(title, subtitle, localizer.code, (), (), (), icon, labels)
 
 
 def section(writer: Writer, key: str, blocks: Sequence[Block]) -> Section:
@@ -146,7 +146,7 @@ def _without_echo(writer: Writer, part: Section) -> Section:
 
     def bare(title: Runs) -> str:
         said = plain(title).casefold()
-        article = writer.speaker.language.article(said)
+        article = writer.localizer.language.article(said)
         return said[len(article["word"]) if article else 0 :].rstrip(".")
 
     first = part.blocks[0]
@@ -256,7 +256,7 @@ def _endings(writer: Writer) -> Iterator[Block]:
 
 def _challenges(writer: Writer) -> Iterator[Block]:
     lines = tuple(
-        Line(entries.sentences(writer, [writer.speaker.runs(p) for p in (c.title, *c.prose)]))
+        Line(entries.sentences(writer, [writer.localizer.runs(p) for p in (c.title, *c.prose)]))
         for c in writer.program.claims
         if c.role == "challenge" and c.title and components.is_shown(writer.program, c)
     )
@@ -265,11 +265,11 @@ def _challenges(writer: Writer) -> Iterator[Block]:
 
 
 def _glossary(writer: Writer) -> Iterator[Block]:
-    speaker = writer.speaker
+    localizer = writer.localizer
     terms = [p for p in writer.program.passages if p.role == "term"]
 
     def alphabetical(term: Entity) -> str:
-        return unicodedata.normalize("NFD", plain(speaker.name(term).one).casefold())
+        return unicodedata.normalize("NFD", plain(localizer.name(term).one).casefold())
 
     for term in sorted(terms, key=alphabetical):
         if components.is_shown(writer.program, term):

@@ -11,18 +11,18 @@ _Arrows = dict[tuple[Thing, Thing], dict[Thing, None]]
 """From one place to another, with the keys that are carried along it."""
 
 
-def story_map(story: Story, speaker: Localizer) -> str | None:
+def story_map(story: Story, localizer: Localizer) -> str | None:
     """As SVG; none for a game in which nothing unlocks anything."""
     arrows = _arrows(story)
     places = sorted({place for pair in arrows for place in pair}, key=lambda place: place.span)
     if not arrows:
         return None
-    boxes = tuple(_box(story, speaker, place) for place in places)
+    boxes = tuple(_box(story, localizer, place) for place in places)
     drawn = tuple(
         Arrow(
             str(start.id),
             str(end.id),
-            curled(", ".join(map(speaker.text, keys))),
+            curled(", ".join(map(localizer.text, keys))),
             dashed=bool(keys),
         )
         for (start, end), keys in arrows.items()
@@ -60,12 +60,12 @@ def _is_a_place(story: Story, thing: Thing, gifts: set[Thing]) -> bool:
     return not piece or (bool(thing.answers) and thing not in gifts)
 
 
-def _box(story: Story, speaker: Localizer, place: Thing) -> Box:
+def _box(story: Story, localizer: Localizer, place: Thing) -> Box:
     if place not in story.endings:
-        return Box(str(place.id), curled(speaker.text(place)), "round", "accent")
+        return Box(str(place.id), curled(localizer.text(place)), "round", "accent")
     return Box(
         str(place.id),
-        curled(speaker.text(place)),
+        curled(localizer.text(place)),
         "hexagon",
         "good" if place in story.victories else "plain",
     )

@@ -75,7 +75,7 @@ def _sum(writer: Writer, at: Position, so_far: Sequence[TraceSegment], e: x.Expr
     for part in parts:
         sign = (" −\u00a0" if part.amount < 0 else " +\u00a0") if runs else "−" * (part.amount < 0)
         named = part.source and not directives.is_secret(writer.program, part.source)
-        name = writer.speaker.runs(part.source, capital=False) if named else ()
+        name = writer.localizer.runs(part.source, capital=False) if named else ()
         runs += (sign, str(abs(part.amount)), *(("\u00a0(", *name, ")") if name else ()))
     equation = fixed(merged((*runs, f" =\u00a0{total}".replace("-", "−"))))
     return words(writer, "stat", label=noun_phrases.term(writer.scope(), subject), value=equation)

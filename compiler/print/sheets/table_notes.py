@@ -40,8 +40,8 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
     for entity in dict.fromkeys([*described, *counts]):
         if entity.prose:
             name = _zone_name(writer, entity) if isinstance(entity, Thing) else entity
-            title = sentence(writer.speaker, writer.speaker.runs(name))
-            text = tuple(Paragraph(writer.speaker.runs(own)) for own in entity.prose)
+            title = sentence(writer.localizer, writer.localizer.runs(name))
+            text = tuple(Paragraph(writer.localizer.runs(own)) for own in entity.prose)
             blocks.append(Entry(title, anchor(entity), text, icon=own_icon(entity)))
     return blocks
 
@@ -62,7 +62,9 @@ def _zones(writer: Writer) -> Iterator[Thing]:
 
 def _zone_name(writer: Writer, zone: Thing) -> Name:
     """Without its owner."""
-    return writer.speaker.titled(zone.kind if zone.parent and not zone.title else zone, common=True)
+    return writer.localizer.titled(
+        zone.kind if zone.parent and not zone.title else zone, common=True
+    )
 
 
 def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[Runs]:
@@ -77,7 +79,7 @@ def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[
         if holding.facing == "owner":
             bare = fixed(name.many if name.form and name.many else name.one)
             bare = fixed(bare.plain, gender=name.gender, form=name.form)
-            named["owner"].append(fixed(writer.speaker.phrase("sheet.table.your", x=bare)))
+            named["owner"].append(fixed(writer.localizer.phrase("sheet.table.your", x=bare)))
         elif zone.contents and (zone not in refilled or holding.order != "shuffled"):
             continue
         elif holding.order == "shuffled":
@@ -86,22 +88,22 @@ def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[
             named["down"].append(definite(name))
     for key, names in named.items():
         if names:
-            yield words(writer, f"table.{key}", x=together(writer.speaker.language, names))
+            yield words(writer, f"table.{key}", x=together(writer.localizer.language, names))
 
 
 def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Runs]:
     """A first value other than 0 is a step of the set-up."""
-    speaker = writer.speaker
+    localizer = writer.localizer
 
     def name_of(field: Field) -> Name:
         if field.owner:
-            return fixed(speaker.phrase("sheet.table.each", x=field, who=field.owner))
-        return definite(speaker.name(field))
+            return fixed(localizer.phrase("sheet.table.each", x=field, who=field.owner))
+        return definite(localizer.name(field))
 
     from_zero = [f for f in counts if not f.axis and not any(starts(writer, f))]
     for key, fields in (("count", from_zero), ("secret", [f for f in counts if f.secret])):
         if fields:
-            names = together(speaker.language, list(map(name_of, fields)))
+            names = together(localizer.language, list(map(name_of, fields)))
             yield words(writer, f"table.{key}", x=names)
     for field in counts:
         assert isinstance(field.type, NumberType)
@@ -109,7 +111,9 @@ def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterato
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
         if passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
-            yield words(writer, f"table.{key}", x=definite(speaker.name(field)), low=low, high=high)
+            yield words(
+                writer, f"table.{key}", x=definite(localizer.name(field)), low=low, high=high
+            )
 
 
 def _limits_passed(writer: Writer, bodies: Bodies, field: Field) -> set[int | None]:

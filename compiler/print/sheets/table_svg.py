@@ -46,7 +46,7 @@ class TableDrawing:
 
     def __init__(self, writer: Writer, viewer: Viewer, theme: Theme) -> None:
         self.writer, self.viewer, self.theme = writer, viewer, theme
-        self.speaker, self.program = writer.speaker, writer.program
+        self.localizer, self.program = writer.localizer, writer.program
 
     def table(self, table: Table) -> Box:
         boards = (
@@ -65,7 +65,7 @@ class TableDrawing:
         inside = column([self._readings(seat.readings, room), rows])
         if not inside.svg:
             return inside
-        name = label(self.speaker.text(seat.thing), _TYPE + 1, colour, bold=True)
+        name = label(self.localizer.text(seat.thing), _TYPE + 1, colour, bold=True)
         return framed(column([name, inside]), mixed(colour, self.theme.paper, 0.06), colour)
 
     def _seat_colour(self, seat: int) -> str:
@@ -81,7 +81,7 @@ class TableDrawing:
         is_secret = directives.is_secret(self.program, about)
         is_own_name = isinstance(about, Kind) and any(map(self._is_open, things.items))
         named = about.kind if is_secret and isinstance(about, Thing) else about
-        heading = "" if is_own_name else heading_of(self.speaker, named, things.count)
+        heading = "" if is_own_name else heading_of(self.localizer, named, things.count)
         return column([inside, label(heading, _TYPE, self.theme.ink, max(inside.width, 62))], 2)
 
     def _contents(self, things: Row, room: float) -> Box:
@@ -162,7 +162,7 @@ class TableDrawing:
         return found.file if (found := icon_of(self.writer, entity)) else None
 
     def _name(self, thing: Thing, colour: str, width: float) -> Box:
-        return label(self.speaker.text(thing), _TYPE, colour, width)
+        return label(self.localizer.text(thing), _TYPE, colour, width)
 
     def _pawn(self, item: Item) -> Box:
         colour = self._seat_colour(item.seat) if item.seat else self.theme.ink
@@ -173,7 +173,7 @@ class TableDrawing:
         return flow(map(self._reading, readings), room, 5)
 
     def _reading(self, reading: Reading) -> Box:
-        gauge, speaker = reading.gauge, self.speaker
+        gauge, localizer = reading.gauge, self.localizer
         if reading.value is None or not is_shown(self.program, gauge.field):
             return Box()
         value, about = (
@@ -183,13 +183,15 @@ class TableDrawing:
         if isinstance(value, Thing) and directives.is_secret(self.program, value):
             return Box()
         if isinstance(gauge.field.type, YesNoType):
-            said = speaker.text(about)
+            said = localizer.text(about)
         elif about.icon:
-            said = speaker.text(value)
+            said = localizer.text(value)
         elif isinstance(value, Thing) and value.kind.title and gauge.field.owner:
             return row([icon(value.icon, 11), self._name(value, self.theme.accent, 62)], 1)
         else:
-            said = speaker.say("play.valued", field=speaker.text(about), value=speaker.text(value))
+            said = localizer.say(
+                "play.valued", field=localizer.text(about), value=localizer.text(value)
+            )
         return row([icon(about.icon, 12), label(said, _TYPE, self.theme.ink, 200)], 1)
 
     def _cell(self, cell: Item) -> board_svg.Cell:
@@ -209,5 +211,7 @@ class TableDrawing:
         colour = self._seat_colour(item.seat) if item.seat else look.colour or self.theme.ink
         if not is_open:
             return board_svg.Counter(colour, None, "?", count)
-        initial = str(item.seat) if thing in self.program.players else self.speaker.text(thing)[:1]
+        initial = (
+            str(item.seat) if thing in self.program.players else self.localizer.text(thing)[:1]
+        )
         return board_svg.Counter(colour, self._icon(thing), look.symbol or initial, count)

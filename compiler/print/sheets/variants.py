@@ -28,7 +28,7 @@ def variants(game: Compiled, writer: Writer, base: Document, theme: Theme) -> It
         other = program if variant.active else recompiled(game, setup)
         if other is None:
             continue
-        there = Writer(Localizer(other, writer.speaker.code))
+        there = Writer(Localizer(other, writer.localizer.code))
         own = next(each for each in other.variants if each.name == variant.name)
         blocks = [*entries.prose(there, own), *_relations(there, own)]
         if variant.active:
@@ -39,11 +39,11 @@ def variants(game: Compiled, writer: Writer, base: Document, theme: Theme) -> It
             only_new = bool(directives.mark(variant, "text"))
             blocks += changes(writer, units(before), units(sheet), only_new=only_new)
         icon = entries.own_icon(variant)
-        yield Entry(writer.speaker.runs(variant), anchor(variant), tuple(blocks), "section", icon)
+        yield Entry(writer.localizer.runs(variant), anchor(variant), tuple(blocks), "section", icon)
 
 
 def _relations(writer: Writer, variant: Variant) -> Iterator[Block]:
-    titles = {other.name: writer.speaker.text(other) for other in writer.program.variants}
+    titles = {other.name: writer.localizer.text(other) for other in writer.program.variants}
     for key, names in (("includes", variant.includes), ("excludes", variant.excludes)):
         if names and not (key == "includes" and directives.mark(variant, "text")):
             said = tuple(titles[name] for name in names if name in titles)

@@ -87,9 +87,9 @@ def _table(writer: Writer, key: str, rows: list[tuple[Runs, Runs]]) -> list[Bloc
 
 
 def _about(writer: Writer, entity: Entity, *, titled: bool = True) -> Runs:
-    said = [writer.speaker.runs(entity)] if entity.title and titled else []
+    said = [writer.localizer.runs(entity)] if entity.title and titled else []
     said += [b.runs for b in entries.prose(writer, entity)[:1] if isinstance(b, Paragraph)]
-    return (" ".join(plain(sentence(writer.speaker, runs)) for runs in said),)
+    return (" ".join(plain(sentence(writer.localizer, runs)) for runs in said),)
 
 
 def _variant(writer: Writer, variant: Entity) -> tuple[Runs, Runs]:
@@ -134,7 +134,9 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
         return None
     blocks = entries.prose(writer, kind)
     if _is_own(program, kind) and kind.title:
-        blocks.insert(0, Paragraph(words(writer, "vocabulary.called", x=writer.speaker.text(kind))))
+        blocks.insert(
+            0, Paragraph(words(writer, "vocabulary.called", x=writer.localizer.text(kind)))
+        )
     if kind.parent and kind.parent is not program.standard["thing"]:
         blocks.append(_fact(writer, "is_a", [kind.parent.name]))
     blocks += [_fact(writer, "written", forms)] if (forms := _forms(game, kind)) else []
@@ -157,7 +159,7 @@ def _kind(game: Compiled, writer: Writer, kind: Kind) -> Entry | None:
 
 
 def _fact(writer: Writer, key: str, names: list[str]) -> Paragraph:
-    said = listed(writer.speaker.language, [_code(name) for name in names], "comma")
+    said = listed(writer.localizer.language, [_code(name) for name in names], "comma")
     return Paragraph(words(writer, f"vocabulary.{key}", x=fixed(said)))
 
 
@@ -170,7 +172,7 @@ def _phrases(writer: Writer, role: str) -> Iterator[Block]:
     ]
     phrases.sort(key=lambda phrase: written_order(program, phrase.home, phrase.span))
     for chapter, same in groupby(
-        phrases, lambda p: p.home.chapter and writer.speaker.runs(p.home.chapter)
+        phrases, lambda p: p.home.chapter and writer.localizer.runs(p.home.chapter)
     ):
         table = _table(writer, "phrase", [_phrase(writer, phrase) for phrase in same])
         yield from (
@@ -197,4 +199,4 @@ def _phrase(writer: Writer, phrase: Phrase) -> tuple[Runs, Runs]:
 def _as_text(writer: Writer, runs: Runs) -> Runs:
     """A hole's name keeps its small letter, and an icon is named."""
     named = merged(plain((run,)) if isinstance(run, Icon) else run for run in runs)
-    return writer.speaker.language.spaced(stopped(writer.speaker, named))
+    return writer.localizer.language.spaced(stopped(writer.localizer, named))

@@ -24,17 +24,17 @@ _MOST_STEPS = 60
 
 
 def walkthrough(writer: Writer, graph: Graph, way: Walkthrough, keys: Keys) -> Entry:
-    speaker = writer.speaker
-    lines = log.lines(Session(graph, moves=way.moves).entries, ALL_KNOWING, narrator(speaker))
+    localizer = writer.localizer
+    lines = log.lines(Session(graph, moves=way.moves).entries, ALL_KNOWING, narrator(localizer))
     steps = _visits(writer, lines, keys) or _choices(writer, lines)
     notes = [words(writer, "guide.lucky")]
-    if spent := [speaker.phrase("rules.amount", n=n, noun=clock) for clock, n in way.spent if n]:
-        notes.append(words(writer, "guide.spent", x=fixed(listed(speaker.language, spent))))
+    if spent := [localizer.phrase("rules.amount", n=n, noun=clock) for clock, n in way.spent if n]:
+        notes.append(words(writer, "guide.spent", x=fixed(listed(localizer.language, spent))))
     if len(steps) > _MOST_STEPS:
         notes.append(words(writer, "guide.long", n=len(steps), shown=_MOST_STEPS))
     listed_steps = listing(writer, [Line(step) for step in steps[:_MOST_STEPS]])
     about = Paragraph(sentences(writer, notes), "story")
-    return Entry(speaker.runs(way.ending), "", (about, *listed_steps), "section")
+    return Entry(localizer.runs(way.ending), "", (about, *listed_steps), "section")
 
 
 def _choices(writer: Writer, lines: list[log.Line]) -> list[Runs]:
@@ -73,7 +73,7 @@ def _visits(writer: Writer, lines: list[log.Line], keys: Keys) -> list[Runs]:
     if visits:
         visits[-1][1][told(deeds[-1]),] = None
     return [
-        sentences(writer, [styled(writer.speaker.runs(place), "strong"), *filter(any, said)])
+        sentences(writer, [styled(writer.localizer.runs(place), "strong"), *filter(any, said)])
         for place, said in visits
         if said
     ]

@@ -47,13 +47,13 @@ def with_examples(
 ) -> list[Section]:
     """An example under a `chapter` line that heads no rule goes to the chapter of that title.
     The others have a section of their own."""
-    speaker, program = writer.speaker, game.program
+    localizer, program = writer.localizer, game.program
     ruled = [*program.phrases, *program.passages, *program.kinds]
     headings = {e.home.chapter.text.versions[0].span for e in ruled if e.home.chapter}
     apart: list[Block] = []
     for result in printed_examples(game):
         if _still_holds(program, result):
-            own = Writer(Localizer(result.graph.program, speaker.code, speaker.folder))
+            own = Writer(Localizer(result.graph.program, localizer.code, localizer.folder))
             entry, home = _worked(own, result, theme), result.example.home
             chapter = chapter_section(own, home, "examples", entry)
             is_placed = home.chapter and home.chapter.text.versions[0].span not in headings
@@ -103,18 +103,18 @@ def _used(result: Result) -> set[Phrase | Setting]:
 
 def _worked(writer: Writer, result: Result, theme: Theme) -> Entry:
     """The position, what happens, and the sums. The designer's text stands for what happens."""
-    example, speaker = result.example, writer.speaker
+    example, localizer = result.example, writer.localizer
     picture, added_up = example_picture(writer, result, theme), sums(writer, result)
     blocks: list[Block] = [*picture, *entries.prose(writer, example)]
-    has_figures = any(c.isdigit() for text in example.prose for c in speaker.text(text))
+    has_figures = any(c.isdigit() for text in example.prose for c in localizer.text(text))
     if not example.prose:
         blocks += [*([] if picture else _scene(writer, example)), *_moves(writer, result)]
     elif not (picture or added_up or has_figures):
         blocks += _moves(writer, result, _MOST_MOVES)
-    blocks += [Paragraph(sentence(speaker, said)) for said in dict.fromkeys(added_up.values())]
+    blocks += [Paragraph(sentence(localizer, said)) for said in dict.fromkeys(added_up.values())]
     if not example.prose:
         blocks += _outcome(writer, example, added_up)
-    title = speaker.runs(example)
+    title = localizer.runs(example)
     variants = tuple(variant for variant in writer.program.variants if variant.active)
     if variants:
         title = entries.words(writer, "example.with", title=fixed(title), x=variants)
@@ -144,7 +144,7 @@ def _outcome(writer: Writer, example: t.Example, summed: Container[x.Expression]
     ]
     if not said:
         return []
-    together = fixed(listed(writer.speaker.language, said))
+    together = fixed(listed(writer.localizer.language, said))
     return [Paragraph(entries.words(writer, "example.result", x=together))]
 
 
@@ -156,10 +156,10 @@ def _is_unfit(writer: Writer, part: Part) -> bool:
 
 def _moves(writer: Writer, result: Result, most: int | None = None) -> list[Block]:
     """Each choice beside all that follows from it; nothing if there are more than `most`."""
-    speaker = writer.speaker
+    localizer = writer.localizer
     happened = (entry for entry in _entries(result) if not _is_plain_end(entry))
     moves: list[list[log.Line]] = [[]]
-    for line in log.lines(happened, ALL_KNOWING, narrator(speaker)):
+    for line in log.lines(happened, ALL_KNOWING, narrator(localizer)):
         if line.key in _CHOICES:
             moves.append([])
         if line.key != "phase":
@@ -169,9 +169,9 @@ def _moves(writer: Writer, result: Result, most: int | None = None) -> list[Bloc
         return []
     rows, before = [], ""
     for choice, *results in chosen:
-        who, label = _chooser(speaker, choice), _LABEL.search(told(choice))
+        who, label = _chooser(localizer, choice), _LABEL.search(told(choice))
         name = (who, "\n") if who != before and who and len(writer.program.players) > 1 else ()
-        taken = styled((label[1].strip() if label else speaker.say("play.pass"),), "strong")
+        taken = styled((label[1].strip() if label else localizer.say("play.pass"),), "strong")
         rows.append(((*name, *taken), _said(writer, results)))
         before = who
     first = _said(writer, opening)
@@ -181,16 +181,16 @@ def _moves(writer: Writer, result: Result, most: int | None = None) -> list[Bloc
     return [*blocks, Table((), tuple(rows))]
 
 
-def _chooser(speaker: Localizer, choice: log.Line) -> str:
+def _chooser(localizer: Localizer, choice: log.Line) -> str:
     """The name of the player who makes a choice; none for the group."""
     is_own = choice.key in ("chooses", "passes")
-    return speaker.text(choice.things[0]) if is_own and choice.things else ""
+    return localizer.text(choice.things[0]) if is_own and choice.things else ""
 
 
 def _said(writer: Writer, lines: list[log.Line]) -> Runs:
     """As one paragraph, in which what is repeated is said once."""
     counted = ((text, len(list(same))) for text, same in groupby(map(told, lines)))
-    phrase = writer.speaker.phrase
+    phrase = writer.localizer.phrase
     said = [
         phrase("sheet.example.times", x=text.rstrip("."), n=times) if times > 1 else (text,)
         for text, times in counted
@@ -207,9 +207,12 @@ def told(line: log.Line) -> str:
     return line.text[:start] + plain(capitalised((words,))) + line.text[label.end(1) :]
 
 
-def narrator(speaker: Localizer) -> Localizer:
+def narrator(localizer: Localizer) -> Localizer:
     """Says in whole sentences what the log of a game says in short."""
-    teller, language = Localizer(speaker.program, speaker.code, speaker.folder), speaker.language
+    teller, language = (
+        Localizer(localizer.program, localizer.code, localizer.folder),
+        localizer.language,
+    )
     own = (key for key in language.words if key.startswith("sheet.log."))
     longer = {key.removeprefix("sheet."): language.words[key] for key in own}
     longer["names.player"] = language.words["names.the_player"]

@@ -12,24 +12,24 @@ export const plainText = (runs) =>
 /** @param {Game} game @param {string} code */
 export function makeWords(game, code) {
   const words = game.words[code];
-  const speaker = makeInterpolator(words.language);
+  const interpolator = makeInterpolator(words.language);
 
   /** @param {Value} value @returns {Nameable} */
   function name(value) {
     if (Array.isArray(value)) return value.map(name);
     if (typeof value !== "object" || value === null) return value;
-    if ("text" in value) return speaker.nested(words.texts[value.text], value.values.map(name));
-    if ("unseen" in value) return speaker.nested(words.language.words["names.something"]);
+    if ("text" in value) return interpolator.nested(words.texts[value.text], value.values.map(name));
+    if ("unseen" in value) return interpolator.nested(words.language.words["names.something"]);
     if ("thing" in value) return words.things[value.thing];
     if ("back" in value) return words.backs[value.back];
     return "entity" in value ? words.entities[value.entity] : value;
   }
 
   /** @param {Value} value */
-  const runs = (value) => speaker.fill([{ value: 0, form: "plain" }], [name(value)]);
+  const runs = (value) => interpolator.fill([{ value: 0, form: "plain" }], [name(value)]);
   /** @param {string} key @param {Values} values */
   const say = (key, values = {}) =>
-    speaker.say(key, Object.fromEntries(Object.entries(values).map(([k, v]) => [k, name(v)])));
+    interpolator.say(key, Object.fromEntries(Object.entries(values).map(([k, v]) => [k, name(v)])));
 
   return {
     code,
@@ -41,7 +41,7 @@ export function makeWords(game, code) {
     /** @param {string} key @param {Values} [values] */
     label: (key, values) => plainText(say(key, values)),
     /** An entry of the file of words, with a capital. @param {string} key @param {Values} [values] */
-    sentence: (key, values) => speaker.capitalised(say(key, values)),
+    sentence: (key, values) => interpolator.capitalised(say(key, values)),
     /** @param {Row} row */
     heading: ({ about, count }) =>
       about.thing !== undefined ? words.headings[about.thing] : count > 1 ? words.plurals[about.entity] : plainText(runs(about)),
