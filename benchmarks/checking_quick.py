@@ -6,50 +6,15 @@ Each figure is the median of several runs of the installed command, after one th
 and that leaves Python's compiled modules behind, as installing does.
 """
 
-import os
 import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
+from cost import Cost, cost_of
 from scenario import scenario
 
 RUNS = 11
 SMALL, LARGE = 120, 1_200
-
-
-class Cost(NamedTuple):
-    seconds: float
-    processor: float
-    megabytes: float
-    status: int
-    output: str
-
-
-def cost_of(arguments: list[str], scratch: Path) -> Cost:
-    """Of one run of the command line, in a process of its own."""
-    settings = {k: v for k, v in os.environ.items() if k != "PYTHONDONTWRITEBYTECODE"}
-    settings.setdefault("PYTHONPYCACHEPREFIX", str(scratch / "compiled"))
-    command = [sys.executable, "-m", "rulewright.compiler.cli", *arguments]
-    began = time.perf_counter()
-    with subprocess.Popen(
-        command,
-        env=settings,
-        cwd=scratch,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-    ) as child:
-        assert child.stdout is not None
-        output = child.stdout.read().decode(errors="replace")
-        _, status, used = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    megabytes = used.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    seconds, processor = time.perf_counter() - began, used.ru_utime + used.ru_stime
-    return Cost(seconds, processor, megabytes, child.returncode, output)
 
 
 def measure(game: str, scratch: Path) -> Cost:

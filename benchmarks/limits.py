@@ -17,7 +17,7 @@ from multiprocessing import Process
 from pathlib import Path
 from typing import NamedTuple
 
-from checking_quick import cost_of
+from cost import cost_of
 
 from rulewright.dsl.diagnostics.message import Message
 
