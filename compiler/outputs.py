@@ -44,8 +44,8 @@ def used_files(game: Compiled) -> set[Path]:
         *program.tracks,
         *filter(None, program.things),
     ]
-    pictures = (file for bearer in bearers for file in (bearer.icon, bearer.picture) if file)
-    return {*game.paths.values(), *pictures}
+    pictures = (layer.file for bearer in bearers for layer in bearer.layers if layer.exists)
+    return {*game.paths.values(), *pictures, *(bearer.icon for bearer in bearers if bearer.icon)}
 
 
 def input_files(game: Compiled) -> set[Path]:

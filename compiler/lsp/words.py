@@ -10,10 +10,11 @@ from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line, layout
 
-NAME = r"[^\W\d]\w*"
+NAME = strings.WORD
 
 _TOKEN = re.compile(
-    rf"(?P<text>(?:^\s*{strings.LANGUAGE}\s*)?(?:{strings.TEXT}|[{strings.OPENING}].*))|\w+|\S"
+    rf"(?P<text>(?:^\s*{strings.LANGUAGE}\s*)?(?:{strings.TEXT}|[{strings.OPENING}].*))"
+    rf"|{NAME}|\w+|\S"
 )
 _HOLE = re.compile(r"\\.|\{\{.*?\}\}|\{(?=[\w(])([^{}:]*)")
 

@@ -40,6 +40,7 @@ _FORMS: dict[str, Message | str] = {
     "align": "align story left",
     "place": "place title from 0, 80 to 100, 95",
     "back": Message("directives.form-of-back"),
+    "focus": "focus 50, 20",
     "pack": "pack 2",
     "suit": "suit FIELD",
     "rank": "rank FIELD",
@@ -173,6 +174,10 @@ class _Line:
                 return [("back_picture", self.picture(file.versions[0].written))]
             case ["back", "shows", _, *_]:
                 return [("on_back", True, self.field(name).name) for name in _names(words[2:])]
+            case ["focus", int() | float() as across, ",", int() | float() as down]:
+                if not (0 <= across <= 100 and 0 <= down <= 100):
+                    self.refuse(Message("card_looks.focus-out-of-range"))
+                return [("focus", (float(across), float(down)))]
             case ["pack", int(place)]:
                 return [("pack", place)]
             case ["suit" | "rank" as role, str(name)]:

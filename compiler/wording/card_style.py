@@ -14,6 +14,7 @@ from rulewright.dsl.program.types import ListType, ThingType
 
 Size = tuple[float, float]
 TOKEN_SIZE = (30.0, 30.0)
+CENTRE = (50.0, 50.0)
 
 
 @frozen
@@ -37,6 +38,7 @@ class Style:
     rank: Field | None = None
     index: Text | None = None
     pips: int | None = None
+    focus: tuple[float, float] = CENTRE
 
 
 class Styles:

@@ -58,11 +58,20 @@ class Home:
     chapter: Sentence | None = None
 
 
+@frozen
+class PictureLayer:
+    """One `picture` line. Its file may be art that is not drawn yet, and then does not exist."""
+
+    file: Path
+    home: Home
+    exists: bool = True
+
+
 @define(eq=False, kw_only=True, repr=False)
 class Entity:
     """Whatever has a name. `genders` maps a language to `masculine`, `feminine` or `neuter`.
 
-    `icon` and `picture` are files that exist, inside the project or bundled.
+    `icon` is a file that exists, inside the project or bundled. `layers` go from the bottom up.
     `prose` is its `text` paragraphs.
     """
 
@@ -73,9 +82,14 @@ class Entity:
     plural: Sentence | None = None
     genders: dict[str, str] = Factory(dict)
     icon: Path | None = None
-    picture: Path | None = None
+    layers: tuple[PictureLayer, ...] = ()
     prose: list[Sentence] = Factory(list)
     hints: list[Hint] = Factory(list)
+
+    @property
+    def picture(self) -> Path | None:
+        """The top one of its layers that exists, for a page that shows only one."""
+        return next((layer.file for layer in reversed(self.layers) if layer.exists), None)
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"

@@ -26,7 +26,7 @@ _OF_LAYOUT = ("indentation", "unclosed-text", "syntax", "heading")
 _PHRASES = ("effect", "event", "condition", "value", "phase")
 _WITH_DECLARATIONS = ("kind", "extend", "board", "variant", "for", "props", "chapter")
 _TEXT = re.compile(rf"(?:\b{strings.LANGUAGE}\s*)?(?:{strings.STRING})")
-_NAME = re.compile(r"[^\W\d]\w*")
+_NAME = re.compile(strings.WORD)
 _MOST_RELATED = 5
 
 

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import assert_never
 
 from rulewright.dsl import limits
-from rulewright.dsl.diagnostics.diagnostic import CompileError, did_you_mean
+from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.interpolation import as_typed, later
-from rulewright.dsl.program.entities import Entity, Hint, Sentence
+from rulewright.dsl.program.entities import Entity, Hint, PictureLayer, Sentence
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
@@ -99,7 +99,7 @@ def describe_by(entity: Entity, line: Line, scope: Scope) -> bool:
                 _icon(said.icon, scope) if said.icon else _file(text_of(line, said), scope)
             )
         case n.Picture():
-            entity.picture = _file(text_of(line, said), scope)
+            _add_picture(entity, text_of(line, said), scope)
         case n.Hint():
             entity.hints += hints(said, scope)
         case _:
@@ -122,6 +122,26 @@ def _genders(said: n.GenderLine, scope: Scope) -> dict[str, str]:
     if not found:
         raise CompileError("syntax", Message("declarations.no-gender"), span_of(said.run), form)
     return found
+
+
+def _add_picture(entity: Entity, quoted: Quoted, scope: Scope) -> None:
+    """It lies over the pictures that the same module gave, and replaces those of another."""
+    home, context = scope.layer.home, scope.context
+    try:
+        layer = PictureLayer(_file(quoted, scope), home)
+    except CompileError as error:
+        found, file = (
+            error.diagnostic,
+            context.project.locate(quoted.pieces[0].written, quoted.span),
+        )
+        if found.code != "missing-file" or file.suffix.lower() not in _PICTURES:
+            raise
+        layer = PictureLayer(file, home, exists=False)
+        problem = Message("card_looks.not-drawn", name=quoted.pieces[0].written)
+        warning = Diagnostic("missing-picture", problem, quoted.span, "warning", found.hint)
+        if warning not in context.log.findings:
+            context.log.findings.append(warning)
+    entity.layers = (*(under for under in entity.layers if under.home == home), layer)
 
 
 def _file(quoted: Quoted, scope: Scope) -> Path:

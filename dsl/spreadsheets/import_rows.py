@@ -21,8 +21,11 @@ from rulewright.dsl.spreadsheets.headings import Row, Table, plain_words, with_u
 from rulewright.dsl.spreadsheets.import_cells import number_in, steps_in, warn_of_date
 from rulewright.dsl.spreadsheets.to_lines import line_in, take, take_text
 from rulewright.dsl.syntax import nodes as n
+from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens, Word, span_of
+
+_WORD = rf"\d*{strings.WORD}|\d+"
 
 
 def read_sheet(builder: InstanceBuilder, sheet: n.Sheet, scope: Scope) -> None:
@@ -41,9 +44,9 @@ def read_sheet(builder: InstanceBuilder, sheet: n.Sheet, scope: Scope) -> None:
         )
     has = [words for words in ("name", "title") if any(h.is_for(words) for h in table.headings)]
     labels = [next((cell for h, cell in row if h.is_for(has[0])), None) for row in table.rows]
-    uses = Counter(_slug(label.text) for label in labels if label)
+    uses = Counter(slug(label.text) for label in labels if label)
     for row, label in zip(table.rows, labels, strict=True):
-        name = _slug(label.text) if label else ""
+        name = slug(label.text) if label else ""
         with context.attempt():
             # Whatever fails below, its name is not missed elsewhere.
             context.log.abandoned.append(line_in(label or row[0][1], name))
@@ -133,15 +136,15 @@ def _copies(cell: Cell, scope: Scope, each: Tokens) -> Line:
     return line_in(cell, f"copies {count}")
 
 
-def _slug(text: str) -> str:
+def slug(text: str) -> str:
     """`Fire-eater` is `fire_eater`. A letter alone keeps its case, as in `jetty.B`."""
-    name = "_".join(re.findall(r"\w+", unicodedata.normalize("NFC", text.casefold())))
+    name = "_".join(re.findall(_WORD, unicodedata.normalize("NFC", text.casefold())))
     return text if len(text) == 1 else name
 
 
 def _name(cell: Cell) -> Word:
-    name = cell.code if cell.code.isidentifier() else _slug(cell.code)
-    if not name.isidentifier() or not re.fullmatch(r"[\w\s-]+", cell.code):
+    name = cell.code if cell.code.isidentifier() else slug(cell.code)
+    if not name.isidentifier() or re.sub(rf"{_WORD}|[\s-]", "", cell.code):
         hint = Message("spreadsheets.form-of-name")
         raise cell.mistake(Message("spreadsheets.not-a-name", typed=cell.text), hint)
     return Word(name, cell.span)

@@ -15,7 +15,7 @@ INDENT = "    "
 
 _TOKEN = re.compile(
     rf"(\s*)((?:{strings.STRING})|{strings.LANGUAGE}(?=\s*[{strings.OPENING}])"
-    r"|[0-9]+\.[0-9]+|\w+|[-+<>=!]=|\S)"
+    rf"|[0-9]+\.[0-9]+|{strings.WORD}|\w+|[-+<>=!]=|\S)"
 )
 # In these lines a hyphen is part of a name: `language fr-CA`, `error no-dice if …`.
 _HYPHENATED = re.compile(r"\s*(?:language|gender|error|warning)\s+\w+(?:-\w+)+")

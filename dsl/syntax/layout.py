@@ -31,7 +31,7 @@ T = TypeVar("T")
 
 _CODE = re.compile(rf"(?:[^#{strings.OPENING}]+|{strings.STRING}|[{strings.OPENING}].*)*")
 _MARKS = re.compile(rf"{strings.STRING}|[{strings.OPENING}].*|[(\[{{}}\]):]")
-_NAME = re.compile(r"[^\W\d]\w*")
+_NAME = re.compile(strings.WORD)
 _CONTINUES = re.compile(
     rf"(?:{strings.LANGUAGE}\s*)?[{strings.OPENING}]|(?:and|or|where)\b|[-+*/<>=)\],]"
 )

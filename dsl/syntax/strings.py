@@ -10,6 +10,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.source.spans import Span
 
+WORD = grammar.pattern("WORD")
 STRING = grammar.pattern("STRING")
 OPENING = '"“”„«'
 LANGUAGE = grammar.pattern("LANGUAGE")

@@ -1,8 +1,11 @@
 """A card's text prints as it is typed, in its own direction, and none of it vanishes unseen."""
 
+from unicodedata import normalize
+
 import pytest
 
 from rulewright.compiler.print.cards.printing import Deck
+from rulewright.dsl.syntax.formatter import formatted
 from support.decks import drawing, game, middle, printed
 
 
@@ -34,3 +37,13 @@ def test_text_in_a_drawing_is_printed_or_warned_of(tmp_path, shapes, codes):
     (tmp_path / "map.svg").write_text(drawing(shapes), "utf-8")
     deck = Deck(game('note a "Map": picture "map.svg"\n', tmp_path))
     assert [found.code for found in deck.warnings] == codes
+
+
+@pytest.mark.parametrize("name", ["किला", "น้ำ", "칼", "தமிழ்", "שָׁלוֹם", "قَلْعَة"])
+def test_a_name_may_have_vowel_signs(name, tmp_path):
+    name = normalize("NFC", name)
+    text = f'note {name} "Fort"\nnote b "Map": story "To the {{{name}}}"\n'
+    assert "To the Fort" in printed(game(text))[0].text()
+    assert name in formatted(text, "game.rules")
+    (tmp_path / "notes.csv").write_text(f"name,title\n{name} 2,Fort\n", "utf-8")
+    assert Deck(game('notes from "notes.csv"\n', tmp_path)).cards[0].name == f"{name}_2"

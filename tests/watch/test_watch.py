@@ -102,7 +102,7 @@ def test_each_sort_of_file_is_followed_and_a_mistake_keeps_the_last_good_preview
         until(lambda p: any("no file called `new/plum.svg`" in n.text for n in p.notices))
         (folder / "new").mkdir()
         (folder / "new/plum.svg").write_text(PICTURE.format(3))
-        assert fronts(until(lambda p: not p.stale))["Plum"] != fronts(first)["Plum"]
+        assert fronts(until(lambda p: not p.notices))["Plum"] != fronts(first)["Plum"]
 
         game.rename(folder / "aside")
         assert "no file or bundled game" in until(lambda p: p.stale).notices[0].text

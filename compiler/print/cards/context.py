@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+from attrs import evolve
+
 from rulewright.compiler.lock_format.edition import lowest_free
 from rulewright.compiler.print.cards.faces import Mark, Picture
-from rulewright.compiler.print.cards.placeholder_art import landscape
+from rulewright.compiler.print.cards.placeholder_art import HATCHING, landscape
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.references import References, referred_to
 from rulewright.compiler.print.cards.style import (
@@ -116,6 +118,21 @@ class DeckContext:
     def picture(self, image: Path | str | None) -> Picture | None:
         return Picture(image) if image and not self.save_ink else None
 
+    def art(self, thing: Thing, *lenders: Thing | Kind) -> Picture | None:
+        """Its layers, or else those of the first of `lenders` that has any."""
+        layers = next(filter(None, (bearer.layers for bearer in (thing, *lenders))), ())
+        if not layers:
+            return None
+        files = [layer.file for layer in layers if layer.exists]
+        wanted = [layer.file.name for layer in layers if not layer.exists]
+        missing = (f"{self.localizer.say('deck.placeholder')}\n{', '.join(wanted)}",)
+        return Picture(
+            files[0] if files else HATCHING,
+            over=tuple(files[1:]),
+            focus=self.style(thing).focus,
+            missing=missing if wanted else (),
+        )
+
     def panorama(self, whole: Thing) -> dict[Thing, Picture]:
         """The slice of its picture that falls to each of its cards."""
         if whole not in self._slices:
@@ -125,9 +142,10 @@ class DeckContext:
             if parts:
                 width, height = self.size(parts[0])
                 colour = self.back_palette(parts[0]).band
-                image = whole.picture or landscape(whole.name, width * len(parts), height, colour)
+                art = self.art(whole)
+                art = art or Picture(landscape(whole.name, width * len(parts), height, colour))
                 for place, part in enumerate(parts):
-                    self._slices[whole][part] = Picture(image, place, len(parts))
+                    self._slices[whole][part] = evolve(art, slice=place, count=len(parts))
         return self._slices[whole]
 
     def text(self, thing: Thing) -> ThingText:

@@ -6,6 +6,7 @@ from attrs import Factory, frozen
 
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.style import Palette
+from rulewright.compiler.wording.card_style import CENTRE
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Icon, Runs
 from rulewright.dsl.program.entities import Kind, Thing
@@ -13,11 +14,22 @@ from rulewright.dsl.program.entities import Kind, Thing
 
 @frozen
 class Picture:
-    """A picture is a file or a drawing as SVG text, or one of its `count` slices."""
+    """A picture is a file or a drawing as SVG text, or one of its `count` slices.
+
+    `over` has the layers that lie on it. Cropping keeps its `focus`, in percent across and down.
+    `missing` names art that is not drawn yet.
+    """
 
     image: Path | str
     slice: int = 0
     count: int = 1
+    over: tuple[Path, ...] = ()
+    focus: tuple[float, float] = CENTRE
+    missing: Runs = ()
+
+    @property
+    def files(self) -> list[Path]:
+        return [layer for layer in (self.image, *self.over) if isinstance(layer, Path)]
 
 
 @frozen

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from attrs import evolve
 
-from rulewright.compiler.print.cards.context import DeckContext, icon, kind_of, letter
+from rulewright.compiler.print.cards.context import DeckContext, icon, letter
 from rulewright.compiler.print.cards.faces import (
     Face,
     Figure,
@@ -159,10 +159,10 @@ def _reference(context: DeckContext, thing: Thing) -> Runs:
 
 def _picture(context: DeckContext, thing: Thing) -> Picture | None:
     if slices := context.panorama(thing):
-        return Picture(next(iter(slices.values())).image)
-    own = next((b.picture for b in (thing, *thing.kind.lineage()) if b.picture), None)
+        return evolve(next(iter(slices.values())), slice=0, count=1)
+    own = None if context.save_ink else context.art(thing, *thing.kind.lineage())
     whole = container(thing)
-    return context.picture(own) or (context.panorama(whole).get(thing) if whole else None)
+    return own or (context.panorama(whole).get(thing) if whole else None)
 
 
 def _figures(context: DeckContext, thing: Thing, stats: list[Stat]) -> Iterator[Figures]:
@@ -226,8 +226,7 @@ def _playing_card(
     if not pips and rank and isinstance(rank.type, NumberType) and has(thing, rank):
         value = (str(rank.initial(thing.id)),)
         facts += [_fact(context, context.localizer.runs(rank), value)] if value != index else []
-    lenders = (thing, *things_in(context.program, thing, rank), *kind_of(thing).lineage())
-    figure = next((bearer.picture for bearer in lenders if bearer.picture), None)
+    figure = context.art(thing, *things_in(context.program, thing, rank), *thing.kind.lineage())
     lines = facts if pips else [full.title, *facts]
     return PlayingCard(
         size=full.size,
@@ -236,6 +235,6 @@ def _playing_card(
         index=index,
         suits=suits,
         pips=pips,
-        figure=Picture(figure) if figure and not pips else None,
+        figure=None if pips else figure,
         caption=merged([run for line in lines for run in (" · ", *line)][1:]),
     )

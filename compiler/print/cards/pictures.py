@@ -7,8 +7,7 @@ from pathlib import Path
 
 from PIL import Image
 
-from rulewright.compiler.print.cards.faces import Picture
-from rulewright.compiler.print.cards.print_options import INCH, Size
+from rulewright.compiler.print.cards.print_options import INCH
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import missing_glyphs
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
@@ -53,14 +52,14 @@ def pixel_size(file: Path, span: Span) -> tuple[int, int] | None:
     return width, height
 
 
-def resolution_warning(picture: Picture, card: Size, span: Span) -> Diagnostic | None:
-    """A warning if it has too few pixels for the width of its cards."""
-    if not isinstance(picture.image, Path) or not (pixels := pixel_size(picture.image, span)):
+def resolution_warning(file: Path, width: float, span: Span) -> Diagnostic | None:
+    """A warning if it has too few pixels to be printed so many millimetres wide."""
+    if not (pixels := pixel_size(file, span)):
         return None
-    inches = card[0] * picture.count / INCH
+    inches = width / INCH
     if pixels[0] / inches >= COARSEST:
         return None
-    message = Message("printing.coarse-picture", name=picture.image.name, dots=pixels[0] / inches)
+    message = Message("printing.coarse-picture", name=file.name, dots=pixels[0] / inches)
     hint = Message("printing.sharp-width", pixels=round(inches * 300))
     return Diagnostic("coarse-picture", message, span, "warning", hint)
 

@@ -1,10 +1,17 @@
-"""Draws a landscape for the cards of a place that has no picture yet."""
+"""Draws what stands in for art: a landscape for a place, and hatching for a missing file."""
 
 import math
 from itertools import pairwise
 from random import Random
 
 from rulewright.compiler.print.sheets.theme import mixed
+
+HATCHING = (
+    '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 100 100">'
+    '<path d="M0 0H100V100H0Z" fill="#e9e7e2"/><path stroke="#d3d0c8" stroke-width="2" d="'
+    + "".join(f"M{across} -5l-110 110" for across in range(0, 220, 8))
+    + '"/></svg>'
+)
 
 _RIDGES = 5
 _STEP = 6

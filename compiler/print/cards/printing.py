@@ -64,19 +64,17 @@ class Deck:
     def warnings(self) -> tuple[Diagnostic, ...]:
         faces = (face for card in self.cards for face in (card.front, card.back))
         shown = {
-            face.picture.image: (face.picture, face.size)
+            file: (face.picture.count * face.size[0])
             for face in faces
             if isinstance(face, Front | Back) and face.picture
+            for file in face.picture.files
         }
         coarse = (
-            pictures.resolution_warning(picture, size, span_of(self.game, image))
-            for image, (picture, size) in shown.items()
-            if not isinstance(image, str)
+            pictures.resolution_warning(file, width, span_of(self.game, file))
+            for file, width in shown.items()
         )
         lost = (
-            pictures.lost_text_warning(image, self.theme, span_of(self.game, image))
-            for image in shown
-            if not isinstance(image, str)
+            pictures.lost_text_warning(file, self.theme, span_of(self.game, file)) for file in shown
         )
         backs = telling_backs(self._context, self.cards)
         return (*backs, *overlapping_places(self.cards), *filter(None, (*coarse, *lost)))

@@ -96,7 +96,10 @@ class FaceBatch:
     def _face(self, face: Face, number: int) -> dict[str, Any]:
         data: dict[str, Any] = self._plain(face)
         if isinstance(face, PlayingCard) and face.figure:
-            data["figure"]["image"] = self._data.image(_inked(face.figure.image, face.palette.ink))
+            layers = (face.figure.image, *face.figure.over)
+            data["figure"]["layers"] = [
+                self._data.image(_inked(f, face.palette.ink)) for f in layers
+            ]
         long = {name: _long_words(part) for name, part in data.items() if isinstance(part, list)}
         return data | {
             "id": number,
@@ -110,7 +113,11 @@ class FaceBatch:
             case Icon():
                 return self.runs((value,))[0]
             case Picture():
-                return asdict(value) | {"image": self._data.image(value.image)}
+                return {
+                    "layers": [self._data.image(layer) for layer in (value.image, *value.over)],
+                    "missing": self.runs(value.missing),
+                    **{name: getattr(value, name) for name in ("slice", "count", "focus")},
+                }
             case Palette():
                 return asdict(value)
             case Layout():

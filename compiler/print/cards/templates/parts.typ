@@ -49,6 +49,23 @@
 }
 #let wash(area, fill) = at(area.x, area.y, rect(width: area.width, height: area.height, fill: fill))
 
+// A picture that covers a box, with its focus as near to the middle as its edges allow.
+#let covering(file, width, height, focus) = {
+  let natural = measure(image(file))
+  let times = calc.max(width / natural.width, height / natural.height)
+  let (wide, high) = (natural.width * times, natural.height * times)
+  let shift(room, side, share) = calc.max(room - side, calc.min(0mm, room / 2 - side * share / 100))
+  let drawn = box(width: wide, height: high, image(file, width: wide, height: high, fit: "stretch"))
+  at(shift(width, wide, focus.at(0)), shift(height, high, focus.at(1)), drawn)
+}
+
+// The label on art that is not drawn yet.
+#let placeholder(picture, width) = if picture.missing != () {
+  place(center + horizon, box(width: width * 0.7, fill: white, stroke: (paint: luma(90), thickness: 0.6pt, dash: "dashed"), inset: 1.5mm, {
+    text(font: "DejaVu Sans Mono", size: 6.5pt, fill: luma(60), runs(picture.missing))
+  }))
+}
+
 // A slice of a panorama is as tall as its card, and a box that is less tall shows its middle.
 #let pictured(face, picture, area, bleed) = {
   let (width, height) = sides(face)
@@ -56,12 +73,11 @@
     let top = calc.min(area.y, area.y + (area.height - height) * 0.44 - bleed)
     (x: -picture.slice * width - bleed, y: top, width: picture.count * width + 2 * bleed, height: height + 2 * bleed)
   }
-  let drawn = image(picture.image, width: whole.width, height: whole.height, fit: "cover")
-  at(area.x, area.y, box(width: area.width, height: area.height, clip: true, at(
-    whole.x - area.x,
-    whole.y - area.y,
-    box(width: whole.width, height: whole.height, drawn),
-  )))
+  let layers = for file in picture.layers { covering(file, whole.width, whole.height, picture.focus) }
+  at(area.x, area.y, box(width: area.width, height: area.height, clip: true, {
+    at(whole.x - area.x, whole.y - area.y, box(width: whole.width, height: whole.height, layers))
+    placeholder(picture, area.width)
+  }))
 }
 
 #let disc(side, fill, stroke, body) = box(

@@ -60,7 +60,8 @@
     at(left, top, rect(width: wide, height: high, fill: c.tint, radius: 1.5 * unit))
     both-ways({
       at(left, top, box(width: wide, height: half, if face.figure != none {
-        align(center + bottom, image(face.figure.image, width: wide, height: half - 1 * unit, fit: "contain"))
+        for file in face.figure.layers { place(center + bottom, image(file, width: wide, height: half - 1 * unit, fit: "contain")) }
+        placeholder(face.figure, wide)
       } else { align(center + horizon, titling(size: half * 0.7, weight: "bold", letters.at(0, default: ""))) }))
       if face.suits != () { at(left + 1.4 * unit, top + 1.4 * unit, pip(face.suits.first(), 8 * unit)) }
     })
