@@ -6,6 +6,7 @@ for detectors that count letters: here each character is judged by its neighbour
 """
 
 import re
+from collections.abc import Collection
 from functools import lru_cache
 from itertools import pairwise
 
@@ -42,6 +43,7 @@ _ODD = re.compile(
     rf"(?<={_LETTER})[^\w\s’–—…·«»“”‘\u00ad](?={_LETTER})|(?<={_LETTER})[“”‘«»](?={_LETTER})"
     rf"|[¹¼¾£¥§¢¤±µ¶÷‰†‡](?={_LETTER})|(?<={_LETTER})[¹³¼¾£¥§¢¤±µ¶÷‰†‡¿¡‚„•]"
     r"|[‰†‡][‰‡]|[ºª](?=[^\W\d])|[ˆ˜ƒ¨¯¸˘˙˚˝˛ˇ¬¦‚‹›\u2200-\u25ff]"
+    rf"|[€®](?={_LETTER})|(?<!l)·(?={_LETTER})|(?<={_LETTER})[À-ÖØ-Þ](?=[a-z]{{2}})"
     r"|(?<=[A-Za-z])[\u0400-\u04ff]|[\u0400-\u04ff](?=[A-Za-z])|[À-ÖØ-öø-ž]{4}"
 )
 """What no language writes: a sign inside a word, or two scripts in one."""
@@ -59,6 +61,15 @@ _UNUSUAL_IN_THE_WEST = re.compile(
 
 They are what the letters of other code pages turn into.
 """
+_PLAINLY_WESTERN = re.compile(
+    r"(?-i:[à–—…«»€£°½×\xa0]+)|[ck]?m³|[a-z]+(?:n’t|’(?:ll|re|ve))|(?:it|he|(?!par’)\w{3,}(?<!gu))’s"
+    r"|(?:[cdjlmnst]|\w*qu)’(?!a[rs]\b|ol\b)[aeiouyhéê][a-zéâîô]+"
+    r"|[a-zéç]*(?:[b-df-hj-np-tv-z]i?|qu|gu)(?!(?<=i)ène)è(?:(?:[bcdfgtv][lr]?|[lmnrsz]|ch|gn|gu|qu)e(?:s|nt|ment)?|s)"
+    r"|[a-zéç]*ê(?:[tmvl]|ch)(?:r?e|é|er|ez)?s?|où|(?-i:É)[a-zé]+|[a-z]+œu[a-z]+"
+    r"|[a-zç]+ão|[a-z]*[aeiou]ñ[aeiou][a-z]*",
+    re.IGNORECASE,
+)
+"""Western words whose bytes spell nothing likely in another code page."""
 _UNUSUAL_IN_CZECH = re.compile(r"(?<![vbm])ý(?!\b|ch|m)|\bÝ")
 """Turkish `ı` and `İ`, read as Windows-1250."""
 
@@ -77,13 +88,17 @@ class Guess:
 
 @lru_cache(8)
 def guess(data: bytes) -> Guess:
-    """Only Windows-1252 is taken without doubt, and only if all of it reads as Western text."""
+    """Only Windows-1252 is taken without doubt: if all of it reads as Western text, and each
+    code page that reads it otherwise makes more faults.
+    """
     words: dict[bytes, int] = {}
     for found in _WORD.finditer(data):
         words.setdefault(found[0][:_LONGEST_WORD], found.start())
         if len(words) == _MOST_WORDS:
             break
-    doubted = [word for word in words if _is_doubtful(word.decode(WESTERN, "replace"))]
+    western = {word: word.decode(WESTERN, "replace") for word in words}
+    unsure = [word for word in words if not _is_plain(western[word])]
+    doubted = [word for word in unsure if _is_doubtful(western[word])] or _contested(unsure, words)
     if not doubted:
         return Guess(WESTERN)
     readings = {page: b" ".join(words).decode(page, "replace") for page in _ALPHABETS}
@@ -93,15 +108,29 @@ def guess(data: bytes) -> Guess:
     return Guess(best, words[doubted[0]], is_garbled)
 
 
+def _contested(unsure: list[bytes], words: Collection[bytes]) -> list[bytes]:
+    """Those of the unsure words that read otherwise in a code page that suits all as well."""
+    pages = (page for page in _ALPHABETS if page != "cp850")  # Its letters never pass for Western.
+    faults = {page: _faults(b" ".join(words).decode(page, "replace"), page) for page in pages}
+    rivals = [page for page in faults if faults[page] <= faults[WESTERN]]
+    return [word for word in unsure if len({word.decode(p, "replace") for p in rivals}) > 1]
+
+
+def _is_plain(word: str) -> bool:
+    return bool(_PLAINLY_WESTERN.fullmatch(word)) and not _late_capitals(word)
+
+
 def _is_doubtful(word: str) -> bool:
     is_unusual = re.search("[\ufffdšžŠŽ]", word) or _UNUSUAL_IN_THE_WEST.search(word)
     return bool(is_unusual or _oddities(word))
 
 
 def _oddities(text: str) -> int:
-    pairs = pairwise(text)
-    late_capitals = sum(a.islower() and b.isupper() and not (a + b).isascii() for a, b in pairs)
-    return late_capitals + len(_ODD.findall(text))
+    return _late_capitals(text) + len(_ODD.findall(text))
+
+
+def _late_capitals(text: str) -> int:
+    return sum(a.islower() and b.isupper() and not (a + b).isascii() for a, b in pairwise(text))
 
 
 def _faults(text: str, page: str) -> int:

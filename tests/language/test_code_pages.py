@@ -1,6 +1,7 @@
 """Files that have one byte for each character are read rightly, or a warning quotes them."""
 
 import pytest
+from babel import Locale
 
 from rulewright.compiler import load
 from rulewright.dsl.driver import compile_game
@@ -10,6 +11,19 @@ from rulewright.dsl.syntax.formatter import formatted_file
 WESTERN = [
     *("It’s a “trap” – run…", "Épée brisée à côté du cœur, où est Noël ?", "Größe, schön"),
     *("¿Qué año? ¡Niño!", "Coração põe você", "Città più così però", "Blåbær", "5 € £3 ½ 2×3"),
+    *(
+        "It’s",
+        "player’s",
+        "très",
+        "pièce",
+        "Épée",
+        "Pérou",
+        "français",
+        "cœur",
+        "l’île",
+        "Bär",
+        "niño",
+    ),
 ]
 OTHERS = {
     "mac_roman": ["It’s", "“Go”", "café", "très", "Größe", "a — b", "Wait…", "niño", "été"],
@@ -39,6 +53,23 @@ def test_a_guess_is_right_and_quotes_the_line(page, title):
     assert decode(data) == game(title)
     assert dict(warning.problem.arguments)["text"] == f'card one "{title}"'
     assert formatted_file(data.replace(b"game ", b"game   "), "a.rules") == data
+
+
+@pytest.mark.parametrize(
+    ("page", "languages"),
+    [("mac_roman", "fr de es pt it nl sv"), ("cp1250", "pl cs hu hr sl ro"), ("cp1254", "tr")],
+)
+def test_no_name_of_a_country_or_language_is_misread_in_silence_even_alone(page, languages):
+    locales = map(Locale.parse, languages.split())
+    names = [
+        name for one in locales for name in (*one.territories.values(), *one.languages.values())
+    ]
+    words = {word for name in names for word in name.split() if not word.isascii()}
+    # In Mac Roman, `’é` happens to be a letter of UTF-8.
+    files = {word.encode(page, "replace") for word in words if "’é" not in word}
+    assert len(files) > 100
+    misread = [data for data in files if decode(data) != data.decode(page)]
+    assert [data for data in misread if not guessed_encoding(data, "a.rules")] == []
 
 
 def test_rules_sheets_and_catalogues_each_get_the_warning(tmp_path):
