@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from rulewright.compiler import written_tables
 from rulewright.compiler.atomic_write import Guard, name_of, refuse_to_replace, write_files
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
@@ -23,7 +24,9 @@ def write_output(game: Compiled, path: Path, content: str | bytes) -> Path:
 
 def write_outputs(game: Compiled, folder: Path, contents: Mapping[str, str | bytes]) -> list[Path]:
     """Writes all or none, and none if one would replace an input or a designer's spreadsheet."""
-    return write_files(folder, contents, guard=_guard(game))
+    written = write_files(folder, contents, guard=_guard(game))
+    written_tables.remember(written)
+    return written
 
 
 def check_output(game: Compiled, path: Path, beginning: bytes = b"") -> None:
@@ -84,7 +87,9 @@ def _guard(game: Compiled) -> Guard:
             return  # What it leads to stays.
         if path.suffix.lower() == ".rules":
             raise WrongCall(Message("writing.rules-file", path=path))
-        if path.suffix.lower() in SUFFIXES and not may_replace(path, content):
+        if path.suffix.lower() not in SUFFIXES or path.read_bytes() in (b"", content):
+            return
+        if written_tables.was_edited(path) or not may_replace(path, content):
             raise WrongCall(Message("writing.foreign-spreadsheet", path=path))
 
     return guard

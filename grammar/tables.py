@@ -5,7 +5,6 @@ nothing that runs. A copy that is stale or damaged is passed over, and none is e
 """
 
 import json
-import os
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -19,7 +18,7 @@ from lark.grammar import Rule
 from lark.lexer import TerminalDef
 from lark.parsers.lalr_analysis import Reduce, Shift
 
-from rulewright.grammar import FOLDER, SUBJECTS, source
+from rulewright.grammar import FOLDER, SUBJECTS, source, user_cache
 
 Alternative = tuple[str, Sequence[str]]
 """Its alias, which may be empty, and its symbols: `"keyword"` in quotes, `TERMINAL` or `rule`."""
@@ -44,29 +43,16 @@ def load(starts: Sequence[str]) -> Tables:
             if check == b"%d" % zlib.crc32(saved, stamp):
                 return _restored(saved)
     saved = json.dumps(_built(starts), separators=(",", ":")).encode()
-    any(_write(path, b"%d\n%s" % (zlib.crc32(saved, stamp), saved)) for path in _cache_files())
+    content = b"%d\n%s" % (zlib.crc32(saved, stamp), saved)
+    any(user_cache.store(path, content) for path in _cache_files())
     return _restored(saved)
 
 
 def _cache_files() -> Iterator[Path]:
     """Beside Python's own compiled files or, where that is read-only, in the user's cache."""
     yield FOLDER / "__pycache__" / "tables.json"
-    home = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    if (folder := Path(home or os.path.expanduser("~/.cache"))).is_absolute():
-        yield folder / "rulewright" / "tables.json"
-
-
-def _write(path: Path, content: bytes) -> bool:
-    draft = path.with_suffix(f".{os.getpid()}")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_bytes(content)
-        draft.replace(path)
-    except OSError:
-        with suppress(OSError):
-            draft.unlink()
-        return False
-    return True
+    if folder := user_cache.folder():
+        yield folder / "tables.json"
 
 
 def _built(starts: Sequence[str]) -> dict[str, Any]:

@@ -27,3 +27,11 @@ def pytest_collection_modifyitems(config, items):
 @pytest.fixture(scope="session")
 def long(request):
     return request.config.getoption("--long")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache_folder(tmp_path_factory):
+    """No test reads or fills the cache of whoever runs it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield

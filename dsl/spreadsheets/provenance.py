@@ -18,10 +18,8 @@ _MODIFIED = re.compile(rb":modified[^>]*>" + STAMP.isoformat().encode())
 
 
 def may_replace(path: Path, content: bytes) -> bool:
-    """Whether the spreadsheet at `path` is empty, or is an earlier output of the same kind."""
+    """Whether the spreadsheet at `path` looks like an earlier output of the same kind."""
     earlier = path.read_bytes()
-    if earlier in (b"", content):
-        return True
     if path.suffix.lower() == ".xlsx":
         return _is_untouched_workbook(earlier)
     return _is_earlier_table(earlier, content, "\t" if path.suffix.lower() == ".tsv" else ",")

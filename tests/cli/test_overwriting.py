@@ -100,6 +100,16 @@ def test_an_earlier_output_is_replaced_until_the_designer_adds_to_it(out):
         load("deck.rules").print("cards", out)
 
 
+def test_one_changed_cell_keeps_an_earlier_table_though_its_layout_is_ours():
+    command = ("print", "deck.rules", "cards", "--out", "cards.csv")
+    assert rulewright(*command).exit_code == 0
+    written = Path("cards.csv").read_bytes()
+    Path("cards.csv").write_bytes(edited := written.replace(b"Sun", b"The sun"))
+    assert (rulewright(*command).exit_code, Path("cards.csv").read_bytes()) == (2, edited)
+    Path("cards.csv").write_bytes(written)
+    assert rulewright(*command, "--variant", "more").exit_code == 0
+
+
 def test_a_new_game_is_not_saved_over_an_earlier_one():
     rulewright("play", NOUGHTS, "--save", "my game.json", typed="a1\nsave\n")
     before, result = files(), rulewright("play", NOUGHTS, "--save", "my game.json")
