@@ -42,6 +42,8 @@ class Symmetry:
 
 def symmetry_of(graph: Graph) -> Symmetry:
     copies = [thing for thing in graph.program.things if thing and _may_be_alike(thing)]
+    if copies and (secret := _named_in_secret(graph)):
+        copies = [thing for thing in copies if secret.isdisjoint(thing.kind.lineage())]
     kinds = {upper for kind in {thing.kind for thing in copies} for upper in kind.lineage()}
     found, leading = Symmetry(), set[n.RuleId]()
     for number, rule in enumerate(graph.rules if copies else ()):
@@ -62,9 +64,7 @@ def symmetry_of(graph: Graph) -> Symmetry:
             found.held |= _held(graph, rule, places, kinds)
     if found.picks:
         found.traits = {thing.id: _traits(graph, thing) for thing in copies}
-        # What the chooser may not know must not show in what is offered.
-        public = (v for v in graph.layout.variables if v.field and not v.field.secret)
-        naming = (v for v in public if v.role == "field" and _kind(v.type) in kinds)
+        naming = (v for v in graph.layout.variables if v.role == "field" and _kind(v.type) in kinds)
         found.fields = tuple(slot for v in naming for slot in range(v.offset, v.offset + v.size))
     return found
 
@@ -105,6 +105,14 @@ def _may_be_alike(thing: Thing) -> bool:
     return not any(field.secret for field in thing.kind.all_fields())
 
 
+def _named_in_secret(graph: Graph) -> set[Kind | None]:
+    """The kinds of which a secret may single out one copy. To merge the rest would tell which."""
+    steps = (node.origin.step for node in graph.nodes if isinstance(node, n.Chance))
+    picks = (step.local for step in steps if isinstance(step, s.PickAtRandom) and step.secret)
+    fields = (v for v in graph.layout.variables if v.field and v.field.secret)
+    return {_kind(pick.type) for pick in picks} | {_kind(field.type) for field in fields}
+
+
 def _traits(graph: Graph, thing: Thing) -> tuple[int, ...]:
     found: list[int] = []
     for variable in graph.layout.variables:
@@ -126,10 +134,6 @@ def _held(
 ) -> dict[n.NodeId, tuple[Variable, ...]]:
     """Locals share slots, so liveness is worked out again here, for each local by itself."""
     naming = {local for local in rule.locals if _kind(local.type) in kinds}
-    for node in (graph.nodes[at] for at in rule.nodes):
-        step = node.origin.step
-        if isinstance(node, n.Chance) and isinstance(step, s.PickAtRandom) and step.secret:
-            naming.discard(node.target)
     live: dict[n.NodeId, set[Variable]] = {}
     for at in rule.nodes:
         parts = walk(expressions_of(graph.nodes[at])) if naming else ()

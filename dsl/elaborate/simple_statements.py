@@ -1,6 +1,7 @@
 """Steps of one line: the game's own effects, and then the built-in ones."""
 
 from collections.abc import Callable
+from itertools import groupby
 from typing import Literal
 
 from attrs import evolve
@@ -12,6 +13,7 @@ from rulewright.dsl.elaborate.atoms import whole_field
 from rulewright.dsl.elaborate.coercions import (
     as_list,
     held_by,
+    is_any_copy,
     item_type,
     plain,
     read,
@@ -246,6 +248,23 @@ def _things(scope: Scope, run: Tokens, open_zones: bool = True) -> x.Expression:
     return value
 
 
+def _moved(scope: Scope, run: Tokens) -> x.Expression:
+    """A name with copies is one of them when it stands alone, but all of them in a list."""
+    things = _things(scope, run)
+    parts = (tuple(part) for _, part in groupby(run, lambda item: item.key in (",", "and")))
+    names = [name for part in parts if (name := name_in(part)) and name.key != "and"]
+    for name in (
+        names if isinstance(things, x.Listed) and len(run) == 2 * len(names) - 1 > 1 else ()
+    ):
+        if is_any_copy(scope.meanings((name,))[0]):
+            message = Message("copies.all-in-a-list", name=name.key)
+            hint = Message("copies.move-each", name=name.key)
+            scope.context.log.findings.append(
+                Diagnostic("ambiguous", message, name.span, "warning", hint)
+            )
+    return things
+
+
 def _can_be_moved(scope: Scope, value: x.Expression) -> bool:
     kind = value.type.kind if isinstance(value.type, ThingType) else None
     kinds = scope.context.program.kinds
@@ -270,7 +289,7 @@ def _zone_for(scope: Scope, things: x.Expression, run: Tokens) -> x.Expression:
 
 def _move(under: bool) -> Callable[..., Built]:
     def build(scope: Scope, span: Span, what: Tokens, where: Tokens) -> Built:
-        things = _things(scope, what)
+        things = _moved(scope, what)
         step = s.MoveTo(span, things, _zone_for(scope, things, where), under)
         named = things.zone if isinstance(things, x.Contents) and name_in(what) else None
         if isinstance(named, x.LocalValue) and named.local in scope.variables:
@@ -468,7 +487,7 @@ BUILDERS: dict[str, Callable[..., Built]] = {
     "move": _move(False),
     "move_some": _move_some,
     "move_under": _move(True),
-    "remove": lambda scope, span, run: s.MoveTo(span, _things(scope, run), None, False),
+    "remove": lambda scope, span, run: s.MoveTo(span, _moved(scope, run), None, False),
     "shuffle": lambda scope, span, run: s.Shuffle(span, operators.zone(scope, run)),
     "show": _show,
     "hide": lambda scope, span, run: s.Hide(span, _things(scope, run)),

@@ -52,6 +52,11 @@ CASES = {
         ["let few = the first 2 of (basket where bruises is picked)", ONE, "move few to bowl"],
         [3],
     ),
+    "a secret pick may have singled out any": (
+        "",
+        [ONE, "secretly pick wormy at random from basket", "if f is wormy: picked = 1"],
+        [4],
+    ),
     # Plum twice, two plums, plum then quince, quince then plum, quince twice; and to rest.
     "one copy twice is not two copies": (
         "",
@@ -81,3 +86,10 @@ def test_a_saved_move_may_take_a_copy_that_is_not_offered():
     machine = Machine(graph)
     assert machine.offered(machine.start()) == [0, 3]
     assert Engine(graph).step([machine.start()], [2]).tolist() == [Session(graph, 0, [2]).state]
+
+
+def test_any_copy_may_be_taken_if_a_secret_field_may_name_one():
+    steps = f"    player_2.spoiled = item 2 of plum\n    {ONE}"
+    rules = ORCHARD.format(basket="", steps=steps) + "extend player:\n    spoiled: fruit, secret\n"
+    machine = Machine(graph_of(rules))
+    assert machine.offered(machine.start()) == [0, 1, 2, 3]
