@@ -11,8 +11,8 @@ from openpyxl import load_workbook
 
 from rulewright.dsl.driver import WrongCall, compile_game
 from rulewright.dsl.source.encoding import tidy
-from rulewright.dsl.spreadsheets.export import cards_as_sheet, cards_to_write
-from support.game_summary import game_summary
+from rulewright.dsl.spreadsheets.export import cards_as_sheet
+from support.game_summary import game_summary, move_to_sheet
 from support.messages import refused
 from support.programs import ROOT, SAMPLES, compiled
 
@@ -26,38 +26,6 @@ GAMES = [
     (ROOT / "scenarios" / "chicken_island" / "chicken_island.rules", ".xlsx"),
     (ROOT / "scenarios" / "cluckthulhu" / "cluckthulhu.rules", ".csv"),
 ]
-
-
-def indent(line):
-    return len(line) - len(line.lstrip())
-
-
-def move_to_sheet(game, suffix):
-    """Takes each card's lines out of its file, and names the sheet where the first one stood."""
-    result = compile_game(game)
-    cards = cards_to_write(result)
-    home = result.program.modules[cards[0].home.module].path
-    (home.parent / f"out{suffix}").write_bytes(cards_as_sheet(result, suffix))
-    line = f'cards from "out{suffix}"'
-    files = {name: source.text.split("\n") for name, source in result.sources.items()}
-    starts = [result.declared[card].declaration.first.span for card in cards]
-    for start in starts:
-        lines, at = files[start.file], start.line - 1
-        if result.sources[start.file].cells is not None:
-            text = home.read_text("utf-8")
-            home.write_text(text.replace(result.paths[start.file].name, f"out{suffix}"), "utf-8")
-            return
-        depth, lines[at] = indent(lines[at]), ""
-        while (at := at + 1) < len(lines) and (not lines[at] or indent(lines[at]) > depth):
-            lines[at] = ""
-    outermost = [start for start in starts if start.column == 1]
-    if outermost:
-        files[outermost[0].file][outermost[0].line - 1] = line
-    else:
-        files[starts[0].file].append(line)
-    for name in {start.file for start in starts}:
-        assert result.paths[name].is_relative_to(game.parent)
-        result.paths[name].write_text("\n".join(files[name]), "utf-8")
 
 
 @pytest.mark.parametrize(("game", "suffix"), GAMES, ids=lambda value: getattr(value, "stem", value))

@@ -29,6 +29,7 @@ kind hue:
 
 kind gem is a card:
     back "A gem" fr "Une gemme"
+    text "Its {{name worth}} is {{worth}}." fr "Sa valeur est de {{worth}}."
     worth: 0 to 5 = 1
     wear: 0 to 3, clamped
     tint: hue
@@ -84,6 +85,13 @@ variant rich:
         usually * 2
 """
 
+BOARDS = [
+    ["squares 3 by 2"],
+    ["hexes 3 by 2"],
+    ["squares 2 by 2 with diagonals"],
+    ["squares", 'row ". _ ."', 'row ". . ."'],
+    ["cell inn", "cell market", "cell gate", "cell tower", "link inn, market, gate"],
+]
 WORDS = ["alpha", "beta", "gamma", "delta"]
 
 
@@ -127,7 +135,7 @@ class Writer(Expressions):
             players=self.any("2", "1", "3"),
             facing=self.any("", ", face down"),
             room=self.any("", "", "4 "),
-            shape=self.any("squares 3 by 2", "hexes 3 by 2", "squares 2 by 2 with diagonals"),
+            shape="\n    ".join(self.any(*BOARDS)),
         )
         lines = self.pure_phrases()
         self.reads_conditions = True
