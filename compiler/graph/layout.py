@@ -122,7 +122,8 @@ class Zone:
 
     Its things lie in the `capacity` slots from `start`, the bottom one first, then zeros. The slot
     `count` has their number. Unless it is `ordered` they are kept sorted by id. `viewers` is the
-    mask of seats that see whatever is put here.
+    mask of seats that see whatever is put here. If it is `shuffled` it is a pile, whose order
+    chance settles as it is read.
     """
 
     thing: Thing
@@ -132,10 +133,13 @@ class Zone:
     capacity: int
     ordered: bool
     viewers: int
+    shuffled: bool
 
     @property
-    def shuffled(self) -> bool:
-        return self.thing.kind.holding is not None and self.thing.kind.holding.shuffled
+    def is_stacked(self) -> bool:
+        """Whether it is a pile that begins in a known order, and waits for a rule to shuffle it."""
+        holding = self.thing.kind.holding
+        return self.shuffled and holding is not None and not holding.shuffled
 
 
 @frozen

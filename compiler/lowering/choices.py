@@ -6,7 +6,7 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import Variable
-from rulewright.compiler.lowering import guards, lists, messages, scalars
+from rulewright.compiler.lowering import guards, lists, messages, order, scalars
 from rulewright.compiler.lowering.builder import Label
 from rulewright.compiler.lowering.scope import Scope
 from rulewright.dsl.program import expressions as x
@@ -31,6 +31,7 @@ def offered(
         ways = lists.then(ways, [e.When(scalars.value(scope, part)) for part in due])
         if to_come:
             local, source = option.picks[place]
+            order.spread_out(scope, source)
             items, scope = lists.each(scope, lists.within(scope, ways, source), local)
             ways = lists.nested(scope, ways, items)
     ways = lists.then(ways, [e.When(guards.guard(scope, option.body))])

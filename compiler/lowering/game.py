@@ -49,14 +49,16 @@ def lower(
     questions: bool = False,
     last_of_ties: frozenset[Span] = frozenset(),
     reordered: frozenset[Span] = frozenset(),
+    spread: frozenset[int] = frozenset(),
 ) -> Graph:
     """The rules graph of a program. It raises `CompileError` for a game past one of the `limits`.
 
     A `with the lowest` or `highest` whose span is in `last_of_ties` takes the last of tied items.
     Those of a graph's `unordered_reads` that are in `reordered` find their zones in another order.
+    A shuffle lays out whole the zones `in order` whose ids are in `spread`.
     """
     asked = program.questions if questions else ()
-    return lower_with(program, (), asked, last_of_ties, reordered).graph
+    return lower_with(program, (), asked, last_of_ties, reordered, spread=spread).graph
 
 
 def with_remarks(graph: Graph) -> Graph:
@@ -85,6 +87,7 @@ def lower_with(
     reordered: frozenset[Span] = frozenset(),
     read: Sequence[x.Expression] = (),
     explained: bool = False,
+    spread: frozenset[int] = frozenset(),
 ) -> Lowered:
     """As `lower`, with a rule of its own for each of these lines of examples and questions."""
     game = None
@@ -93,7 +96,7 @@ def lower_with(
             program, [*(q.body for q in questions), *(line.body for line in lines)]
         )
         found.assigned.update(subject for question in questions for subject in question.subjects)
-        plan = OrderPlan(reordered=reordered)
+        plan = OrderPlan(reordered=reordered, spread=spread)
         while True:
             game = Context(program, found, last_of_ties, plan)
             if explained:

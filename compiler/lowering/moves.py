@@ -81,6 +81,7 @@ def shuffle(builder: RuleBuilder, step: s.Shuffle) -> None:
     with builder.block(), counting(builder, slots) as slot:
         pile_moves.hide(builder, held.at(slot))
     zones = order.zones_of(builder.scope, step.zone)
+    builder.game.order.stackable.update(z.thing.id for z in zones if z.ordered and not z.viewers)
     pile_moves.reshuffle(builder, zone, zones, zones)
     with builder.when(_ordered(builder, step.zone, zone)), counting(builder, slots) as slot:
         left = Row(slot, slots.stop, f.binary("-", slots.stop, slot), held.item)
@@ -94,6 +95,8 @@ def shuffle(builder: RuleBuilder, step: s.Shuffle) -> None:
 
 def show(builder: RuleBuilder, step: s.Show) -> None:
     seats = messages.seats(builder.scope, step.audience)
+    if not isinstance(step.things, x.Slice):
+        order.spread_out(builder.scope, step.things)
     if isinstance(step.things.type, ListType):
         seats = builder.held(seats, "audience")
     with each_item(builder, "shown", step.things, moving=False) as thing:
@@ -131,7 +134,7 @@ def reset_things(builder: RuleBuilder, step: s.ResetThings) -> None:
     running_totals = {one.field for phrase in store.program.phrases for one in phrase.expiring}
     homes = [store.zones[home] for home in sorted({store.home_of(id_) for id_ in ids} - {0})]
     scope = None
-    if any(home.ordered for home in homes):
+    if any(home.ordered or home.is_stacked for home in homes):
         scope = order.reading(builder.scope, step.things, step.span)
     with each_item(builder, "reset", step.things, scope=scope) as item:
         thing = builder.held(item, "thing", type_.item if isinstance(type_, ListType) else type_)
@@ -150,7 +153,8 @@ def reset_things(builder: RuleBuilder, step: s.ResetThings) -> None:
                 builder.add(n.Move(builder.origin, thing, None, False, builder.next))
             with builder.when(f.present(home)):
                 builder.add(n.Move(builder.origin, thing, home, False, builder.next))
-        pile_moves.reshuffle(builder, home, homes, homes)
+                pile_moves.place(builder, thing, home, homes, [z for z in homes if z.is_stacked])
+        pile_moves.reshuffle(builder, home, homes, [z for z in homes if not z.is_stacked])
 
 
 def _ordered(builder: RuleBuilder, written: x.Expression, zone: e.Expression) -> e.Expression:

@@ -36,6 +36,11 @@ def reading(scope: Scope, source: x.Expression, site: Span | None) -> Scope | No
     return None
 
 
+def spread_out(scope: Scope, source: x.Expression) -> None:
+    """Notes that players go by the place of each card in the zones behind a list."""
+    scope.game.order.spread.update(zone.thing.id for zone in zones_behind(scope, source))
+
+
 def for_name(scope: Scope, local: x.Local, source: x.Expression) -> Scope:
     """The scope in which to lower a list that is to be kept under a name."""
     site = scope.game.order.plan.lists.get(local)

@@ -69,9 +69,21 @@ def put_in(
     builder.game.order.tracked.update(one.thing.id for one in placing)
     if not under:
         reshuffle(builder, zone, zones, [one for one in zones if shuffles_in(one)])
-    if not (placing := tracked(builder, placing)):
+    place(builder, card, zone, zones, placing, under)
+
+
+def place(
+    builder: RuleBuilder,
+    card: e.Expression,
+    zone: e.Expression,
+    zones: list[Zone],
+    piles: list[Zone],
+    under: bool = False,
+) -> None:
+    """If `zone` is one of `piles`, the card that has just come to it is on top, or `under` it."""
+    if not (piles := tracked(builder, piles)):
         return
-    with builder.bookkeeping(), builder.when(order.is_such(zones, zone, placing.__contains__)):
+    with builder.bookkeeping(), builder.when(order.is_such(zones, zone, piles.__contains__)):
         if not under:
             _shift(builder, zone, f.ZERO, 1)
         builder.set(

@@ -4,9 +4,13 @@ A shuffled pile is kept as a zone with no order. Beside it, the variable `depth`
 place from the top, counted from 1, or 0 if chance has not yet settled it. Only the piles whose
 order some rule can tell are *tracked* in this way. Lowering finds out which those are as it goes,
 and begins again if it has found more than it was told.
+
+A face-down zone that is only `in order` is kept as a pile too if a rule shuffles it. It is then
+*stacked*: it begins with every place settled. But if players pick from it, or are shown all of it,
+then it lies spread on the table with a place for each card, and a shuffle must lay it out whole.
 """
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, evolve, frozen
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import Zone
@@ -21,11 +25,14 @@ class OrderPlan:
     `tracked` has the ids of the tracked piles. `lists` has each name for a list that is later read
     in order, with the place that reads it. At the places in `reordered`, a zone with no order is
     read in another order than the usual one, which is how the checker finds out if that matters.
+    `stacked` has the ids of the stacked piles. No zone in `spread` becomes one.
     """
 
     tracked: frozenset[int] = frozenset()
     lists: dict[x.Local, Span] = Factory(dict)
     reordered: frozenset[Span] = frozenset()
+    stacked: frozenset[int] = frozenset()
+    spread: frozenset[int] = frozenset()
 
 
 @define
@@ -34,6 +41,7 @@ class OrderNeeds:
 
     Each of the `readers` gives the card at a depth of one of some piles, or 0 if that is not yet
     settled. `unordered_reads` has each place that reads a zone with no order as if it had one.
+    `stackable` has the face-down zones in order that a rule shuffles.
     """
 
     plan: OrderPlan
@@ -41,11 +49,15 @@ class OrderNeeds:
     lists: dict[x.Local, Span] = Factory(dict)
     readers: dict[e.Function, frozenset[int]] = Factory(dict)
     unordered_reads: dict[Span, None] = Factory(dict)
+    stackable: set[int] = Factory(set)
+    spread: set[int] = Factory(set)
 
     def next_plan(self) -> OrderPlan:
         """It equals `plan` once nothing more has been found."""
         plan = self.plan
-        return OrderPlan(plan.tracked | self.tracked, self.lists | plan.lists, plan.reordered)
+        stacked = plan.stacked | self.stackable - self.spread - plan.spread
+        tracked = plan.tracked | self.tracked | stacked
+        return evolve(plan, tracked=tracked, lists=self.lists | plan.lists, stacked=stacked)
 
 
 def shuffles_in(zone: Zone) -> bool:

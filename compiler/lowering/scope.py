@@ -65,7 +65,7 @@ class Context:
         self.program = program
         self.call_graph = found
         self.last_of_ties = last_of_ties
-        self.store = SlotAllocation(program, found, plan.tracked)
+        self.store = SlotAllocation(program, found, plan)
         self.order = OrderNeeds(plan)
         self.bounds = BoundsAnalysis(self.store, found)
         self.dependencies = DependencyAnalysis(found.assigned, bool(last_of_ties))

@@ -70,6 +70,7 @@ def take(builder: RuleBuilder, step: s.Choice, several: s.Several, taken: Variab
     most = fewest if several.most == several.fewest else None
     if several.most and most is None:
         most = builder.held(scalars.value(scope, several.most), "most")
+    order.spread_out(scope, source)
     candidates = _candidates(builder, scope, pick, source)
     picked = builder.declare(pick)
     knowers.bind(builder, pick, step)

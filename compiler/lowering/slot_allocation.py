@@ -14,6 +14,7 @@ from rulewright.compiler.graph import layout
 from rulewright.compiler.graph.layout import Axis, Layout, Table, Variable, Zone
 from rulewright.compiler.graph.simplify import load, lookup
 from rulewright.compiler.lowering.limits import MOST_ENTRIES, MOST_SLOTS, too_large
+from rulewright.compiler.lowering.piles import OrderPlan
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import types as t
 from rulewright.dsl.program.entities import Constant, Field, Thing
@@ -40,7 +41,7 @@ class SlotAllocation:
     Slots are handed out once, here. Tables are made when they are first asked for.
     """
 
-    def __init__(self, program: Program, found: CallGraph, tracked: frozenset[int]) -> None:
+    def __init__(self, program: Program, found: CallGraph, plan: OrderPlan) -> None:
         self.program = program
         self.everyone = (1 << len(program.players)) - 1
         self.things = [thing for thing in program.things if thing is not None]
@@ -56,7 +57,7 @@ class SlotAllocation:
         rank = {field: place for place, field in enumerate(declared)}
         assigned = sorted(found.assigned, key=lambda f: (rank.get(f, len(rank)), f.span, f.name))
         self.fields = {field: self._field(field) for field in assigned}
-        self.zones, self.held = self._zones()
+        self.zones, self.held = self._zones(plan.stacked)
         accepted = [zone.accepts for zone in self.zones.values()]
         self.place = self._add("place", (_covering(accepted),), (0, last), "zone", self.home_of)
         face_down = [kind.ids for kind in program.kinds if kind.face_down]
@@ -79,9 +80,13 @@ class SlotAllocation:
             for hole in found.changed_holes
         }
         self.depth: Variable | None = None
-        if piles := [self.zones[pile] for pile in tracked]:
+        if piles := [self.zones[pile] for pile in plan.tracked]:
             cards, deepest = _covering(z.accepts for z in piles), max(z.capacity for z in piles)
-            self.depth = self._add("depth", (cards,), (0, deepest), "flow", lambda card: 0)
+            stacks = (reversed(z.thing.contents) for z in piles if z.is_stacked)
+            depths = {card: depth for stack in stacks for depth, card in enumerate(stack, 1)}
+            self.depth = self._add(
+                "depth", (cards,), (0, deepest), "flow", lambda card: depths.get(card, 0)
+            )
 
     def layout(self, frames: int, locals_: Iterable[Variable]) -> Layout:
         first, variables = len(self.initial), (*self.variables, *locals_)
@@ -192,20 +197,20 @@ class SlotAllocation:
         self.variables.append(variable)
         return variable
 
-    def _zones(self) -> tuple[dict[int, Zone], Variable]:
+    def _zones(self, stacked: frozenset[int]) -> tuple[dict[int, Zone], Variable]:
         first, zones = len(self.initial), {}
         for thing in self.things:
             if (holding := thing.kind.holding) is None:
                 continue
-            accepts, count, ordered = (
-                holding.kind.ids,
-                len(self.initial),
-                holding.order == "ordered" and not holding.shuffled,
-            )
+            accepts, count = holding.kind.ids, len(self.initial)
+            shuffled = holding.shuffled or thing.id in stacked
+            ordered = holding.order == "ordered" and not shuffled
             room = len(accepts) if holding.capacity is None else min(holding.capacity, len(accepts))
             self._make_room(room + 1, thing.name, thing.span)
             viewers = {"up": self.everyone, "down": 0, "owner": self._owner(thing)}[holding.facing]
-            zones[thing.id] = Zone(thing, accepts, count, count + 1, room, ordered, viewers)
+            zones[thing.id] = Zone(
+                thing, accepts, count, count + 1, room, ordered, viewers, shuffled
+            )
             held = thing.contents if ordered else sorted(thing.contents)
             self.initial += [len(held), *held] + [0] * (room - len(held))
         axis = Axis(first, len(self.initial) - first)

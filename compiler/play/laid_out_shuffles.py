@@ -1,4 +1,4 @@
-"""Migrates a save of version 1 that shuffled a pile which is both `shuffled` and `in order`.
+"""Migrates a save of version 1 that shuffled a pile which is `in order`.
 
 In version 1, `shuffle` laid such a pile out whole, with one move for each card from the top down,
 and a draw took no move. Here a shuffle takes no move, and each draw or look takes one. So the save
@@ -16,16 +16,18 @@ from rulewright.compiler.graph.layout import AT, ENDING, WINNERS, State
 from rulewright.compiler.interpreter import events
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.interpreter.zones import contents, depth_of, place_of
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.lowering.piles import shuffles_in
 from rulewright.compiler.play.save_file import Record
-from rulewright.compiler.play.session import NotOffered, Session, playable
+from rulewright.compiler.play.session import NotOffered, Session
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program import steps as s
 
 
 def laid_out_piles(graph: Graph) -> set[int]:
     """The ids of the piles that version 1 kept as it keeps any zone that is `in order`."""
-    holdings = {id_: zone.thing.kind.holding for id_, zone in graph.layout.zones.items()}
-    return {id_ for id_, one in holdings.items() if one and one.shuffled and one.order == "ordered"}
+    piles = (zone for zone in graph.layout.zones.values() if zone.shuffled)
+    return {pile.thing.id for pile in piles if not shuffles_in(pile)}
 
 
 def migrated(game: Compiled, graph: Graph, record: Record) -> Session | None:
@@ -57,7 +59,7 @@ def _as_in_version_1(game: Compiled, piles: set[int]) -> Graph:
     for kind in {program.thing(pile).kind for pile in piles}:
         assert kind.holding is not None
         kind.holding = evolve(kind.holding, shuffled=False)
-    return playable(program)
+    return lower(program, spread=frozenset(piles))
 
 
 def _moves(graph: Graph, piles: set[int], picks: deque[int], others: deque[int]) -> Iterator[int]:
@@ -86,21 +88,30 @@ def _moves(graph: Graph, piles: set[int], picks: deque[int], others: deque[int])
 def _from_pile(
     machine: Machine, state: State, piles: set[int], ranks: dict[int, int]
 ) -> int | None:
-    """The card that a waiting draw or look finds in one of the piles, if that is what waits."""
+    """The card that a waiting draw or look finds in one of the piles, or the depth from which a
+    card is being taken out of one. It is none if something else waits."""
     graph = machine.graph
     node = graph.nodes[state[AT]]
     if not isinstance(node, n.Chance) or machine.status(state) != "chance":
         return None
-    if node.target.type is None or not isinstance(node.origin.step, s.Draw | None):
+    if not isinstance(node.origin.step, s.Draw | None):
         return None
-    cards = machine.outcomes(state)
-    if (pile := place_of(graph, state, cards[0])) not in piles or not ranks.keys() >= set(cards):
+    outcomes, settling = machine.outcomes(state), graph.nodes[node.next]
+    card, is_gap = outcomes[0], node.target.type is None
+    if is_gap:
+        if not isinstance(settling, n.Set) or settling.variable is not graph.layout.depth:
+            return None
+        card = machine.read(settling.indices[0], state)
+    if (pile := place_of(graph, state, card)) not in piles:
         return None
-    above, settling = 0, graph.nodes[node.next]
-    if isinstance(settling, n.Set):
-        taken = {depth_of(graph, state, card) for card in contents(graph, state, pile)}
-        above = len(set(range(1, machine.read(settling.value, state))) - taken)
-    return sorted(cards, key=ranks.__getitem__)[above]
+    depths = {one: depth_of(graph, state, one) for one in contents(graph, state, pile)}
+    if not ranks.keys() >= (unsettled := {one for one in depths if not depths[one]}):
+        return None
+    lying = sorted(unsettled, key=ranks.__getitem__)
+    if is_gap:
+        return outcomes[lying.index(card)]
+    deepest = machine.read(settling.value, state) if isinstance(settling, n.Set) else 1
+    return lying[len(set(range(1, deepest)) - {*depths.values()})]
 
 
 def _is_shuffle(graph: Graph, at: n.NodeId) -> bool:

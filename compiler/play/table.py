@@ -170,7 +170,7 @@ class Viewer:
         piece, held = self.plan.pieces[id], self.lying(id)
         drawn = [found for found in held if self._present(self.plan.pieces[found])]
         items = tuple(self.item(found, within) for found in (drawn[-1:] if piece.pile else drawn))
-        is_shuffled = piece.thing.kind.holding and piece.thing.kind.holding.shuffled
+        is_shuffled = self.graph.layout.zones[id].shuffled
         if is_shuffled and len(held) > 1 and items and not self._depth(drawn[-1]):
             # Nobody has looked at the top, so no face is drawn there, even if all are known.
             items = (Item(items[0].thing, False, 0, (), (), ()),) if items[0].seen else items

@@ -120,6 +120,7 @@ class _Planner:
         choices = (node for node in graph.nodes if isinstance(node, Choose))
         picks = (pick for node in choices for option in node.options for pick, _ in option.picks)
         self.picked = {pick.type.kind for pick in picks if isinstance(pick.type, ThingType)}
+        self.piles = {id for id, zone in graph.layout.zones.items() if zone.shuffled}
         self.accepted = {
             id for ids in {z.accepts for z in graph.layout.zones.values()} for id in ids
         }
@@ -171,7 +172,7 @@ class _Planner:
         return Piece(
             thing=thing,
             look=look,
-            pile=look.pile or bool(thing.kind.holding and thing.kind.holding.shuffled),
+            pile=look.pile or thing.id in self.piles,
             gauges=self.gauges[thing],
             owner=self._gauge(owner, thing) if owner else None,
             stands=self._gauge(stands, thing) if stands else None,

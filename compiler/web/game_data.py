@@ -13,6 +13,7 @@ from rulewright.compiler.play.checksum import facts
 from rulewright.compiler.play.choice_labels import MOST_TRIED
 from rulewright.compiler.play.explanations import MOST_NAMED, MOST_REASONS
 from rulewright.compiler.play.foresight import ROLLS_FOR_A_COST, ROLLS_FOR_THE_ODDS
+from rulewright.compiler.play.laid_out_shuffles import laid_out_piles
 from rulewright.compiler.play.log import GATHERED, LINES_BEFORE_NOTE
 from rulewright.compiler.play.log_entries import change_lines, off_the_table
 from rulewright.compiler.play.log_filter import Telling, is_announcement, is_sealed, tellings
@@ -119,6 +120,7 @@ def _saves(graph: Graph) -> Json:
         "texts": names.texts,
         "places": dict(names.places),
         "earlier": [v.name for v in graph.program.variants if v.replays_version_1],
+        "migrated": bool(laid_out_piles(graph)),
         "corrected": corrected_fault(graph) is not None,
     }
 

@@ -76,7 +76,7 @@ def last_states(graph):
 
 @pytest.mark.parametrize("seed", seeds(10, 100))
 def test_the_odds_are_those_of_a_pile_that_is_really_shuffled(seed):
-    rules, expected = pile_game(seed)
+    rules, expected = pile_game(seed, stacked=seed % 3 == 2)
     graph, scores = graph_of(rules), defaultdict(Fraction)
     (score,) = (v.offset for v in graph.layout.variables if v.name == "score")
     for state, chance in last_states(graph).items():
@@ -84,9 +84,9 @@ def test_the_odds_are_those_of_a_pile_that_is_really_shuffled(seed):
     assert scores == expected, rules
 
 
-@pytest.mark.parametrize("seed", seeds(1, 20))
+@pytest.mark.parametrize("seed", seeds(2, 20))
 def test_both_back_ends_look_alike(seed):
-    assert_agrees(Engine(graph_of(pile_game(seed)[0]), Features()), seed)
+    assert_agrees(Engine(graph_of(pile_game(seed, stacked=seed % 2)[0]), Features()), seed)
 
 
 @pytest.mark.parametrize("seed", seeds(1, 30))
@@ -115,14 +115,25 @@ def odds_of(folder, rules):
     return json.loads(result.stdout)
 
 
-def test_high_card(tmp_path):
+@pytest.mark.parametrize("order", ["shuffled", "shuffled, in order", "face down, in order"])
+def test_high_card(tmp_path, order):
     """Of the 51 other cards 3 tie, and half of the rest are lower: 24 in 51."""
     steps = """\
 shuffle deck
 for each player: move top of deck to player.hand
 if (first of player_1.hand).rank.height > (first of player_2.hand).rank.height: player_1 wins
 player_2 wins"""
-    assert odds_of(tmp_path, rules_of(steps, PACK))["wins"] == ["8/17", "9/17"]
+    rules = rules_of(steps, PACK.replace("shuffled", order))
+    assert odds_of(tmp_path, rules)["wins"] == ["8/17", "9/17"]
+
+
+@pytest.mark.parametrize(
+    ("step", "orders"),
+    [("do nothing", 1), ("show deck", 24), ("player_1 chooses c from deck", 24)],
+)
+def test_a_shuffle_lays_out_only_cards_that_players_go_by_the_place_of(step, orders):
+    things = TABLE.replace("shuffled", "face down, in order")
+    assert len(last_states(graph_of(rules_of(f"shuffle deck\n{step}\n{WAIT}", things)))) == orders
 
 
 def test_a_question_looks_when_its_steps_are_done(tmp_path):

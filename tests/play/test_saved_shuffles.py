@@ -1,11 +1,16 @@
-"""Saves of version 1 in which `shuffle` laid out a pile that is `shuffled, in order`."""
+"""Saves of version 1 in which `shuffle` laid out a pile that is `in order`."""
 
 import json
+from random import Random
 
 import pytest
 
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.play.checksum import checksum
 from rulewright.compiler.play.resume import resume
 from rulewright.compiler.play.save_file import parse_record
+from rulewright.compiler.play.session import Session
+from support.generated_piles import pile_game
 from support.programs import compiled
 
 STACK = """\
@@ -39,10 +44,10 @@ SAVES = [
 ]
 
 
-def resumed(seed, moves, state):
+def resumed(seed, moves, state, rules=STACK):
     setup = {"game": "game", "variants": [], "players": 1, "settings": {}, "seed": seed}
     saved = {"format": "rulewright-record", "version": 1, **setup, "moves": moves, "state": state}
-    return resume(compiled(STACK), parse_record(json.dumps(saved).encode()))
+    return resume(compiled(rules), parse_record(json.dumps(saved).encode()))
 
 
 @pytest.mark.parametrize(("seed", "moves", "state", "removed"), SAVES)
@@ -57,3 +62,24 @@ def test_it_opens_whole_with_the_same_cards(seed, moves, state, removed):
 def test_one_that_leads_elsewhere_is_not_passed_off_as_whole():
     seed, moves, _, _ = SAVES[0]
     assert resumed(seed, moves, "00000000").warning is not None
+
+
+@pytest.mark.parametrize(("seed", "moves", "state", "removed"), SAVES)
+def test_so_does_one_of_a_pile_that_only_a_rule_shuffles(seed, moves, state, removed):
+    found = resumed(seed, moves, state, STACK.replace("shuffled", "face down"))
+    assert (found.warning, found.whole, found.session.status) == (None, True, "ended")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_any_game_with_laid_out_shuffles_is_played_again_to_the_same_end(seed, long):
+    """Here the deck is never shuffled, since version 1 has no move for a look into it."""
+    for number in range(seed, 200 if long else 8, 8):
+        rules = pile_game(number, stacked=True)[0].replace("cards, shuffled", "cards, in order")
+        rules = rules.replace("starts with a, b, c", "starts with a").replace("d, e", "b, c, d, e")
+        program, dice = compiled(rules).program, Random(number)
+        old = Session(lower(program, spread=frozenset(range(len(program.things)))), number)
+        while old.status in ("choice", "chance"):
+            is_choice = old.status == "choice"
+            old.move(0 if is_choice else dice.choice(old.machine.outcomes(old.state)))
+        found = resumed(number, old.moves, checksum(old.graph, old.state), rules)
+        assert (found.warning, found.whole, found.session.status) == (None, True, "ended"), rules

@@ -224,4 +224,4 @@ def test_a_shuffle_that_an_effect_makes_only_now_and_then_is_told():
             end in a draw
     """)
     assert game.log(1)[:3] == ["We mix.", "We restock.", "Shuffled: the deck."]
-    assert game.table(1) == ["The deck: A card × 3"]
+    assert game.table(1) == ["The deck: 3 cards"]

@@ -171,7 +171,7 @@ def a_card(dice):
     )
 
 
-def a_step(dice, number):
+def a_step(dice, number, stacked):
     """Its lines, and the function that gives the chance of each world after it."""
     (card, card_of), (cards, cards_of), (more, more_of) = a_card(dice), a_list(dice), a_list(dice)
     zone, other = dice.sample(["deck", "stack", "row"], 2)
@@ -192,6 +192,8 @@ def a_step(dice, number):
 
     def reset(w):
         home = next(home for home, held in HOMES.items() if named in held)
+        if stacked and home == "stack":
+            return sure(w) if named in w.stack else moved(w, [named], home)
         return then(moved(w, [named], home), lambda v: shuffled(v, home))
 
     def until_red(w):
@@ -280,13 +282,20 @@ def a_step(dice, number):
     )
 
 
-def pile_game(seed, steps=6):
-    """The rules, and the chance of each last score when all choices are made at random."""
-    dice, lines = Random(seed), []
+def pile_game(seed, steps=6, stacked=False):
+    """The rules, and the chance of each last score when all choices are made at random.
+
+    If `stacked`, the stack is only `in order`, and one of the first steps shuffles it.
+    """
+    dice, lines, heading = Random(seed), [], HEADING
     worlds = shuffled(World(*map(tuple, HOMES.values())), "deck")
-    worlds = then(worlds, lambda world: shuffled(world, "stack"))
-    for number in range(steps):
-        text, step = a_step(dice, number)
+    made = [a_step(dice, number, stacked) for number in range(steps)]
+    if stacked:
+        heading = heading.replace("shuffled, in order", "face down, in order")
+        made.insert(dice.randrange(3), ("shuffle stack", lambda w: shuffled(w, "stack")))
+    else:
+        worlds = then(worlds, lambda world: shuffled(world, "stack"))
+    for text, step in made:
         lines.append(text)
         worlds = then(worlds, step)
     for zone in ("deck", "stack", "row"):
@@ -298,4 +307,4 @@ def pile_game(seed, steps=6):
         drawn = [card for zone in world[:3] for card in reversed(zone)]
         scores[world.noting(*map(worth, drawn)).score] += chance
     claim = f'possible "Seen": {a_card(dice)[0]} is red\n' if dice.random() < 0.3 else ""
-    return HEADING + indent("\n".join(lines), "    ") + "\n" + claim, dict(scores)
+    return heading + indent("\n".join(lines), "    ") + "\n" + claim, dict(scores)

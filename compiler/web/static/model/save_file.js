@@ -150,9 +150,8 @@ export function resume(game, engine, record) {
     return atALook() ? NaN : typeof move === "number" ? move : numberOf(game, engine, session, move, renamed);
   }, notes);
   const verified = whole && state === checksum(game, session.state);
-  if (!verified && sameGame && earlier.some((name) => !own.variants.includes(name))) {
-    throw new BadSave("web.earlier_rules");
-  }
+  const needsMigration = (isOld && game.saves.migrated) || earlier.some((name) => !own.variants.includes(name));
+  if (!verified && sameGame && needsMigration) throw new BadSave("web.earlier_rules");
   const atNewChance = isOld && game.saves.corrected && session.status === CHANCE;
   if (verified || (whole && (state ?? null) === null && !atNewChance)) return { session };
   if (!sameGame) throw new BadSave("web.other_game");

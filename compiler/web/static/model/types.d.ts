@@ -185,7 +185,7 @@ export interface Game {
   variants: Value[];
   policies: Value[];
   record: SavedGame;
-  saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: string[]; corrected: boolean };
+  saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: string[]; migrated: boolean; corrected: boolean };
   limits: Record<
     "moves" | "bytes" | "note" | "beforeNote" | "reasons" | "named" | "priced" | "rollsForACost" | "rollsForTheOdds",
     number
