@@ -30,6 +30,7 @@ _THEME: dict[str, tuple[tuple[str, ...], ...]] = {
     "colour": (COLOURS, (_QUOTED,)),
     "font": (("body", "heading"), (_QUOTED,)),
     "fonts": ((_QUOTED,),),
+    "markup": (),
     "paper": (PAPERS,),
     "reference": (REFERENCE_SIZES,),
     "template": (("html", "markdown"), (_QUOTED,)),

@@ -9,10 +9,10 @@ from attrs import fields, has
 from babel.messages.catalog import Catalog
 from babel.messages.pofile import escape, unescape, write_po
 
-from rulewright.compiler.wording.gettext_catalogue import read
+from rulewright.compiler.wording.gettext_catalogue import in_sense, read, with_senses
 from rulewright.compiler.wording.localizer import Localizer, source_of
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
-from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.text import Text, Version
 from rulewright.dsl.source.encoding import decode
 from rulewright.dsl.source.project import read_bytes
@@ -36,7 +36,10 @@ def extracted(programs: Sequence[Program], language: str, earlier: Path | None =
     kept = {(m.context, str(m.id)): m for m in (*before.obsolete.values(), *before) if m.id}
     wanted = dict.fromkeys(each for program in programs for each in _wanted(program, language))
     for span, context, words, notes in sorted(wanted, key=lambda w: (w[0], w[1] or "", w[2])):
-        old = kept.pop((context, words), None)
+        # An entry that is now one for each sense of a word starts from the one that they shared.
+        shared = (context or "").rpartition(", ")[0] or None
+        is_sense = context not in (None, "gender", "plural")
+        old = kept.pop((context, words), None) or (before.get(words, shared) if is_sense else None)
         message = catalogue.add(
             words,
             old.string if old else "",
@@ -64,6 +67,22 @@ def untranslated(localizer: Localizer) -> list[Version]:
 
 
 def _wanted(program: Program, language: str) -> Iterator[_Wanted]:
+    """A title that things of two kinds share has an entry for each, which names the kind."""
+    senses: dict[str, set[str]] = {}
+    own = [entity for entity in with_senses(program) if entity.title]
+    own = [entity for entity in own if entity.home.module != STANDARD]
+    for entity in own:
+        senses.setdefault(source_of(entity), set()).add(in_sense(entity, None))
+    homonyms = {
+        entity.title.text.best("en").span: entity
+        for entity in own
+        if entity.title and len(senses[source_of(entity)]) > 1
+    }
+    for span, context, words, notes in _texts_and_names(program, language):
+        yield span, in_sense(homonyms[span], context) if span in homonyms else context, words, notes
+
+
+def _texts_and_names(program: Program, language: str) -> Iterator[_Wanted]:
     for text in _texts(program):
         source = text.best("en")
         if _has_words(source) and not text.find(language):

@@ -12,6 +12,8 @@ from rulewright.compiler.wording.placeholders import hole
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
+from rulewright.dsl.program.entities import Entity, Field, Thing
+from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Slot, Text, Version
 from rulewright.dsl.source.encoding import Unreadable, decode
 from rulewright.dsl.source.project import read_bytes
@@ -22,19 +24,28 @@ _GENDERS = ("masculine", "feminine", "neuter")
 
 
 class Catalogue:
-    """A text is looked up by its English, or else by its first version, as it is written."""
+    """A text is looked up by its English, or else by its first version, as it is written.
 
-    def __init__(self, file: Path, language: str) -> None:
+    A title is first looked for with its `sense`, since one word may stand for two things.
+    """
+
+    def __init__(self, file: Path, language: str, program: Program) -> None:
         self.file, self.language = file, language
+        titled = (entity for entity in with_senses(program) if entity.title)
+        self._titles = {e.title.text.best("en").span: e for e in titled if e.title}
         self._messages = {
             (message.context, message.id): message
             for message in read(file)
             if message.id and message.string and not message.fuzzy
         }
-        self._versions: dict[tuple[str, tuple[str | Slot, ...]], Version] = {}
+        self._versions: dict[tuple[str, Version], Version] = {}
 
-    def about(self, source: str, context: str | None) -> str | None:
-        message = self._messages.get((context, source))
+    def _entry(self, entity: Entity | None, source: str, context: str | None) -> Entry | None:
+        own = self._messages.get((in_sense(entity, context), source)) if entity else None
+        return own or self._messages.get((context, source))
+
+    def about(self, entity: Entity, source: str, context: str | None) -> str | None:
+        message = self._entry(entity, source, context)
         said = str(message.string).strip() if message else None
         if message and context == "gender" and said not in _GENDERS:
             raise WrongCall(
@@ -49,10 +60,10 @@ class Catalogue:
 
     def version(self, text: Text) -> Version | None:
         source = text.best("en")
-        message = self._messages.get((None, source.written))
+        message = self._entry(self._titles.get(source.span), source.written, None)
         if message is None:
             return None
-        key = (source.written, source.parts)
+        key = (str(message.string), source)
         if key not in self._versions:
             parts = tuple(self._parts(source, message))
             self._versions[key] = Version(self.language, parts, str(message.string), source.span)
@@ -89,6 +100,20 @@ class Catalogue:
                     Message("translating.no-such-hole", place=where, hole=part.written, holes=known)
                 )
             yield Slot(value, form, values[unit], endings)
+
+
+def with_senses(program: Program) -> Iterator[Thing | Field]:
+    """Those whose titles may be one word with several meanings."""
+    yield from (thing for thing in program.things if thing and thing.original in (None, thing))
+    yield from (*program.tracks, *(field for kind in program.kinds for field in kind.fields))
+
+
+def in_sense(entity: Entity, context: str | None) -> str:
+    """The context of an entry that is only for things of one kind, or only for fields."""
+    sense = (
+        f"kind {entity.kind.name}" if isinstance(entity, Thing) else type(entity).__name__.lower()
+    )
+    return f"{context}, {sense}" if context else sense
 
 
 def _split(written: str, span: Span) -> list[str | strings.Gap]:

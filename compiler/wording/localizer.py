@@ -12,6 +12,7 @@ from rulewright.compiler.wording import interpolation
 from rulewright.compiler.wording.card_numbers import CardNumbers
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.language import Language, load, own_file
+from rulewright.compiler.wording.markup import marked_files, switched, with_switches, without_marks
 from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, lowered, merged, plain
 from rulewright.compiler.wording.typed_backs import number_in
 from rulewright.dsl.driver import WrongCall
@@ -71,9 +72,24 @@ class Localizer:
     def fill(self, text: Text, values: Sequence[Value]) -> Runs:
         """A designer's text, as runs that are not spaced yet."""
         names = [self.name(value) for value in values]
-        return interpolation.fill(self.grammar(text), self.version(text).parts, names)
+        language, typed = self.grammar(text), self._typed(text)
+        if not self.has_markup(text):
+            return interpolation.fill(language, typed.parts, names)
+        return switched(interpolation.fill(language, with_switches(typed.parts), names))
 
     def version(self, text: Text) -> Version:
+        """The text in this language, without any marks for bold and italics."""
+        typed = self._typed(text)
+        return evolve(typed, parts=without_marks(typed.parts)) if self.has_markup(text) else typed
+
+    def has_markup(self, text: Text) -> bool:
+        return text.versions[0].span.file in self._marked_files
+
+    @cached_property
+    def _marked_files(self) -> set[str]:
+        return marked_files(self.program)
+
+    def _typed(self, text: Text) -> Version:
         translated = self._catalogue and not text.find(self.code) and self._catalogue.version(text)
         return translated or text.best(self.code)
 
@@ -85,11 +101,13 @@ class Localizer:
             return None
         from rulewright.compiler.wording.gettext_catalogue import Catalogue
 
-        return Catalogue(file, self.code)
+        return Catalogue(file, self.code, self.program)
 
     def _translator_says(self, entity: Entity, context: str | None) -> str | None:
         """Of a title: its `gender` or its `plural`. With no context, a bare name's translation."""
-        return self._catalogue.about(source_of(entity), context) if self._catalogue else None
+        return (
+            self._catalogue.about(entity, source_of(entity), context) if self._catalogue else None
+        )
 
     def grammar(self, text: Text) -> Language:
         """A text that has no translation keeps the grammar of the language that it is in."""

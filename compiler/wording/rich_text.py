@@ -8,7 +8,7 @@ from typing import Literal
 
 from attrs import evolve, frozen
 
-Style = Literal["strong", "emphasis", "code", "link", "title"]
+Style = Literal["strong", "emphasis", "strong-emphasis", "code", "link", "title"]
 
 
 @frozen

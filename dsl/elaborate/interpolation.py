@@ -14,6 +14,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field, Kind, Sentence
 from rulewright.dsl.program.text import Form, Slot, Text, Version
 from rulewright.dsl.program.types import TEXT, ListType, ThingType
+from rulewright.dsl.resolve.icon_files import icon_file
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import strings
@@ -131,6 +132,8 @@ def _slot(gap: Gap, piece: Piece, scope: Scope, values: list[x.Expression]) -> S
             return Slot(number_of(scope.number(count)), "amount", number_of(_named(of, scope)))
         case "name", (named,):
             return Slot(number_of(_named(named, scope)))
+        case "icon", (named,):
+            return Slot(number_of(_pictured(named, scope)), "icon")
         case form, (named,) if form:
             return Slot(number_of(_named(named, scope)), _FORMS[form])
     return Slot(number_of(_spoken(run, scope)))
@@ -170,6 +173,23 @@ def _named(run: Tokens, scope: Scope) -> x.Expression:
     hint = error.diagnostic.hint or did_you_mean(" ".join(keys(run)), [*fields, *kinds])
     error.diagnostic = evolve(error.diagnostic, hint=hint)
     raise error
+
+
+def _pictured(run: Tokens, scope: Scope) -> x.Expression:
+    """What has the icon. A file of the folder `icons` needs nothing that it is the icon of."""
+    try:
+        return _named(run, scope)
+    except CompileError as unknown:
+        if (word := name_in(run)) is None:
+            raise
+        try:
+            file = icon_file(word, scope)
+        except CompileError:
+            raise unknown from None
+    home = scope.layer.home
+    return x.Mention(
+        Field(name=word.key, span=word.span, home=home, owner=None, type=TEXT, icon=file)
+    )
 
 
 def _mention(run: Tokens, scope: Scope) -> x.Mention | None:

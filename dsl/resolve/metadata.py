@@ -10,6 +10,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.interpolation import as_typed, later
 from rulewright.dsl.program.entities import Entity, Hint, PictureLayer, Sentence
 from rulewright.dsl.program.text import Text
+from rulewright.dsl.resolve.icon_files import icon_file
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
@@ -96,7 +97,7 @@ def describe_by(entity: Entity, line: Line, scope: Scope) -> bool:
             entity.genders.update(_genders(said, scope))
         case n.IconLine():
             entity.icon = (
-                _icon(said.icon, scope) if said.icon else _file(text_of(line, said), scope)
+                icon_file(said.icon, scope) if said.icon else _file(text_of(line, said), scope)
             )
         case n.Picture():
             _add_picture(entity, text_of(line, said), scope)
@@ -153,22 +154,6 @@ def _file(quoted: Quoted, scope: Scope) -> Path:
         message = Message("declarations.picture-too-large", most=limits.LARGEST_PICTURE // 1000000)
         raise CompileError("limit", message, quoted.span)
     return path
-
-
-def _icon(name: Word, scope: Scope) -> Path:
-    layers = sorted([scope.layer, *scope.layer.below], key=lambda layer: -layer.rank)
-    project = scope.context.project
-    for layer in layers:
-        if project.exists(layer.module.path.parent / "icons" / f"{name.key}.svg"):
-            try:
-                return project.find(f"icons/{name.key}.svg", layer.module.span)
-            except CompileError as error:
-                raise CompileError(
-                    error.diagnostic.code, error.diagnostic.problem, name.span
-                ) from None
-    known = [path.stem for layer in layers for path in layer.module.path.parent.glob("icons/*.svg")]
-    hint = did_you_mean(name.key, known) or Message("declarations.draw-icon", name=name.key)
-    raise CompileError("unknown-icon", Message("names.no-icon", name=name.key), name.span, hint)
 
 
 def hints(said: n.Hint, scope: Scope) -> list[Hint]:

@@ -23,14 +23,19 @@ kind note is a card "Note" fr "Note":
 """
 
 
-def game(text, folder=None, setup=None):
+def game(text, folder=None, setup=None, heading=""):
     """Of cards of the kind `note`. With a `folder`, it is saved there beside its pictures."""
-    text = OPENING + dedent(text)
+    opening = OPENING.replace('"Essai"', f'"Essai":\n    {heading}') if heading else OPENING
+    text = opening + dedent(text)
     if folder:
         (folder / "game.rules").write_text(text, encoding="utf-8")
     result = compile_game(folder / "game.rules", setup) if folder else compiled(text, setup)
     sound(result)
     return result
+
+
+def marked(text, folder=None):
+    return game(text, folder, heading="print markup")
 
 
 def drawing(shapes):

@@ -28,7 +28,9 @@ from rulewright.dsl.source.spans import Span
 
 TEMPLATE = Path(__file__).parent / "templates" / "deck.typ"
 
-_WORD = re.compile(r"[^ \n\t]+")
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef"
+"""Thai, Lao, Burmese, Khmer, Chinese, Japanese and Korean, whose lines need no space to break."""
+_WORD = re.compile(f"(?:[^ \n\t\u00ad\u200b{_UNSPACED}](?<![^\\W\\d][-–—](?=[^\\W\\d])))+-?")
 _LONGEST_WORD = 25
 """A longer one may break anywhere, and so cannot stick out."""
 

@@ -8,8 +8,9 @@
   set document(title: data.at("name", default: none), date: none)
   set text(font: data.theme.body, fill: ink, lang: lang)
   set text(region: region.at(0)) if region.len() > 0 and region.at(0).len() == 2
-  // A word that is longer than any line may break anywhere, where it would be cut off.
-  show regex("[^\s]{26,}"): word => word.text.clusters().map(box).join()
+  // A word that is longer than any line may break anywhere, where it would be cut off. Soft hyphens
+  // and the scripts that have no spaces break by Unicode's own rules.
+  show regex("[^\\s\u{ad}\u{200b}\u{e00}-\u{eff}\u{1000}-\u{109f}\u{1780}-\u{17ff}\u{2e80}-\u{d7ff}\u{f900}-\u{faff}\u{ff00}-\u{ffef}]{26,}"): word => word.text.clusters().map(box).join()
   // A figure is never parted from the word that it counts, nor a player from their number.
   let player = data.at("labels", default: (:)).at("player", default: "").replace(regex("\\W"), "")
   show regex("\\b(\\d{1,3} \\p{Ll}{2,10}" + if player != "" { "|(?i:" + player + ") \\d" } + ")\\b"): box
@@ -46,7 +47,7 @@
   let style = run.at("style", default: none)
   if "icon" in run { icon(run) } else if style == "strong" { strong(run.text) } else if (
     style == "emphasis"
-  ) { emph(run.text) } else if style == "code" {
+  ) { emph(run.text) } else if style == "strong-emphasis" { strong(emph(run.text)) } else if style == "code" {
     text(font: "DejaVu Sans Mono", size: 0.8em, run.text)
   } else if style in ("link", "title") {
     link(label(run.target), if style == "title" { emph(run.text) } else { run.text })
