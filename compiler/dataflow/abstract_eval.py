@@ -5,7 +5,9 @@ from being opened by another card's key.
 """
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import count, product
+from operator import itemgetter
 from typing import assert_never, get_args
 
 from rulewright.compiler.dataflow import value_set as v
@@ -57,6 +59,16 @@ class AbstractEvaluator:
             return (alternatives,)
         return list(product(*(a if isinstance(a, frozenset) else (a,) for a in alternatives)))
 
+    def case_of(self, names: Sequence[int]) -> Callable[[], tuple[Values, ...]]:
+        """A function that gives the present values of these names."""
+        bound = self.bound
+        if len(names) > 1:
+            return partial(itemgetter(*names), bound)
+        if names:
+            only = names[0]
+            return lambda: (bound[only],)
+        return tuple
+
     def reader(self, expression: e.Expression, pins: Pins) -> Reader:
         bound = self.bound
         match expression:
@@ -65,7 +77,7 @@ class AbstractEvaluator:
             case e.Bound(number=number):
                 return lambda: bound[number]
             case e.Load():
-                if pins and (key := pins.get(expression)) is not None:
+                if (key := _key_of(expression, pins)) is not None:
                     return lambda: bound[key]
                 return self.load(expression, pins)
             case e.Lookup():
@@ -86,6 +98,14 @@ class AbstractEvaluator:
                 return lambda: _folded(operator, items(), skip())
             case _:
                 assert_never(expression)
+
+    def row(self, parts: Sequence[e.Expression], pins: Pins) -> Callable[[], tuple[Values, ...]]:
+        """One reader for several expressions."""
+        keys = [key for part in parts if (key := _key_of(part, pins)) is not None]
+        if len(keys) == len(parts):
+            return self.case_of(keys)
+        readers = [self.reader(part, pins) for part in parts]
+        return lambda: tuple([read() for read in readers])
 
     def whole(self, expression: e.Expression) -> Reader:
         """Of one that stands inside no other."""
@@ -167,19 +187,21 @@ class AbstractEvaluator:
         start, stop = self.reader(loop.start, pins), self.reader(loop.stop, pins)
 
         def unless_empty(visit: Visit, sure: bool, times: int) -> None:
-            if v.bounds(start())[0] < v.bounds(stop())[1]:
+            first, end = start(), stop()
+            is_empty = first == end and isinstance(first, int)
+            if not is_empty and v.bounds(first)[0] < v.bounds(end)[1]:
                 rest(visit, sure, times)
 
         return unless_empty
 
     def _once_a_turn(self, ways: Callable[[Visit], None], names: list[int], rest: Run) -> Run:
         """Goes on from each of the values that `ways` leave in `names`."""
-        bound = self.bound
+        bound, case_now = self.bound, self.case_of(names)
 
         def each(visit: Visit, sure: bool, times: int) -> None:
             if (found := self.settled.get(ways)) is None:
                 met: dict[tuple[Values, ...], None] = {}
-                ways(lambda sure, times: met.setdefault(tuple([bound[name] for name in names])))
+                ways(lambda sure, times: met.setdefault(case_now()))
                 found = self.settled[ways] = list(met)
             self.work += len(found)
             for values in found:
@@ -189,10 +211,10 @@ class AbstractEvaluator:
         return each
 
     def _lasting_test(self, condition: Reader, names: list[int], rest: Run) -> Run:
-        bound, passed = self.bound, set[tuple[Values, ...]]()
+        case_now, passed = self.case_of(names), set[tuple[Values, ...]]()
 
         def test(visit: Visit, sure: bool, times: int) -> None:
-            if (case := tuple([bound[name] for name in names])) not in passed:
+            if (case := case_now()) not in passed:
                 if condition() == 0:
                     return
                 passed.add(case)
@@ -220,7 +242,10 @@ class AbstractEvaluator:
 
         def loop(visit: Visit, sure: bool, times: int) -> None:
             for cases in ends:
-                (first, latest), (earliest, end) = v.bounds(start()), v.bounds(stop())
+                starts, stops = start(), stop()
+                if starts == stops and isinstance(starts, int):
+                    continue
+                (first, latest), (earliest, end) = v.bounds(starts), v.bounds(stops)
                 if first == latest < earliest == end and self.affords(end - first):
                     for bound[name] in range(first, end):
                         rest(visit, sure and cases == 1, times)
@@ -249,7 +274,17 @@ class AbstractEvaluator:
                 return entries[at - first] if 0 <= at - first < size else 0
             return gather([at])
 
-        return read
+        if (key := _key_of(lookup.indices[0], pins)) is None:
+            return read
+        bound = self.bound
+
+        def read_named() -> Values:
+            """The same with one call fewer, where the thing has a name."""
+            if isinstance(at := bound[key], int):
+                return entries[at - first] if 0 <= at - first < size else 0
+            return gather([at])
+
+        return read_named
 
     def _binary(self, binary: e.Binary, pins: Pins) -> Reader:
         left, right = self.reader(binary.left, pins), self.reader(binary.right, pins)
@@ -271,6 +306,13 @@ class AbstractEvaluator:
                 return exactly(a, b)
             return v.operate(operator, a, b)
 
+        if isinstance(binary.right, e.Const) and operator not in ("and", "or"):
+            constant = binary.right.value
+            return lambda: (
+                exactly(a, constant)
+                if isinstance(a := left(), int)
+                else v.operate(operator, a, constant)
+            )
         return both if operator == "and" else either if operator == "or" else work_out
 
     def _select(self, select: e.Select, pins: Pins) -> Reader:
@@ -331,6 +373,13 @@ class AbstractEvaluator:
             return call(cases[0]) if len(cases) == 1 else v.join_all(map(call, cases))
 
         return read
+
+
+def _key_of(expression: e.Expression, pins: Pins) -> int | None:
+    """Where `bound` has its value, if it is a name or a pinned load."""
+    if isinstance(expression, e.Bound):
+        return expression.number
+    return pins.get(expression) if pins and isinstance(expression, e.Load) else None
 
 
 def _names_of(clauses: tuple[e.Clause, ...]) -> list[int]:

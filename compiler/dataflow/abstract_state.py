@@ -33,6 +33,8 @@ class AbstractState:
         self.readers: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
         self.woken: dict[NodeId, None] = {}
         self._growth: Counter[Hashable] = Counter()
+        self._joined: defaultdict[Hashable, dict[Hashable, Values]] = defaultdict(dict)
+        """What each read of several slots gave, until a slot of its group gains a value."""
         self._home = list(range(len(state)))
         for zone in graph.layout.zones.values():
             slots = range(zone.start, zone.start + zone.capacity)
@@ -56,12 +58,16 @@ class AbstractState:
                 return items
             # As a range, the lengths would take in every thing between them and the items.
             return v.join(items, v.among(v.each(length)) if v.count(length) < 1000 else length)
-        found, strays = places(variable.axes, indices)
-        if len(found) == 1 and not strays:
-            return self.read_slot(variable.offset + found[0])
-        self.readers[_ZONES if variable.role == "zone" else variable].add(self.reader)
-        homes = {self._home[variable.offset + place] for place in found}
-        return v.join_all([*(self.cells[slot] for slot in homes), *([0] if strays else [])])
+        group = _ZONES if variable.role == "zone" else variable
+        joined, key = self._joined[group], (variable, *indices)
+        if key not in joined:
+            found, strays = places(variable.axes, indices)
+            if len(found) == 1 and not strays:
+                return self.read_slot(variable.offset + found[0])
+            held = {self.cells[self._home[variable.offset + place]] for place in found}
+            joined[key] = v.join_all(held | {0} if strays else held)
+        self.readers[group].add(self.reader)
+        return joined[key]
 
     def write(self, variable: Variable, indices: Sequence[Values], values: Values) -> bool:
         """Whether the indices can lie on their axes."""
@@ -72,8 +78,8 @@ class AbstractState:
         for place in found:
             slot = self._home[variable.offset + place]
             old = self.cells[slot]
-            new = self.grown(slot, variable, old, values)
-            self.add(slot, new, _ZONES if variable.role == "zone" else variable)
+            if old != values and (new := self.grown(slot, variable, old, values)) is not old:
+                self.add(slot, new, _ZONES if variable.role == "zone" else variable)
         return bool(found)
 
     def keep(self, variable: Variable, length: Values, items: Values) -> None:
@@ -91,6 +97,7 @@ class AbstractState:
         old = self.cells[slot]
         if (new := v.join(old, values)) is not old:
             self.cells[slot] = new
+            self._joined.pop(group, None)
             self._wake(slot)
             self._wake(group)
 

@@ -77,8 +77,9 @@ class Cases:
         worth_it = count > 1 and (is_thing or count * cases <= MOST_NUMBERS)
         splits = worth_it and evaluator.affords(count)
         cases *= count if splits else 1
-        for evaluator.bound[key] in v.each(values) if splits else (values,):
-            if depth + 1 == len(self._loads):
+        bound, is_last = evaluator.bound, depth + 1 == len(self._loads)
+        for bound[key] in v.each(values) if splits else (values,):
+            if is_last:
                 yield cases
             else:
                 yield from self._settle(depth + 1, cases)

@@ -191,9 +191,9 @@ class Reach:
 
     def _switch(self, on: e.Expression, targets: dict[int, n.NodeId], other: n.NodeId) -> Transfer:
         """A way once open to some values of the rule's names stays open, and is not tried again."""
-        cases, bound = Cases(self._evaluator, [on], test=True), self._evaluator.bound
+        cases = Cases(self._evaluator, [on], test=True)
         read, every = self._evaluator.reader(on, cases.pins), len({other, *targets.values()})
-        keys = list(cases.names.values())
+        case_now = self._evaluator.case_of(list(cases.names.values()))
         opened: defaultdict[tuple[Values, ...], set[n.NodeId]] = defaultdict(set)
         carried: Names | None = None
 
@@ -205,14 +205,18 @@ class Reach:
                 for way in ways:
                     fresh[way].append(case)
             carried = others
-            for _ in cases if keys or len(opened[()]) < every else ():
-                ways = opened[case := tuple([bound[key] for key in keys])]
+            for _ in cases if cases.names or len(opened[()]) < every else ():
+                ways = opened[case := case_now()]
                 if len(ways) == every:
                     continue
-                if isinstance(values := read(), range):
+                if isinstance(values := read(), int):
+                    if (way := targets.get(values, other)) in ways:
+                        continue
+                    now = {way}
+                elif isinstance(values, range):
                     now = {other, *(to for value, to in targets.items() if value in values)}
                 else:
-                    now = {targets.get(value, other) for value in v.each(values)}
+                    now = {targets.get(value, other) for value in values}
                 for way in now - ways:
                     fresh[way].append(case)
                 ways |= now
@@ -286,10 +290,10 @@ class Reach:
 
     def _call(self, at: n.NodeId, node: n.Call) -> Transfer:
         rule, cases = self.graph.rules[node.rule], Cases(self._evaluator, node.arguments)
-        arguments = [self._evaluator.reader(argument, cases.pins) for argument in node.arguments]
+        arguments = self._evaluator.row(node.arguments, cases.pins)
 
         def transfer(names: Names) -> None:
-            rows = [[argument() for argument in arguments] for _ in cases]
+            rows = {arguments() for _ in cases}
             given = dict(zip(rule.parameters, map(list, zip(*rows, strict=True)), strict=True))
             self._go_with(rule.entry, {}, given)
             if node.rule in self._returning:
@@ -320,12 +324,12 @@ class Reach:
         cases = Cases(self._evaluator, parts, clauses=option.clauses)
         picked = [value for _, value in option.picks]
         ways = self._evaluator.ways(option.clauses, cases.pins, lasting=True, results=picked)
-        picks = [self._evaluator.reader(value, cases.pins) for value in picked]
+        row_now = self._evaluator.row(picked, cases.pins)
 
         def transfer(names: Names) -> None:
-            rows: list[list[Values]] = []
+            rows: set[tuple[Values, ...]] = set()
             for _ in cases:
-                ways(lambda sure, times: rows.append([pick() for pick in picks]))
+                ways(lambda sure, times: rows.add(row_now()))
             if rows:
                 self.offered.add(option.written.span)
                 given = {name: [row[i] for row in rows] for i, (name, _) in enumerate(option.picks)}
