@@ -14,7 +14,6 @@ from rulewright.dsl.elaborate.mixfix import elaborate
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.recursion_limit import deep_recursion
 from rulewright.dsl.resolve.cascades import drop_cascading_errors
 from rulewright.dsl.resolve.collect import module_of
 from rulewright.dsl.resolve.context import CheckContext, ErrorLog, PastLimit
@@ -24,6 +23,7 @@ from rulewright.dsl.source.encoding import Unreadable
 from rulewright.dsl.source.modules import Loader
 from rulewright.dsl.source.project import Project, bundled_names, bundled_path
 from rulewright.dsl.source.spans import Source
+from rulewright.dsl.stack_room import with_room
 
 __all__ = ["Compiled", "WrongCall", "compile_game"]
 
@@ -96,7 +96,7 @@ def compile_game(
     return _compile(project, path, setup, examples, listen, module)
 
 
-@deep_recursion()
+@with_room
 def _compile(
     project: Project,
     path: Path,

@@ -1,4 +1,7 @@
-"""Room on Python's stack for the deepest game that `limits` allows, while a job runs."""
+"""Room on Python's stack for the deepest game that `limits` allows, while a job runs.
+
+Compiling does without it: see `stack_room`.
+"""
 
 import sys
 from collections.abc import Iterator

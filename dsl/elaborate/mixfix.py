@@ -14,6 +14,7 @@ from rulewright.dsl.elaborate.patterns import HOLE, Form, forms, splits
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NUMBER, YES_NO, NumberType, ThingType, Type
 from rulewright.dsl.resolve.scope import Readings, Scope
+from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.tree import Item, Tokens, Word, split
 
@@ -51,6 +52,7 @@ def _levels_with(words: frozenset[str]) -> list[tuple[Type | None, list[Form]]]:
     return [(gives, level) for gives, level in kept if level]
 
 
+@with_room
 def elaborate(run: Tokens, scope: Scope) -> Readings:
     """Tries every form whose words are there, and keeps the first reading of each type."""
     found: list[x.Expression] = []

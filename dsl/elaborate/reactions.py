@@ -1,6 +1,5 @@
 """Answers to events, and reactions to any effect or phase."""
 
-from collections.abc import Iterator
 from typing import Literal
 
 from attrs import evolve
@@ -21,6 +20,7 @@ from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Hole, keys
@@ -132,11 +132,14 @@ def react(line: Line, scope: Scope, owner: Thing | None = None) -> None:
     aimed.phrase.reactions.append(reaction)
 
 
-def _followed_by_more(steps: s.Block, is_last: bool = True) -> Iterator[s.AsUsual]:
+@with_room
+def _followed_by_more(steps: s.Block, is_last: bool = True) -> list[s.AsUsual]:
     """Each `as usual` after which the replacement would still have something to do."""
+    found = []
     for step in steps:
         ends = is_last and step is steps[-1] and not isinstance(step, s.ForEach | s.Repeat)
         if isinstance(step, s.AsUsual) and not ends:
-            yield step
+            found.append(step)
         for inner in effects_of(step).blocks:
-            yield from _followed_by_more(inner.steps, ends)
+            found += _followed_by_more(inner.steps, ends)
+    return found

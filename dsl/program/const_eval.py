@@ -1,6 +1,7 @@
 """Working out an expression before play: every field has the value that it begins with."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import takewhile
 from typing import assert_never
 
@@ -10,6 +11,7 @@ from rulewright.dsl.program.arithmetic import OPERATORS, wrap
 from rulewright.dsl.program.entities import Constant, Sentence, Spoken, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import ListType, NumberType, TextType, ThingType, Type, YesNoType
+from rulewright.dsl.stack_room import USUAL_SHARE, is_full, on_new_stack
 
 Value = int | tuple[int, ...]
 Locals = dict[x.Local, Value]
@@ -64,10 +66,14 @@ class Constants:
         return value if isinstance(value, tuple) else (value,)
 
     def value(self, e: x.Expression, names: Locals) -> Value:
+        if isinstance(e, x.Literal):
+            self._spend(1)
+            return e.value
+        # Its callers left it more room than they kept, so that a loop seldom changes stacks.
+        if is_full(2 * USUAL_SHARE):
+            return on_new_stack(partial(self.value, e, names))
         self._spend(1)
         match e:
-            case x.Literal():
-                return e.value
             case x.SettingValue():
                 return self._stored(e.setting.value, 0, e.type)
             case x.LocalValue():

@@ -278,10 +278,11 @@ def _given(*expressions: x.Expression | None) -> tuple[x.Expression, ...]:
 
 def steps_in(block: s.Block) -> Iterator[s.Step]:
     """Each step of a block and of the blocks inside it, in the order in which they are written."""
-    for step in block:
-        yield step
-        for inner in effects_of(step).blocks:
-            yield from steps_in(inner.steps)
+    waiting = list(reversed(block))
+    while waiting:
+        yield (step := waiting.pop())
+        for inner in reversed(effects_of(step).blocks):
+            waiting += reversed(inner.steps)
 
 
 def effects_in(parts: Iterable[object]) -> Iterator[Effects]:

@@ -22,6 +22,7 @@ from rulewright.dsl.program.walk import Part
 from rulewright.dsl.resolve.symbol_table import Layer, Names
 from rulewright.dsl.source.project import Project
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.syntax_errors import stray_sign
@@ -90,25 +91,29 @@ class Lazy(Generic[T]):
 
     def __call__(self) -> T:
         if self._result is None:
-            waiting = self.context.agenda.under_way
-            if self in waiting:
-                ring = [lazy.name for lazy in [*waiting[waiting.index(self) :], self]]
-                raise CompileError(
-                    "cycle", Message("declarations.circular-through", names=ring), self.span
-                )
-            if len(waiting) > limits.DEEPEST_CALLS:
-                raise too_deep(self.span)
-            waiting.append(self)
-            result: list[T] = []
-            with self.context.attempt():
-                try:
-                    result.append(self._work())
-                finally:
-                    waiting.pop()
-            self._result = result
+            self._result = self._worked_out()
         if not self._result:
             raise AlreadyReported
         return self._result[0]
+
+    @with_room
+    def _worked_out(self) -> list[T]:
+        """It is empty if the work ended in a mistake."""
+        waiting = self.context.agenda.under_way
+        if self in waiting:
+            ring = [lazy.name for lazy in [*waiting[waiting.index(self) :], self]]
+            raise CompileError(
+                "cycle", Message("declarations.circular-through", names=ring), self.span
+            )
+        if len(waiting) > limits.DEEPEST_CALLS:
+            raise too_deep(self.span)
+        waiting.append(self)
+        with self.context.attempt():
+            try:
+                return [self._work()]
+            finally:
+                waiting.pop()
+        return []
 
 
 @define(eq=False)

@@ -31,6 +31,7 @@ from rulewright.dsl.program.walk import Part, rebuilt
 from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.copy_identity import CopyIdentity
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.stack_room import with_room
 
 P = TypeVar("P", bound=Part)
 
@@ -170,6 +171,7 @@ class _Resolver:
         name = x.Literal(thing.original.id, ThingType(thing.kind), any_copy=True)
         return {name.value: Witness(self._local(name), literal(thing))}
 
+    @with_room
     def _found(self, condition: x.Expression | None, holds: bool = True) -> Witnesses:
         """The copies that are known to exist where `condition` holds, or where it does not."""
         match condition:
@@ -201,6 +203,7 @@ class _Resolver:
         lets = [s.Let(span, w.local, _first(w.candidates)) for w in found.values() if w.used]
         return (s.Quietly(span, tuple(lets)), *steps) if lets else steps
 
+    @with_room
     def block(self, body: s.Block, known: Witnesses) -> s.Block:
         steps: list[s.Step] = []
         for place, step in enumerate(body):
@@ -302,6 +305,7 @@ class _Resolver:
             self._warn(thing, Message("copies.say-which", name=thing.letter))
         return cast(P, done)
 
+    @with_room
     def _settled(self, part: Part, known: Witnesses) -> tuple[Part, list[x.Literal]]:
         """Also gives the names for which it matters which copy is meant, and nothing says so."""
         unsettled: list[x.Literal] = []
@@ -380,6 +384,7 @@ def _with(part: P, old: x.Expression, new: x.Expression) -> P:
     return _replaced(part, lambda one: new if one is old else None)
 
 
+@with_room
 def _replaced(part: P, replacement: Callable[[Part], Part | None]) -> P:
     return cast(P, replacement(part) or rebuilt(part, lambda one: _replaced(one, replacement)))
 

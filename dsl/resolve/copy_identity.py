@@ -14,6 +14,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, children, walk
+from rulewright.dsl.stack_room import with_room
 
 
 class CopyIdentity:
@@ -55,6 +56,7 @@ class CopyIdentity:
         """Whether a condition only ever denies something of this hole, as `{p} lacks {c}` does."""
         return self._signs(use.phrase.expression, use.phrase.parameters[place], True) == {False}
 
+    @with_room
     def _signs(self, part: Part | None, hole: x.Local, sign: bool) -> set[bool]:
         if part is None:
             return set()
@@ -136,14 +138,16 @@ class CopyIdentity:
 
 def _results(value: x.Expression | None) -> Iterator[x.Expression]:
     """The expressions that may give `value` its result: both sides of an `if`, a list's items."""
-    match value:
-        case None:
-            pass
-        case x.AsKind():
-            yield from _results(value.thing)
-        case x.IfElse():
-            yield from (*_results(value.then), *_results(value.otherwise))
-        case x.Listed():
-            yield from (one for item in value.items for one in _results(item))
-        case _:
-            yield value
+    waiting = [value]
+    while waiting:
+        match value := waiting.pop():
+            case None:
+                pass
+            case x.AsKind():
+                waiting.append(value.thing)
+            case x.IfElse():
+                waiting += (value.otherwise, value.then)
+            case x.Listed():
+                waiting += reversed(value.items)
+            case _:
+                yield value
