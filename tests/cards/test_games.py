@@ -12,6 +12,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import plain
 from rulewright.dsl.driver import compile_game
 from support.decks import OPENING, middle, pages_of, printed, text_of
+from support.messages import shows
 from support.programs import ROOT, SAMPLES
 
 LAMP = SAMPLES / "keepers_lamp.rules"
@@ -173,7 +174,7 @@ def test_a_build_whose_text_does_not_fit_leaves_earlier_files_alone(tmp_path):
     (tmp_path / "rules.pdf").write_text("earlier")
     result = run("build", tmp_path / "g.rules", "--quick", "--out", tmp_path)
     assert result.exit_code == 1
-    assert "`Rain` does not fit in English" in result.stderr
+    assert shows(result.stderr, "printing.card-overflows", name="Rain")
     assert sorted(file.name for file in tmp_path.iterdir()) == ["g.rules", "rules.pdf"]
     assert (tmp_path / "rules.pdf").read_text() == "earlier"
 

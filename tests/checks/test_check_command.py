@@ -10,7 +10,9 @@ from click.testing import CliRunner
 from rulewright.compiler.checks.driver import check_game
 from rulewright.compiler.checks.setups import other_setups
 from rulewright.compiler.cli import main
+from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
+from support.messages import shows
 from support.programs import SAMPLES, program
 
 GAME = """\
@@ -40,9 +42,10 @@ def game(tmp_path, monkeypatch):
 def test_a_finding_is_told_with_its_set_up_and_its_game(game, few_games):
     result = run("check", game, "--jobs", 1)
     assert result.exit_code == 1
-    assert "error[rule-fault]: `score` would become" in result.stdout
+    assert "error[rule-fault]" in result.stdout
+    assert shows(result.stdout, "faults.out-of-range", name="score")
     assert "with --players 4" in result.stdout and "Die: 3." in result.stdout
-    assert "playing with --players 4..." in result.stderr
+    assert shows(result.stderr, "progress.playing-with", options="--players 4")
 
 
 def test_a_set_up_that_is_named_is_the_only_one(game, few_games):
@@ -58,7 +61,9 @@ def test_traces_replay_and_paste(game, few_games, tmp_path):
     assert (finding["code"], finding["line"], finding["column"]) == ("rule-fault", 8, 9)
     (tmp_path / "from_json.json").write_text(json.dumps(finding["trace"]), "utf-8")
     for record in ("out/1-rule-fault.json", "from_json.json"):
-        assert "`score` would become" in run("play", game, "--replay", record).output
+        assert shows(
+            run("play", game, "--replay", record).output, "faults.out-of-range", name="score"
+        )
     assert run("play", game, "--replay", "out/ending-won.json").exit_code == 0
     assert (tmp_path / "out/1-rule-fault.txt").read_text().endswith(finding["trace"]["example"])
     (tmp_path / game).write_text(GAME + finding["trace"]["example"], "utf-8")
@@ -90,7 +95,7 @@ def test_a_text_that_a_catalogue_translates_is_not_missing(tmp_path):
     assert "missing-translation" in run("check", game, "--quick").output
     (tmp_path / "languages").mkdir()
     (tmp_path / "languages" / "fr.po").write_text('msgid "Key"\nmsgstr "Clef"\n', "utf-8")
-    assert "No findings" in run("check", game, "--quick").output
+    assert shows(run("check", game, "--quick").output, "checks.no-findings")
 
 
 def story(sample, *words):
@@ -112,9 +117,9 @@ def test_the_story_map_shows_what_unlocks_what():
 def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
     boxes, _ = story("broken/keys_behind_each_other.rules")
     assert boxes["The shed"]["tone"] == "bad" and "deadlock, line 30" in boxes["The shed"]["note"]
-    assert boxes["Out at last"]["note"] == "out of reach"
+    assert boxes["Out at last"]["note"] == str(Message(""))
     boxes, _ = story("broken/keys_behind_each_other.rules", "--lang", "fr")
-    assert boxes["Out at last"]["note"] == "hors d'atteinte"
+    assert boxes["Out at last"]["note"] == str(Message("").in_language("fr"))
     game = SAMPLES / "broken" / "never_revealed.rules"
     assert run("graph", game, "--story", "--quick", "--out", tmp_path / "map.svg").exit_code == 0
     assert "never-opened, line 28" in "".join(

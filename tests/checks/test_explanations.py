@@ -14,6 +14,7 @@ from rulewright.compiler.checks.proved import tier, unreached, walkthroughs
 from rulewright.compiler.cli import main
 from rulewright.dsl.diagnostics.explanations import explanations
 from support import manual
+from support.messages import shows
 from support.programs import ROOT
 
 MAKERS = ("Diagnostic", "CompileError", "miss")
@@ -79,7 +80,7 @@ def explain(*words):
 def test_a_code_is_explained_however_it_is_copied(typed):
     result = explain(typed)
     assert result.exit_code == 0
-    assert "sealed until key" in result.output and "The usual cure" in result.output
+    assert "sealed until key" in result.output and shows(result.output, "commands.cure")
 
 
 def test_the_codes_are_listed():
@@ -90,4 +91,6 @@ def test_the_codes_are_listed():
 
 def test_a_misspelt_code_is_refused_with_the_nearest():
     result = explain("dedlock")
-    assert result.exit_code == 2 and "did you mean `deadlock`" in result.output
+    assert result.exit_code == 2 and shows(
+        result.output, "common.did-you-mean", names=("deadlock",)
+    )

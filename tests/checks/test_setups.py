@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rulewright.compiler.checks.driver import check_game
+from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
 from support.programs import UNSAVED
 from support.tables import rulewright, written
@@ -46,8 +47,8 @@ def test_the_json_gives_each_verdict_its_set_up(tmp_path, few_games):
     locked = {"variants": ["lock"], "players": 1, "settings": {"trap": "1"}}
     judged = {claim["claim"]: (claim["verdict"], claim["setup"]) for claim in report["claims"]}
     assert (report["setup"], report["also_played"]) == (usual, [locked])
-    assert judged["the game can end"] == ("proved", usual)
-    assert judged["no rule faults"] == ("refuted", locked)
+    assert judged[str(Message("claims.can-end"))] == ("proved", usual)
+    assert judged[str(Message("claims.no-faults"))] == ("refuted", locked)
 
 
 def codes(settings, condition, setup=None, quick=True):

@@ -8,6 +8,7 @@ from rulewright.compiler.play.session import Session, playable
 from rulewright.dsl.diagnostics.diagnostic import render
 from rulewright.dsl.driver import compile_game
 from support.generated import program_text
+from support.messages import says
 from support.programs import ROOT, UNSAVED, sound
 
 MOST_MOVES = 150
@@ -38,7 +39,7 @@ def assert_pastes(path, text, seed):
     )
     (result,) = suite.results
     told = result.failure and render(result.failure, suite.sources)
-    assert told is None or "rule fault" in told, told
+    assert told is None or says(result.failure, "examples.rule-fault"), told
     assert (result.failure is not None) == (session.status == "fault"), told
 
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from rulewright.compiler.cli import COMMANDS
+from support.messages import shows
 from support.tables import PARLOUR, rulewright, written
 
 PROGRAM = [sys.executable, "-m", "rulewright.compiler.cli"]
@@ -84,4 +85,4 @@ def test_being_cut_off_leaves_no_traceback(tmp_path, cut, status):
 def test_a_ruleset_that_needs_a_scenario_is_not_played_alone(name):
     result = rulewright(name, "time_stories")
     assert result.exit_code == 2
-    assert "is a ruleset, and cannot be played alone" in result.stderr
+    assert shows(result.stderr, "faults.not-alone")

@@ -14,6 +14,7 @@ from rulewright.compiler.lowering.game import lower
 from rulewright.dsl.driver import compile_game
 from rulewright.dsl.syntax.formatter import Unformattable, formatted
 from support.generated import program_text
+from support.messages import shows
 from support.programs import ROOT, program, sound
 from support.tables import rulewright
 
@@ -190,6 +191,6 @@ def test_a_link_is_followed_only_if_it_is_named(tmp_path):
     real.write_text(UNTIDY, "utf-8")
     link.parent.mkdir()
     link.symlink_to(real)
-    assert "no `.rules` file" in rulewright("fmt", link.parent).stderr
+    assert shows(rulewright("fmt", link.parent).stderr, "commands.no-rules-here")
     assert rulewright("fmt", link).exit_code == 0
     assert (link.is_symlink(), real.read_text("utf-8")) == (True, TIDY)

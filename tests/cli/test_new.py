@@ -8,6 +8,7 @@ from rulewright.compiler.checks.examples.suite import run_examples
 from rulewright.compiler.scaffold.languages import only_in
 from rulewright.dsl.driver import compile_game
 from rulewright.dsl.source.project import BUNDLED, bundled_names
+from support.messages import shows
 from support.programs import sound
 from support.tables import rulewright
 
@@ -135,7 +136,7 @@ def test_it_never_overwrites_and_then_writes_nothing(own, tmp_path, there):
     (file := tmp_path / "spa" / there).parent.mkdir(parents=True)
     file.write_text("Mine.")
     result = rulewright("new", tmp_path / "spa", "--use", own)
-    assert (result.exit_code, "already there" in result.stderr) == (2, True)
+    assert result.exit_code == 2 and shows(result.stderr, "writing.already-there")
     assert tree(tmp_path / "spa") == {there: b"Mine."}
 
 

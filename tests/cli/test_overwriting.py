@@ -2,6 +2,7 @@
 
 import csv
 import ctypes
+import errno
 import io
 import os
 import subprocess
@@ -16,6 +17,7 @@ from rulewright.compiler import WrongCall, load
 from rulewright.compiler.cli import terminal
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.spreadsheets.cells import Cell, guarded
+from support.messages import shows
 from support.programs import ROOT
 from support.tables import rulewright
 
@@ -133,7 +135,7 @@ def test_fmt_changes_nothing_if_a_file_is_read_only():
     Path("b.rules").chmod(0o444)
     before, result = files(), rulewright("fmt", "a.rules", "b.rules")
     assert (result.exit_code, files()) == (2, before)
-    assert "b.rules: it is read-only" in result.stderr
+    assert shows(result.stderr, "writing.read-only") and "b.rules" in result.stderr
 
 
 @pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a full disk")
@@ -143,7 +145,11 @@ def test_json_into_a_full_disk_is_refused_in_words(game):
     with open("/dev/full", "w") as full:
         result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
     assert result.returncode == 2
-    assert result.stderr.endswith("error: cannot write the result: no space left on device\n")
+    assert shows(
+        result.stderr.splitlines()[-1],
+        "writing.standard-output",
+        reason=os.strerror(errno.ENOSPC).lower(),
+    )
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from select import select
 
 import pytest
 
+from rulewright.dsl.diagnostics.message import Message
+from support.messages import shows
 from support.programs import ROOT
 from support.tables import COUNCIL, MARKET, PARLOUR, rulewright, written
 
@@ -51,7 +53,7 @@ def test_a_saved_game_brings_its_own_set_up(tmp_path):
 
 def test_saving_never_replaces_the_rules(tmp_path):
     game = written(tmp_path)
-    assert "not a saved game" in rulewright("play", game, typed=f"save {game}\n").stderr
+    assert shows(rulewright("play", game, typed=f"save {game}\n").stderr, "saves.not-replaced")
     kept = rulewright("play", game, "--save", game)
     assert (kept.exit_code, kept.stdout, game.read_text()) == (2, "", PARLOUR)
 
@@ -60,7 +62,8 @@ def test_a_rule_fault_is_status_1(tmp_path):
     game = written(tmp_path, PARLOUR.replace("heat += pips", "heat += pips + 9"))
     result = rulewright("play", game, typed="gamble\n")
     assert result.exit_code == 1
-    assert "error[rule-fault]: `heat` would become" in result.stderr
+    assert "error[rule-fault]" in result.stderr
+    assert shows(result.stderr, "faults.out-of-range", name="heat")
     assert "1. Player 1 chooses: Gamble" in result.stderr
 
 
@@ -179,7 +182,7 @@ def test_a_page_whose_cards_cannot_be_printed_is_written_with_a_warning(tmp_path
     game = written(tmp_path, PARLOUR.replace('"Ruby" fr "Rubis"', '"紅玉"'))
     result = rulewright("play", game, "--web", tmp_path / "play.html")
     assert (result.exit_code, (tmp_path / "play.html").exists()) == (0, True)
-    assert result.stderr.count("draws them plainly") == 1
+    assert result.stderr.count(str(Message("printing.drawn-plainly"))) == 1
     assert "parlour.rules:9" in result.stderr and "error" not in result.stderr
 
 

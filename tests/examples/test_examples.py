@@ -10,6 +10,7 @@ from rulewright.compiler.checks.examples.suite import run_examples
 from rulewright.compiler.cli import main
 from rulewright.compiler.interpreter.events import Changed
 from rulewright.dsl.diagnostics.diagnostic import render
+from support.messages import shows
 from support.programs import compiled, sound
 
 SHOP = """\
@@ -181,7 +182,8 @@ def test_a_module_is_tested_alone_and_every_written_step_is_counted(project):
 def test_the_steps_that_did_not_run_are_named(project):
     said = run(project).stdout
     assert "top.rules:7  leap" in said
-    assert "2 examples passed. 50% of the rules' steps ran (3 of 6)." in said
+    assert shows(said, "reports.passed", n=2)
+    assert shows(said, "reports.coverage", percent=50, ran=3, steps=6)
 
 
 def test_a_game_may_be_named_from_anywhere_and_keep_modules_in_folders(project, monkeypatch):

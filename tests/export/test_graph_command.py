@@ -10,6 +10,7 @@ from click.testing import CliRunner
 from rulewright.compiler.cli import main
 from rulewright.compiler.export.graph_json import as_json, fingerprint
 from rulewright.compiler.lowering.game import lower
+from rulewright.dsl.diagnostics.message import Message
 from support.generated import program_text
 from support.programs import ROOT, SAMPLES, program
 
@@ -125,7 +126,9 @@ def test_a_picture_quotes_the_rules(tmp_path):
 def test_every_rule_of_a_scenario_has_a_chart():
     lamp = SAMPLES / "keepers_lamp.rules"
     words = list(ElementTree.fromstring(graph(lamp, "--format", "svg").stdout).itertext())
-    assert {"Which rule uses which", "play", "jetty.C: on reading", "reveal lighthouse"} <= {*words}
+    assert {str(Message("diagrams.calls")), "play", "jetty.C: on reading", "reveal lighthouse"} <= {
+        *words
+    }
     story = json.loads(graph(lamp, "--story", "--quick", "--json").stdout)["story"]
     assert "Brass key" in [box["label"] for panel in story["panels"] for box in panel["boxes"]]
 

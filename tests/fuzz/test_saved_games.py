@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright.compiler.cli import main
+from support.messages import shows
 from support.mutations import damaged, fuzzing, mutated
 from support.programs import ROOT
 
@@ -59,4 +60,4 @@ def test_a_game_saved_under_other_rules_says_so(tmp_path):
     game.write_text(rules.replace("pot += pips", "pot += pips + 1"), "utf-8")
     result = play(game, "--replay", file)
     assert result.exit_code == 0
-    assert "not quite the one that was saved" in result.stderr
+    assert shows(result.stderr, "saves.other-edition")

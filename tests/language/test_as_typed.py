@@ -11,7 +11,7 @@ import pytest
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall, compile_game
 from support.game_summary import game_summary, rendered_diagnostics
-from support.messages import refused_with
+from support.messages import refused_with, says
 from support.programs import ROOT
 
 CLEAN = (ROOT / "examples" / "pig.rules").read_text("utf-8").replace("pot", "écuelle")
@@ -116,7 +116,9 @@ def test_a_file_named_in_another_case_is_suggested(tmp_path):
     (tmp_path / "Turn.rules").write_text("")
     if not (tmp_path / "turn.rules").exists():
         (tmp_path / "game.rules").write_text('game "Case"\ninclude "turn.rules"\n')
-        assert "did you mean `Turn.rules`?" in rendered_diagnostics(tmp_path / "game.rules")[0]
+        assert says(
+            compile_game(tmp_path / "game.rules"), "common.did-you-mean", names=("Turn.rules",)
+        )
 
 
 @pytest.mark.parametrize(
@@ -130,4 +132,4 @@ def test_any_console_shows_a_mistake(console, tmp_path):
     command = [sys.executable, "-m", "rulewright.compiler.cli", "check", "--quick", str(game)]
     result = subprocess.run(command, env=os.environ | console, capture_output=True, timeout=120)
     assert result.returncode == 1, result.stderr
-    assert re.search(rb"did you mean `.cuelle`\?", result.stdout)
+    assert re.search(rb"`.cuelle`", result.stdout)

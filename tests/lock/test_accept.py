@@ -5,6 +5,7 @@ import json
 import pytest
 
 from rulewright.compiler import load
+from support.messages import shows
 from support.tables import rulewright
 
 WAGES = """\
@@ -54,7 +55,7 @@ def test_print_warns_and_a_strict_build_writes_nothing(game):
 
 def test_a_build_with_no_lock_ends_by_naming_accept(game):
     built = rulewright("build", game, "--quick", "--out", game.parent / "out")
-    assert "rulewright accept" in built.stdout.splitlines()[-1]
+    assert shows(built.stdout.splitlines()[-1], "lock.unguarded")
 
 
 def test_accepting_twice_gives_the_same_bytes_wherever_the_game_lies(game, tmp_path_factory):

@@ -8,7 +8,7 @@ import pytest
 
 from rulewright.compiler import WrongCall, load
 from rulewright.dsl.diagnostics.message import Message
-from support.messages import refused_with
+from support.messages import refused_with, shows
 from support.orchard import BEG, MEDLAR, ORCHARD, PLUM, QUINCE, REWORKED, SELL, SLOE
 from support.tables import rulewright, written
 
@@ -152,7 +152,13 @@ def test_version_1_goes_as_far_as_it_can_and_its_file_is_kept(tmp_path):
     before = file.read_bytes()
     result = rulewright("play", game, "--replay", file)
     assert result.exit_code == 0
-    assert "one of its copies" in result.stderr and "3 of its 4 moves" in result.stderr
+    assert shows(
+        result.stderr,
+        "saves.corrected-in-part",
+        fault=Message("saves.corrected-copies"),
+        made=3,
+        saved=4,
+    )
     assert rulewright("play", game, "--replay", file, "--save", file).exit_code == 2
     assert file.read_bytes() == before
 

@@ -14,6 +14,8 @@ import pytest
 from click.testing import CliRunner
 
 from rulewright.compiler.cli import main
+from rulewright.dsl.diagnostics.message import Message
+from support.messages import shows
 from support.programs import ROOT
 
 TITLE = "=1+1;@SUM(A1) <script>alert(1)</script> [red]é"
@@ -87,7 +89,7 @@ def test_variants_stand_beside_the_game_as_it_is(run):
     plain = run("--games 40 --json")["wins"]
     found = run("--games 40 --compare easy,hard --json")["runs"]
     assert [(one["setup"], one["wins"]) for one in found] == [
-        ("as it stands", plain),
+        (str(Message("figures.as-it-stands")), plain),
         ("easy", [40]),
         ("hard", [0]),
     ]
@@ -98,7 +100,10 @@ def test_a_bare_comparison_takes_each_variant_that_fits_and_a_fault_is_an_error(
     assert [one["variants"] for one in found] == [["hard"], ["hard", "wild"]]
     assert [(fault["line"], fault["count"]) for fault in found[1]["faults"]] == [(15, 10)]
     said = run("--games 10 --variant wild --report faulty.html", status=1)
-    assert re.search(r"Rule fault +10 +100.0%", said) and "darts.rules:15" in said
+    assert (
+        re.search(rf"{Message('figures.rule-fault')} +10 +100.0%", said)
+        and "darts.rules:15" in said
+    )
 
 
 def test_no_text_is_a_formula_in_the_sheet(run, tmp_path):
@@ -177,4 +182,4 @@ def test_the_terminal_lists_a_games_own_rules_and_the_report_all(run, tmp_path):
     page = (tmp_path / "pub.html").read_text("utf-8")
     assert ("last orders" in said, "a toast" in said) == (True, False)
     assert page.index("last orders") < page.index("a toast")
-    assert "--bot search" in said
+    assert shows(said, "figures.at-random")

@@ -16,7 +16,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import compile_game
 from rulewright.dsl.program.claims import Setup
 from support import mazes
-from support.messages import refused
+from support.messages import refused, shows
 from support.programs import ROOT, SAMPLES, compiled
 from support.tables import rulewright, written
 
@@ -85,7 +85,12 @@ def test_with_too_many_states_it_says_so_and_samples():
     assert low < 244 / 495 < high < low + 0.015
     assert fewest < 2 * 557 / 165 < most < fewest + 0.2
     assert answer(*call) == found != answer(*call, "--seed", 1)
-    assert "20,000 games, since it has more than 10 states" in rulewright("odds", *call).stdout
+    assert shows(
+        rulewright("odds", *call).stdout,
+        "reports.sampled",
+        games=20_000,
+        reason=Message("solve.too-many-states", most=10),
+    )
 
 
 def test_tangled_loops_are_sampled(monkeypatch):
@@ -140,7 +145,7 @@ def test_a_question_that_may_never_end_says_how_likely_that_is(tmp_path):
     path = written(tmp_path, STREAKS)
     (found,) = answer(path, "--only", "never end")["questions"]
     assert (found["unfinished"], found["measures"]) == ("1/2", {"heads": "1/2", "shown": "1/1"})
-    assert "Never ends" in rulewright("odds", path, "--only", "stall").stdout
+    assert shows(rulewright("odds", path, "--only", "stall").stdout, "reports.never-ends")
     assert "3 faces de suite" in rulewright("odds", path, "--lang", "fr").stdout
 
 
@@ -161,7 +166,7 @@ def test_a_rule_fault_is_reported_with_its_line_and_moves(tmp_path, budget):
     wide = FAULTY.replace("    play:\n", "    play:\n        roll cube as early\n")
     result = rulewright("odds", written(tmp_path, wide), *budget)
     assert result.exit_code == 1
-    assert "`height` would become 3" in result.stderr
+    assert shows(result.stderr, "faults.out-of-range", name="height", value=3)
     assert "height = pips" in result.stderr
     assert "3" in result.stderr.partition("2. ")[2]
 

@@ -12,10 +12,11 @@ from rulewright.compiler.solve import state_graph, value_iteration
 from rulewright.compiler.solve.best_play import solve
 from rulewright.compiler.solve.perfect_information import HasSecrets
 from rulewright.compiler.solve.perft import count
+from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import compile_game
 from support import mazes
 from support.agreement import successors_of
-from support.messages import refused
+from support.messages import refused, shows
 from support.programs import ROOT, compiled, sound
 from support.tables import rulewright, written
 
@@ -181,15 +182,22 @@ def test_it_stops_at_each_budget(monkeypatch):
         assert result.exit_code == 2
         return result.stderr
 
-    assert "too large to solve: it has more than 100 states" in refusal("--states", 100)
-    assert "only to a depth of 1: beyond that, it has more than 3" in refusal(
-        "--depth", 9, "--states", 3
+    assert shows(
+        refusal("--states", 100),
+        "solve.too-large",
+        reason=Message("solve.too-many-states", most=100),
+    )
+    assert shows(
+        refusal("--depth", 9, "--states", 3),
+        "solve.too-deep",
+        depth=1,
+        reason=Message("solve.too-many-positions", most=3),
     )
     monkeypatch.setattr(value_iteration, "MOVES_A_CALL", 0)
     monkeypatch.setattr(value_iteration, "MOST_CALLS", 2)
-    assert "have not converged" in refusal()
+    assert shows(refusal(), "solve.not-converged")
     monkeypatch.setattr(state_graph, "MOST_BYTES", 100)
-    assert "its states would take more than" in refusal()
+    assert shows(refusal(), "solve.too-much-memory")
 
 
 PATIENCE = """game "Patience"
@@ -230,7 +238,7 @@ def test_a_rule_fault_is_reported_with_its_moves(tmp_path, depth):
     text = TABLE.format(players=2) + "    player_1 chooses n from 1 to 2\n    requires n is 1\n"
     result = rulewright("solve", written(tmp_path, text + "    end with out\n"), *depth)
     assert result.exit_code == 1
-    assert "a requirement does not hold" in result.stderr
+    assert shows(result.stderr, "faults.requirement")
     assert "1. Player 1 chooses" in result.stderr
 
 

@@ -10,6 +10,7 @@ from openpyxl import Workbook
 
 from rulewright.dsl.driver import compile_game
 from support.game_summary import game_summary, rendered_diagnostics, words
+from support.messages import says
 from support.programs import sound
 
 RULES = """
@@ -188,11 +189,9 @@ def test_a_workbook_of_several_sheets_is_asked_which(tmp_path):
         other.append(["quince", "heavy"])
 
     content = workbook(change=second)
-    assert "say which" in rendered_diagnostics(game_with(tmp_path, content))[0]
-    assert (
-        "it has Sheet, Winter"
-        in rendered_diagnostics(game_with(tmp_path, content, sheet='sheet "Fall"'))[0]
-    )
+    assert says(compile_game(game_with(tmp_path, content)), "spreadsheets.several-sheets")
+    fall = compile_game(game_with(tmp_path, content, sheet='sheet "Fall"'))
+    assert says(fall, "spreadsheets.no-such-sheet", names=("Sheet", "Winter"))
     assert (
         "jars.xlsx[winter]:2:2"
         in rendered_diagnostics(game_with(tmp_path, content, sheet='sheet "winter"'))[0]

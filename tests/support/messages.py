@@ -1,9 +1,12 @@
 """Tells findings and refusals apart by their keys and arguments, and not by their words."""
 
+import re
 from contextlib import contextmanager
+from string import Formatter
 
 import pytest
 
+from rulewright.dsl.diagnostics.catalogue import ENGLISH, _hole, table
 from rulewright.dsl.diagnostics.message import Message
 
 
@@ -53,3 +56,20 @@ def refused(error, key, /, **arguments):
     with pytest.raises(error) as raised:
         yield raised
     assert says(raised.value, key, **arguments), messages_of(raised.value)
+
+
+def shows(output, key, /, **arguments):
+    """Whether a command's output has the message of that key, however it is worded today.
+
+    A hole whose argument is not given may hold anything.
+    """
+    part, _, name = key.partition(".")
+    pieces, pattern = list(Formatter().parse(table(f"messages/{part}", ENGLISH)[name])), ""
+    assert arguments.keys() <= {hole for _, hole, _, _ in pieces}
+    for text, hole, form, _ in pieces:
+        pattern += re.escape(text)
+        if hole in arguments:
+            pattern += re.escape(_hole(arguments[hole], form, arguments))
+        elif hole:
+            pattern += ".*"
+    return re.search(pattern, output) is not None

@@ -11,6 +11,7 @@ from rulewright.compiler.wasm import meter as wasm_meter
 from rulewright.compiler.wasm.engine import Engine
 from support.agreement import assert_agrees, graph_of
 from support.generated import program_text
+from support.messages import shows
 from support.programs import ROOT
 from support.tables import rulewright
 
@@ -124,4 +125,4 @@ def test_a_line_of_an_example_that_would_take_hours_fails(tmp_path):
     (tmp_path / "heavy.rules").write_text(text)
     result = rulewright("test", tmp_path / "heavy.rules")
     assert result.exit_code == 1
-    assert "more than 20,000,000 operations" in result.output
+    assert shows(result.output, "work.example", most=20_000_000)

@@ -18,6 +18,7 @@ from rulewright.compiler.web.watch.server import serving
 from rulewright.compiler.web.watch.watcher import saves
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.driver import compile_game
+from support.messages import shows
 from support.pages import chromium
 from support.tables import rulewright
 
@@ -105,7 +106,7 @@ def test_each_sort_of_file_is_followed_and_a_mistake_keeps_the_last_good_preview
         assert fronts(until(lambda p: not p.notices))["Plum"] != fronts(first)["Plum"]
 
         game.rename(folder / "aside")
-        assert "no file or bundled game" in until(lambda p: p.stale).notices[0].text
+        assert shows(until(lambda p: p.stale).notices[0].text, "files.no-game")
         game.write_text(MARKET.replace("The basket", "The crate") + 'effect idle:\n    say "Oh"\n')
         again = until(lambda p: not p.stale)
         assert "the crate" in again.sheets["rules"]
@@ -204,7 +205,7 @@ def test_the_page_keeps_up_by_itself(game):
             assert page.get_attribute("#changed img", "alt") == markup
 
             edit(game, "from basket", "from baskte")
-            page.wait_for_selector(".stale #findings .error:has-text('did you mean `basket`')")
+            page.wait_for_selector(".stale #findings .error:has-text('`basket`')")
             assert page.locator("#piles figure").count() == 3
 
             page.click("nav >> text=Rules")
@@ -218,5 +219,5 @@ def test_the_page_keeps_up_by_itself(game):
         finally:
             watch.kill()
     assert watch.returncode == 0
-    assert "The last good preview stays, with 1 finding." in said
+    assert shows(said, "reports.preview-stays")
     assert "baskte" in complaints and "Traceback" not in complaints
