@@ -10,7 +10,6 @@ from click.testing import CliRunner
 from rulewright.compiler.checks.driver import check_game
 from rulewright.compiler.checks.setups import other_setups
 from rulewright.compiler.cli import main
-from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
 from support.messages import shows
 from support.programs import SAMPLES, program
@@ -117,9 +116,9 @@ def test_the_story_map_shows_what_unlocks_what():
 def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
     boxes, _ = story("broken/keys_behind_each_other.rules")
     assert boxes["The shed"]["tone"] == "bad" and "deadlock, line 30" in boxes["The shed"]["note"]
-    assert boxes["Out at last"]["note"] == str(Message(""))
+    assert boxes["Out at last"]["note"] == "out of reach"
     boxes, _ = story("broken/keys_behind_each_other.rules", "--lang", "fr")
-    assert boxes["Out at last"]["note"] == str(Message("").in_language("fr"))
+    assert boxes["Out at last"]["note"] == "hors d'atteinte"
     game = SAMPLES / "broken" / "never_revealed.rules"
     assert run("graph", game, "--story", "--quick", "--out", tmp_path / "map.svg").exit_code == 0
     assert "never-opened, line 28" in "".join(
