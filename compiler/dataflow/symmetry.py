@@ -63,7 +63,7 @@ def symmetry_of(graph: Graph) -> Symmetry:
             leading.add(number)
             found.held |= _held(graph, rule, places, kinds)
     if found.picks:
-        found.traits = {thing.id: _traits(graph, thing) for thing in copies}
+        found.traits = {thing.id: traits_of(graph, thing.id) for thing in copies}
         naming = (v for v in graph.layout.variables if v.role == "field" and _kind(v.type) in kinds)
         found.fields = tuple(slot for v in naming for slot in range(v.offset, v.offset + v.size))
     return found
@@ -113,18 +113,20 @@ def _named_in_secret(graph: Graph) -> set[Kind | None]:
     return {_kind(pick.type) for pick in picks} | {_kind(field.type) for field in fields}
 
 
-def _traits(graph: Graph, thing: Thing) -> tuple[int, ...]:
+def traits_of(graph: Graph, thing: int, with_secrets: bool = False) -> tuple[int, ...]:
+    """The slots that hold something of a thing: its place, who sees it, and its fields."""
     found: list[int] = []
     for variable in graph.layout.variables:
         # The variable `zones` runs along slots. The others of its role run along things.
         of_things = variable.role == "zone" and variable.name != "zones"
+        is_kept_back = not with_secrets and variable.field and variable.field.secret
         if of_things or variable is graph.layout.depth:
-            found += filter(None, [variable.slot(thing.id)])
-        elif variable.role == "field" and not (variable.field and variable.field.secret):
-            for place in (place for place, axis in enumerate(variable.axes) if thing.id in axis):
+            found += filter(None, [variable.slot(thing)])
+        elif variable.role == "field" and not is_kept_back:
+            for place in (place for place, axis in enumerate(variable.axes) if thing in axis):
                 others = [axis for other, axis in enumerate(variable.axes) if other != place]
                 along = [(i,) for axis in others for i in range(axis.first, axis.first + axis.size)]
-                keys = [(*i[:place], thing.id, *i[place:]) for i in (along if others else [()])]
+                keys = [(*i[:place], thing, *i[place:]) for i in (along if others else [()])]
                 found += filter(None, (variable.slot(*key) for key in keys))
     return tuple(found)
 

@@ -6,6 +6,7 @@ from typing import Literal
 import numpy as np
 from attrs import evolve, frozen
 
+from rulewright.compiler.dataflow.interchangeable import interchangeable
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.graph.graph import Asked, Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS, State
@@ -13,10 +14,10 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.play.faults import NotAlone, fault_diagnostic
 from rulewright.compiler.solve.estimate import Figure, Method, StopDistribution
+from rulewright.compiler.solve.lumping import LumpingEngine
 from rulewright.compiler.solve.outcomes import Budget, stop_distributions
 from rulewright.compiler.solve.state_graph import Faulted, check_budget
 from rulewright.compiler.solve.terminal_states import faults_reported, header
-from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
@@ -25,6 +26,7 @@ from rulewright.dsl.program.claims import Case
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.steps import Do
 
 STATES = 300_000
 GAMES = 100_000
@@ -124,7 +126,9 @@ def odds(
 
 
 def _whole(game: Compiled, graph: Graph, budget: Budget) -> GameOdds:
-    engine = Engine(graph, Features(readings=(header(WINNERS), header(ENDING))))
+    assert graph.program.play
+    alike = interchangeable(graph, (Do(graph.program.play.span, graph.program.play, ()),))
+    engine = LumpingEngine(graph, Features(readings=(header(WINNERS), header(ENDING))), alike)
     with faults_reported(game, graph):
         (outcomes,) = stop_distributions(engine, engine.start(), budget)
     met = {ending for _, ending in outcomes.stops}
@@ -151,7 +155,8 @@ def _answers(
     budget: Budget,
     localizer: Localizer,
 ) -> Iterator[Answer]:
-    engine, machine = Engine(graph, Features(readings=asked.measures)), Machine(graph)
+    alike = interchangeable(graph, asked.question.body, (m.value for m in asked.question.measures))
+    engine, machine = LumpingEngine(graph, Features(readings=asked.measures), alike), Machine(graph)
     given = [_given(graph, asked, case) for case in cases]
     found = stop_distributions(engine, engine.enter(np.array(given, np.int32), asked.rule), budget)
     try:
