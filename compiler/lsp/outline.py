@@ -16,7 +16,7 @@ from rulewright.dsl.syntax.rules import Rule
 _UNNAMED: tuple[Rule, ...] = (
     n.Use, n.Include, n.Format, n.Language, n.Players, n.Credit, n.VariantRelation, n.DESCRIPTION,
 )  # fmt: skip
-_GROUPS: tuple[Rule, ...] = (n.VariantDeclaration, n.ForPlayers, n.Props, n.Chapter)
+_GROUPS: tuple[Rule, ...] = (n.VariantDeclaration, n.ForPlayers, n.OnlyWith, n.Props, n.Chapter)
 _RULES: tuple[Rule, ...] = (
     n.Effect, n.Event, n.Phase, n.Play, n.ConditionDeclaration, n.ValueDeclaration, n.Reaction,
     n.Modifier, n.Claim, n.Example, n.Question, n.Policy,

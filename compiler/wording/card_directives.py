@@ -42,6 +42,7 @@ _FORMS: dict[str, Message | str] = {
     "back": Message("directives.form-of-back"),
     "focus": "focus 50, 20",
     "pack": "pack 2",
+    "slice": "slice of FIELD",
     "suit": "suit FIELD",
     "rank": "rank FIELD",
     "index": 'index "K"',
@@ -180,6 +181,8 @@ class _Line:
                 return [("focus", (float(across), float(down)))]
             case ["pack", int(place)]:
                 return [("pack", place)]
+            case ["slice", "of", str(name)]:
+                return [("slice_of", self.field(name))]
             case ["suit" | "rank" as role, str(name)]:
                 return [(role, self.field(name))]
             case ["index", Text() as index]:

@@ -34,6 +34,7 @@ class Style:
     back_picture: Path | None = None
     on_back: Mapping[str, bool] = Factory(dict)
     pack: int = 0
+    slice_of: Field | None = None
     suit: Field | None = None
     rank: Field | None = None
     index: Text | None = None

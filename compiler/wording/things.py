@@ -1,5 +1,6 @@
 """What one thing says: the text of a card, or of a line in a table."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise, takewhile
@@ -18,8 +19,9 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, finished, paragraph, with_subjects_shared
-from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, plain, styled
+from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, merged, plain, styled
 from rulewright.compiler.wording.scope import Scope, Writer
+from rulewright.compiler.wording.typed_backs import shows_number
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Thing
@@ -100,7 +102,7 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
     ]
     inner = [part for part in thing.parts if _is_written_on(writer, part)]
     sorts = [part.kind for part in inner if part.written]
-    rules = _rules(scope, thing)
+    rules = [*_first_contents(scope, thing), *_rules(scope, thing)]
     for part in inner:
         rules += _part_rules(scope, part)
     return ThingText(
@@ -109,7 +111,7 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
         story_fields=tuple(story),
         traits=tuple(localizer.runs(f) for f in shown if _is_flag(f) and f.initial(thing.id)),
         stats=(*(st for f in shown if not _is_flag(f) and (st := _stat(scope, thing, f))), *lines),
-        parts=tuple(localizer.runs(part.written) for part in inner if part.written),
+        parts=tuple(_flagged(scope, p, localizer.runs(p.written)) for p in inner if p.written),
         rules=finished(localizer, rules),
         prose=tuple(map(localizer.runs, thing.prose)),
         alternatives=tuple(
@@ -220,12 +222,38 @@ def _answer(
     return body, [clauses.joined(scope, each, "if")] if each else []
 
 
+def _first_contents(scope: Scope, thing: Thing) -> Iterator[Line]:
+    """What a card begins by holding. Each thing that has a numbered back is called by that too."""
+    localizer, program = scope.localizer, scope.writer.program
+    if not (thing.contents and thing.kind.is_a(program.standard["card"])):
+        return
+    named = []
+    for held, count in Counter(t.original or t for t in map(program.thing, thing.contents)).items():
+        said = localizer.name(held).plain
+        if shows_number(held.back):
+            said = merged((*said, " (", *localizer.runs(held.back), ")"))
+        named.append(scope.say("so_many", n=count, x=fixed(said)) if count > 1 else said)
+    yield Line(scope.say("starts_with", x=fixed(listed(localizer.language, named))))
+
+
+def _flagged(scope: Scope, part: Thing, said: Runs) -> Runs:
+    """A part has no card of its own to bear its flags, so they follow its words in brackets."""
+    flags = (f for f in part.kind.all_fields() if f.title and _is_flag(f) and f.initial(part.id))
+    named = [
+        scope.localizer.name(flag).plain for flag in flags if not directives.mark(flag, "nothing")
+    ]
+    if not named:
+        return said
+    return merged((*said, " (", *listed(scope.localizer.language, named, "comma"), ")"))
+
+
 def _part_rules(scope: Scope, part: Thing) -> list[Line]:
     """A part with a title, such as an option, heads its own steps."""
     if not part.title or part.written:
         return _rules(scope, part)
     needs: list[Name] = []
     lines, head = _rules(scope, part, needs), styled(scope.localizer.runs(part), "strong")
+    head = _flagged(scope, part, head)
     for clause in needs:
         head = scope.say("option.only_if", label=fixed(head), clause=clause)
     return [choices.headed(scope, head, lines)]

@@ -40,6 +40,8 @@ def block_and_scope(lines: list[Line], scope: Scope) -> tuple[s.Block, Scope]:
         with scope.context.attempt(line, scope.unknown):
             if is_if:
                 steps.append(_if(lines[place:stop], scope))
+            elif line.has_block and (only := line.match(n.OnlyWithStep)):
+                steps += body_of(line, scope) if scope.under(only.kinds).is_in_force() else ()
             elif step := _with_block(line, scope):
                 steps.append(step)
             else:

@@ -24,6 +24,11 @@ STANDARD = "standard"
 """The module of the kinds and phrases that every game has."""
 
 
+def announces_the_end(phrase: Phrase) -> bool:
+    """Whether it is the event that comes before each step that ends the game."""
+    return (phrase.home.module, phrase.name) == (STANDARD, "the game ends with {outcome}")
+
+
 @define(eq=False, kw_only=True, repr=False)
 class Module(Entity):
     """A file with a heading, and the files that it includes."""

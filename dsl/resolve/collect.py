@@ -154,7 +154,7 @@ def _kind_words(lines: list[Line]) -> set[str]:
     for line in lines:
         if line.begins(n.KindDeclaration):
             found.update(line.names[1:2])
-        elif line.begins(n.VariantDeclaration, n.ForPlayers, n.Props):
+        elif line.begins(n.VariantDeclaration, n.ForPlayers, n.OnlyWith, n.Props):
             found |= _kind_words(line.body)
     return found
 
@@ -203,6 +203,13 @@ def _place(declarations: DeclarationIndex, lines: list[Line], scope: Scope) -> N
                         declared.body if declared.takes_in(declarations.players) else [],
                         scope,
                     )
+                case n.OnlyWith():
+                    _place(declarations, declared.body, scope.under(declared.kinds))
+                case n.ThingDeclaration() | n.Sheet() | n.Board() | n.VariantDeclaration() if (
+                    scope.only_with
+                ):
+                    message, hint = Message("optional.not-a-rule"), Message("optional.move-out")
+                    raise CompileError("syntax", message, declared.span, hint)
                 case n.VariantDeclaration():
                     _offer(declarations, declared, scope)
                 case n.Props():

@@ -62,7 +62,8 @@ def _things_or_numbers(run: Tokens, scope: Scope) -> x.Expression:
 def read_starts(context: CheckContext, left: DeferredMembers) -> None:
     """A thing's own `starts in` comes last, and so takes it out of a zone that lists it.
 
-    A `starts with` likewise takes it out of a zone that a module which it uses put it in.
+    A `starts with` likewise takes it out of a zone that a module which it uses put it in, or
+    that a variant's own module did.
     """
     placed: dict[int, tuple[Thing, Line]] = {}
     layers: dict[int, Layer] = {}
@@ -103,7 +104,7 @@ def read_starts(context: CheckContext, left: DeferredMembers) -> None:
 
 
 def _is_used(layer: Layer, by: Layer) -> bool:
-    return layer.module is not by.module and by.sees(layer)
+    return layer is not by and by.sees(layer)
 
 
 def _refuse_amount(owner: Thing, held: Kind, line: Line, run: Tokens, scope: Scope) -> None:

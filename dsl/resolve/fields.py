@@ -143,7 +143,7 @@ def _untyped(name: Word) -> CompileError:
 
 
 def _written_fields(sheet: KindSheet) -> None:
-    for form in sheet.forms:
+    for form in (form for form in sheet.forms if form.scope.is_in_force()):
         for hole in form.holes:
             with form.scope.context.attempt():
                 if field_called(sheet.kind, hole.name.key) is None:
@@ -171,7 +171,7 @@ def _derived(kind: Kind, name: str, type_: Type, span: Span, scope: Scope) -> Fi
 
 def _nesting_fields(sheet: KindSheet) -> None:
     outer = sheet.kind
-    for inner, scope, word in sheet.contains:
+    for inner, scope, word in (each for each in sheet.contains if each[1].is_in_force()):
         with scope.context.attempt():
             names = [inner.plural_name]
             if inner.parent and inner.parent.parent and len(sheet.contains) == 1:

@@ -160,8 +160,23 @@ class InstanceBuilder:
     def forms_in(self, whole: Kind) -> list[WrittenForm]:
         return [form for kind in self.kinds_in(whole) for form in self.kinds[kind].forms]
 
+    def _is_hidden(self, inner: Kind, whole: Thing, line: Line) -> bool:
+        """A field that a module adds hides the parts of a module that it uses, if they are
+        declared with the same word."""
+        sheet = self.kinds[inner]
+        if line.first not in (inner.name, *(form.shape[0] for form in sheet.forms)):
+            return False
+        modules = list(self.context.program.modules)
+        return any(
+            modules.index(scope.home.module) > modules.index(inner.home.module)
+            and (field.match(n.FlagDeclaration) or field.match(n.FieldDeclaration))
+            and field.names[field.begins(n.FlagDeclaration)] == line.first
+            for upper in whole.kind.lineage()
+            for field, scope in self.kinds[upper].lines
+        )
+
     def _part(self, whole: Thing, inner: list[Kind], line: Line, scope: Scope) -> bool:
-        possible = self.kinds_in(whole.kind)
+        possible = [k for k in self.kinds_in(whole.kind) if not self._is_hidden(k, whole, line)]
         for form in (form for kind in possible for form in self.kinds[kind].forms):
             if form.shape[0] == line.first:
                 run, title = line.run, None
@@ -177,7 +192,7 @@ class InstanceBuilder:
         said = self.context.names.kind(line.first, scope.layer)
         if said is None or said.plural_name == line.first != said.name:
             return False
-        kinds = [said] if said in possible else [kind for kind in inner if kind.is_a(said)]
+        kinds = [said] if said in possible else [k for k in inner if k.is_a(said) and k in possible]
         if len(kinds) != 1 or (self.kinds[kinds[0]].forms and len(line.head) < len(line.run)):
             return False
         declaration = line.parse(n.ThingDeclaration)

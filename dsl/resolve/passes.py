@@ -17,6 +17,7 @@ from rulewright.dsl.resolve.collect import DeclarationIndex, ScopedDeclaration, 
 from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.copies import resolve_copies
 from rulewright.dsl.resolve.fields import declare_fields
+from rulewright.dsl.resolve.game_end import announce_endings
 from rulewright.dsl.resolve.icon_sets import deal_symbols
 from rulewright.dsl.resolve.initial_values import force_initial_values
 from rulewright.dsl.resolve.instance_declarations import declare_instances
@@ -25,6 +26,8 @@ from rulewright.dsl.resolve.kinds import declare_kinds
 from rulewright.dsl.resolve.live_holes import blank_live_holes
 from rulewright.dsl.resolve.members import DeferredMembers, read_bodies
 from rulewright.dsl.resolve.metadata import hints
+from rulewright.dsl.resolve.optional_rules import drop_unused
+from rulewright.dsl.resolve.overloaded_forms import choose_forms
 from rulewright.dsl.resolve.phrases import declare_phrases
 from rulewright.dsl.resolve.recursion import check_cycles
 from rulewright.dsl.resolve.resets import expand_resets
@@ -42,9 +45,11 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     declare_settings(declarations)
     builder = InstanceBuilder(context, kinds)
     plans = declare_instances(declarations, builder, extensions)
+    choose_forms(builder)
     builder.number()
     if context.log.incomplete:
         return {}
+    drop_unused(declarations, builder)
     chains = declare_phrases(declarations)
     defaults = declare_fields(declarations, builder)
     components.seat_fields(context)
@@ -67,6 +72,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     _check_players(declarations)
     _force_postponed(context)
 
+    announce_endings(program)
     check_cycles(context)
     claims.check_policies(context)
     components.check_supply(context)

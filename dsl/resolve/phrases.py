@@ -154,7 +154,8 @@ def _override(placed: ScopedDeclaration[n.PhraseDeclaration], chains: list[Chain
     run, scope = _pattern_of(placed), placed.scope
     chain = _overridden(placed, run, chains)
     last = chain.links[-1]
-    if last.scope.layer is scope.layer or not scope.layer.sees(last.scope.layer):
+    is_own = last.scope.layer is scope.layer and scope.only_with in ((), last.scope.only_with)
+    if is_own or not scope.layer.sees(last.scope.layer):
         twice = len(chain.links) > 1
         raise CompileError(
             "override-clash",

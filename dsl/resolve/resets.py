@@ -6,19 +6,17 @@ no rule changes then stays a constant, as it is in a game with no such step.
 
 from collections.abc import Iterator
 
-from attrs import evolve, fields
-
 from rulewright.dsl.elaborate.coercions import literal, read
-from rulewright.dsl.program import claims as t
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.effects import field_assignments_in
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import YES_NO, ListType, ThingType
-from rulewright.dsl.program.walk import Part, rebuilt, walk
+from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.resolve.context import CheckContext
-from rulewright.dsl.resolve.copies import every_phrase, every_root
+from rulewright.dsl.resolve.copies import every_root
+from rulewright.dsl.resolve.step_rewriting import rewrite_steps
 from rulewright.dsl.source.spans import Span
 
 
@@ -26,21 +24,8 @@ def expand_resets(context: CheckContext) -> None:
     """Replaces each stand-in that `context.agenda.resets` lists."""
     if not context.agenda.resets or context.log.has_errors:
         return
-    program = context.program
-    block = _Expander(program, context.agenda.resets).block
-    for phrase in every_phrase(program):
-        phrase.body = block(phrase.body)
-        for reaction in phrase.reactions:
-            reaction.body = block(reaction.body)
-    for answer in {answer for thing in program.things if thing for answer in thing.answers}:
-        answer.body = block(answer.body)
-    for question in program.questions:
-        question.body = block(question.body)
-    for example in program.examples:
-        example.lines = example.lines and tuple(
-            evolve(line, body=block(line.body)) if isinstance(line, t.Run) else line
-            for line in example.lines
-        )
+    expander = _Expander(context.program, context.agenda.resets)
+    rewrite_steps(context.program, expander.is_stand_in, expander.written_out)
 
 
 class _Expander:
@@ -49,26 +34,11 @@ class _Expander:
         assigned = field_assignments_in(walk(*every_root(program)))
         self.changing = {field for field, _ in assigned if not field.derived}
 
-    def block(self, steps: s.Block) -> s.Block:
-        found: list[s.Step] = []
-        for step in steps:
-            if isinstance(step, s.ResetThings) and step.span in self.resets:
-                found += self._everything(step.span, self.resets[step.span])
-            elif any(inner.span in self.resets for inner in _resets_in(step)):
-                found.append(self._within(step))  # type: ignore[arg-type]
-            else:
-                found.append(step)
-        return tuple(found)
+    def is_stand_in(self, part: Part) -> bool:
+        return isinstance(part, s.ResetThings) and part.span in self.resets
 
-    def _within(self, part: Part) -> Part:
-        blocks = {
-            slot.name: self.block(value)
-            for slot in fields(type(part))
-            if isinstance(value := getattr(part, slot.name), tuple)
-            and any(isinstance(item, s.Step) for item in value)
-        }
-        part = evolve(part, **blocks)  # type: ignore[arg-type]
-        return rebuilt(part, lambda one: self._within(one) if isinstance(one, s.Option) else one)
+    def written_out(self, step: s.Step) -> Iterator[s.Step]:
+        return self._everything(step.span, self.resets[step.span])
 
     def _everything(self, span: Span, kept: Field | None) -> Iterator[s.Step]:
         for track in self.program.tracks:
@@ -103,10 +73,6 @@ class _Expander:
     def _move_home(self, span: Span, thing: Thing) -> s.Step:
         homes = (zone for zone in self.program.things if zone and thing.id in zone.contents)
         return s.MoveTo(span, literal(thing), next(map(literal, homes), None), False)
-
-
-def _resets_in(step: s.Step) -> Iterator[s.ResetThings]:
-    return (part for part in walk(step) if isinstance(part, s.ResetThings))
 
 
 def _reset_field(

@@ -28,7 +28,7 @@ class Scope:
 
     `near` is the thing being declared, whose neighbours go by their short names. `binder` is the
     name that the line is giving to the items of a list. `unknown` has the names that failed lines
-    were to give.
+    were to give. `only_with` has the kinds of each `only with` block that it stands in.
     """
 
     context: CheckContext
@@ -43,7 +43,20 @@ class Scope:
     in_loop: bool = False
     variables: frozenset[x.Local] = frozenset()
     unknown: frozenset[str] = frozenset()
+    only_with: tuple[tuple[Word, ...], ...] = ()
     _memo: dict[Tokens, Readings] = field(factory=dict, init=False)
+
+    def under(self, kinds: list[Word]) -> Scope:
+        return evolve(self, only_with=(*self.only_with, tuple(kinds)))
+
+    def is_in_force(self) -> bool:
+        """Whether the game has what its `only with` lines ask for. A ruleset by itself has all."""
+        module, wanted = self.layer.module, []
+        for words in self.only_with:
+            with self.context.attempt():
+                wanted.append([self.kind(word) for word in words])
+        is_whole = module is self.context.program.root and module.role == "ruleset"
+        return is_whole or all(any(kind.things for kind in kinds) for kinds in wanted)
 
     def naming(self, name: str, value: x.Expression) -> Scope:
         return evolve(self, names=self.names | {name: value})

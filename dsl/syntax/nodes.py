@@ -186,6 +186,11 @@ class ForPlayers(Declaration):
 
 
 @node
+class OnlyWith(Declaration):
+    kinds: list[Word] = Factory(list)
+
+
+@node
 class VariantRelation(Node):
     variants: list[Word] = Factory(list)
 
@@ -601,6 +606,11 @@ class Ranking(Node):
 class Extreme(NumberLine): ...
 
 
+@node
+class OnlyWithStep(Node):
+    kinds: list[Word] = Factory(list)
+
+
 BlockStep = (
     IfStep
     | ElseStep
@@ -613,6 +623,7 @@ BlockStep = (
     | TimedModifier
     | Described
     | Quietly
+    | OnlyWithStep
 )
 BLOCK_STEP = OneOf[BlockStep]("block_step")
 

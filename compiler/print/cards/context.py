@@ -20,7 +20,7 @@ from rulewright.compiler.print.cards.style import (
 )
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.wording import directives
-from rulewright.compiler.wording.card_style import Style, Styles, container, has
+from rulewright.compiler.wording.card_style import Style, Styles, container, has, things_in
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
@@ -138,6 +138,8 @@ class DeckContext:
         if whole not in self._slices:
             parts = [p for p in whole.parts if p.original in (None, p) and container(p)]
             parts = [] if self.save_ink else [p for p in parts if self.is_printed(p)]
+            lenders = {p: things_in(self.program, p, self.style(p).slice_of) for p in parts}
+            parts = [p for p in parts if not lenders[p]]
             self._slices[whole] = {}
             if parts:
                 width, height = self.size(parts[0])
@@ -146,6 +148,9 @@ class DeckContext:
                 art = art or Picture(landscape(whole.name, width * len(parts), height, colour))
                 for place, part in enumerate(parts):
                     self._slices[whole][part] = evolve(art, slice=place, count=len(parts))
+                for part, named in lenders.items():
+                    if named and named[0] in parts:
+                        self._slices[whole][part] = self._slices[whole][named[0]]
         return self._slices[whole]
 
     def text(self, thing: Thing) -> ThingText:

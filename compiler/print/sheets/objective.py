@@ -23,6 +23,7 @@ from rulewright.compiler.wording.scope import Scope, Writer, anchor, substituted
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.game import announces_the_end
 from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import walk
@@ -80,6 +81,8 @@ def _exits_in(
     for step in steps:
         if isinstance(step, s.Let):
             lets = lets | {step.local: substituted(step.value, lets)}
+            continue
+        if isinstance(step, s.Do) and announces_the_end(step.phrase):
             continue
         if isinstance(step, s.Finish):
             said = evolve(step, winners=step.winners and substituted(step.winners, lets))
