@@ -1,16 +1,19 @@
-"""Makes a bot from its name: `random`, `search`, or one of a game's own policies."""
+"""Makes a bot from its name: `random`, `search`, `newcomer`, `veteran`, or a game's policy."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from attrs import asdict, frozen
 
 from rulewright.compiler.bots import sampled_positions
 from rulewright.compiler.bots.determinization import NEAREST, WIDEST_RANGE
+from rulewright.compiler.bots.groups import Group
 from rulewright.compiler.bots.information_layout import information_layout
 from rulewright.compiler.bots.ismcts import EXPLORATION, WORLDS, Searcher, favourites
 from rulewright.compiler.bots.observation_mask import mask_policy_inputs
 from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import State
@@ -22,20 +25,39 @@ from rulewright.compiler.wasm.features import RANDOM, Features
 from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
+from rulewright.dsl.program.steps import Finish
 
 USUAL_SIMULATIONS = (1_000, 10_000)
 USUAL_MOVES = 60_000
 """About how many moves a search plays out before each choice, unless it is told."""
 MOST_SIMULATIONS = 1_000_000
+GROUPS = ("newcomer", "veteran")
 
 
 @frozen
 class BotConfig:
     """This says how a bot plays: by a policy's number or at `RANDOM`. With `simulations` it is a
-    search, which plays out so many games in that way before each choice."""
+    search, which plays out so many games in that way before each choice. With a `group`, it is the
+    built-in group of that name."""
 
     policy: int = RANDOM
     simulations: int = 0
+    group: str | None = None
+
+    @property
+    def thinks(self) -> bool:
+        """Whether it takes time over each choice, which the engine cannot then make for it."""
+        return bool(self.simulations or self.group)
+
+
+def is_cooperative(graph: Graph) -> bool:
+    """Whether the players always win or lose together, as one who plays alone does."""
+    ends = (node for node in graph.nodes if isinstance(node, n.End))
+    return graph.seats == 1 or all(
+        end.winners in (f.ZERO, e.Const(graph.everyone))
+        or (isinstance(step := end.origin.step, Finish) and step.winners is None)
+        for end in ends
+    )
 
 
 def parse_bot(graph: Graph, name: str) -> BotConfig:
@@ -43,6 +65,10 @@ def parse_bot(graph: Graph, name: str) -> BotConfig:
     program = graph.program
     known = {policy.name: number for number, policy in enumerate(program.policies)}
     known["random"] = RANDOM
+    if name in GROUPS and name not in known:
+        if not is_cooperative(graph):
+            raise WrongCall(Message("play.group-in-a-contest", name=name))
+        return BotConfig(group=name)
     first, *rest = name.split(":")
     simulations = 0
     if first == "search":
@@ -53,7 +79,8 @@ def parse_bot(graph: Graph, name: str) -> BotConfig:
             raise WrongCall(Message("play.bad-search-bot", most=MOST_SIMULATIONS, name=name))
         name = rest[0] if rest else "random"
     if name not in known:
-        names = ["random", "search", *(policy.name for policy in program.policies)]
+        names = ["random", "search", *(GROUPS if is_cooperative(graph) and not simulations else ())]
+        names += [policy.name for policy in program.policies if policy.name not in names]
         hint = did_you_mean(name, names) or Message("play.bots", names=list(names))
         raise WrongCall(Message("play.no-bot", name=name, hint=hint))
     return BotConfig(known[name], simulations)
@@ -111,13 +138,18 @@ def make_searcher(graph: Graph, *, policies: bool) -> Searcher:
 
 def make_bot(graph: Graph, name: str) -> Bot:
     """It serves any seat, and the group, which knows what any of its seats knows."""
-    config = parse_bot(graph, name)
+    return bot_of(graph, parse_bot(graph, name))
+
+
+def bot_of(graph: Graph, config: BotConfig) -> Bot:
+    if config.group:
+        return Group(graph.plain or graph, is_new=config.group == "newcomer")
     if config.simulations:
         searcher = make_searcher(graph, policies=config.policy != RANDOM)
-        return lambda state, rng: searcher.choose(state, rng, config.simulations, config.policy)
+        return lambda state, rng, _: searcher.choose(state, rng, config.simulations, config.policy)
     machine = Machine(graph if config.policy == RANDOM else with_masked_policies(graph))
 
-    def choose(state: State, rng: Rng) -> int:
+    def choose(state: State, rng: Rng, moves: Sequence[int]) -> int:
         is_random = config.policy == RANDOM
         tied = machine.offered(state) if is_random else favourites(machine, state, config.policy)
         return tied[rng.below(len(tied))]

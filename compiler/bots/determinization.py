@@ -11,7 +11,7 @@ from rulewright.compiler.bots.information_layout import Frame, Hideable, Informa
 from rulewright.compiler.bots.sampled_positions import sample_positions
 from rulewright.compiler.graph.layout import AT
 from rulewright.compiler.wasm.engine import Engine
-from rulewright.compiler.wasm.results import States
+from rulewright.compiler.wasm.results import Numbers, States
 
 NEAREST = 8
 """Secrets are borrowed from at least so many sampled positions."""
@@ -26,9 +26,21 @@ class Determinizer:
         self._zones = {zone.id: zone for zone in plan.zones}
         self._rank = {zone.id: rank for rank, zone in enumerate(plan.zones)}
         self._seen_slot = {thing.id: thing.seen for thing in plan.things}
+        loose = [(thing.seen, thing.place, thing.depth) for thing in plan.things if thing.place]
+        self._loose = np.array(loose, np.intp).reshape(-1, 3).T
 
     def unseen(self, state: Sequence[int], seats: int) -> dict[int, Hideable]:
         return {thing.id: thing for thing in self.plan.things if not state[thing.seen] & seats}
+
+    def is_certain(self, state: Numbers, seats: int) -> bool:
+        """Whether this is plainly the only world: all that is unseen lies in one shuffled heap."""
+        frames = map(self.plan.frames.__getitem__, self._call_stack(state))
+        if self.plan.kept or self.plan.pointers or any(f.locals or f.pointers for f in frames):
+            return False
+        seen, place, depth = self._loose
+        zones = set(state[place[state[seen] & seats == 0]].tolist())
+        is_heap = all(zone not in self._zones or not self._zones[zone].ordered for zone in zones)
+        return len(zones) <= 1 and is_heap and not depth.any()
 
     def worlds(self, state: Sequence[int], seats: int, count: int, generator: Generator) -> States:
         """Positions that look like this one to those seats. If nothing is hidden, it alone."""
@@ -47,7 +59,7 @@ class Determinizer:
         unknown |= self._sample_secrets(worlds, state, seats, frames, unknown, generator)
         return worlds if unknown else worlds[:1]
 
-    def _call_stack(self, state: Sequence[int]) -> Iterator[int]:
+    def _call_stack(self, state: Sequence[int] | Numbers) -> Iterator[int]:
         at = state[AT]
         while True:
             yield at

@@ -40,7 +40,8 @@ _FILE = click.Path(path_type=Path)
     "bots",
     multiple=True,
     metavar="SEAT[=NAME]",
-    help="Give a seat, or `all`, to a bot: search (the default), random, or a policy of the game.",
+    help="Give a seat, or `all`, to a bot: search (the default), random, newcomer, veteran, or a"
+    " policy of the game.",
 )
 @click.option(
     "--replay", "saved", type=_FILE, metavar="FILE", help="Replay a saved game, and go on."

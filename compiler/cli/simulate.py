@@ -45,7 +45,8 @@ _WIDEST_LABEL = 56
     "bots",
     multiple=True,
     metavar="[SEAT=]NAME",
-    help="Who plays: random (the default), search, or a policy of the game. Repeat for each seat.",
+    help="Who plays: random (the default), search, newcomer, veteran, or a policy of the game."
+    " Repeat for each seat.",
 )
 @click.option(
     "--sweep", multiple=True, metavar="NAME=A..B", help="Try each value of a setting or `players`."

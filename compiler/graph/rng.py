@@ -32,6 +32,15 @@ class Rng:
         """Game number `game` of a seed is the same whichever worker plays it."""
         return cls(mix((mix((seed + GOLDEN) & MASK) + (game + 1) * GOLDEN) & MASK))
 
+    def after(self, moves: int) -> "Rng":
+        """The generator as it will be after so many moves or, below 0, as it was."""
+        state, inverse = self.state, pow(MULTIPLIER, -1, MASK + 1) if moves < 0 else 0
+        for _ in range(moves):
+            state = (state * MULTIPLIER + INCREMENT) & MASK
+        for _ in range(-moves):
+            state = (state - INCREMENT) * inverse & MASK
+        return Rng(state)
+
     def below(self, limit: int) -> int:
         self.state = (self.state * MULTIPLIER + INCREMENT) & MASK
         return ((self.state >> 32) * limit) >> 32

@@ -40,7 +40,7 @@ def finish(
 
     before = _liveness(builder, following)
     for at in ids:
-        node = _relinked(builder.nodes[at], lambda label: ids[index(label)])
+        node = relinked(builder.nodes[at], lambda label: ids[index(label)])
         if isinstance(node, n.Call | n.Choose | n.Chance):
             live = before[following[at][0] if isinstance(node, n.Call) else at]
             slots = (builder.link + bit for bit in range(live.bit_length()) if live >> bit & 1)
@@ -89,7 +89,8 @@ def _slots(builder: RuleBuilder, variables: Iterable[Variable]) -> Slots:
     return found
 
 
-def _relinked(node: n.Node, target: Callable[[Label], n.NodeId]) -> n.Node:
+def relinked(node: n.Node, target: Callable[[Label], n.NodeId]) -> n.Node:
+    """The same node, with what `target` gives for each of its successors."""
     match node:
         case (
             n.Set()

@@ -1,7 +1,7 @@
 """A session is one game under way, with its moves, its log, undo, and replay from a record."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 from attrs import evolve
@@ -42,7 +42,8 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 
 M = TypeVar("M")
-Bot = Callable[[State, Rng], int]
+Bot = Callable[[State, Rng, Sequence[int]], int]
+"""Gives the number of a choice, from the position, the game's generator and the moves so far."""
 
 
 class NotOffered(WrongCall):
@@ -173,7 +174,7 @@ class Session:
                 outcomes = self.machine.outcomes(self.state)
                 self.move(outcomes[rng.below(len(outcomes))])
             elif self.status == "choice" and (bot := bot_for(self.seat)):
-                self.move(bot(list(self.state), rng))
+                self.move(bot(list(self.state), rng, self.moves))
             else:
                 return
 

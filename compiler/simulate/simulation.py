@@ -72,7 +72,7 @@ def simulate(
         Job(graph, tuple(parse_bot(graph, name) for name in names), seed, most_moves)
         for graph, names in zip(graphs, bots, strict=True)
     ]
-    searching = any(config.simulations for job in work for config in job.bots)
+    searching = any(config.thinks for job in work for config in job.bots)
     each = games or (SEARCHED_GAMES if searching else GAMES)
     scheduler = BatchScheduler(work, each, progress)
     stopped = _play(scheduler, jobs, cluster)

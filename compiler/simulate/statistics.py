@@ -101,7 +101,7 @@ def _faults(job: Job, bots: Sequence[str], tally: Tally) -> Iterator[Fault]:
             if status == "chance":
                 moves.append(machine.advance_at_random(state, rng))
                 continue
-            moves.append(made[bots[machine.seat(state)]](list(state), Rng(rng.state)))
+            moves.append(made[bots[machine.seat(state)]](list(state), Rng(rng.state), moves))
             machine.make_move(state, moves[-1])
             rng.below(1)
         rate = Rate(tally.faults[site], tally.games)

@@ -7,7 +7,14 @@ from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Axis, FaultKind
 from rulewright.compiler.wasm import networks, symmetry
 from rulewright.compiler.wasm.coverage import mark_count
-from rulewright.compiler.wasm.features import RANDOM, WAIT, Features
+from rulewright.compiler.wasm.features import (
+    MOST_WEIGHED,
+    RANDOM,
+    TRACE_BYTES,
+    WAIT,
+    WEIGHTS,
+    Features,
+)
 from rulewright.compiler.wasm.memory import LINE, STATE, WORD, Memory, slot_address
 from rulewright.compiler.wasm.node_context import Calls
 from rulewright.compiler.wasm.results import Status
@@ -75,6 +82,9 @@ _FIXED = {
     "FAULTED": Status.FAULT.value,
     "RANDOM": RANDOM,
     "WAIT": WAIT,
+    "WEIGHT_MASK": (WEIGHTS - 1) * WORD,
+    "MOST_WEIGHED": MOST_WEIGHED,
+    "TRACE_BYTES": TRACE_BYTES,
     "GOLDEN": rng.GOLDEN,
     "FIRST_MIXER": rng.MIXERS[0],
     "SECOND_MIXER": rng.MIXERS[1],

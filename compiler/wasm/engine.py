@@ -190,6 +190,12 @@ class Engine:
             raise ValueError("this engine was not compiled for counting")
         return self._host.peek(marks_address(self.graph), len(self.graph.nodes)).astype(np.bool_)
 
+    def touched(self) -> NDArray[np.bool_]:
+        """For each `Touch`, whether each thing has mattered so, since `play` last began a game."""
+        nodes = len(self.ran())
+        marks = self._host.peek(marks_address(self.graph), mark_count(self.graph))
+        return marks[nodes:].reshape(len(Touch), -1).astype(np.bool_)
+
     def search(
         self,
         worlds: ArrayLike,

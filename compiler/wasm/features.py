@@ -12,6 +12,13 @@ WAIT = -2
 MOST_WAYS = 100_000
 """How many choices, or outcomes of one chance, may be listed at once."""
 
+WEIGHTS = 1 << 14
+"""How many weights a rollout policy has."""
+MOST_WEIGHED = 256
+"""Among more choices than this, a rollout takes any."""
+TRACE_BYTES = 1 << 19
+"""How much of a rollout is kept to learn from."""
+
 
 @frozen(kw_only=True, eq=False)
 class Features:
@@ -20,7 +27,8 @@ class Features:
     `readings` are read on request, and where each played game stops. `watched` are tested at each
     choice of a played game, and at its end. `counting` notes which nodes ran and which things
     mattered. `progress`, from 0 to 1000, tells a search how near a game that was not won came to
-    it. `telling` reports events and describes choices, for `engine.js`.
+    it. `rollouts` is for a `RolloutEngine`, in place of `searching`. `telling` reports events and
+    describes choices, for `engine.js`.
     """
 
     readings: tuple[Expression, ...] = ()
@@ -28,5 +36,6 @@ class Features:
     policies: bool = False
     counting: bool = False
     searching: bool = False
+    rollouts: bool = False
     progress: Expression | None = None
     telling: bool = False

@@ -37,10 +37,11 @@ def text(graph: Graph, features: Features) -> str:
     places = len(graph.nodes) + len(features.watched) + len(features.readings)
     unit = Unit(graph, features, memory, min(MOST_ALLOWANCE, TOTAL_ALLOWANCE // places), translate)
     calls = write_rules(unit)
+    planner = "search" if features.searching else "rollouts" if features.rollouts else None
     parts = [
         _TELLING if features.telling else "",
         *map(_runtime, ("arithmetic", "zones", "machine", "symmetry", "batches")),
-        _runtime("search") + _progress(unit) if features.searching else _NO_SEARCH,
+        _runtime(planner) + _progress(unit) if planner else _NO_SEARCH,
         _run(graph, calls),
         _read(unit),
         _watch(unit),

@@ -53,7 +53,7 @@ def test_undo_goes_back_over_the_dice_which_then_fall_the_same():
 def test_random_bots_play_the_game_that_the_interpreter_plays_from_that_seed(played, seed):
     session = Session(played.graph, seed)
     machine, dice = session.machine, Rng.for_game(seed)
-    session.run(lambda seat: lambda state, dice: dice.below(len(machine.choices(state))))
+    session.run(lambda seat: lambda state, dice, _: dice.below(len(machine.choices(state))))
     state, moves = machine.start(), []
     while machine.status(state) in ("choice", "chance"):
         moves.append(machine.advance_at_random(state, dice))

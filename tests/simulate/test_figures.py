@@ -178,13 +178,13 @@ def test_the_interpreter_plays_the_same_games_with_the_same_bots(name, bots):
     machine, made = Machine(graph), [make_bot(graph, bot) for bot in bots]
     lengths, winners = [], Counter()
     for game in range(12):
-        state, dice, choices = machine.start(), Rng.for_game(3, game), 0
+        state, dice, choices, moves = machine.start(), Rng.for_game(3, game), 0, []
         while (status := machine.status(state)) != "ended":
             if status == "chance":
-                machine.advance_at_random(state, dice)
+                moves.append(machine.advance_at_random(state, dice))
                 continue
-            number = made[machine.seat(state) - 1](list(state), Rng(dice.state))
-            machine.choose(state, machine.choices(state)[number])
+            moves.append(made[machine.seat(state) - 1](list(state), Rng(dice.state), moves))
+            machine.make_move(state, moves[-1])
             dice.below(1)
             choices += 1
         lengths.append(choices)

@@ -1,0 +1,163 @@
+"""An agenda is what a group wants next: what each milestone is worth, and where it can be had."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import compress
+
+import numpy as np
+from attrs import frozen
+
+from rulewright.compiler.bots.faces import Truths
+from rulewright.compiler.bots.plans import Plans
+from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
+from rulewright.compiler.wasm.results import Numbers
+from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, Table, agenda_table
+from rulewright.dsl.program.entities import Thing
+
+NEAR = Outlook(half_life=7, horizon=11, effort=0.04, rest=2, win=6, loss=-2)
+"""For a choice in a story that has a clock, in whose units it counts."""
+FAR = Outlook(half_life=30, horizon=1000, effort=0.04, rest=0, win=5, loss=-1, forfeit=0.5)
+"""For a rehearsal of the whole of such a story."""
+WHOLE = Outlook(half_life=300, horizon=1000, effort=1, rest=0, win=1, loss=-0.2)
+"""For any other game. It counts choices."""
+
+# What a group that knows no way to win wishes for, where an unread card at the frontier is worth 1.
+FADE = 0.95
+"""For each step by which an unread card lies nearer the start than the deepest does."""
+LEAST_CURIOSITY = 0.3
+NOVEL = 1.0
+"""A token or an item that the group has never had."""
+HAD_BEFORE = 0.2
+FOR_VICTORY = 0.5
+"""Something that a victory is known to need."""
+SOME_MONEY = 0.2
+MEANS = 0.7
+"""The share of a wish that each step toward it is worth."""
+FAINT = 0.2
+"""What is worth less than this share of the best wish does not draw the policy."""
+
+Route = frozenset[Task]
+"""The tasks that a group has resolved to do without, which settles its way to victory."""
+
+
+@frozen(eq=False)
+class Agenda:
+    """`is_story` if it has milestones to go by and a clock to race, and so looks a short way."""
+
+    table: Table
+    is_story: bool
+
+
+class Agendas:
+    """Draws up agendas. Each depends only on the tasks that are known."""
+
+    def __init__(self, tasks: Tasks, start: Numbers, has_clock: bool) -> None:
+        self._tasks, self._milestones, self._has_clock = tasks, tasks.milestones, has_clock
+        self._first = np.flatnonzero(tasks.held(start)).tolist()
+        self._drawn_up = lru_cache(1024)(self._draw_up)
+        self._from_start = lru_cache(256)(self._plans_from_start)
+
+    def at(
+        self, state: Numbers, known: Truths, route: Route, had: Truths | None, far: bool = False
+    ) -> Agenda:
+        """`had` has the milestones that have ever held. With none, the group is not curious."""
+        tasks = self._tasks
+        held, used = tasks.held(state), tasks.used(state)
+        if had is not None:
+            had |= held
+        masks = (held.tobytes(), known[tasks.learnt_from].tobytes(), used.tobytes())
+        return self._drawn_up(*masks, None if had is None else had.tobytes(), route, far)
+
+    def _plans_from_start(self, learnt: bytes) -> Plans:
+        return Plans(list(compress(self._tasks.all, learnt)), self._first)
+
+    def _draw_up(
+        self, held: bytes, learnt: bytes, used: bytes, had: bytes | None, route: Route, far: bool
+    ) -> Agenda:
+        holding = list(compress(range(len(held)), held))
+        left = {
+            task: is_used
+            for task, is_used in compress(zip(self._tasks.all, used, strict=True), learnt)
+            if not held[task.gives] and (had is not None or not self._is_reading(task.gives))
+        }
+        fresh = [task for task, is_used in left.items() if not is_used]
+        choices = [[task for task in fresh if task not in route]] * bool(route) + [fresh]
+        for tasks in choices if had is not None else [*choices, list(left), fresh]:
+            if VICTORY in (plans := Plans(tasks, holding)).last:
+                return self._agenda(tasks, plans, {VICTORY: 1}, far)
+        needed = (need for task in left if task.gives == VICTORY for need in task.needs)
+        wishes = {need: FOR_VICTORY for need in needed if need in plans.last}
+        if had is not None:
+            wishes = dict(self._curiosity(plans, had, self._from_start(learnt))) | wishes
+        return self._agenda(fresh, plans, wishes, far)
+
+    def _is_reading(self, milestone: int) -> bool:
+        return milestone != VICTORY and self._milestones[milestone].fact is None
+
+    def _curiosity(self, plans: Plans, had: bytes, whole: Plans) -> Iterator[tuple[int, float]]:
+        """A card is the more promising, the more it takes to get to it from the start."""
+        wanted = [number for number, task in plans.last.items() if task and task.site]
+        depths = {n: whole.steps.get(n, 0).bit_count() for n in filter(self._is_reading, wanted)}
+        deepest = max(depths.values(), default=0)
+        for number in wanted:
+            one = self._milestones[number]
+            if one.fact is None:
+                yield number, max(LEAST_CURIOSITY, FADE ** (deepest - depths[number]))
+            elif one.is_amount:
+                if one.level == 1 and one.fact.field and one.fact.field.axis:
+                    yield number, SOME_MONEY
+            elif not (isinstance(one.fact.subject, Thing) and one.fact.subject.parts):
+                yield number, HAD_BEFORE if had[number] else NOVEL
+
+    def _agenda(
+        self, tasks: Sequence[Task], plans: Plans, wishes: Mapping[int, float], far: bool
+    ) -> Agenda:
+        worth = self._worth(plans, wishes)
+        nearest = sorted(worth, key=lambda n: (plans.steps[n].bit_count() / worth[n], n))
+        bits = {n: 1 << place for place, n in enumerate(sorted(nearest[: MOST_FACTS - 1]))}
+
+        def spent_on(number: int) -> int:
+            task, mask = plans.last[number], 0
+            for need in task.spends if task else ():
+                mask |= sum(bits.get(part, 0) for part in self._units(need)) | spent_on(need)
+            return mask
+
+        is_story = self._has_clock and any(task.things for task in tasks)
+        outlook = WHOLE if not is_story else FAR if far else NEAR
+        # With no clock to race, all the steps of a plan must not outweigh the victory itself.
+        scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(bits))
+        rewards = [Reward(self._milestones[n].tests, worth[n] * scale, spent_on(n)) for n in bits]
+        bits[VICTORY] = 1 << len(rewards)
+        best = max(worth.values(), default=0)
+        drawing = (task for task in tasks if worth.get(task.gives, best) >= FAINT * best)
+        pulls = _pulls(drawing, plans, bits)
+        return Agenda(agenda_table([*rewards, Reward((), 0)], pulls, outlook), is_story)
+
+    def _worth(self, plans: Plans, wishes: Mapping[int, float]) -> dict[int, float]:
+        """Each milestone on the way to a wish takes its worth from the best that it serves."""
+        worth: dict[int, float] = {}
+        for goal, wish in sorted(wishes.items(), key=lambda item: (-item[1], item[0])):
+            waiting = [goal]
+            while waiting:
+                if (number := waiting.pop()) not in worth and number in plans.last:
+                    worth[number] = wish if goal in (number, VICTORY) else wish * MEANS
+                    waiting += self._units(number)
+                    waiting += task.needs if (task := plans.last[number]) else ()
+        worth.pop(VICTORY, None)
+        return worth
+
+    def _units(self, number: int) -> range:
+        """A milestone, and the lesser amounts of the same thing."""
+        return range(number - self._milestones[number].level + 1, number + 1)
+
+
+def _pulls(tasks: Iterator[Task], plans: Plans, bits: Mapping[int, int]) -> list[Pull]:
+    """Any task that gives what is wanted will do, whether or not it is in the plan."""
+    found: dict[tuple[tuple[int, ...], int], int] = {}
+    for task in tasks:
+        if task.gives in bits and task.things:
+            needs = [n for n in task.needs if n in bits or plans.last.get(n, task) is not None]
+            if all(need in bits for need in needs):
+                key = task.things, sum(bits[need] for need in needs if need != task.saves)
+                found[key] = found.get(key, 0) | bits[task.gives]
+    return [Pull(things, needs, gives) for (things, needs), gives in found.items()]

@@ -1,0 +1,134 @@
+"""Ways to make a changed copy of a graph, for a bot to think with."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import assert_never
+
+from attrs import evolve
+
+from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.graph import Graph
+from rulewright.compiler.graph.layout import Axis, Variable
+from rulewright.compiler.lowering.finalize import relinked
+from rulewright.dsl.program.types import LARGEST
+
+ONWARD = -1
+"""As a successor in what `with_nodes` is given: the next node of the same row. Twice this is the
+one after."""
+
+
+def with_variable(graph: Graph, name: str, initial: int | Sequence[int]) -> tuple[Graph, Variable]:
+    """Adds a variable at the end of the state: one slot, or one for each of `initial`."""
+    values = (initial,) if isinstance(initial, int) else tuple(initial)
+    axes = () if isinstance(initial, int) else (Axis(0, len(values)),)
+    old = graph.layout
+    variable = Variable(name, old.size, axes, -LARGEST - 1, LARGEST, "flow")
+    layout = evolve(old, size=old.size + len(values), variables=(*old.variables, variable))
+    return evolve(graph, layout=layout, initial=graph.initial + values), variable
+
+
+def with_nodes(graph: Graph, replace: Callable[[n.Node], Sequence[n.Node]]) -> Graph:
+    """Puts a row of nodes in the place of each. Whatever led to a node leads to its row's first."""
+    rows = [replace(node) for node in graph.nodes]
+    starts = list(accumulate(map(len, rows), initial=0))
+    nodes: list[n.Node] = []
+
+    def target(old: n.NodeId) -> n.NodeId:
+        return len(nodes) + old // ONWARD if old < 0 else starts[old]
+
+    for row in rows:
+        for node in row:
+            nodes.append(relinked(node, target))
+    rules = (
+        evolve(r, entry=starts[r.entry], nodes=range(starts[r.nodes.start], starts[r.nodes.stop]))
+        for r in graph.rules
+    )
+    return evolve(graph, nodes=tuple(nodes), rules=tuple(rules))
+
+
+class Rewriter:
+    """Passes each part of an expression through `change`, the innermost first."""
+
+    def __init__(self, change: Callable[[e.Expression], e.Expression]) -> None:
+        self._change = change
+        self._functions: dict[e.Function, e.Function] = {}
+
+    def node(self, node: n.Node) -> n.Node:
+        """Messages and policies' scores are left as they are."""
+        value = self.value
+        match node:
+            case n.Set():
+                return evolve(node, indices=self._all(node.indices), value=value(node.value))
+            case n.Gather():
+                return evolve(node, items=self._collection(node.items))
+            case n.Move():
+                return evolve(node, thing=value(node.thing), zone=node.zone and value(node.zone))
+            case n.Reveal():
+                return evolve(node, thing=value(node.thing), seats=value(node.seats))
+            case n.Branch():
+                return evolve(node, condition=value(node.condition))
+            case n.Switch():
+                return evolve(node, value=value(node.value))
+            case n.Call():
+                return evolve(node, arguments=self._all(node.arguments))
+            case n.Choose():
+                options = tuple(map(self._option, node.options))
+                return evolve(node, seat=node.seat and value(node.seat), options=options)
+            case n.Chance():
+                return evolve(node, outcomes=self._collection(node.outcomes))
+            case n.End():
+                return evolve(node, ending=value(node.ending), winners=value(node.winners))
+            case n.Say() | n.Loop() | n.Return() | n.Fault():
+                return node
+            case _:
+                assert_never(node)
+
+    def value(self, value: e.Expression) -> e.Expression:
+        match value:
+            case e.Const() | e.Bound():
+                pass
+            case e.Load() | e.Lookup():
+                value = evolve(value, indices=self._all(value.indices))
+            case e.Binary():
+                value = e.Binary(value.operator, self.value(value.left), self.value(value.right))
+            case e.Select():
+                value = e.Select(*self._all((value.condition, value.then, value.otherwise)))
+            case e.Narrow():
+                value = evolve(value, value=self.value(value.value))
+            case e.Bind():
+                value = e.Bind(value.name, self.value(value.value), self.value(value.body))
+            case e.Apply(function=function):
+                if function not in self._functions:
+                    self._functions[function] = evolve(function, body=self.value(function.body))
+                value = e.Apply(self._functions[function], self._all(value.arguments))
+            case e.Fold():
+                items = self._collection(value.collection)
+                value = e.Fold(value.operator, items, self.value(value.skip))
+            case _:
+                assert_never(value)
+        return self._change(value)
+
+    def _all(self, values: Sequence[e.Expression]) -> tuple[e.Expression, ...]:
+        return tuple(map(self.value, values))
+
+    def _option(self, option: n.Option) -> n.Option:
+        picks = tuple((variable, self.value(pick)) for variable, pick in option.picks)
+        return evolve(option, clauses=tuple(map(self._clause, option.clauses)), picks=picks)
+
+    def _collection(self, collection: e.Collection) -> e.Collection:
+        return tuple(
+            e.Comprehension(tuple(map(self._clause, part.clauses)), self.value(part.item))
+            for part in collection
+        )
+
+    def _clause(self, clause: e.Clause) -> e.Clause:
+        match clause:
+            case e.For():
+                return e.For(clause.name, self.value(clause.start), self.value(clause.stop))
+            case e.Let():
+                return e.Let(clause.name, self.value(clause.value))
+            case e.When() | e.While():
+                return type(clause)(self.value(clause.condition))
+            case _:
+                assert_never(clause)

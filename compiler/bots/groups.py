@@ -1,0 +1,135 @@
+"""The two built-in groups. `veteran` knows every card, and `newcomer` only those that it has read.
+
+Before each choice a group draws up an agenda from the cards that it knows, and then tries each of
+the choices many times, on a model of the game in which the other cards are blank.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from attrs import Factory, define
+from numpy.typing import NDArray
+
+from rulewright.compiler.bots.faces import Truths
+from rulewright.compiler.bots.model import Model
+from rulewright.compiler.bots.racing import race
+from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals
+from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.graph import Graph
+from rulewright.compiler.graph.layout import AT, State
+from rulewright.compiler.graph.rng import Rng, mix
+from rulewright.compiler.wasm.results import Numbers
+from rulewright.compiler.wasm.rollouts import Floats, Rollouts
+
+# How many moves are imagined before each choice.
+NEWCOMER_MOVES = 2_500
+VETERAN_MOVES = 8_000
+TACTICAL_MOVES = 20_000
+"""For either group, in a game that is no story."""
+LONGEST_ROLLOUT = 1_500
+RATE = 0.3
+RETAINED = 0.9
+"""The share of what it learnt for one choice that a group still goes by at the next."""
+
+
+@define
+class _Mind:
+    """What a seat has come to in one game: the cards that it was told of, the milestones that it
+    has ever had, and what it has learnt beyond its habits."""
+
+    told: Truths
+    had: Truths
+    learnt: Floats | float = 0.0
+
+
+@define
+class _Game:
+    """A game as far as it has been followed. `rng` is as it will be at the next move."""
+
+    state: Numbers
+    rng: Rng
+    minds: list[_Mind]
+    moves: list[int] = Factory(list)
+    answer: int | None = None
+    last_seat: int = 0
+
+
+class Group:
+    """A bot for every seat of a co-operative game. Its choice depends only on the seed and on the
+    moves so far, since it thinks over again any that it has missed."""
+
+    def __init__(self, graph: Graph, *, is_new: bool) -> None:
+        self._model, self._is_new = Model(graph), is_new
+        self._rehearsals = Rehearsals(self._model, is_new)
+        self._game: _Game | None = None
+
+    def __call__(self, state: State, rng: Rng, moves: Sequence[int]) -> int:
+        game = self._game = self._so_far(rng, moves)
+        while True:
+            is_choice = isinstance(self._model.graph.nodes[game.state[AT]], n.Choose)
+            if is_choice and game.answer is None:
+                game.answer = self._think(game)
+            if not (left := moves[len(game.moves) :]):
+                assert game.answer is not None
+                return game.answer
+            made = self._model.engine.replay(game.state, left)
+            game.moves += left[:made]
+            game.rng, game.answer = game.rng.after(made), None
+
+    def _so_far(self, rng: Rng, moves: Sequence[int]) -> _Game:
+        """The game that was being followed, if this one goes on from it, or else a new one."""
+        game, model = self._game, self._model
+        goes_on = game and game.moves == list(moves[: len(game.moves)])
+        if game and goes_on and game.rng.after(len(moves) - len(game.moves)) == rng:
+            return game
+        told, had = np.zeros_like(model.everything), np.zeros(len(model.tasks.milestones), np.bool_)
+        minds = [_Mind(told, had.copy()) for _ in range(model.graph.seats + 1)]
+        return _Game(model.start.copy(), rng.after(-len(moves)), minds)
+
+    def _think(self, game: _Game) -> int:
+        """When the group chooses together it confers, and every seat then knows what it does."""
+        seat = self._model.machine.seat(game.state.tolist())
+        mind = game.minds[seat]
+        if not seat:
+            mind.learnt = game.minds[game.last_seat].learnt
+            mind.had = np.logical_or.reduce([one.had for one in game.minds])
+        # The game's own dice would foretell its rolls, so they only seed others.
+        choice = self._choose(game.state, seat, mind, mix(game.rng.state))
+        if not seat:
+            game.minds = [_Mind(mind.told, mind.had.copy(), mind.learnt) for _ in game.minds]
+        game.last_seat = seat
+        return choice
+
+    def _choose(self, state: Numbers, seat: int, mind: _Mind, dice: int) -> int:
+        model, known = self._model, self._model.everything
+        seats = 1 << seat >> 1 or model.graph.everyone
+        if self._is_new:
+            mind.told = mind.told | model.faces.read_by(state, seats)
+            known = model.faces.known(mind.told)
+        worlds, strategy = model.worlds(state, seats, known, dice), self._rehearsals.strategy(known)
+        had = mind.had if self._is_new else None
+        agenda = model.agendas.at(worlds[0], known, strategy.route, had)
+        weights = strategy.habits + mind.learnt
+        ways = model.engine.ways(state, agenda.table, weights)
+        if len(ways) == 1:
+            return int(ways["number"][0])
+        guessed = ways if len(worlds) == 1 else model.engine.ways(worlds[0], agenda.table, weights)
+        liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
+        keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
+
+        def play(firsts: NDArray[np.void], rounds: int, played: int) -> Rollouts:
+            return model.engine.rollouts(
+                np.roll(worlds, -played, axis=0) if len(worlds) > 1 else worlds,
+                *(firsts, agenda.table, weights),
+                rounds=rounds,
+                dice=mix(dice + played),
+                rate=RATE if agenda.is_story else TACTICS_RATE,
+                most_moves=LONGEST_ROLLOUT,
+            )
+
+        budget = NEWCOMER_MOVES if self._is_new else VETERAN_MOVES
+        chances = np.array([liking.get(key, 1 / len(keys)) for key in keys], np.float32)
+        best = race(keys, chances, play, budget if agenda.is_story else TACTICAL_MOVES)
+        mind.learnt = np.float32(RETAINED) * (weights - strategy.habits)
+        alike = ways["number"][ways["key"] == best]
+        return int(alike[dice % len(alike)])

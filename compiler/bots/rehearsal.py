@@ -1,0 +1,121 @@
+"""Plays a game over from its start, in imagination, to form habits and to settle on a route.
+
+A plan says what unlocks what. What each way to victory really costs, and the odds of its tests,
+come out only when it is played. Every rehearsal has fixed dice, so all workers come to the same.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+import numpy as np
+from attrs import frozen
+
+from rulewright.compiler.bots.agenda import Agenda, Route
+from rulewright.compiler.bots.faces import Truths
+from rulewright.compiler.bots.model import Model
+from rulewright.compiler.bots.plans import Plans
+from rulewright.compiler.bots.tasks import VICTORY, Task
+from rulewright.compiler.graph.rng import mix
+from rulewright.compiler.wasm.rollouts import Floats, blank_weights, first_moves
+
+# Budgets, in moves.
+HABITS = 150_000
+TACTICS = 3_000_000
+"""In place of `HABITS`, for a game that is no story."""
+STUDY = 300_000
+"""What a veteran gives to each route, and twice over to the one that it takes."""
+GLANCE = 40_000
+"""What a newcomer gives to each route, each time that it learns of a new one."""
+MOST_ROUTES = 8
+MOST_GAMES = 50_000
+LONGEST_GAME = 3000
+BATCH = 32
+STORY_RATE = 0.15
+TACTICS_RATE = 0.1
+
+
+@frozen(eq=False)
+class Strategy:
+    route: Route
+    habits: Floats
+
+
+class Rehearsals:
+    """Gives the strategy for what is known. A newcomer rehearses only with what it has read."""
+
+    def __init__(self, model: Model, is_new: bool) -> None:
+        self._model, self._is_new = model, is_new
+        faces, had = model.faces, np.zeros(len(model.tasks.milestones), np.bool_)
+        read = faces.read_by(np.array(model.graph.initial, np.int32), model.graph.everyone)
+        known = faces.known(read) if is_new else model.everything
+        agenda = model.agendas.at(model.start, known, Route(), had if is_new else None, not is_new)
+        self._plain = Strategy(Route(), blank_weights())
+        self._rehearse(known, agenda, self._plain.habits, HABITS if agenda.is_story else TACTICS)
+        self._for_tasks = lru_cache(256)(self._strategy)
+        self._best = lru_cache(64)(self._best_route)
+
+    def strategy(self, known: Truths) -> Strategy:
+        return self._for_tasks(known[self._model.tasks.learnt_from].tobytes())
+
+    def _strategy(self, learnt: bytes) -> Strategy:
+        tasks = self._model.tasks
+        deeds = [
+            task
+            for task, is_learnt in zip(tasks.all, learnt, strict=True)
+            if is_learnt and (task.gives == VICTORY or tasks.milestones[task.gives].fact)
+        ]
+        found = dict(routes(deeds, np.flatnonzero(tasks.held(self._model.start)).tolist()))
+        cards = frozenset(task.learnt_from for plan in found.values() for task in plan)
+        if len(found) <= self._is_new or not any(cards):
+            return self._plain
+        return self._best(tuple(found), cards)
+
+    def _best_route(self, choices: tuple[Route, ...], cards: frozenset[int]) -> Strategy:
+        """A newcomer thinks only of the cards on these routes, so that many games share this."""
+        model, known = self._model, self._model.everything
+        if self._is_new:
+            read = np.zeros_like(known)
+            read[model.faces.card_of[list(cards)]] = True
+            known = model.faces.known(read)
+        agendas = [model.agendas.at(model.start, known, route, None, True) for route in choices]
+        habits = [self._plain.habits.copy() for _ in choices]
+        moves = GLANCE if self._is_new else STUDY
+        merits = [self._rehearse(known, *one, moves) for one in zip(agendas, habits, strict=True)]
+        best = merits.index(max(merits))
+        if not self._is_new:
+            self._rehearse(known, agendas[best], habits[best], 2 * STUDY)
+        return Strategy(choices[best], habits[best])
+
+    def _rehearse(self, known: Truths, agenda: Agenda, weights: Floats, moves: int) -> float:
+        """Improves the weights. Gives how its later games went: by wins, and then by reward."""
+        worlds = self._model.faces.imagined(self._model.start[None], known)
+        rate = STORY_RATE if agenda.is_story else TACTICS_RATE
+        firsts, made, merits = first_moves([0]), 0, list[float]()
+        while made < moves and len(merits) * BATCH < MOST_GAMES:
+            done = self._model.engine.rollouts(
+                *(worlds, firsts, agenda.table, weights),
+                rounds=BATCH,
+                dice=mix(made),
+                rate=rate,
+                most_moves=LONGEST_GAME,
+            )
+            made += done.moves + BATCH
+            merits.append(float(done.wins.mean() + done.worth.mean() / 1000))
+        return float(np.mean(merits[len(merits) // 2 :]))
+
+
+def routes(tasks: Sequence[Task], held: Sequence[int]) -> Iterator[tuple[Route, frozenset[Task]]]:
+    """The cheapest plan for a victory, and then those that are left without one or more of its
+    tasks. Each comes after the tasks that it does without."""
+    givers = Counter(task.gives for task in tasks)
+    waiting, found = [Route()], set[frozenset[Task]]()
+    for tried, route in enumerate(waiting):
+        if len(found) == MOST_ROUTES or tried == 4 * MOST_ROUTES:
+            return
+        plans = Plans([task for task in tasks if task not in route], held)
+        plan = list(plans.tasks(VICTORY)) if VICTORY in plans.last else []
+        if plan and frozenset(plan) not in found:
+            found.add(frozenset(plan))
+            yield route, frozenset(plan)
+            waiting += [route | {task} for task in plan if givers[task.gives] > 1]
