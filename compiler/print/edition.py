@@ -8,7 +8,15 @@ from typing import assert_never
 from attrs import fields, has
 
 from rulewright.compiler.lock_format.edition import Edition, PrintedCard, PrintedRule
-from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, PlayingCard, Token
+from rulewright.compiler.print.cards.faces import (
+    Back,
+    Card,
+    Face,
+    Front,
+    PlayingCard,
+    Token,
+    lines_of,
+)
 from rulewright.compiler.print.sheets.document import (
     Block,
     Document,
@@ -66,11 +74,11 @@ def _words(face: Face) -> Iterator[str]:
             for group in face.stats:
                 figures = (f"{plain(figure.label)} {figure.value}" for figure in group.figures)
                 yield " ".join(filter(None, (plain(group.label), ", ".join(figures))))
-            yield from map(plain, (*face.facts, *face.story))
+            yield from lines_of((*face.facts, *face.story))
             for row in face.rows:
                 icons = ", ".join(icon.label for icon in row.icons)
                 yield f"{plain(row.label).rstrip()} {icons}".strip()
-            yield from indented(face.rules)
+            yield from lines_of(face.rules)
         case PlayingCard():
             yield " ".join(map(plain, (face.index, *face.suits, face.caption))).strip()
         case Token():

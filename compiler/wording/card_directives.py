@@ -14,6 +14,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Module, Program
 from rulewright.dsl.program.text import Text
+from rulewright.dsl.program.types import NumberType, ThingType
 
 CARD_SIZES = {
     "poker": (63.5, 88.9),
@@ -24,7 +25,12 @@ CARD_SIZES = {
 """Width and height, in millimetres."""
 SHORTEST_SIDE, LONGEST_SIDE = 15, 300
 PARTS = ("title", "picture", "marks", "stats", "story", "rules")
-COLOURS = ("accent", "paper", "ink", "back")
+LETTERED = ("title", "marks", "stats", "story", "rules", "footer")
+"""The parts that may have a font and a colour of their own."""
+COLOURS = ("accent", "paper", "ink", "back", "tint", "trim", *LETTERED)
+LOOKS = ("classic", "modern", "framed", "poster")
+SHAPES = ("square", "rounded", "round", "hexagon")
+WIDEST_BLEED = 10
 MOST_PIPS = 10
 
 _PICTURES = (".svg", ".png", ".jpg", ".jpeg", ".gif", ".webp")
@@ -40,7 +46,14 @@ _FORMS: dict[str, Message | str] = {
     "align": "align story left",
     "place": "place title from 0, 80 to 100, 95",
     "back": Message("directives.form-of-back"),
+    "look": "look framed",
+    "frame": Message("card_looks.form-of-frame"),
+    "font": 'font title "Family"',
     "focus": "focus 50, 20",
+    "landscape": "landscape",
+    "shape": "shape round",
+    "show": 'show cost as "X"',
+    "table": "table rent, mortgage",
     "pack": "pack 2",
     "slice": "slice of FIELD",
     "suit": "suit FIELD",
@@ -174,7 +187,32 @@ class _Line:
             case ["back", "picture", Text() as file]:
                 return [("back_picture", self.picture(file.versions[0].written))]
             case ["back", "shows", _, *_]:
-                return [("on_back", True, self.field(name).name) for name in _names(words[2:])]
+                known, what = [*self.fields(), *PARTS], Message("directives.field")
+                return [("on_back", True, self.among(n, known, what)) for n in _names(words[2:])]
+            case ["back", "face", str(name)]:
+                return [("second_face", self.card_or_field(name))]
+            case ["look", str(name)]:
+                return [("look", self.among(name, LOOKS, Message("card_looks.look")))]
+            case ["shape", str(name)]:
+                return [("shape", self.among(name, SHAPES, Message("card_looks.shape")))]
+            case ["frame", Text() as file]:
+                return [("frame", (self.picture(file.versions[0].written), 0.0))]
+            case ["frame", Text() as file, "bleed", int() | float() as bleed]:
+                if not 0 <= bleed <= WIDEST_BLEED:
+                    self.refuse(Message("printing.bad-bleed", most=WIDEST_BLEED, bleed=bleed))
+                return [("frame", (self.picture(file.versions[0].written), float(bleed)))]
+            case ["font", str(part), Text() as family]:
+                part = self.among(part, (*LETTERED, "back"), Message("directives.part"))
+                return [("fonts", (family.versions[0].written, self.span), part)]
+            case ["landscape"]:
+                return [("landscape", True)]
+            case ["show", str(name), "as", Text() as text]:
+                return [("stand_ins", text, self.number_field(name).name)]
+            case ["table", _, *_]:
+                fields = tuple(map(self.field, _names(words[1:])))
+                if len({field.axis for field in fields}) > 1:
+                    self.refuse(Message("card_looks.mixed-table"))
+                return [("tables", fields, fields[0].name)]
             case ["focus", int() | float() as across, ",", int() | float() as down]:
                 if not (0 <= across <= 100 and 0 <= down <= 100):
                     self.refuse(Message("card_looks.focus-out-of-range"))
@@ -225,6 +263,20 @@ class _Line:
     def field(self, name: str) -> Field:
         fields = self.fields()
         return fields[self.among(name, list(fields), Message("directives.field"))]
+
+    def number_field(self, name: str) -> Field:
+        if not isinstance((field := self.field(name)).type, NumberType) or field.axis:
+            self.refuse(Message("card_looks.no-number", name=name))
+        return field
+
+    def card_or_field(self, name: str) -> Thing | Field:
+        """A thing, or a field that names one."""
+        known: dict[str, Thing | Field] = {t.name: t for t in self.program.things if t}
+        known |= {n: f for n, f in self.fields().items() if isinstance(f.type, ThingType)}
+        if name not in known:
+            problem = Message("directives.unknown", what=Message("card_looks.card"), name=name)
+            self.refuse(problem, did_you_mean(name, known))
+        return known[name]
 
     def colour(self, text: Text) -> str:
         written = text.versions[0].written

@@ -11,6 +11,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import ListType, ThingType
+from rulewright.dsl.source.spans import Span
 
 Size = tuple[float, float]
 TOKEN_SIZE = (30.0, 30.0)
@@ -20,7 +21,8 @@ CENTRE = (50.0, 50.0)
 @frozen
 class Style:
     """A style is all that hints can say of one card. `places` has corners as percentages of the
-    card, and `hidden` and `on_back` are sets of names."""
+    card, and `hidden` and `on_back` are sets of names. A `frame` is a file, with the bleed that it
+    has. A font is a family, with the line that named it."""
 
     form: Literal["each", "token", "none"] | None = None
     size: Size | None = None
@@ -40,6 +42,14 @@ class Style:
     index: Text | None = None
     pips: int | None = None
     focus: tuple[float, float] = CENTRE
+    look: str = "classic"
+    frame: tuple[Path, float] | None = None
+    fonts: Mapping[str, tuple[str, Span]] = Factory(dict)
+    landscape: bool = False
+    shape: str = "square"
+    second_face: Thing | Field | None = None
+    stand_ins: Mapping[str, Text] = Factory(dict)
+    tables: Mapping[str, tuple[Field, ...]] = Factory(dict)
 
 
 class Styles:

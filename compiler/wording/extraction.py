@@ -158,7 +158,7 @@ def _texts(program: Program, *, unused: bool = True) -> Iterator[Text]:
             waiting += part.values() if isinstance(part, dict) else part
         elif isinstance(part, Hint):
             # The texts of other hints name files, fonts and colours.
-            printed = part.words[:2] in (("card", "index"), ("card", "back"))
+            printed = part.words[:2] in (("card", "index"), ("card", "back"), ("card", "show"))
             waiting += part.words[2:] if printed else ()
         elif has(kind := type(part)) and kind is not Span and id(part) not in seen:
             seen.add(id(part))

@@ -2,19 +2,21 @@
 
 import io
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pypdfium2
 from PIL import Image, ImageDraw
 
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.sheets.printing import Sheets
+from rulewright.compiler.wording.card_directives import LOOKS
 from rulewright.dsl.driver import compile_game
 
 HERE = Path(__file__).parent
 DOTS, GAP, CORNER = 80, 12, 10
 
 
-def faces(game: str, side: str, names: list[str]) -> list[Image.Image]:
+def faces(game: str | Path, side: str, names: list[str]) -> list[Image.Image]:
     deck = Deck(compile_game(game), "en")
     cards = {card.source.name: card for card in deck.cards}
     drawn = deck.drawn([getattr(cards[name], side) for name in names], "png", dots=DOTS)
@@ -38,7 +40,19 @@ def laid_out(rows: list[list[Image.Image]], gaps: list[int]) -> Image.Image:
     return table
 
 
+def in_look(look: str) -> list[Image.Image]:
+    with TemporaryDirectory() as folder:
+        game = Path(folder, "restyled.rules")
+        text = (
+            f'scenario "The Drowned Observatory"\nuse drowned_observatory\nprint card look {look}\n'
+        )
+        game.write_text(text, "utf-8")
+        return faces(game, "front", ["harbour.E", "diver"])
+
+
 def main() -> None:
+    looks = [list(row) for row in zip(*map(in_look, LOOKS), strict=True)]
+    laid_out(looks, [GAP, GAP]).quantize(256).save(HERE / "looks.png", optimize=True)
     story = "drowned_observatory"
     backs = faces(story, "back", [f"harbour.{letter}" for letter in "ABCDE"])
     fronts = faces(story, "front", ["diver", "harbour.E", "stair.C"])

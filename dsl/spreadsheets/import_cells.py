@@ -23,6 +23,7 @@ COLUMNS = ("name", "kind", "in", "for each", "title", "copies", "rules")
 """Those that are read first, and so cannot be a field's."""
 
 _EFFECT = ("effect", "effet")
+_STAND_IN = re.compile(r"[-–—∞]|\d{1,2}\+|(\d{1,2} ?[-+]? ?)?[XxYN*?]( ?[-+] ?\d{1,2})?")
 _CAPITALISED = re.compile(r"[A-Z][a-z]+(?= +[^-+= ]|$|\n)")
 
 
@@ -169,10 +170,23 @@ def _field_line(builder: InstanceBuilder, sheet: ThingSheet, field: Field, cell:
         parts = [part.strip() for part in re.split(r"[,;\n](?![^(]*\))", cell.code)]
         value = ", ".join(_called(builder, part, kind, scope) for part in parts if part)
     elif isinstance(field.type, NumberType):
+        if is_stand_in(cell) and not _names_a_number(cell, sheet):
+            return line_in(cell, f"print card show {field.name} as {quoted(cell.text)}")
         value = number_in(cell, scope, tuple(word for word, _ in sheet.bindings))
     else:
         value = _called(builder, cell.code, kind, scope)
     return line_in(cell, f"{field.name}: {' '.join(value.split())}")
+
+
+def is_stand_in(cell: Cell) -> bool:
+    """Whether it has what cards print in place of a number, such as `X`, `1+X`, `*` or `-`."""
+    return _STAND_IN.fullmatch(cell.text) is not None
+
+
+def _names_a_number(cell: Cell, sheet: ThingSheet) -> bool:
+    letter = re.sub("[^A-Za-z]", "", cell.text)
+    bound = keys(tuple(word for word, _ in sheet.bindings))
+    return bool(letter) and (letter in sheet.scope.context.names or letter in bound)
 
 
 def _called(builder: InstanceBuilder, text: str, kind: Kind | None, scope: Scope) -> str:

@@ -114,7 +114,7 @@ def test_a_column_beside_a_like_one_is_no_slip_and_apostrophes_are_alike(tmp_pat
 def test_a_text_field_has_its_label_and_can_be_kept_to_the_back(tmp_path):
     more = '    day "By day": text\n    answer: text\n    print card hide answer\n'
     sheet = "title,day,answer\nQuiz,Gain 1.,The owl.\n"
-    *front, back = cards(read(tmp_path, sheet, more + "    print card back shows answer"))[
+    *front, _, back = cards(read(tmp_path, sheet, more + "    print card back shows answer"))[
         "Quiz"
     ].text
     assert front == ["Quiz", "By day: Gain 1."] and "The owl." in back

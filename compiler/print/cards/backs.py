@@ -4,17 +4,22 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
+from rulewright.compiler.print.cards import fronts
 from rulewright.compiler.print.cards.context import DeckContext, icon, kind_of, letter
-from rulewright.compiler.print.cards.faces import Back, Face, Mark, Token
+from rulewright.compiler.print.cards.faces import Back, Face, Front, Mark, Token
+from rulewright.compiler.wording.card_directives import PARTS
 from rulewright.compiler.wording.rich_text import Runs, merged, plain
 from rulewright.dsl.program.const_eval import spoken
-from rulewright.dsl.program.entities import Kind, Thing
+from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.program.types import TEXT
 
 _ARTICLES = ("any", "masculine", "feminine", "neuter")
 
 
-def back(context: DeckContext, bearer: Thing | Kind, front: Face) -> Face:
+def back(context: DeckContext, bearer: Thing | Kind, front: Face, number: int = 0) -> Face:
     style, pack = context.style(bearer), context.pack(kind_of(bearer))
+    if isinstance(bearer, Thing) and (other := context.second_face(bearer)):
+        return evolve(fronts.front(context, other, number), size=front.size)
     if isinstance(front, Token):
         if not (kind_of(bearer).face_down or context.is_mixed(kind_of(bearer))):
             return front
@@ -22,6 +27,8 @@ def back(context: DeckContext, bearer: Thing | Kind, front: Face) -> Face:
         return evolve(front, palette=palette, title=title, emblem=icon(pack), figures=())
     whole = context.whole(bearer) if isinstance(bearer, Thing) else None
     title = context.words(style.back_words) if style.back_words else _title(context, bearer, pack)
+    if isinstance(bearer, Thing) and (written := _written(context, bearer, title, number)):
+        return written
     shared = Back(
         size=context.size(bearer),
         palette=context.back_palette(bearer),
@@ -31,6 +38,8 @@ def back(context: DeckContext, bearer: Thing | Kind, front: Face) -> Face:
         title=title,
         marks=tuple(_marks(context, bearer)) if isinstance(bearer, Thing) else (),
         footer=context.game_title,
+        look="classic" if context.save_ink else context.style(pack).look,
+        font=context.fonts(pack).get("back", ""),
     )
     if whole and isinstance(bearer, Thing):
         badge = letter(bearer)
@@ -49,6 +58,32 @@ def back(context: DeckContext, bearer: Thing | Kind, front: Face) -> Face:
         is_stated = style.back_words or title != _title(context, pack, pack)
         return evolve(shared, title=title if is_stated else (), footer=())
     return shared if title else evolve(shared, title=context.game_title, footer=())
+
+
+def _written(context: DeckContext, thing: Thing, title: Runs, number: int) -> Front | None:
+    """A back that shows a text or a part of the card is laid out as a front with only those."""
+    style, fields = context.style(thing), {f.name: f for f in thing.kind.all_fields()}
+    parts = {name for name in style.on_back if name not in fields and name in PARTS}
+    if not parts and not any(fields[n].type == TEXT for n in style.on_back if n in fields):
+        return None
+    shown = (f for f in fields.values() if f.name in style.on_back or _part_of(f) in parts)
+    kept = {"title", "picture", *parts, *(n for f in shown for n in (f.name, _part_of(f)))}
+    hidden = dict.fromkeys({*PARTS, *fields} - kept, True)
+    hidden |= {"footer": True} if "footer" in style.hidden else {}
+    own = evolve(style, hidden=hidden, places={}, frame=None)
+    face = fronts.ordinary_front(context, thing, number, own)
+    if "title" not in parts:
+        face = evolve(face, title=title or context.game_title, kicker=(), badge=())
+    if "picture" not in parts:
+        emblem = icon(context.pack(thing.kind)) or context.game_icon
+        face = evolve(face, picture=context.picture(style.back_picture), emblem=emblem)
+    return face
+
+
+def _part_of(field: Field) -> str:
+    if field.type == TEXT and (field.name == "story" or not field.title):
+        return "story"
+    return "marks" if field.flag else "stats"
 
 
 def _title(context: DeckContext, bearer: Thing | Kind, pack: Kind) -> Runs:

@@ -1,14 +1,15 @@
 """Holds what the fronts and the backs of a deck share: its words, its styles and its packs."""
 
 from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Mapping
+from functools import cache, cached_property
 from pathlib import Path
 
 from attrs import evolve
 
 from rulewright.compiler.lock_format.edition import lowest_free
-from rulewright.compiler.print.cards.faces import Mark, Picture
+from rulewright.compiler.print.cards.faces import Frame, Mark, Picture
+from rulewright.compiler.print.cards.pictures import can_be_seen_through
 from rulewright.compiler.print.cards.placeholder_art import HATCHING, landscape
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.references import References, referred_to
@@ -19,9 +20,11 @@ from rulewright.compiler.print.cards.style import (
     rotate_hue,
 )
 from rulewright.compiler.print.sheets.theme import Theme
+from rulewright.compiler.print.sheets.typesetting import own_fonts
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.card_style import Style, Styles, container, has, things_in
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.markup import marked_files
 from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import ThingText
@@ -44,19 +47,62 @@ class DeckContext:
         self.localizer, self.theme, self.save_ink = localizer, theme, save_ink
         self.program = localizer.program
         self._styles = Styles(self.program, size)
+        self._own_styles = Styles(self.program) if size else self._styles
         accepted = localizer.numbers.accepted
         self.packs = dict(accepted.packs)
         self._footers = {card.footer for card in accepted.cards.values()}
         self._last_footer = 0
+        self._families: set[str] = set()
+        self._marked_files = marked_files(self.program)
+        self._can_be_seen_through = cache(can_be_seen_through)
+        lines = (words for m in self.program.modules.values() for words, _ in directives.lines(m))
+        self._themed = {words[1] for words in lines if words[0] == "colour"}
         self._slices: dict[Thing, dict[Thing, Picture]] = {}
 
     def style(self, bearer: Thing | Kind) -> Style:
         return self._styles.of(bearer)
 
     def size(self, bearer: Thing | Kind) -> Size:
+        """That to which it is cut. A landscape card has that of the others of its pack."""
         size = self.style(bearer).size
         assert size is not None
-        return size
+        is_own = self._styles is self._own_styles
+        return (size[1], size[0]) if is_own and self._lies_across(bearer) else size
+
+    def is_turned(self, bearer: Thing | Kind) -> bool:
+        return self.style(bearer).landscape or self._lies_across(bearer)
+
+    def _lies_across(self, bearer: Thing | Kind) -> bool:
+        """Whether its stated size is that of its pack, given a quarter turn."""
+        own, usual = (self._own_styles.of(b) for b in (bearer, self.pack(kind_of(bearer))))
+        is_across = own.size and own.size != usual.size == own.size[::-1]
+        return bool(is_across) and own.form != "token"
+
+    def frame(self, bearer: Thing | Kind) -> Frame | None:
+        if self.save_ink or not (stated := self.style(bearer).frame):
+            return None
+        return Frame(*stated, self._can_be_seen_through(stated[0]))
+
+    def fonts(self, bearer: Thing | Kind) -> dict[str, str]:
+        """The family of each part that has its own. Raises `CompileError` for an unknown one."""
+        stated = self.style(bearer).fonts
+        for family, span in stated.values():
+            if family not in self._families:
+                own_fonts(
+                    evolve(self.theme, body=family, spans=(*self.theme.spans, ("body", span)))
+                )
+                self._families.add(family)
+        return {part: family for part, (family, _) in stated.items()}
+
+    def has_markup(self, thing: Thing) -> bool:
+        return not self._marked_files.isdisjoint((thing.span.file, self.program.root.span.file))
+
+    def second_face(self, thing: Thing) -> Thing | None:
+        """The thing whose front is this one's back."""
+        stated = self.style(thing).second_face
+        if isinstance(stated, Field):
+            return next(iter(things_in(self.program, thing, stated)), None)
+        return stated
 
     def smallest(self, bearer: Thing | Kind) -> float:
         stated = self.style(bearer).type
@@ -90,9 +136,11 @@ class DeckContext:
         return None if self.is_mixed(thing.kind) else container(thing)
 
     def accent(self, kind: Kind) -> str:
+        """The theme's own or, if it has none, a hue for each pack."""
         if (name := self.pack(kind).name) not in self.packs:
             self.packs[name] = lowest_free(self.packs.values(), -1)
-        return rotate_hue(self.theme.accent, self.packs[name])
+        is_stated = "accent" in self._themed
+        return rotate_hue(self.theme.accent, 0 if is_stated else self.packs[name])
 
     def footer(self, name: str) -> int:
         """The number in a card's footer: the one it was accepted with, or the next free one."""
@@ -103,7 +151,11 @@ class DeckContext:
         return self._last_footer
 
     def palette(self, bearer: Thing | Kind) -> Palette:
-        colours = self.style(bearer).colours
+        return self._palette(bearer, self.style(bearer).colours)
+
+    def _palette(self, bearer: Thing | Kind, colours: Mapping[str, str]) -> Palette:
+        if "paper" in self._themed or self.style(bearer).look == "modern":
+            colours = {"paper": self.theme.paper, **colours}
         return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
 
     def back_palette(self, bearer: Thing | Kind) -> Palette:
@@ -113,7 +165,7 @@ class DeckContext:
             colours |= self._styles.stated(whole).colours
         if own := self.style(bearer).colours.get("back"):
             colours["accent"] = own
-        return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
+        return self._palette(self.pack(kind_of(bearer)), colours)
 
     def picture(self, image: Path | str | None) -> Picture | None:
         return Picture(image) if image and not self.save_ink else None

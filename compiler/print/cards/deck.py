@@ -36,14 +36,25 @@ def _cards(context: DeckContext, things: list[Thing]) -> list[Card]:
     copies: dict[Thing, list[Thing]] = defaultdict(list)
     for thing in things:
         copies[thing.original or thing].append(thing)
-    cards = []
-    for thing in _packed(context, list(copies)):
+    cards, reverses = [], _reverses(context, list(copies))
+    for thing in _packed(context, [thing for thing in copies if thing not in reverses]):
         number = context.footer(thing.name)
         face, alike = front(context, thing, number), tuple(copies[thing])
         title, pile = context.localizer.text(thing), _pile(context, thing)
-        reverse = back(context, thing, face)
+        reverse = back(context, thing, face, number)
         cards.append(Card(thing, alike, title, pile, number, len(alike), face, reverse))
     return cards
+
+
+def _reverses(context: DeckContext, things: list[Thing]) -> set[Thing]:
+    """Those that are only the back of another. One that starts in a zone is a card too."""
+    in_zones = {each for zone in context.program.things if zone for each in zone.contents}
+    found: set[Thing] = set()
+    for thing in things:
+        other = context.second_face(thing)
+        if other and other is not thing and thing not in found and other.id not in in_zones:
+            found.add(other)
+    return found
 
 
 def _packed(context: DeckContext, things: list[Thing]) -> list[Thing]:

@@ -1,5 +1,6 @@
 """Describes what a face of a card shows. Two faces that print alike are equal."""
 
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from attrs import Factory, frozen
@@ -7,8 +8,8 @@ from attrs import Factory, frozen
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.style import Palette
 from rulewright.compiler.wording.card_style import CENTRE
-from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.rich_text import Icon, Runs
+from rulewright.compiler.wording.lines import Line, indented
+from rulewright.compiler.wording.rich_text import Icon, Runs, plain
 from rulewright.dsl.program.entities import Kind, Thing
 
 
@@ -65,14 +66,35 @@ class Row:
 
 
 @frozen
+class Table:
+    """A table is rows of cells. If it is `headed`, the first row names the columns."""
+
+    rows: tuple[tuple[Runs, ...], ...]
+    headed: bool = False
+
+
+@frozen
+class Frame:
+    """A frame is a picture of the whole card, with so much `bleed` around it. It lies over the
+    art if it is `open`, that is if it can be seen through, and else under it."""
+
+    image: Path
+    bleed: float
+    open: bool
+
+
+@frozen
 class Layout:
     """A layout says where the parts of a front go. `order` has the parts that show, and `type` is
-    the largest size of type and the smallest, in points."""
+    the largest size of type and the smallest, in points. `fonts` and `inks` are by part."""
 
     type: tuple[float, float]
     order: tuple[str, ...]
     aligned: tuple[tuple[str, str], ...]
     places: tuple[tuple[str, tuple[float, ...]], ...]
+    look: str = "classic"
+    fonts: tuple[tuple[str, str], ...] = ()
+    inks: tuple[tuple[str, str], ...] = ()
 
 
 @frozen(kw_only=True, cache_hash=True)
@@ -80,7 +102,8 @@ class Front:
     """This is the front of an ordinary card. `badge` is its letter or number, and `kicker` says
     what sort of card it is.
 
-    The `emblem` stands where there is no `picture`.
+    The `emblem` stands where there is no `picture`. One that is `turned` is laid out across its
+    `size`, as a landscape card in an upright deck is.
     """
 
     size: Size
@@ -93,12 +116,14 @@ class Front:
     emblem: Icon | None = None
     marks: tuple[Mark, ...] = ()
     stats: tuple[Figures, ...] = ()
-    facts: tuple[Runs, ...] = ()
-    story: tuple[Runs, ...] = ()
+    facts: tuple[Runs | Table, ...] = ()
+    story: tuple[Runs | Table, ...] = ()
     rows: tuple[Row, ...] = ()
-    rules: tuple[Line, ...] = ()
+    rules: tuple[Line | Table, ...] = ()
     footer: Runs = ()
     number: str = ""
+    frame: Frame | None = None
+    turned: bool = False
 
 
 @frozen(kw_only=True, cache_hash=True)
@@ -141,6 +166,17 @@ class Back:
     title: Runs = ()
     marks: tuple[Mark, ...] = ()
     footer: Runs = ()
+    look: str = "classic"
+    font: str = ""
+
+
+def lines_of(said: Iterable[Runs | Line | Table]) -> Iterator[str]:
+    """Paragraphs, rules and tables as plain lines."""
+    for each in said:
+        if isinstance(each, Table):
+            yield from (" | ".join(map(plain, row)) for row in each.rows)
+        else:
+            yield from indented((each,)) if isinstance(each, Line) else (plain(each),)
 
 
 Face = Front | PlayingCard | Token | Back

@@ -1,6 +1,6 @@
 """Designs the front of a card, a playing card or a token."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from attrs import evolve
@@ -16,9 +16,11 @@ from rulewright.compiler.print.cards.faces import (
     Picture,
     PlayingCard,
     Row,
+    Table,
     Token,
 )
-from rulewright.compiler.wording.card_directives import MOST_PIPS
+from rulewright.compiler.print.cards.tables import field_table, with_tables
+from rulewright.compiler.wording.card_directives import LETTERED, MOST_PIPS, PARTS
 from rulewright.compiler.wording.card_style import Style, container, has, things_in
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line
@@ -32,23 +34,24 @@ from rulewright.compiler.wording.rich_text import (
     styled,
 )
 from rulewright.compiler.wording.things import Stat, ThingText, signed
-from rulewright.dsl.program.entities import Kind, Thing
-from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.program.types import TEXT, NumberType
 
 _POKER_WIDTH, _POKER_TYPE = 63.5, 10.0
 _LEAST_FREE_AREA = 100 * 25
+_PICTURE_FIRST = tuple(dict.fromkeys(("picture", *PARTS)))
 
 
 def front(context: DeckContext, thing: Thing, number: int) -> Face:
     style = context.style(thing)
-    full = _ordinary_front(context, thing, number)
+    full = ordinary_front(context, thing, number, style)
     if style.form == "token":
         return _token(context, thing, full)
     suits = [context.localizer.name(s).icon for s in things_in(context.program, thing, style.suit)]
     index = _index(context, thing, style)
     if not suits and not index:
         return full
-    if full.story or full.rows or full.rules:
+    if full.story or full.rows or full.rules or any(isinstance(f, Table) for f in full.facts):
         signs = (run for suit in suits for run in suit if isinstance(run, Icon))
         return evolve(full, badge=index, title=(*signs, " ", *full.title))
     return _playing_card(context, thing, full, index, tuple(suits))
@@ -83,23 +86,36 @@ def blank(context: DeckContext, kind: Kind) -> Front:
     numbers = [f for f in kind.all_fields() if isinstance(f.type, NumberType) and f.icon]
     figures = tuple(Figure(icon(field), "…", localizer.runs(field)) for field in numbers)
     return evolve(
-        _frame(context, kind),
+        _empty(context, kind, context.style(kind)),
         kicker=localizer.runs(kind),
         stats=(Figures((), figures),) if figures else (),
     )
 
 
-def _frame(context: DeckContext, bearer: Thing | Kind) -> Front:
-    style, size = context.style(bearer), context.size(bearer)
+def _empty(context: DeckContext, bearer: Thing | Kind, style: Style) -> Front:
+    size = context.size(bearer)
     largest = max(8, round(2 * _POKER_TYPE * (min(size) / _POKER_WIDTH) ** 0.7) / 2)
+    look = "classic" if context.save_ink and style.look != "modern" else style.look
+    order = _PICTURE_FIRST if look == "modern" and style.order is PARTS else style.order
+    inks = {} if context.save_ink else style.colours
     layout = Layout(
         style.type or (largest, context.smallest(bearer)),
-        tuple(part for part in style.order if part not in style.hidden),
+        tuple(part for part in order if part not in style.hidden),
         tuple(style.aligned.items()),
         tuple({"rest": _free_area(style), **style.places}.items()),
+        look,
+        tuple(context.fonts(bearer).items()),
+        tuple((part, inks[part]) for part in LETTERED if part in inks),
     )
-    footer = () if "footer" in style.hidden else context.game_title
-    return Front(size=size, palette=context.palette(bearer), layout=layout, title=(), footer=footer)
+    return Front(
+        size=size,
+        palette=context.palette(bearer),
+        layout=layout,
+        title=(),
+        footer=() if "footer" in style.hidden else context.game_title,
+        frame=context.frame(bearer) if style.frame else None,
+        turned=context.is_turned(bearer),
+    )
 
 
 def _free_area(style: Style) -> tuple[float, ...]:
@@ -123,18 +139,28 @@ def _free_area(style: Style) -> tuple[float, ...]:
     return rest
 
 
-def _ordinary_front(context: DeckContext, thing: Thing, number: int) -> Front:
-    style, text, whole = context.style(thing), context.text(thing), container(thing)
-    said = {*style.hidden, *(field.name for field in (style.suit, style.rank) if field)}
-    stats = [stat for stat in text.stats if stat.field.name not in said]
+def ordinary_front(context: DeckContext, thing: Thing, number: int, style: Style) -> Front:
+    text, whole = context.text(thing), container(thing)
+    tabled = [fields for fields in style.tables.values() if _has_all(thing, fields)]
+    tabled = [tuple(f for f in fields if f.name not in style.hidden) for fields in tabled]
+    shown_otherwise = (style.suit, style.rank, style.second_face)
+    said = {*style.hidden, *(field.name for field in shown_otherwise if isinstance(field, Field))}
+    said |= {field.name for fields in tabled for field in fields}
+    stats = [stat for stat in _stats(context, thing, text) if stat.field.name not in said]
     numbers = [stat for stat in stats if isinstance(stat.field.type, NumberType)]
-    frame, told = _frame(context, thing), zip(text.story_fields, text.story, strict=True)
-    prose = tuple(Line(paragraph) for paragraph in text.prose)
+    empty, told = _empty(context, thing, style), zip(text.story_fields, text.story, strict=True)
     is_story = not context.is_card(thing.kind) and not text.story and not text.rules
     kicker = context.localizer.runs(whole or thing.kind)
     is_plain = thing.kind is context.program.standard["card"] and not whole
+
+    def paragraphs(texts: Iterable[Runs]) -> tuple[Runs | Table, ...]:
+        return tuple(with_tables(texts) if context.has_markup(thing) else texts)
+
+    prose = paragraphs(text.prose)
+    lines = () if is_story else (p if isinstance(p, Table) else Line(p) for p in prose)
+    facts = paragraphs(_labelled(context, stat) for stat in stats if stat not in numbers)
     return evolve(
-        frame,
+        empty,
         title=text.title,
         kicker=() if is_plain or kicker == text.title else kicker,
         badge=letter(thing) or _reference(context, thing),
@@ -142,14 +168,35 @@ def _ordinary_front(context: DeckContext, thing: Thing, number: int) -> Front:
         emblem=icon(thing) or (icon(whole) if whole else None) or context.game_icon,
         marks=tuple(mark for field, mark in context.marks(thing) if field.name not in said),
         stats=tuple(_figures(context, thing, numbers)),
-        facts=tuple(_fact(context, s.label, s.value) for s in stats if s not in numbers),
-        story=text.prose
-        if is_story
-        else tuple(runs for field, runs in told if field.name not in said),
+        facts=(*facts, *(field_table(context.localizer, thing, f) for f in tabled if f)),
+        story=prose if is_story else paragraphs(r for f, r in told if f.name not in said),
         rows=tuple(_rows(context, text)),
-        rules=text.rules if is_story else (*text.rules, *prose),
-        number=str(number) if frame.footer else "",
+        rules=(*text.rules, *lines),
+        number=str(number) if empty.footer else "",
     )
+
+
+def _has_all(thing: Thing, fields: Iterable[Field]) -> bool:
+    return all(field.owner and thing.kind.is_a(field.owner) for field in fields)
+
+
+def _stats(context: DeckContext, thing: Thing, text: ThingText) -> list[Stat]:
+    """With the signs that stand in for numbers, in the order of the fields."""
+    if not (signs := context.style(thing).stand_ins):
+        return list(text.stats)
+    stats, fields = {stat.field: stat for stat in text.stats}, thing.kind.all_fields()
+    for field in (field for field in fields if field.name in signs):
+        label = context.localizer.runs(field)
+        stats[field] = Stat(field, label, icon(field), context.words(signs[field.name]))
+    return [stats[field] for field in fields if field in stats]
+
+
+def _labelled(context: DeckContext, stat: Stat) -> Runs:
+    """A text has its label in bold, and on a line of its own if a table may follow."""
+    if stat.field.type != TEXT:
+        return _fact(context, stat.label, stat.value)
+    below = ("\n",) if plain(stat.value).startswith("|") and "\n" in plain(stat.value) else ()
+    return _fact(context, styled(stat.label, "strong"), merged((*below, *stat.value)))
 
 
 def _reference(context: DeckContext, thing: Thing) -> Runs:
@@ -221,7 +268,7 @@ def _playing_card(
     pips = (counted if style.pips is None else style.pips) if suits else 0
     facts = [mark.label for mark in full.marks]
     facts += [_fact(context, f.label, (f.value,)) for group in full.stats for f in group.figures]
-    facts += full.facts
+    facts += (fact for fact in full.facts if not isinstance(fact, Table))
     rank = style.rank
     if not pips and rank and isinstance(rank.type, NumberType) and has(thing, rank):
         value = (str(rank.initial(thing.id)),)

@@ -1,10 +1,14 @@
 """Checks a designer's pictures, and refuses those that cannot be printed before time is spent."""
 
+import io
 import re
 import warnings
+from contextlib import suppress
 from html import unescape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+import typst
 from PIL import Image
 
 from rulewright.compiler.print.cards.print_options import INCH
@@ -20,6 +24,7 @@ LARGEST_DRAWING = 5_000_000
 COARSEST = 100
 """In dots an inch. A picture that prints with fewer gets a warning."""
 
+_LEAST_CLEAR = 0.03
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".gif": "GIF", ".webp": "WEBP"}
 
 
@@ -89,3 +94,28 @@ def _text_in(drawing: str, elements: str) -> str:
         switches += step * (name == "switch" and elements != "text")
         words += unescape(text).split() if inside > 0 and not switches else []
     return " ".join(words)
+
+
+def can_be_seen_through(file: Path) -> bool:
+    """Whether a fair part of it is clear, and not only its corners. A damaged one counts as not."""
+    with suppress(OSError, ValueError, RuntimeError, Image.DecompressionBombError):
+        content = file.read_bytes()
+        if file.suffix.lower() == ".svg":
+            content = _thumbnail(content) if len(content) <= LARGEST_DRAWING else b""
+        with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(content)) as image:
+            if image.has_transparency_data and image.width * image.height <= MOST_PIXELS:
+                alpha = image.convert("RGBA").getchannel("A").resize((20, 20))
+                return sum(alpha.histogram()[:128]) > 20 * 20 * _LEAST_CLEAR
+    return False
+
+
+def _thumbnail(drawing: bytes) -> bytes:
+    source = b"""#set page(width: 40pt, height: 40pt, margin: 0pt, fill: none)
+        #image(bytes(sys.inputs.svg), width: 100%, height: 100%, fit: "stretch")"""
+    with TemporaryDirectory(prefix="rulewright-") as empty:
+        given = {"svg": drawing.decode(errors="replace")}
+        file = Path(empty, "thumbnail.typ")
+        file.write_bytes(source)
+        png = typst.compile(file, format="png", ppi=72, ignore_system_fonts=True, sys_inputs=given)
+    assert isinstance(png, bytes)
+    return png

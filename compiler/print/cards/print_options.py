@@ -10,6 +10,7 @@ from rulewright.compiler.wording.card_directives import (
     CARD_SIZES,
     LONGEST_SIDE,
     SHORTEST_SIDE,
+    WIDEST_BLEED,
     is_card_size,
 )
 from rulewright.dsl.diagnostics.diagnostic import did_you_mean
@@ -21,7 +22,6 @@ Size = tuple[float, float]
 
 DOTS_PER_INCH = 300
 INCH = 25.4
-WIDEST_BLEED = 10
 FURTHEST_OFFSET = 10
 
 _UNITS = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": INCH, "px": INCH / DOTS_PER_INCH}

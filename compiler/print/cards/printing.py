@@ -69,6 +69,8 @@ class Deck:
             if isinstance(face, Front | Back) and face.picture
             for file in face.picture.files
         }
+        framed = (f for c in self.cards for f in (c.front, c.back) if isinstance(f, Front))
+        shown |= {face.frame.image: face.size[0] for face in framed if face.frame}
         coarse = (
             pictures.resolution_warning(file, width, span_of(self.game, file))
             for file, width in shown.items()

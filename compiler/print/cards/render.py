@@ -11,14 +11,24 @@ from unicodedata import bidirectional
 from attrs import asdict, fields, has
 
 from rulewright.compiler.print.cards import pictures
-from rulewright.compiler.print.cards.faces import Card, Face, Front, Layout, Picture, PlayingCard
+from rulewright.compiler.print.cards.faces import (
+    Card,
+    Face,
+    Frame,
+    Front,
+    Layout,
+    Picture,
+    PlayingCard,
+    Table,
+    lines_of,
+)
 from rulewright.compiler.print.cards.style import Palette
 from rulewright.compiler.print.sheets.document import Data
 from rulewright.compiler.print.sheets.printing import require_glyphs
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import Job, typesetting
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.rich_text import Icon, Runs, Styled, plain
+from rulewright.compiler.wording.rich_text import Icon, Runs, Styled
 from rulewright.dsl.diagnostics import catalogue
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
@@ -123,12 +133,16 @@ class FaceBatch:
             case Palette():
                 return asdict(value)
             case Layout():
-                return asdict(value) | {
-                    "aligned": dict(value.aligned),
-                    "places": dict(value.places),
-                }
-            case (Line(), *_):
-                return self._data.lines(value, None)
+                by_part = ("aligned", "places", "fonts", "inks")
+                return asdict(value) | {name: dict(getattr(value, name)) for name in by_part}
+            case Frame():
+                return asdict(value) | {"image": self._data.image(value.image)}
+            case Table():
+                rows = [[self.runs(cell) for cell in row] for row in value.rows]
+                words = [_long_words(list(column)) for column in zip(*rows, strict=True)]
+                return {"cells": rows, "headed": value.headed, "words": words}
+            case Line():
+                return self._data.lines((value,), None)[0]
             case (str() | Icon() | Styled(), *_):
                 return self.runs(value)
             case tuple():
@@ -167,10 +181,10 @@ def _inked(image: Path | str, colour: str) -> Path | str:
 
 def _is_right_to_left(face: Face) -> bool:
     """Whether most letters of a card's text are of a script that runs from the right."""
-    if not isinstance(face, Front):
+    if isinstance(face, PlayingCard):
         return False
-    said = (*face.story, *face.facts, *(line.runs for line in face.rules))
-    ways = Counter(map(bidirectional, "".join(map(plain, said))))
+    said = (*face.story, *face.facts, *face.rules) if isinstance(face, Front) else ()
+    ways = Counter(map(bidirectional, "".join(lines_of(said or (face.title,)))))
     return ways["R"] + ways["AL"] > ways["L"]
 
 

@@ -50,8 +50,9 @@ def palette(colours: Mapping[str, str], theme: Theme, accent: str, save_ink: boo
     if save_ink:
         return Palette(paper, ink, paper, strong, strong, paper, strong)
     on_band = _legible([_CREAM, _BLACK, _WHITE], band)
-    trim = mixed("#e2b03c", band, 0.8)
-    return Palette(paper, ink, band, on_band, strong, mixed(band, paper, 0.1), trim)
+    trim = colours.get("trim") or mixed("#e2b03c", band, 0.8)
+    tint = colours.get("tint") or theme.tint or mixed(band, paper, 0.1)
+    return Palette(paper, ink, band, on_band, strong, tint, trim)
 
 
 def _legible(choices: list[str], ground: str) -> str:

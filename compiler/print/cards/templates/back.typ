@@ -1,5 +1,6 @@
 // A back: a picture or a pattern, and the few words that tell the card from others.
 #import "parts.typ": *
+#import "looks.typ": night
 
 #let lattice(width, height, c) = box(width: width, height: height, clip: true, {
   let step = 5mm
@@ -13,23 +14,47 @@
   place(curve(stroke: 0.5pt + c.trim.transparentize(55%), ..strokes))
 })
 
+// What a back with no picture has in each look.
+#let pattern(face, c, bleed) = {
+  let (width, height) = sides(face)
+  let area = bled(face, bleed, 0mm, 0mm, width, height)
+  let border(by, ..paint) = at(by, by, rect(width: width - 2 * by, height: height - 2 * by, ..paint))
+  let centred(body) = place(center + horizon, body)
+  if face.look == "modern" {
+    for ring in range(1, 8) {
+      let side = calc.min(width, height) * (0.5 + 0.24 * ring)
+      centred(box(width: side, height: side, radius: 50%, fill: white.transparentize(95.5%)))
+    }
+  } else if face.look == "poster" {
+    wash(area, gradient.radial(c.band.lighten(10%), c.band.darken(50%), radius: 75%))
+    centred(star(calc.max(width, height) * 2.4, 18, 0.06, fill: white.transparentize(90%)))
+    border(safe, radius: 2.2mm, stroke: 0.6pt + c.trim)
+  } else {
+    if face.look == "framed" {
+      wash(area, night(c))
+      border(safe, radius: 2mm, fill: gradient.radial(c.band.lighten(12%), c.band.darken(30%), radius: 70%))
+      centred(ellipse(width: width - 2 * safe - 5mm, height: height - 2 * safe - 5mm, stroke: 0.8pt + c.trim))
+    } else if c.band != c.paper { at(safe + 1mm, safe + 1mm, lattice(width - 2 * safe - 2mm, height - 2 * safe - 2mm, c)) }
+    border(safe, radius: 2mm, stroke: 1.2pt + c.trim)
+    border(safe + 1mm, radius: 1.2mm, stroke: 0.4pt + c.trim)
+  }
+}
+
 #let back(face, bleed) = context {
   let ((width, height), c) = (sides(face), colours(face))
   let (whole, smallest) = (bled(face, bleed, 0mm, 0mm, width, height), face.smallest * 1pt)
-  let (unit, room) = (calc.min(width, height) / 63.5, width - 2 * safe)
-  let bold = (font: heading-font, weight: "bold")
+  let unit = calc.min(width, height) / 63.5
+  let bold = (font: if face.font == "" { heading-font } else { face.font }, weight: "bold")
+  let titling = text.with(font: bold.font)
+  if face.look == "modern" { c.trim = c.paper }
   let plaque(body, wide, largest, word, fill: c.paper) = {
-    let fitted = shrunk(align(center, { set par(leading: 0.4em); body }), wide - 4mm, largest * 3, calc.max(largest, smallest), smallest, word: word)
+    let fitted = shrunk(directed(face, align(center, { set par(leading: 0.4em); body })), wide - 4mm, largest * 3, calc.max(largest, smallest), smallest, word: word)
     let drawn = box(fill: fill, stroke: 0.8pt + c.trim, radius: 1.2mm, inset: (x: 2mm, y: 2.4mm), fitted.body)
     drawn + if not fitted.fits { overflow(face, smallest) }
   }
   set text(fill: c.ink)
   wash(whole, c.band)
-  if face.picture != none { pictured(face, face.picture, whole, bleed) } else {
-    if c.band != c.paper { at(safe + 1mm, safe + 1mm, lattice(room - 2mm, height - 2 * safe - 2mm, c)) }
-    at(safe, safe, rect(width: room, height: height - 2 * safe, radius: 2mm, stroke: 1.2pt + c.trim))
-    at(safe + 1mm, safe + 1mm, rect(width: room - 2mm, height: height - 2 * safe - 2mm, radius: 1.2mm, stroke: 0.4pt + c.trim))
-  }
+  if face.picture != none { pictured(face, face.picture, whole, bleed) } else { pattern(face, c, bleed) }
 
   let edge = if face.picture == none { safe + 3mm } else { safe }
   let wide = width - 2 * edge
@@ -67,7 +92,7 @@
   if face.picture == none and side > 5mm {
     // In the very middle if there is room, so that all the backs of a pack look alike.
     let lift = calc.max(0mm, high + edge + side * 0.71 - height / 2)
-    place(center + horizon, dy: -lift, star(side * 1.42, 16, 0.8, fill: c.band, stroke: 0.7pt + c.trim))
+    if face.look in ("classic", "framed") { place(center + horizon, dy: -lift, star(side * 1.42, 16, 0.8, fill: c.band, stroke: 0.7pt + c.trim)) }
     place(center + horizon, dy: -lift, medallion(face.emblem, side, c))
   }
   at(edge, edge, block(width: wide, head))

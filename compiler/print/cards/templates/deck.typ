@@ -1,11 +1,11 @@
 // Pages of faces. Where each lies has been worked out already: nothing here scales a card.
 #import "common.typ": data, themed
-#import "parts.typ": at, sides, titling
+#import "parts.typ": at, is-turned, sides, titling
 #import "front.typ": front
 #import "back.typ": back, token
 #import "playing.typ": playing-card
 #show: themed
-#set text(hyphenate: false, size: 9pt)
+#set text(hyphenate: false, size: 9pt, dir: ltr)
 #set par(leading: 0.5em, spacing: 0.7em)
 
 #let painters = (Front: front, Back: back, Token: token, PlayingCard: playing-card)
@@ -14,8 +14,10 @@
 #let accent = rgb(data.theme.accent)
 
 #let drawn(face, bleed) = {
-  let (width, height) = sides(face)
-  let painted = box(width: width, height: height, painters.at(face.type)(face, bleed))
+  let (wide, high) = sides(face)
+  let (width, height) = millimetres(face.size)
+  let painted = box(width: wide, height: high, painters.at(face.type)(face, bleed))
+  if is-turned(face) { painted = rotate(-90deg, reflow: true, painted) }
   box(width: width + 2 * bleed, height: height + 2 * bleed, clip: true, at(bleed, bleed, painted))
 }
 
@@ -100,7 +102,7 @@
 #for given in data.pages {
   if given.type == "lone" {
     let (face, bleed) = (data.faces.at(given.face), given.bleed * 1mm)
-    let (width, height) = sides(face)
+    let (width, height) = millimetres(face.size)
     // A picture has whole pixels, so it may be a little larger than its page.
     let painted = at(-0.3mm, -0.3mm, drawn(face, bleed + 0.3mm))
     page(width: width + 2 * bleed, height: height + 2 * bleed, margin: 0mm, painted)

@@ -6,7 +6,9 @@
 // A context that named `data` itself would hash the whole deck once for each card.
 #let heading-font = data.theme.heading
 
-#let sides(face) = face.size.map(side => side * 1mm)
+#let is-turned(face) = face.at("turned", default: false)
+// As the face is laid out, which for one that is turned is across the cut.
+#let sides(face) = (if is-turned(face) { face.size.rev() } else { face.size }).map(side => side * 1mm)
 #let colours(face) = face.palette.pairs().map(((name, value)) => (name, rgb(value))).to-dict()
 #let titling(..settings, body) = text(font: heading-font, ..settings, body)
 #let at(x, y, body) = place(top + left, dx: x, dy: y, body)
@@ -19,10 +21,12 @@
   range(steps).map(step => largest - step * 0.5pt) + (smallest,)
 }
 
+#let ems(words, ..settings) = measure(text(size: 10pt, ..settings, words)).width / 10pt
+
 // The widest word of these parts, in ems. Typst would let it stick out without a word.
 #let widest(face, ..parts) = {
   let words = parts.pos().map(part => face.long.at(part)).filter(words => words != "")
-  if words == () { 0 } else { measure(text(size: 10pt, ..parts.named(), words.join("\n"))).width / 10pt }
+  if words == () { 0 } else { ems(words.join("\n"), ..parts.named()) }
 }
 
 // `body` in the largest size at which it fits a box, with that size's height and whether one did.
@@ -119,3 +123,6 @@
   text(fill: c.strong, weight: "semibold", runs(mark.label))
 })
 #let chips(marks, c) = par(leading: 0.3em, marks.map(mark => chip(mark, c)).join(h(0.3em, weak: true) + sym.zws))
+
+#let is-placed(face, name) = name in face.layout.places and name in face.layout.order
+#let directed(face, body) = text(dir: if face.rtl { rtl } else { ltr }, body)
