@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
@@ -55,28 +56,31 @@ def build(
     language: str | None = None,
     progress: Callable[[Message], None] = lambda doing: None,
     press: Press | None = None,
+    jobs: int = 1,
 ) -> Built:
     """Every file is made before any is written. A ruleset is printed, but has no page to play."""
     from rulewright.compiler.print.cards.printing import Deck
     from rulewright.compiler.print.sheets.printing import Sheets
-    from rulewright.compiler.web.page import play_page
+    from rulewright.compiler.web.page import page_under_way
 
     press = press or Press()
     whole = tuple(f for f in _ENDINGS["cards"][".pdf"] if f not in ("only", "changed", "faces"))
     _refuse_unheeded(press, whole, Message("commands.a-build"))
     deck, sheets = Deck(game, language, press), Sheets(game, language, press.paper)
-    progress(Message("progress.cards"))
-    cards = deck.pdf()
-    progress(Message("progress.rules"))
-    contents: dict[str, str | bytes] = {
-        "rules.pdf": sheets.rules("pdf"),
-        "rules.html": sheets.rules("html"),
-        "reference.pdf": sheets.reference("pdf"),
-        "cards.pdf": cards,
-    }
-    if game.program.play and game.program.root.role != "ruleset":
-        progress(Message("progress.page"))
-        contents["play.html"] = play_page(game, language, sheets=sheets)
+    is_playable = game.program.play and game.program.root.role != "ruleset"
+    with page_under_way(game, language, jobs=jobs) if is_playable else nullcontext() as finish_page:
+        progress(Message("progress.cards"))
+        cards = deck.pdf()
+        progress(Message("progress.rules"))
+        contents: dict[str, str | bytes] = {
+            "rules.pdf": sheets.rules("pdf"),
+            "rules.html": sheets.rules("html"),
+            "reference.pdf": sheets.reference("pdf"),
+            "cards.pdf": cards,
+        }
+        if finish_page:
+            progress(Message("progress.page"))
+            contents["play.html"] = finish_page(sheets)
     return Built(tuple(write_outputs(game, folder, contents)), (*sheets.warnings(), *deck.warnings))
 
 

@@ -1,8 +1,7 @@
 """Checks a game: runs the tiers in turn, in each of its set-ups."""
 
 import gc
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from rulewright.compiler.checks.static.tier import run_static_checks, run_text_c
 from rulewright.compiler.checks.text.encodings import guessed_encodings
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.runtime.in_parallel import in_parallel
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall, compile_game
@@ -72,11 +72,12 @@ def check_game(
         main = without_what_settings_open(program, main, outcomes, with_settings, effort)
         return merged(main, outcomes)
     others = other_setups(program, asked, effort)
-    with _in_parallel(check_other, others, jobs) as outcome_of:
+    with in_parallel(check_other, others, jobs) as shared:
         main = _check_setup(compiled, depth, progress)
-        for other in reversed(others):
-            progress(Message("progress.playing-with", options=as_options(other)))
-            outcomes[other] = outcome_of(other)
+        played = shared.results(
+            lambda other: progress(Message("progress.playing-with", options=as_options(other)))
+        )
+    outcomes.update(zip(others, played, strict=True))
     main = without_what_settings_open(program, main, outcomes, with_settings, effort)
     return merged(main, {other: outcomes[other] for other in others})
 
@@ -84,29 +85,6 @@ def check_game(
 def check_compiled(compiled: Compiled, *, quick: bool = True) -> Report:
     """Rules that are already compiled, in their own set-up alone."""
     return merged(_check_setup(compiled, Depth(not quick, not quick), lambda doing: None), {})
-
-
-@contextmanager
-def _in_parallel(
-    work: Callable[[Setup], SetupResult], setups: list[Setup], jobs: int
-) -> Iterator[Callable[[Setup], SetupResult]]:
-    """Other processes begin at once. This one does whatever it asks for that they have not."""
-    if jobs < 2 or len(setups) < 2:
-        yield work
-        return
-    from rulewright.compiler.runtime.worker_pool import WorkersLost, worker_pool
-
-    def outcome_of(setup: Setup) -> SetupResult:
-        with suppress(WorkersLost):
-            if setup in tasks and not tasks[setup].cancel():
-                return tasks[setup].result()
-        return work(setup)
-
-    with worker_pool(min(jobs - 1, len(setups))) as pool:
-        tasks = {}
-        with suppress(WorkersLost):
-            tasks = {setup: pool.submit(work, setup) for setup in setups}
-        yield outcome_of
 
 
 def _compile_and_check(

@@ -56,7 +56,7 @@ def combined(program: Program, asked: Setup) -> list[Setup]:
     if asked.variants:
         return []
     by_name = {variant.name: variant for variant in program.variants}
-    whole = {name: _with_included(name, by_name) for name in by_name}
+    whole = {name: with_included(name, by_name) for name in by_name}
 
     def agree(*names: str) -> bool:
         active = set().union(*(whole[name] for name in names))
@@ -71,7 +71,7 @@ def combined(program: Program, asked: Setup) -> list[Setup]:
     return [evolve(asked, variants=tuple(group)) for group in groups]
 
 
-def _with_included(name: str, by_name: dict[str, Variant]) -> set[str]:
+def with_included(name: str, by_name: dict[str, Variant]) -> set[str]:
     names = [name]
     for one in names:
         names += [other for other in by_name[one].includes if other in by_name.keys() - names]

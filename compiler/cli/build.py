@@ -13,7 +13,6 @@ from rulewright.compiler.cli.check import (
     show_unguarded,
     shown_progress,
     strict_option,
-    usual_jobs,
 )
 from rulewright.compiler.cli.options import (
     GameArgument,
@@ -25,6 +24,7 @@ from rulewright.compiler.cli.options import (
 )
 from rulewright.compiler.cli.print import press_options, say_written
 from rulewright.compiler.print.cards.print_options import Press
+from rulewright.compiler.runtime.cores import usual_jobs
 from rulewright.dsl.diagnostics.message import Message
 
 
@@ -74,7 +74,7 @@ def command(
             console.say_json({"error": str(reason), "files": [], "findings": findings})
         return 1
     with shown_progress() as progress:
-        built = build(game, out, language, progress, press)
+        built = build(game, out, language, progress, press, jobs)
     console.show(built.warnings, game.sources)
     if as_json:
         findings += map(console.finding_json, built.warnings)

@@ -22,7 +22,7 @@ from rulewright.compiler.cli.options import (
     seed_option,
 )
 from rulewright.compiler.cli.terminal import is_terminal
-from rulewright.compiler.runtime.cores import cores
+from rulewright.compiler.runtime.cores import usual_jobs
 from rulewright.dsl.diagnostics.diagnostic import printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
@@ -31,7 +31,6 @@ if TYPE_CHECKING:  # A quick check plays no game, and should not load the interp
     from rulewright.compiler.play.save_file import Record
 
 LINES_TOLD = 14
-MOST_JOBS = 4
 
 _VERDICTS: dict[Verdict, tuple[Message, console.Tone]] = {
     "proved": (Message("claims.proved"), "good"),
@@ -120,10 +119,6 @@ def command(
         _show_summary(report, quick, traces)
         show_unguarded(report)
     return 0 if report.passes(strict) else 1
-
-
-def usual_jobs() -> int:
-    return min(MOST_JOBS, cores())
 
 
 @contextmanager

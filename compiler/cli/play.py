@@ -111,12 +111,14 @@ def _holds_another_game(path: Path, replayed: Path | None) -> bool:
 
 
 def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int | None) -> None:
+    from rulewright.compiler.runtime.cores import usual_jobs
     from rulewright.compiler.web.page import play_page
 
     if path.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(Message("play.web-ending", path=path))
     warnings: list[Diagnostic] = []
-    write_output(compiled, path, play_page(compiled, language, seed, warnings.append))
+    page = play_page(compiled, language, seed, warnings.append, usual_jobs())
+    write_output(compiled, path, page)
     console.show(dict.fromkeys(warnings), compiled.sources)
     console.say(Message("reports.wrote-files", files=[path]))
 

@@ -10,8 +10,8 @@ import signal
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Future, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
 from multiprocessing import parent_process
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, Generic, TypeVar, TypeVarTuple
@@ -56,9 +56,10 @@ class Task(Generic[_Result]):
     def done(self) -> bool:
         return self._future.done()
 
-    def cancel(self) -> bool:
-        """Takes the call back, unless a worker has been given it. Says whether it did."""
-        return self._future.cancel()
+    def wait(self) -> None:
+        """Waits for the call to end, however it ends."""
+        with suppress(CancelledError):
+            self._future.exception()
 
 
 @frozen

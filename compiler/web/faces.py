@@ -5,6 +5,7 @@ is cut into pieces, of which each is kept once. The page joins them again.
 """
 
 import re
+from collections.abc import Iterable
 
 from rulewright.compiler.web.lexicon import Json, Numbered
 
@@ -22,8 +23,14 @@ class Faces:
         """The number of each face by its key in the deck, so that set-ups share their faces."""
         self._shared: dict[str, int] = {}
 
-    def add(self, drawing: str, ratio: float) -> int:
-        """`ratio` is its width over its height. Faces that are drawn alike get one number."""
+    def add(self, drawings: Iterable[tuple[str, str, float]]) -> None:
+        """Each is a face's key, its SVG, and its width over its height."""
+        for key, drawing, ratio in drawings:
+            if key not in self.drawn:
+                self.drawn[key] = self._number(drawing, ratio)
+
+    def _number(self, drawing: str, ratio: float) -> int:
+        """Faces that are drawn alike get one number."""
         pieces = []
         for place, piece in enumerate(_SHARED.split(drawing)):
             if place % 2 and piece not in self._shared:

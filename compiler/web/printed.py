@@ -1,10 +1,11 @@
 """What the page takes from the printer: each card as it is printed, and its text."""
 
-from collections.abc import Callable
+from collections.abc import Container, Iterator
 
-from attrs import evolve
+from attrs import evolve, frozen
 
-from rulewright.compiler.print.cards.svg_export import SvgDeck, svg_deck
+from rulewright.compiler.print.cards.printing import Deck
+from rulewright.compiler.print.cards.svg_export import KeyedFaces, Sides
 from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.lexicon import Json
 from rulewright.compiler.wording.localizer import Localizer
@@ -17,38 +18,64 @@ from rulewright.dsl.driver import Compiled
 _PLAIN = Message("printing.drawn-plainly")
 
 
-def printed(
-    compiled: Compiled, localizer: Localizer, faces: Faces, warn: Callable[[Diagnostic], None]
-) -> dict[str, Json]:
-    writer, colon = Writer(localizer), localizer.language.words["rules.colon"]
-    texts = {
-        thing.id: thing_text(writer, thing).text_lines(colon)
-        for thing in compiled.program.things
-        if thing
-    }
-    try:
-        cards = _cards(svg_deck(compiled, localizer.language.code, faces.drawn), faces)
-    except CompileError as error:
-        # Such as a letter that no font can print. A browser has more fonts, and draws plain cards.
-        cards = {"fronts": {}, "backs": {}, "wordy": []}
+@frozen
+class Printed:
+    """One set-up's things in one language: the text of each, and the keys of each card's faces."""
+
+    texts: dict[int, list[str]]
+    cards: dict[int, Sides]
+
+    def data(self, faces: Faces) -> dict[str, Json]:
+        """It has every face or none. A `wordy` card cannot be known from afar."""
+        numbers, keys = faces.drawn, (key for one in self.cards.values() for key in one.keys)
+        cards = self.cards if all(key in numbers for key in keys) else {}
+        return {
+            "texts": self.texts,
+            "fronts": {id: numbers[sides.front] for id, sides in cards.items()},
+            "backs": {id: numbers[sides.back] for id, sides in cards.items()},
+            "wordy": [id for id, sides in cards.items() if sides.form == "card"],
+        }
+
+
+class Printer:
+    """Prints one set-up in one language.
+
+    If its cards cannot be printed, as for a letter that no font has, `warning` says why. A browser
+    has more fonts, and draws plain cards.
+    """
+
+    def __init__(self, game: Compiled, localizer: Localizer) -> None:
+        self.localizer = localizer
+        self.warning: Diagnostic | None = None
+        self._faces: KeyedFaces | None = None
+        writer, colon = Writer(localizer), localizer.language.words["rules.colon"]
+        things = filter(None, game.program.things)
+        texts = {thing.id: thing_text(writer, thing).text_lines(colon) for thing in things}
+        try:
+            self._faces = KeyedFaces(Deck(game, localizer.language.code))
+        except CompileError as error:
+            self._give_up(error)
+        sides = self._faces.sides if self._faces else {}
+        self.printed = Printed(
+            {id: lines for id, lines in texts.items() if lines},
+            {thing.id: one for thing, one in sides.items() if one.form != "token"},
+        )
+        self.ratios = {
+            key: one.size[0] / one.size[1]
+            for one in self.printed.cards.values()
+            for key in one.keys
+        }
+        """The width over the height of each face, by its key."""
+
+    def drawings(self, known: Container[str]) -> Iterator[tuple[str, str, float]]:
+        """The key, the SVG and the ratio of each face that is not `known`."""
+        wanted = [key for key in self.ratios if key not in known]
+        try:
+            for key, drawing in self._faces.drawn(wanted, []) if self._faces else ():
+                yield key, drawing, self.ratios[key]
+        except CompileError as error:
+            self._give_up(error)
+
+    def _give_up(self, error: CompileError) -> None:
         found = error.diagnostic
-        warn(evolve(found, severity="warning", notes=(*found.notes, _PLAIN)))
-    return {
-        "texts": {id: lines for id, lines in texts.items() if lines},
-        **cards,
-    }
-
-
-def _cards(deck: SvgDeck, faces: Faces) -> dict[str, Json]:
-    """Each card's numbers in `faces`. One that is `wordy` cannot be known from afar."""
-    cards = {thing.id: sides for thing, sides in deck.sides.items() if sides.form != "token"}
-    sizes = {key: sides.size for sides in cards.values() for key in (sides.front, sides.back)}
-    numbers = faces.drawn
-    for key, (wide, high) in sizes.items():
-        if key not in numbers:
-            numbers[key] = faces.add(deck.faces[key], wide / high)
-    return {
-        "fronts": {id: numbers[sides.front] for id, sides in cards.items()},
-        "backs": {id: numbers[sides.back] for id, sides in cards.items()},
-        "wordy": [id for id, sides in cards.items() if sides.form == "card"],
-    }
+        self.warning = evolve(found, severity="warning", notes=(*found.notes, _PLAIN))

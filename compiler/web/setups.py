@@ -10,37 +10,31 @@ from itertools import combinations, islice
 
 from attrs import evolve
 
-from rulewright.compiler.graph.graph import Graph
-from rulewright.compiler.lowering.game import with_remarks
-from rulewright.compiler.play.session import playable
+from rulewright.compiler.checks.setups import with_included
 from rulewright.compiler.wording import directives
-from rulewright.dsl.diagnostics.diagnostic import CompileError
-from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.program.game import Program
 
 MOST_SETUPS = 12
+_MOST_TRIED = 1_000
 
 
-def setups_of(game: Compiled) -> Iterator[tuple[Compiled, Graph]]:
-    """The game's own set-up first. Those in which the rules do not compile are left out."""
-    yield game, with_remarks(playable(game.program))
-    made = {_identity(game)}
-    for setup in islice(_candidates(game), 1, 2 * MOST_SETUPS):
-        if len(made) >= MOST_SETUPS:
-            return
-        try:
-            other = game.again(setup)
-            if not other.ok or _identity(other) in made:
-                continue
-            graph = with_remarks(playable(other.program))
-        except (WrongCall, CompileError):
-            continue
-        made.add(_identity(other))
-        yield other, graph
+def other_setups(program: Program) -> list[Setup]:
+    """Twice as many as there is room for, since the rules may not compile in some of them.
+
+    One variant may include another, so two set-ups can come to the same. The first is kept.
+    """
+    by_name = {variant.name: variant for variant in program.variants}
+    distinct: dict[tuple[object, ...], Setup] = {}
+    for setup in islice(_candidates(program), _MOST_TRIED):
+        active = {each for name in setup.variants for each in with_included(name, by_name)}
+        if not any(active.intersection(by_name[name].excludes) for name in active):
+            distinct.setdefault((setup.players, *sorted(active)), setup)
+    return list(distinct.values())[1 : 2 * MOST_SETUPS]
 
 
-def _candidates(game: Compiled) -> Iterator[Setup]:
-    program, own = game.program, game.program.setup
+def _candidates(program: Program) -> Iterator[Setup]:
+    own = program.setup
     counts = dict.fromkeys([len(program.players), *program.player_counts])
     optional = [
         variant.name
@@ -51,8 +45,3 @@ def _candidates(game: Compiled) -> Iterator[Setup]:
         for added in combinations(optional, size):
             for count in counts:
                 yield evolve(own, variants=(*own.variants, *added), players=count)
-
-
-def _identity(game: Compiled) -> tuple[object, ...]:
-    """One variant may include another, so two set-ups can come to the same."""
-    return len(game.program.players), *(v.name for v in game.program.variants if v.active)

@@ -43,16 +43,20 @@ def lines(entity: Entity) -> Iterator[tuple[tuple[str, ...], Hint]]:
     """Each `print` line of `entity` as plain words, with quoted ones as they are written."""
     for hint in entity.hints:
         if hint.topic == "print":
-            words = (w.versions[0].written if isinstance(w, Text) else str(w) for w in hint.words)
-            yield tuple(words), hint
+            yield tuple(map(_plain, hint.words)), hint
+
+
+def _plain(word: object) -> str:
+    return word.versions[0].written if isinstance(word, Text) else str(word)
 
 
 def mark(entity: Entity, *among: str) -> str | None:
     """Which of these one-word hints is nearest: on the entity, or on what it is built on."""
     for holder in _holders(entity):
-        for words, _ in lines(holder):
-            if len(words) == 1 and words[0] in among:
-                return words[0]
+        for hint in holder.hints:
+            is_one_word = len(hint.words) == 1 and hint.topic == "print"
+            if is_one_word and (word := _plain(hint.words[0])) in among:
+                return word
     return None
 
 

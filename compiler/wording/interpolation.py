@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import takewhile
 from typing import assert_never, cast
 
@@ -44,6 +45,7 @@ class Name:
     numeric: bool = False
 
 
+@lru_cache(maxsize=4096)
 def fixed(runs: Runs, *, gender: str | None = None, form: int = 0, numeric: bool = False) -> Name:
     """A name that reads the same in every slot."""
     forms = dict.fromkeys(("plain", "the", "a", "one", "icon", "reference", "letter"), runs)

@@ -3,7 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -128,10 +128,11 @@ class Language:
         """Both in a row, with elision and contraction made where they meet."""
         if not left or not right or isinstance(left[-1], Icon) or isinstance(right[0], Icon):
             return [*left, *right]
-        before, after = plain(left[-1:]), plain(right[:1])
-        last = _LAST_WORD.search(before, max(0, len(before) - 24))
-        if last is None:
+        before = plain(left[-1:])
+        last = before.endswith(" ") and _LAST_WORD.search(before, max(0, len(before) - 24))
+        if not last or last[1].lower() not in self._fusing:
             return [*left, *right]
+        after = plain(right[:1])
         first = _FIRST_WORD.match(after)
         fused = first and self.grammar["contractions"].get(f"{last[1].lower()} {first[1]}")
         if first and fused:
@@ -142,15 +143,26 @@ class Language:
         ends = edited(left[-1], lambda _: before), edited(right[0], lambda _: after)
         return [*left[:-1], *ends, *right[1:]]
 
+    @cached_property
+    def _fusing(self) -> set[str]:
+        """The words that may elide, or contract with the next."""
+        pairs = self.grammar["contractions"]
+        return {*self.grammar["elisions"], *(pair.partition(" ")[0] for pair in pairs)}
+
     def spaced(self, runs: Sequence[Run]) -> Runs:
         """With the spaces that the language puts around punctuation."""
+        return tuple([edited(run, self._space) for run in merged(runs)])
 
-        def space(text: str) -> str:
-            for pattern, replacement in self.grammar["spacing"]:
-                text = re.sub(pattern, replacement, text)
-            return text
+    @cached_property
+    def _space(self) -> Callable[[str], str]:
+        return partial(_spaced, tuple(map(tuple, self.grammar["spacing"])))
 
-        return tuple(edited(run, space) for run in merged(runs))
+
+@lru_cache(maxsize=8192)
+def _spaced(rules: tuple[tuple[str, ...], ...], text: str) -> str:
+    for pattern, replacement in rules:
+        text = re.sub(pattern, replacement, text)
+    return text
 
 
 def rewritten(text: str, rules: list[list[str]]) -> str | None:

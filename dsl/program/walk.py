@@ -34,12 +34,12 @@ def walk(*roots: Part | tuple[Part, ...] | None) -> Iterator[Part]:
 def children(part: Part) -> list[Part]:
     """The steps, options, expressions and wordings directly inside `part`."""
     found: list[Part] = []
-
-    def noted(child: Part) -> Part:
-        found.append(child)
-        return child
-
-    rebuilt(part, noted)
+    waiting = [getattr(part, slot) for slot in reversed(_SLOTS[type(part)])]
+    while waiting:
+        if type(value := waiting.pop()) in _SLOTS:
+            found.append(value)
+        elif isinstance(value, tuple):
+            waiting += reversed(value)
     return found
 
 

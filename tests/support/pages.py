@@ -4,6 +4,7 @@ import json
 import os
 import shutil
 from contextlib import contextmanager
+from copy import copy
 from unittest.mock import patch
 
 import pytest
@@ -13,6 +14,7 @@ from rulewright.compiler.play.save_file import from_json
 from rulewright.compiler.play.session import replay
 from rulewright.compiler.print.sheets.printing import Sheets
 from rulewright.compiler.web import page, setups
+from rulewright.compiler.web.printed import Printer
 from rulewright.compiler.wording.localizer import Localizer
 from support.programs import ROOT
 
@@ -68,15 +70,16 @@ def chromium():
 @contextmanager
 def printing_little():
     """Printing is most of the cost of a page: here it has no rule sheet, one deck, one set-up."""
-    first, real = {}, page.printed
 
-    def printed(*arguments):
-        if not first:
-            first.update(real(*arguments))
-        return first
+    def printers_of(game, codes):
+        first = Printer(game, Localizer(game.program, codes[0]))
+        printers = {code: copy(first) for code in codes}
+        for code, printer in printers.items():
+            printer.localizer = Localizer(game.program, code)
+        return printers
 
     with (
-        patch.object(page, "printed", printed),
+        patch.object(page, "printers_of", printers_of),
         patch.object(Sheets, "rules", return_value=b""),
         patch.object(setups, "MOST_SETUPS", 1),
     ):

@@ -4,12 +4,12 @@ import base64
 import hashlib
 import io
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from attrs import astuple, frozen
+from attrs import astuple, frozen, has
 from PIL import Image, ImageOps
 
 from rulewright.compiler.print.cards.faces import Face, PlayingCard, Token
@@ -34,6 +34,10 @@ class Sides:
     size: Size
     form: Literal["card", "playing", "token"]
 
+    @property
+    def keys(self) -> tuple[str, str]:
+        return self.front, self.back
+
 
 @frozen
 class SvgDeck:
@@ -45,32 +49,41 @@ class SvgDeck:
     warnings: tuple[Diagnostic, ...]
 
 
+class KeyedFaces:
+    """The faces of a deck's things, by their keys. Raises as `Deck` does."""
+
+    def __init__(self, deck: Deck) -> None:
+        self._deck = deck
+        cards, stamp = [card for card in deck.cards if card.things], cache(_stamp)
+        look = f"{deck.localizer.code} {deck.theme.data()} {[*map(stamp, deck.theme.fonts)]}"
+
+        @cache
+        def key(face: Face) -> str:
+            files = [stamp(file) for file in _files(face)]
+            return hashlib.sha256(f"{look} {face!r} {files}".encode()).hexdigest()[:16]
+
+        self.faces = {key(face): face for card in cards for face in (card.front, card.back)}
+        self.sides = {
+            thing: Sides(key(card.front), key(card.back), card.front.size, _form(card.front))
+            for card in cards
+            for thing in card.things
+        }
+
+    def drawn(self, keys: Sequence[str], overflows: list[Diagnostic]) -> Iterator[tuple[str, str]]:
+        """Each key with its SVG. Text that does not fit is noted in `overflows`."""
+        drawings = self._deck.drawn([self.faces[key] for key in keys], "svg", overflows=overflows)
+        shrunk = cache(_shrunk)
+        for key, svg in zip(keys, drawings, strict=True):
+            yield key, _PHOTOGRAPH.sub(lambda found: shrunk(found[0], found[1]), svg.decode())
+
+
 def svg_deck(
     game: Compiled, language: str | None = None, known: Container[str] = (), most: int | None = None
 ) -> SvgDeck:
     """Draws the first `most` faces whose keys are not `known`. Raises as `Deck` does."""
-    deck = Deck(game, language)
-    cards = [card for card in deck.cards if card.things]
-    stamp, shrunk = cache(_stamp), cache(_shrunk)
-    look = f"{deck.localizer.code} {deck.theme.data()} {[*map(stamp, deck.theme.fonts)]}"
-
-    def key(face: Face) -> str:
-        files = [stamp(file) for file in _files(astuple(face))]
-        return hashlib.sha256(f"{look} {face!r} {files}".encode()).hexdigest()[:16]
-
-    keys = {face: key(face) for face in dict.fromkeys(f for c in cards for f in (c.front, c.back))}
-    wanted = [face for face in keys if keys[face] not in known][:most]
-    overflows: list[Diagnostic] = []
-    faces = {
-        keys[face]: _PHOTOGRAPH.sub(lambda found: shrunk(found[0], found[1]), svg.decode())
-        for face, svg in zip(wanted, deck.drawn(wanted, "svg", overflows=overflows), strict=True)
-    }
-    sides = {
-        thing: Sides(keys[card.front], keys[card.back], card.front.size, _form(card.front))
-        for card in cards
-        for thing in card.things
-    }
-    return SvgDeck(sides, faces, (*overflows, *deck.warnings))
+    keyed, overflows = KeyedFaces(deck := Deck(game, language)), list[Diagnostic]()
+    faces = dict(keyed.drawn([key for key in keyed.faces if key not in known][:most], overflows))
+    return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings))
 
 
 def _form(face: Face) -> Literal["card", "playing", "token"]:
@@ -79,10 +92,15 @@ def _form(face: Face) -> Literal["card", "playing", "token"]:
     return "playing" if isinstance(face, PlayingCard) else "card"
 
 
-def _files(value: object) -> list[Path]:
-    if isinstance(value, tuple | list):
-        return [file for inner in value for file in _files(inner)]
-    return [value] if isinstance(value, Path) else []
+def _files(face: Face) -> Iterator[Path]:
+    waiting: list[Any] = [face]
+    for value in waiting:
+        if isinstance(value, tuple | list):
+            waiting += value
+        elif isinstance(value, Path):
+            yield value
+        elif not isinstance(value, str | int | float | None) and has(type(value)):
+            waiting += astuple(value, recurse=False)
 
 
 def _stamp(file: Path) -> str:

@@ -5,6 +5,8 @@ This is most of what printing costs, so each is done once for all languages and 
 
 from weakref import WeakKeyDictionary
 
+from attrs import evolve
+
 from rulewright.compiler.checks.examples.runner import Result
 from rulewright.compiler.checks.examples.suite import run_examples
 from rulewright.compiler.errors import RulesError
@@ -19,10 +21,16 @@ _EXAMPLES: WeakKeyDictionary[Program, tuple[Result, ...]] = WeakKeyDictionary()
 def recompiled(game: Compiled, setup: Setup) -> Program | None:
     """The very text that was compiled; none if it cannot be set up so."""
     known = _OTHERS.setdefault(game.program, {})
+    unstated = evolve(setup, players=game.program.setup.players)
+    if setup != unstated and setup.players == len(game.program.players):
+        # The rule sheet asks for a variant without a number of players, and a check with one.
+        other = recompiled(game, unstated)
+        if other and len(other.players) == setup.players:
+            return other
     if setup not in known:
         try:
-            other = game.again(setup)
-            known[setup] = other.program if other.ok else None
+            again = game.again(setup)
+            known[setup] = again.program if again.ok else None
         except WrongCall:
             known[setup] = None
     return known[setup]
