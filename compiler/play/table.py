@@ -87,7 +87,9 @@ class Viewer:
 
     def table(self) -> Table:
         plan = self.plan
-        loose = [id for id in plan.loose if self._appears(id)]
+        spreads = list(self._spreads())
+        laid_out = {item.thing.id for row in spreads for item in row.items}
+        loose = [id for id in plan.loose if self._appears(id) and id not in laid_out]
 
         def loose_rows(seat: int) -> list[Row]:
             return self._by_kind(id for id in loose if self._seat(plan.pieces[id]) == seat)
@@ -95,7 +97,7 @@ class Viewer:
         return Table(
             tracks=self._readings(plan.tracks),
             boards=tuple((b, tuple(self.item(cell.id) for cell in b.cells)) for b in plan.boards),
-            rows=(*self._spreads(), *self._zones(plan.zones, empty=True), *loose_rows(0)),
+            rows=(*spreads, *self._zones(plan.zones, empty=True), *loose_rows(0)),
             seats=tuple(self.item(id, more=loose_rows(n)) for id, n in self._seats.items()),
         )
 
@@ -154,10 +156,13 @@ class Viewer:
         return depth_of(self.graph, self.state, id)
 
     def _spreads(self) -> Iterable[Row]:
-        pieces = self.plan.pieces
+        """A card that stands as a pawn on the thing is laid out after the thing's own."""
+        pieces, card = self.plan.pieces, self.graph.program.standard["card"]
         for gauge in self.plan.spreads:
             if (whole := gauge.read(self.state)) and self._knows(gauge):
-                parts = [id for id in self.plan.laid_out[whole] if self._lies_free(pieces[id])]
+                visitors = [id for id in self._pawns.get(whole, ()) if id in card.ids]
+                parts = [*self.plan.laid_out[whole], *visitors]
+                parts = [id for id in parts if self._lies_free(pieces[id])]
                 items = tuple(map(self.item, parts))
                 yield Row(pieces[whole].thing, items, len(items), spread=True)
 

@@ -13,6 +13,7 @@ from rulewright.compiler.print.cards.faces import (
     Card,
     Face,
     Front,
+    MapPiece,
     PlayingCard,
     Token,
     lines_of,
@@ -84,6 +85,10 @@ def _words(face: Face) -> Iterator[str]:
         case Token():
             yield plain(face.title)
             yield ", ".join(f"{plain(f.label)} {f.value}".strip() for f in face.figures)
+        case MapPiece():
+            yield ", ".join(
+                filter(None, (*(plain(each.title) for each in face.labels), face.square))
+            )
         case Back():
             said = (face.heading, face.badge, face.title, *(mark.label for mark in face.marks))
             yield f"[{', '.join(filter(None, map(plain, said)))}]"

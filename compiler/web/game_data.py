@@ -35,8 +35,10 @@ from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
 from rulewright.compiler.web.remark_data import explanations
 from rulewright.compiler.wording.scope import bodies
 from rulewright.dsl.program import steps
+from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.expressions import Use
-from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.game import STANDARD, Program
+from rulewright.dsl.program.maps import Pin, pin_of
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
 
@@ -108,7 +110,7 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
             for rule in graph.rules
         ],
         "log": _log(plan, lexicon) | {"offTheTable": sorted(off_the_table(graph, plan))},
-        "plan": _plan(plan, lexicon, cards),
+        "plan": _plan(program, plan, lexicon, cards),
     }
 
 
@@ -183,7 +185,7 @@ def _log(plan: TableLayout, lexicon: Lexicon) -> Json:
     return {"changes": changes, "gathered": GATHERED, "unshown": sorted(plan.unshown)}
 
 
-def _plan(plan: TableLayout, lexicon: Lexicon, cards: set[int]) -> Json:
+def _plan(program: Program, plan: TableLayout, lexicon: Lexicon, cards: set[int]) -> Json:
     return {
         "tracks": [gauge_json(gauge, lexicon) for gauge in plan.tracks],
         "spreads": [gauge_json(gauge, lexicon) for gauge in plan.spreads],
@@ -192,11 +194,13 @@ def _plan(plan: TableLayout, lexicon: Lexicon, cards: set[int]) -> Json:
         "loose": plan.loose,
         "pawns": plan.pawns,
         "boards": [board_json(board) for board in plan.boards],
-        "pieces": [None, *(_piece(plan, p, lexicon, cards) for p in plan.pieces.values())],
+        "pieces": [None, *(_piece(program, plan, p, lexicon, cards) for p in plan.pieces.values())],
     }
 
 
-def _piece(plan: TableLayout, piece: Piece, lexicon: Lexicon, cards: set[int]) -> Json:
+def _piece(
+    program: Program, plan: TableLayout, piece: Piece, lexicon: Lexicon, cards: set[int]
+) -> Json:
     thing, look = piece.thing, piece.look
     made_for = plan.pieces[thing.parent.id].look if thing.parent else None
     holding = thing.kind.holding
@@ -222,4 +226,18 @@ def _piece(plan: TableLayout, piece: Piece, lexicon: Lexicon, cards: set[int]) -
         "named": piece.named,
         "whole": thing.parent.id if thing.parent else 0,
         "appears": piece.appears,
+        "pin": _pin(pin_of(program, thing), lexicon),
+    }
+
+
+def _pin(pin: Pin | None, lexicon: Lexicon) -> Json:
+    def layers(bearer: Thing) -> list[int]:
+        return [lexicon.picture(layer.file) for layer in bearer.layers if layer.exists]
+
+    return pin and {
+        "map": pin.map.id,
+        "across": pin.across,
+        "down": pin.down,
+        "layers": layers(pin.map),
+        "patch": layers(pin.revealed) if pin.added and pin.revealed is not pin.map else [],
     }

@@ -10,7 +10,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Text
-from rulewright.dsl.program.types import ListType, ThingType, YesNoType
+from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoType
 
 _COLOUR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}")
 _HINTS = (
@@ -21,6 +21,7 @@ _HINTS = (
     "pile",
     "parts",
     "pawn",
+    "on",
     "mark",
     "upright",
     "colour",
@@ -32,7 +33,8 @@ _HINTS = (
 class Look:
     """`shown` is none where the designer has not said. `unless` turns `when` around.
 
-    What is `passing` is drawn only while it holds something, or is not 0.
+    What is `passing` is drawn only while it holds something, or is not 0. What stands `on` a map
+    has the field that names the map, and the one that gives its position.
     """
 
     shown: bool | None = None
@@ -42,6 +44,7 @@ class Look:
     pile: bool = False
     parts: bool = False
     pawn: bool = False
+    on: tuple[Field, Field] | None = None
     mark: bool = False
     upright: bool = False
     colour: str | None = None
@@ -126,6 +129,17 @@ def _with(look: Look, hint: Hint, entity: Entity) -> Look:
                 did_you_mean(said, fields),
             )
             return evolve(look, when=fields[said], unless=word == "unless")
+        case "on":
+            plain = {f.name: f for f in (kind.all_fields() if kind else []) if not f.axis}
+            map_, position = (plain.get(name) for name in said.partition(" at ")[::2])
+            need(map_ and isinstance(map_.type, ThingType), Message("maps.form"))
+            pair = position and position.type
+            need(
+                isinstance(pair, ListType) and isinstance(pair.item, NumberType),
+                Message("maps.form"),
+            )
+            assert map_ and position
+            return evolve(look, on=(map_, position))
         case "colour":
             need(kind or is_flag, Message("looks.misplaced-colour"))
             need(_COLOUR.fullmatch(said), Message("looks.form-of-colour"))

@@ -9,6 +9,7 @@ from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.event_cards import event_cards
 from rulewright.compiler.print.cards.faces import Card, Face, Front
 from rulewright.compiler.print.cards.fronts import blank, front
+from rulewright.compiler.print.cards.maps import as_patch, map_cards
 from rulewright.compiler.wording.card_style import things_in
 from rulewright.compiler.wording.rich_text import capitalised, plain
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -23,7 +24,7 @@ def deck(context: DeckContext) -> list[Card]:
     """A ruleset, or a game with nothing else to print, gets blanks of each kind of card."""
     things = [thing for thing in context.program.things if thing and context.is_printed(thing)]
     cards = _cards(context, things)
-    cards += event_cards(context)
+    cards += (*map_cards(context), *event_cards(context))
     if any(context.is_card(thing.kind) for thing in things):
         return cards
     kinds = [k for k in context.program.kinds if context.is_card(k) and not k.children]
@@ -39,7 +40,7 @@ def _cards(context: DeckContext, things: list[Thing]) -> list[Card]:
     cards, reverses = [], _reverses(context, list(copies))
     for thing in _packed(context, [thing for thing in copies if thing not in reverses]):
         number = context.footer(thing.name)
-        face, alike = front(context, thing, number), tuple(copies[thing])
+        face, alike = as_patch(context, thing, front(context, thing, number)), tuple(copies[thing])
         title, pile = context.localizer.text(thing), _pile(context, thing)
         reverse = back(context, thing, face, number)
         cards.append(Card(thing, alike, title, pile, number, len(alike), face, reverse))

@@ -179,7 +179,37 @@ def lines_of(said: Iterable[Runs | Line | Table]) -> Iterator[str]:
             yield from indented((each,)) if isinstance(each, Line) else (plain(each),)
 
 
-Face = Front | PlayingCard | Token | Back
+@frozen
+class Label:
+    """A label is the name of a place on a map. Its `middle` is in millimetres on the picture."""
+
+    middle: tuple[float, float]
+    palette: Palette
+    badge: Runs
+    title: Runs
+    signs: tuple[Icon, ...]
+
+
+@frozen(kw_only=True, cache_hash=True)
+class MapPiece:
+    """This face is a window on a picture of size `extent`, with its top left at `corner`.
+
+    A piece of the map itself has the grid's columns and rows as `squares`. A patch has the name of
+    the `square` that it is laid on.
+    """
+
+    size: Size
+    palette: Palette
+    smallest: float
+    picture: Picture
+    extent: Size
+    corner: tuple[float, float]
+    labels: tuple[Label, ...]
+    squares: tuple[int, ...] = ()
+    square: str = ""
+
+
+Face = Front | PlayingCard | Token | Back | MapPiece
 
 
 @frozen

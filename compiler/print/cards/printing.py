@@ -8,8 +8,9 @@ from rulewright.compiler.errors import RulesError
 from rulewright.compiler.print.cards import pages, pictures
 from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.deck import deck, overlapping_places, telling_backs
-from rulewright.compiler.print.cards.faces import Back, Card, Face, Front
+from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece
 from rulewright.compiler.print.cards.imposition import Page, impose
+from rulewright.compiler.print.cards.maps import crowded_places
 from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
 from rulewright.compiler.print.cards.print_options import DOTS_PER_INCH, Press, card_size
 from rulewright.compiler.print.cards.render import FaceBatch, span_of
@@ -64,9 +65,11 @@ class Deck:
     def warnings(self) -> tuple[Diagnostic, ...]:
         faces = (face for card in self.cards for face in (card.front, card.back))
         shown = {
-            file: (face.picture.count * face.size[0])
+            file: face.extent[0]
+            if isinstance(face, MapPiece)
+            else face.picture.count * face.size[0]
             for face in faces
-            if isinstance(face, Front | Back) and face.picture
+            if isinstance(face, Front | Back | MapPiece) and face.picture
             for file in face.picture.files
         }
         framed = (f for c in self.cards for f in (c.front, c.back) if isinstance(f, Front))
@@ -79,7 +82,8 @@ class Deck:
             pictures.lost_text_warning(file, self.theme, span_of(self.game, file)) for file in shown
         )
         backs = telling_backs(self._context, self.cards)
-        return (*backs, *overlapping_places(self.cards), *filter(None, (*coarse, *lost)))
+        overlaps = (*overlapping_places(self.cards), *crowded_places(self._context))
+        return (*backs, *overlaps, *filter(None, (*coarse, *lost)))
 
     def pdf(self) -> bytes:
         """Sheets to cut, and then the packing order."""

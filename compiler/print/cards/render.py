@@ -17,6 +17,7 @@ from rulewright.compiler.print.cards.faces import (
     Frame,
     Front,
     Layout,
+    MapPiece,
     Picture,
     PlayingCard,
     Table,
@@ -181,7 +182,7 @@ def _inked(image: Path | str, colour: str) -> Path | str:
 
 def _is_right_to_left(face: Face) -> bool:
     """Whether most letters of a card's text are of a script that runs from the right."""
-    if isinstance(face, PlayingCard):
+    if isinstance(face, PlayingCard | MapPiece):
         return False
     said = (*face.story, *face.facts, *face.rules) if isinstance(face, Front) else ()
     ways = Counter(map(bidirectional, "".join(lines_of(said or (face.title,)))))

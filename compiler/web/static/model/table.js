@@ -141,12 +141,15 @@ export function makeViewer(game, engine, state, viewers, seed, { standing: remar
 
   /** @returns {Table} */
   function table() {
-    const loose = plan.loose.filter(appears);
+    const wholes = plan.spreads.filter(knows).map(read).filter(Boolean);
+    /** @param {number} whole */
+    const visitors = (whole) => standing.filter((id) => pieces[id].card && pieces[id].stands && read(pieces[id].stands) === whole);
+    const loose = plan.loose.filter((id) => appears(id) && !wholes.flatMap(visitors).includes(id));
     /** @param {number} at */
     const looseRows = (at) => byKind(loose.filter((id) => seat(id) === at));
-    const spreads = plan.spreads.filter((gauge) => read(gauge) && knows(gauge)).map((gauge) => {
-      const items = plan.laidOut[read(gauge)].filter(liesFree).map((id) => item(id));
-      return { about: { thing: read(gauge) }, items, count: items.length, spread: true };
+    const spreads = wholes.map((whole) => {
+      const items = [...plan.laidOut[whole], ...visitors(whole)].filter(liesFree).map((id) => item(id));
+      return { about: { thing: whole }, items, count: items.length, spread: true };
     });
     return {
       tracks: readings(plan.tracks),

@@ -111,6 +111,16 @@ export interface Piece {
   /** The thing that it is a part of, or 0. */
   whole: number;
   appears: "always" | "never" | "once used";
+  pin: Pin | null;
+}
+
+/** Where a thing stands on a map, in percent. `layers` are the map's pictures, and `patch` those that show around the thing. */
+export interface Pin {
+  map: number;
+  across: number;
+  down: number;
+  layers: number[];
+  patch: number[];
 }
 
 /** A cell of a board, with its middle in the drawing, where a cell is 100 units across. */

@@ -2,6 +2,7 @@
 
 import { maskOf } from "../model/state.js";
 import { h, picture } from "./dom.js";
+import { drawMaps } from "./map.js";
 import { drawCard, drawToken } from "./pieces.js";
 import { clickable } from "./selection.js";
 /** @import { Item, Row } from "../model/types.js" */
@@ -59,6 +60,8 @@ export function drawRow(scene, row, holder = null) {
   const { pieces } = game.plan;
   const { thing = 0 } = row.about;
   const atSeat = holder !== null && game.players.includes(holder.id);
+  const maps = !holder && !thing && drawMaps(scene, row.items);
+  if (maps) return maps;
   // A pile is spread out while something under its top is to be picked.
   const whole = row.pile && viewer.opened(thing);
   if (whole && whole.items.slice(0, -1).some(({ id }) => scene.offered.has(id))) return drawRow(scene, whole, holder);
