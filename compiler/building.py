@@ -24,12 +24,13 @@ OUTPUTS: tuple[Output, ...] = get_args(Output)
 _SHEET_FORMATS: dict[str, "Format"] = {".pdf": "pdf", ".html": "html", ".md": "markdown"}
 _ON_PAPER = ("paper", "orientation", "flip", "offset")
 _OF_FACES = ("size", "save_ink", "only", "changed")
+_ONE_PER_PAGE = (*_OF_FACES, "bleed", "faces", "dpi", "one_per_page")
 _ENDINGS: dict[Output, dict[str, tuple[str, ...]]] = {
     "rules": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "reference": dict.fromkeys(_SHEET_FORMATS, ("paper", "size")),
     "cards": {
-        ".pdf": (*_ON_PAPER, *_OF_FACES, "bleed", "fold", "marks", "faces"),
-        ".png": (*_OF_FACES, "bleed", "faces"),
+        ".pdf": (*_ON_PAPER, *_OF_FACES, "bleed", "fold", "marks", "faces", "dpi", "one_per_page"),
+        ".png": (*_OF_FACES, "bleed", "faces", "dpi"),
         ".json": (*_OF_FACES, "url"),
         **dict.fromkeys((".csv", ".tsv", ".xlsx"), ()),
     },
@@ -66,6 +67,8 @@ def build(
     press = press or Press()
     whole = tuple(f for f in _ENDINGS["cards"][".pdf"] if f not in ("only", "changed", "faces"))
     _refuse_unheeded(press, whole, Message("commands.a-build"))
+    if press.one_per_page:
+        _refuse_unheeded(press, ("paper", *_ONE_PER_PAGE), Message("printing.one-per-page"))
     deck, sheets = Deck(game, language, press), Sheets(game, language, press.paper)
     is_playable = game.program.play and game.program.root.role != "ruleset"
     with page_under_way(game, language, jobs=jobs) if is_playable else nullcontext() as finish_page:
@@ -122,6 +125,8 @@ def refuse_wrong_call(what: Output, out: Path, press: Press) -> None:
     _refuse_unheeded(
         press, _ENDINGS[what][ending], Message("commands.output-as", output=what, ending=ending)
     )
+    if press.one_per_page:
+        _refuse_unheeded(press, _ONE_PER_PAGE, Message("printing.one-per-page"))
 
 
 def _refuse_unheeded(press: Press, heeded: tuple[str, ...], job: Message) -> None:

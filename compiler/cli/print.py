@@ -20,6 +20,7 @@ from rulewright.compiler.cli.options import (
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.print.cards import print_options as presses
 from rulewright.compiler.print.cards.print_options import Press
+from rulewright.compiler.print.lengths import length
 from rulewright.dsl.diagnostics.message import Message
 
 _MOST_LISTED = 8
@@ -36,7 +37,7 @@ def _names(context: click.Context, option: click.Parameter, typed: str | None) -
 def press_options(command: Callable[..., int | None]) -> Callable[..., int | None]:
     """Adds the flags that depend on the printer, which reach the command as `press`."""
 
-    @click.option("--paper", type=_one_of("a4", "letter"), help="A4 by default.")
+    @click.option("--paper", metavar="SIZE", help="a4, a3, letter, tabloid… or mm as 320x450.")
     @click.option("--size", metavar="SIZE", help="poker, bridge, tarot, mini, or mm as 70x120.")
     @click.option(
         "--orientation",
@@ -49,12 +50,14 @@ def press_options(command: Callable[..., int | None]) -> Callable[..., int | Non
     @click.option("--fold", is_flag=True, help="Fronts and backs on one side, to fold and glue.")
     @click.option("--no-marks", is_flag=True, help="Leave out the crop marks.")
     @click.option("--save-ink", is_flag=True, help="White cards, with no pictures.")
+    @click.option("--dpi", type=int, metavar="N", help="The resolution of pictures: 300.")
+    @click.option("--one-per-page", is_flag=True, help="A page for each face, for a print shop.")
     @wraps(command)
     def run(bleed: str | None, offset: str | None, no_marks: bool, **others: Any) -> int | None:
         given = {
             name: others.pop(name) for name in [f.name for f in fields(Press)] if name in others
         }
-        given["bleed"] = None if bleed is None else presses.length(bleed)
+        given["bleed"] = None if bleed is None else length(bleed)
         given["offset"] = None if offset is None else presses.offset(offset)
         stated = {name: value for name, value in given.items() if value is not None}
         return command(press=Press(marks=not no_marks, **stated), **others)

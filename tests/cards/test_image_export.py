@@ -11,8 +11,9 @@ from PIL import Image
 from rulewright.compiler.building import print_output
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.print.cards import tabletop_simulator
-from rulewright.compiler.print.cards.print_options import Press, length
+from rulewright.compiler.print.cards.print_options import Press
 from rulewright.compiler.print.cards.svg_export import svg_deck
+from rulewright.compiler.print.lengths import length
 from support.decks import back_colour, coloured, front_colour, game
 from support.messages import refused
 

@@ -3,6 +3,7 @@
 import io
 import re
 import warnings
+from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
 from pathlib import Path
@@ -11,7 +12,8 @@ from tempfile import TemporaryDirectory
 import typst
 from PIL import Image
 
-from rulewright.compiler.print.cards.print_options import INCH
+from rulewright.compiler.print.cards.faces import Face, Front, Picture
+from rulewright.compiler.print.lengths import INCH, Size
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import missing_glyphs
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
@@ -24,6 +26,9 @@ LARGEST_DRAWING = 5_000_000
 COARSEST = 100
 """In dots an inch. A picture that prints with fewer gets a warning."""
 
+_USUAL_BLEED = INCH / 8
+_ABOVE_TEXT = 0.62
+"""The share of a card's height that a picture takes if text follows it."""
 _LEAST_CLEAR = 0.03
 _FORMATS = {".png": "PNG", ".jpg": "JPEG", ".jpeg": "JPEG", ".gif": "GIF", ".webp": "WEBP"}
 
@@ -119,3 +124,28 @@ def _thumbnail(drawing: bytes) -> bytes:
         png = typst.compile(file, format="png", ppi=72, ignore_system_fonts=True, sys_inputs=given)
     assert isinstance(png, bytes)
     return png
+
+
+def rooms(face: Face) -> Iterator[tuple[Path, Size]]:
+    """Each picture of a face, with the most that it may have to cover, bleed included."""
+    width, height = (side + 2 * _USUAL_BLEED for side in face.size)
+    picture = getattr(face, "picture", None) or getattr(face, "figure", None)
+    if isinstance(face, Front):
+        width, height = (height, width) if face.turned else (width, height)
+        yield from [(face.frame.image, (width, height))] if face.frame else ()
+        if picture and picture.count == 1:
+            across, down = _share_of_card(face)
+            width, height = width * across, height * down
+    if isinstance(picture, Picture):
+        yield from ((file, (width * picture.count, height)) for file in picture.files)
+
+
+def _share_of_card(face: Front) -> Size:
+    layout = face.layout
+    if box := dict(layout.places).get("picture"):
+        return (box[2] - box[0]) / 100, (box[3] - box[1]) / 100
+    said = {"stats": face.stats or face.facts, "story": face.story, "rules": face.rules}
+    below = layout.order[layout.order.index("picture") :] if "picture" in layout.order else ()
+    has_text = any(said.get(part) for part in below if part not in dict(layout.places))
+    is_behind = layout.look == "poster" or face.frame
+    return 1, _ABOVE_TEXT if has_text and not is_behind else 1

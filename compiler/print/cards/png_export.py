@@ -1,18 +1,13 @@
 """Exports a deck for a print service: one PNG for each face, and a list of how many of each."""
 
-import io
 import re
 import unicodedata
 
-from PIL import Image
-
 from rulewright.compiler.print.cards.faces import Face
-from rulewright.compiler.print.cards.print_options import DOTS_PER_INCH, INCH
-from rulewright.compiler.print.cards.printing import Deck
+from rulewright.compiler.print.cards.printing import SERVICE_BLEED, Deck
 from rulewright.dsl.diagnostics.diagnostic import printable
 from rulewright.dsl.spreadsheets.csv_writer import csv_bytes
 
-SERVICE_BLEED = INCH / 8
 COLUMNS = ("number", "title", "quantity", "front", "back", "width_mm", "height_mm", "bleed_mm")
 FORMAT = 1
 
@@ -32,24 +27,10 @@ def service_files(deck: Deck, stem: str) -> dict[str, bytes]:
     if side := deck.press.faces:
         wanted = {card.front if side == "fronts" else card.back for card in deck.cards}
         names = {face: name for face, name in names.items() if face in wanted}
-    pictures = deck.drawn(list(names), "png", bleed)
-    files = {
-        name: encode_png(decode_png(png))
-        for name, png in zip(names.values(), pictures, strict=True)
-    }
+    pictures = deck.drawn(list(names), "png", bleed, deck.press.dpi)
+    files = dict(zip(names.values(), pictures, strict=True))
     table = csv_bytes([(*COLUMNS, "format"), *((*row, FORMAT) for row in rows)])
     return files | {f"{stem}-quantities.csv": table}
-
-
-def decode_png(png: bytes) -> Image.Image:
-    """Typst's pictures have an alpha channel, which neither services nor simulators take."""
-    return Image.open(io.BytesIO(png)).convert("RGB")
-
-
-def encode_png(picture: Image.Image, dots: float = DOTS_PER_INCH) -> bytes:
-    file = io.BytesIO()
-    picture.save(file, "PNG", dpi=(dots, dots), compress_level=3)
-    return file.getvalue()
 
 
 def _slug(title: str) -> str:

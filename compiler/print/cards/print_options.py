@@ -1,11 +1,12 @@
 """Reads the options for printing cards: all that depends on the printer, and not on the game."""
 
 import math
-import re
 from typing import Literal
 
 from attrs import frozen
 
+from rulewright.compiler.print.lengths import DOTS_PER_INCH, length, paper_size, sides
+from rulewright.compiler.print.lengths import Size as Size
 from rulewright.compiler.wording.card_directives import (
     CARD_SIZES,
     LONGEST_SIDE,
@@ -17,15 +18,8 @@ from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
 
-Size = tuple[float, float]
-"""Width and height. Every length in this package is in millimetres."""
-
-DOTS_PER_INCH = 300
-INCH = 25.4
 FURTHEST_OFFSET = 10
-
-_UNITS = {"": 1.0, "mm": 1.0, "cm": 10.0, "in": INCH, "px": INCH / DOTS_PER_INCH}
-_LENGTH = re.compile(r"\s*([-+]?(?:\d+(?:[.,]\d*)?|[.,]\d+))\s*(mm|cm|in|px|)\s*")
+FEWEST_DOTS, MOST_DOTS = 72, 1200
 
 
 @frozen(kw_only=True)
@@ -33,9 +27,10 @@ class Press:
     """These are the options for printing cards. Lengths are in millimetres. An option that is none
     is left to the game, or to what wastes least paper.
 
-    `size` is a name such as `tarot`, or sides such as `70x120`. `offset` moves the backs to the
-    right and down. `url` is where the pictures of a Tabletop Simulator deck will be hosted.
-    `only` and `changed` pick some of the cards, and `faces` one side of them.
+    `size` and `paper` are a name such as `tarot` or `a3`, or sides such as `70x120`. `offset` moves
+    the backs to the right and down. `url` is where the pictures of a Tabletop Simulator deck will
+    be hosted. `only` and `changed` pick some of the cards, and `faces` one side of them. `dpi` is
+    the resolution of pictures. With `one_per_page`, each face is a page of its own size.
     """
 
     paper: str | None = None
@@ -51,10 +46,11 @@ class Press:
     only: tuple[str, ...] = ()
     changed: bool = False
     faces: Literal["fronts", "backs"] | None = None
+    dpi: int = DOTS_PER_INCH
+    one_per_page: bool = False
 
     def __attrs_post_init__(self) -> None:
         for name, allowed in (
-            ("paper", (None, "a4", "letter")),
             ("orientation", (None, "portrait", "landscape")),
             ("flip", ("long", "short")),
             ("faces", (None, "fronts", "backs")),
@@ -68,18 +64,14 @@ class Press:
             raise WrongCall(Message("printing.bad-bleed", most=WIDEST_BLEED, bleed=self.bleed))
         if not all(math.isfinite(way) and abs(way) <= FURTHEST_OFFSET for way in self.offset):
             raise WrongCall(Message("printing.bad-offset", most=FURTHEST_OFFSET))
+        if self.paper is not None:
+            paper_size(self.paper)
+        if not FEWEST_DOTS <= self.dpi <= MOST_DOTS:
+            raise WrongCall(Message("printing.bad-dpi", least=FEWEST_DOTS, most=MOST_DOTS))
         if self.fold and self.faces:
             raise WrongCall(Message("editions.faces-of-fold"))
         if self.fold and (any(self.offset) or self.flip != "long"):
             raise WrongCall(Message("printing.fold-is-one-sided"))
-
-
-def length(typed: str) -> float:
-    """From `3`, `3mm`, `0.125in` or `36px`."""
-    found = _LENGTH.fullmatch(typed.lower().replace("−", "-"))
-    if found is None:
-        raise WrongCall(Message("printing.bad-length", typed=typed))
-    return float(found[1].replace(",", ".")) * _UNITS[found[2]]
 
 
 def offset(typed: str) -> tuple[float, float]:
@@ -93,13 +85,10 @@ def card_size(typed: str) -> Size:
     """From a name such as `tarot`, or from `70x120` or `2.5x3.5in`."""
     if typed.lower() in CARD_SIZES:
         return CARD_SIZES[typed.lower()]
-    sides = re.split(r"(?<!p)x|×", typed.lower())
-    if len(sides) != 2 or not all(found := [_LENGTH.fullmatch(side) for side in sides]):
+    if (size := sides(typed)) is None:
         known = Message("printing.sizes", names=list(CARD_SIZES))
         hint = did_you_mean(typed, CARD_SIZES) or known
         raise WrongCall(Message("printing.bad-size", typed=typed, hint=hint))
-    first, second = filter(None, found)
-    size = length(first[1] + (first[2] or second[2])), length(second[0])
     if not is_card_size(size):
         raise WrongCall(
             Message("printing.sides-out-of-range", least=SHORTEST_SIDE, most=LONGEST_SIDE)

@@ -1,25 +1,33 @@
 """Renders a game's deck as the bytes of a PDF or of pictures."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import Literal
 
+from PIL import Image
+
 from rulewright.compiler.errors import RulesError
-from rulewright.compiler.print.cards import pages, pictures
+from rulewright.compiler.print.cards import face_pages, pages, pictures
 from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.deck import deck, overlapping_places, telling_backs
 from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece
 from rulewright.compiler.print.cards.imposition import Page, impose
 from rulewright.compiler.print.cards.maps import crowded_places
 from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
-from rulewright.compiler.print.cards.print_options import DOTS_PER_INCH, Press, card_size
+from rulewright.compiler.print.cards.print_options import Press, card_size
 from rulewright.compiler.print.cards.render import FaceBatch, span_of
-from rulewright.compiler.print.sheets.theme import PAPER_SIZES, theme_of
+from rulewright.compiler.print.lengths import DOTS_PER_INCH, INCH, paper_size
+from rulewright.compiler.print.sheets.theme import theme_of
+from rulewright.compiler.print.sheets.typesetting import Job
+from rulewright.compiler.runtime.cores import cores
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
 
+SERVICE_BLEED = INCH / 8
 MOST_CARDS = 5_000
 FACES_AT_ONCE = 100
 """Typst keeps all that it has laid out, so a large deck is set in batches."""
@@ -37,7 +45,7 @@ class Deck:
         self.game, self.press = game, press or Press()
         self.localizer = Localizer(game.program, language)
         self.theme = theme_of(game.program)
-        self.paper = PAPER_SIZES[self.press.paper or self.theme.paper_size]
+        self.paper = paper_size(self.press.paper or self.theme.paper_size)
         size = card_size(self.press.size) if self.press.size else None
         self._context = DeckContext(self.localizer, self.theme, size, self.press.save_ink)
 
@@ -87,6 +95,8 @@ class Deck:
 
     def pdf(self) -> bytes:
         """Sheets to cut, and then the packing order."""
+        if self.press.one_per_page:
+            return self._one_per_page()
         imposed = impose(self.cards, self.paper, self.press)
         imposed = [page for page in imposed if self.press.faces in (None, page.side)]
         total, batches = imposed[-1].sheet if imposed else 0, _batches(imposed)
@@ -116,6 +126,31 @@ class Deck:
         with self._face_batch().typeset(sides, self._title) as job:
             return job.pdf()
 
+    def _one_per_page(self) -> bytes:
+        """Each copy's front and then its back, at the size of the card with its bleed."""
+        bleed = SERVICE_BLEED if self.press.bleed is None else self.press.bleed
+        sides = {"fronts": (0,), "backs": (1,), None: (0, 1)}[self.press.faces]
+        copies = (card for card in self.cards for _ in range(card.copies))
+        wanted = [(card.front, card.back)[side] for card in copies for side in sides]
+        places = {face: place for place, face in enumerate(dict.fromkeys(wanted))}
+        parts = [job.pdf() for job in self._jobs(list(places), bleed, self.press.dpi)]
+        return face_pages.with_boxes(parts, [places[face] for face in wanted], bleed)
+
+    def rasters(self, faces: Sequence[Face], bleed: float, dots: float) -> Iterator[Image.Image]:
+        """An RGB picture of each face. It is made from the PDF, and so has the same colours."""
+        for width, height in {face.size for face in faces}:
+            pixels = (width + 2 * bleed) * (height + 2 * bleed) * (dots / INCH) ** 2
+            if pixels > pictures.MOST_PIXELS:
+                card, most = (
+                    Message("printing.card", width=width, height=height),
+                    pictures.MOST_PIXELS,
+                )
+                raise WrongCall(
+                    Message("printing.too-many-dots", dots=dots, card=card, most=most // 10**6)
+                )
+        for job in self._jobs(faces, bleed, dots):
+            yield from face_pages.rasters(job.pdf(), dots)
+
     def drawn(
         self,
         faces: Sequence[Face],
@@ -124,18 +159,35 @@ class Deck:
         dots: float = DOTS_PER_INCH,
         overflows: list[Diagnostic] | None = None,
     ) -> Iterator[bytes]:
-        """A picture of each face. Given `overflows`, it notes there what it would refuse."""
+        """A file for each face. Given `overflows`, SVG notes there what it would refuse."""
+        if format_ == "svg":
+            for job in self._jobs(faces, bleed, dots, overflows):
+                yield from job.pages("svg")
+            return
+        with ThreadPoolExecutor(cores()) as pool:
+            waiting = deque[Future[bytes]]()
+            for picture in self.rasters(faces, bleed, dots):
+                waiting.append(pool.submit(face_pages.png, picture, dots))
+                if len(waiting) > 2 * cores():
+                    yield waiting.popleft().result()
+            yield from (future.result() for future in waiting)
+
+    def _jobs(
+        self,
+        faces: Sequence[Face],
+        bleed: float,
+        dots: float,
+        overflows: list[Diagnostic] | None = None,
+    ) -> Iterator[Job]:
+        """Batches that have a page for each face."""
         found = [] if overflows is None else overflows
         for start in range(0, len(faces), FACES_AT_ONCE):
-            face_batch = self._face_batch()
-            some = [
-                pages.single_face(face_batch, f, bleed)
-                for f in faces[start : start + FACES_AT_ONCE]
-            ]
-            with face_batch.typeset(some, self._title) as job:
+            face_batch, some = self._face_batch(dots), faces[start : start + FACES_AT_ONCE]
+            lone = [pages.single_face(face_batch, face, bleed) for face in some]
+            with face_batch.typeset(lone, self._title) as job:
                 found += face_batch.overflows(job, self.cards)
                 if overflows is not None or not found:
-                    yield from job.pages(format_, dots)
+                    yield job
         if overflows is None and found:
             raise RulesError(found, self.game.sources)
 
@@ -143,8 +195,8 @@ class Deck:
     def _title(self) -> str:
         return printable(self.localizer.text(self.game.program.root))
 
-    def _face_batch(self) -> FaceBatch:
-        return FaceBatch(self.game, self.theme, self.localizer.code)
+    def _face_batch(self, dots: float | None = None) -> FaceBatch:
+        return FaceBatch(self.game, self.theme, self.localizer.code, dots or self.press.dpi)
 
 
 def _batches(imposed: Sequence[Page]) -> list[list[Page]]:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unicodedata import bidirectional
 
@@ -23,7 +24,9 @@ from rulewright.compiler.print.cards.faces import (
     Table,
     lines_of,
 )
+from rulewright.compiler.print.cards.photographs import prepared
 from rulewright.compiler.print.cards.style import Palette
+from rulewright.compiler.print.lengths import Size
 from rulewright.compiler.print.sheets.document import Data
 from rulewright.compiler.print.sheets.printing import require_glyphs
 from rulewright.compiler.print.sheets.theme import Theme
@@ -42,6 +45,7 @@ TEMPLATE = Path(__file__).parent / "templates" / "deck.typ"
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\ud7ff\uf900-\ufaff\uff00-\uffef"
 """Thai, Lao, Burmese, Khmer, Chinese, Japanese and Korean, whose lines need no space to break."""
 _WORD = re.compile(f"(?:[^ \n\t\u00ad\u200b{_UNSPACED}](?<![^\\W\\d][-–—](?=[^\\W\\d])))+-?")
+_ICON_ROOM = (50.0, 50.0)
 _LONGEST_WORD = 25
 """A longer one may break anywhere, and so cannot stick out."""
 
@@ -49,8 +53,9 @@ _LONGEST_WORD = 25
 class FaceBatch:
     """A batch is the faces of one run of Typst. A page names one by its number, from `face`."""
 
-    def __init__(self, game: Compiled, theme: Theme, language: str) -> None:
-        self.game, self.theme, self.language = game, theme, language
+    def __init__(self, game: Compiled, theme: Theme, language: str, dots: float) -> None:
+        self.game, self.theme, self.language, self.dots = game, theme, language, dots
+        self._rooms: dict[Path, Size] = {}
         self._data = Data()
         self._numbers: dict[Face, int] = {}
 
@@ -72,8 +77,10 @@ class FaceBatch:
         for image in files:
             pictures.pixel_size(image, span_of(self.game, image))
         try:
-            with typesetting(TEMPLATE, data, self._data.images, self.theme, root.span) as job:
-                yield job
+            with TemporaryDirectory(prefix="rulewright-") as folder:
+                images = self._prepared(files, Path(folder))
+                with typesetting(TEMPLATE, data, images, self.theme, root.span) as job:
+                    yield job
         except CompileError as error:
             found = error.diagnostic
             named = (file for file in files if file.name == found.subject)
@@ -81,6 +88,13 @@ class FaceBatch:
                 raise
             span = span_of(self.game, file)
             raise CompileError(found.code, found.problem, span, found.hint) from error
+
+    def _prepared(self, files: list[Path], folder: Path) -> dict[str, Path | str]:
+        rasters = (file for file in files if file.suffix.lower() != ".svg")
+        rooms = {file: self._rooms.get(file, _ICON_ROOM) for file in rasters}
+        ready = prepared(rooms, self.dots, folder)
+        images = self._data.images.items()
+        return {name: ready.get(f, f) if isinstance(f, Path) else f for name, f in images}
 
     def overflows(self, job: Job, cards: Sequence[Card]) -> list[Diagnostic]:
         faces, found = list(self._numbers), {}
@@ -108,6 +122,9 @@ class FaceBatch:
 
     def _face(self, face: Face, number: int) -> dict[str, Any]:
         data: dict[str, Any] = self._plain(face)
+        for file, (width, height) in pictures.rooms(face):
+            wide, high = self._rooms.get(file, (0, 0))
+            self._rooms[file] = max(wide, width), max(high, height)
         if isinstance(face, PlayingCard) and face.figure:
             layers = (face.figure.image, *face.figure.over)
             data["figure"]["layers"] = [

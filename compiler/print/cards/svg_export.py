@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from attrs import astuple, frozen, has
-from PIL import Image, ImageOps
+from PIL import Image
 
 from rulewright.compiler.print.cards.faces import Face, PlayingCard, Token
 from rulewright.compiler.print.cards.print_options import Size
@@ -19,8 +19,8 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
 
-MOST_PIXELS = 1_500_000
-"""Of one photograph. A larger one is made smaller."""
+MOST_PIXELS = 100_000
+"""Of a picture that is left as it is. A larger one is compressed."""
 
 _PHOTOGRAPH = re.compile(r"data:image/(?:png|jpeg|gif|webp);base64,([A-Za-z0-9+/=]+)")
 
@@ -109,10 +109,9 @@ def _stamp(file: Path) -> str:
 
 def _shrunk(address: str, encoded: str) -> str:
     with Image.open(io.BytesIO(base64.b64decode(encoded))) as image:
-        share = (MOST_PIXELS / (image.width * image.height)) ** 0.5
-        if share >= 1:
+        if image.width * image.height <= MOST_PIXELS:
             return address
-        small = ImageOps.scale(ImageOps.exif_transpose(image).convert("RGBA"), share)
+        small = image.convert("RGBA")
     file = io.BytesIO()
     small.save(file, "WEBP", quality=80)
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"

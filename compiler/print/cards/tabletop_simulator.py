@@ -11,10 +11,10 @@ from urllib.parse import quote
 
 from PIL import Image
 
+from rulewright.compiler.print.cards.face_pages import png
 from rulewright.compiler.print.cards.faces import Card, Face
-from rulewright.compiler.print.cards.png_export import decode_png, encode_png
-from rulewright.compiler.print.cards.print_options import INCH, Size
 from rulewright.compiler.print.cards.printing import Deck
+from rulewright.compiler.print.lengths import INCH, Size
 from rulewright.dsl.diagnostics.diagnostic import printable
 
 MOST_COLUMNS, MOST_ROWS, MOST_PIXELS = 10, 7, 4096
@@ -58,16 +58,14 @@ def _sheet(
     columns = max(_LEAST_SIDE, min(columns, len(cards)))
     rows = max(_LEAST_SIDE, math.ceil(len(cards) / columns))
     faces = list(dict.fromkeys(face for card in cards for face in (card.front, card.back)))
-    drawn = dict(zip(faces, deck.drawn(faces, "png", 0, dots), strict=True))
+    drawn = dict(zip(faces, deck.rasters(faces, 0, dots), strict=True))
 
     def tiled(cells: list[Face], across: int, down: int) -> bytes:
-        width, height = decode_png(drawn[cells[0]]).size
+        width, height = drawn[cells[0]].size
         picture = Image.new("RGB", (across * width, down * height))
         for place, face in enumerate(cells):
-            picture.paste(
-                decode_png(drawn[face]), (place % across * width, place // across * height)
-            )
-        return encode_png(picture, dots)
+            picture.paste(drawn[face], (place % across * width, place // across * height))
+        return png(picture, dots)
 
     backs = [card.back for card in cards]
     is_unique = len(set(backs)) > 1
@@ -77,8 +75,8 @@ def _sheet(
     }
     # The game keeps each picture by its address, so a picture that changes needs another.
     pictures = {
-        f"{file.stem}-{key}-{blake2s(png, digest_size=4).hexdigest()}-{side}.png": png
-        for side, png in sides.items()
+        f"{file.stem}-{key}-{blake2s(data, digest_size=4).hexdigest()}-{side}.png": data
+        for side, data in sides.items()
     }
     front, back = pictures
     sheet = {

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from attrs import evolve
 
+from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.document import MARK, Data, Document, Entry, Section, entries
 from rulewright.compiler.print.sheets.entries import words
@@ -15,7 +16,7 @@ from rulewright.compiler.print.sheets.player_counts import player_counts
 from rulewright.compiler.print.sheets.reference import SHARED_FACES, reference
 from rulewright.compiler.print.sheets.setups import printed_examples, recompiled
 from rulewright.compiler.print.sheets.table_picture import with_setup_picture
-from rulewright.compiler.print.sheets.theme import CARD_SIZES, PAPER_SIZES, Theme, theme_of
+from rulewright.compiler.print.sheets.theme import CARD_SIZES, Theme, theme_of
 from rulewright.compiler.print.sheets.variants import variants
 from rulewright.compiler.print.sheets.worked_examples import with_examples
 from rulewright.compiler.wording.language import normal_code
@@ -64,7 +65,7 @@ class Sheets:
             return self._sheet(document, format_, columns=2)
         sides = CARD_SIZES.get(size) if isinstance(size, str) else size
         layout = {
-            "page": sides or PAPER_SIZES[self.theme.paper_size],
+            "page": sides or paper_size(self.theme.paper_size),
             "cards": sides is not None,
             "smallest": SMALLEST_TYPE,
             "most": [_most_cards(face, sides) for face in document.sections],
@@ -128,7 +129,7 @@ class Sheets:
             from rulewright.compiler.print.sheets.html_markdown import page
 
             return page(document, format_, self.theme).encode()
-        layout = {"page": PAPER_SIZES[self.theme.paper_size], "columns": columns}
+        layout = {"page": paper_size(self.theme.paper_size), "columns": columns}
         return self._typeset("sheet.typ", document, layout)[0]
 
     def _does_not_fit(self, face: Section, size: Message | str, sides: Sides) -> CompileError:

@@ -14,8 +14,6 @@ from rulewright.dsl.source.project import confined, impossible_name
 from rulewright.dsl.source.spans import Span
 
 CARD_SIZES = card_directives.CARD_SIZES
-PAPER_SIZES = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
-"""Width and height, in millimetres."""
 
 DEFAULT_FONT = "Libertinus Serif"
 _FONT_FILES = (".ttf", ".otf", ".ttc")
