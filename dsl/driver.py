@@ -148,7 +148,9 @@ def _open(game: str | Path, unsaved: dict[Path, str]) -> tuple[Project, Path]:
         return Project(bundled.parent, Path(bundled.stem), unsaved), bundled
     if os.path.isdir(given):
         raise WrongCall(Message("files.game-is-folder", name=game))
-    names = [name for name in bundled_names() if name not in ("standard", "playing_cards")]
+    names = [
+        name for name in bundled_names() if name not in ("standard", "playing_cards", "puzzles")
+    ]
     near = did_you_mean(str(game), [*names, *map(str, Path().glob("*.rules"))])
     known = near or Message("files.bundled-games", names=list(names))
     raise WrongCall(Message("files.no-game", name=game, hint=known))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.graph.layout import ENDING, WINNERS
+from rulewright.compiler.play.answers import understood
 from rulewright.compiler.play.choice_labels import Offer, offers
 from rulewright.compiler.play.faults import fault_diagnostic
 from rulewright.compiler.play.log import lines
@@ -79,6 +80,17 @@ class Match:
         why = Message("play.choices", labels=labels) if offered else Message("play.game-is-over")
         problem = Message("play.not-offered", typed=choice, reason=why)
         raise WrongCall(problem.in_language(self._reader))
+
+    @deep_recursion()
+    def answer(self, typed: str) -> None:
+        """Answers the puzzle that is waiting as a person does, with or without its clues."""
+        session = self._session
+        if (puzzle := session.machine.puzzle(session.state)) is None:
+            raise WrongCall(Message("puzzles.none-waiting").in_language(self._reader))
+        if (spelt := understood(puzzle, typed, self._localizer)) is None:
+            raise WrongCall(Message("puzzles.not-an-answer", typed=typed).in_language(self._reader))
+        session.answer(spelt)
+        self._go_on()
 
     @deep_recursion()
     def undo(self) -> bool:

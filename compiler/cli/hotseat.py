@@ -13,6 +13,7 @@ from pathlib import Path
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.terminal import command_line, is_terminal
 from rulewright.compiler.graph.layout import ENDING
+from rulewright.compiler.play.answers import understood
 from rulewright.compiler.play.choice_labels import MOST_TRIED, Offer, keys_of, offers, prompt
 from rulewright.compiler.play.explanations import reasons_for, ruled_out, worked_out
 from rulewright.compiler.play.faults import fault_diagnostic
@@ -25,11 +26,14 @@ from rulewright.compiler.play.text_table import TextTable, changes, things_on
 from rulewright.compiler.play.trail import Remarked
 from rulewright.compiler.play.visibility import mask_of
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.puzzles import choices_for
+from rulewright.compiler.wording.rich_text import plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.diagnostics.diagnostic import printable
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.program.puzzles import Puzzle, spelling
 
 _CLEAR_SCREEN_AND_HISTORY = "\x1b[H\x1b[2J\x1b[3J"
 _COMMANDS = {
@@ -118,6 +122,9 @@ class HotseatSession:
         phases = " > ".join(map(localizer.text, session.phases()))
         console.say("\n", (title, "strong"), (f"  {phases}" if phases else "", "faint"))
         _write(filter(None, [prompt(session.machine, viewer, localizer)]))
+        if puzzle := session.machine.puzzle(session.state):
+            self._ask_for_answer(puzzle)
+            return []
         _write(_in_columns(_listed(self._priced(offered))))
         confidants = self._confidants()
         sees = session.viewer(confidants).sees
@@ -125,6 +132,22 @@ class HotseatSession:
             heading = localizer.say("play.titled", title=localizer.say("play.not_possible"))
             _write([f"  {heading}", *(f"    {text}" for text in excluded)], "faint")
         return offered
+
+    def _ask_for_answer(self, puzzle: Puzzle) -> None:
+        """Nothing is listed, since the choices would tell whether all its clues have been found."""
+        localizer = self.localizer
+        rows = (localizer.language.spaced(choices_for(localizer, pick)) for pick in puzzle.picks)
+        _write(f"  {plain(row)}" for row in rows)
+        _write([localizer.say(f"play.puzzle.{puzzle.form}", n=len(puzzle.picks))], "faint")
+
+    def _answer(self, puzzle: Puzzle, typed: str) -> bool:
+        """Gives whether what was typed counts as an answer. To give up is a wrong one."""
+        gives_up = spelling(typed) == spelling(self.localizer.say("play.pass"))
+        if (spelt := understood(puzzle, typed, self.localizer)) is None and not gives_up:
+            self._ask_for_answer(puzzle)
+            return False
+        self.session.answer(spelt or "")
+        return True
 
     def _confidants(self) -> int:
         """For whom things are explained: one seat, only while the others look away."""
@@ -301,13 +324,14 @@ class HotseatSession:
 
     def _take_input(self, offered: list[Offer]) -> None:
         """Until the game has moved, one way or the other."""
-        say = self.localizer.say
+        say, puzzle = self.localizer.say, self.session.machine.puzzle(self.session.state)
         while True:
             typed = self._input("> ")
             word, _, rest = typed.partition(" ")
             action, rest = _COMMANDS.get(word.lower(), word.lower()), rest.strip()
             # A game may have choices such as `Look under the bed` or `Save the cat`.
-            if any(_begins(offer.label, typed) for offer in offered):
+            is_answer = puzzle and spelling(typed) in puzzle.answers
+            if is_answer or any(_begins(offer.label, typed) for offer in offered):
                 action = ""
             match action, rest:
                 case "quit", "":
@@ -341,6 +365,9 @@ class HotseatSession:
                     _write([say("play.noted")])
                 case "help", "":
                     _write([say("play.help")])
+                case _ if puzzle:
+                    if self._answer(puzzle, typed):
+                        return
                 case _ if (offer := self._offer_typed(typed, offered)) is not None:
                     self.session.move(offer.number)
                     return

@@ -53,6 +53,8 @@ class CallGraph:
 def build_call_graph(program: Program, entries: Iterable[s.Block]) -> CallGraph:
     """The call graph of `play` and of some other `entries`, such as the lines of examples."""
     found = CallGraph()
+    if program.clues and program.clues.gifts:
+        found.assigned.add(program.clues.known)
     for thing in program.things:
         for event in dict.fromkeys(answer.event for answer in thing.answers) if thing else ():
             assert thing is not None

@@ -76,9 +76,13 @@ class FactReader:
 
     def facts(self, e: x.Expression, names: Names, holds: bool) -> Iterator[tuple[Fact, bool]]:
         """Each fact that `e` reads, and whether `e` is better off once that has been given."""
+        clues = self.bodies.program.clues
         match e:
             case x.Not():
                 yield from self.facts(e.operand, names, not holds)
+            case x.Logic("or", x.FieldValue(field)) if clues and field is clues.solved:
+                # A puzzle is first solved by way of its clues.
+                yield from self.facts(e.right, names, holds)
             case x.Compare():
                 yield from self._comparison(e, names, holds)
             case x.Contains(source=x.Contents() as source):

@@ -67,6 +67,8 @@ def links_of(bodies: Bodies) -> list[Link]:
     links = [link for link in found if not isinstance(link.fact.subject, IndirectSubject)]
     for verb, fact in through:
         links += _pointed_at(bodies, verb, fact)
+    if clues := bodies.program.clues:
+        links += (Link(g.card, "gives", Fact(g.clue, clues.known), g.span) for g in clues.gifts)
     return list(dict.fromkeys([*links, *linker.of_fields()]))
 
 
@@ -175,6 +177,8 @@ class _Linker:
                 home = self._homes.get(thing.id) if isinstance(thing, Thing) else None
                 goes_back = zones is None or home in zones
                 yield _Action("takes" if goes_back else "gives", Fact(thing, None))
+        seen = (*(move.things for move in effects.moves), *(things for things, _ in effects.shows))
+        yield from self._clues_on([one for things in seen for one in subjects(things, names)])
         for condition in effects.requires:
             yield from (evolve(action, required=True) for action in self._asks(condition, names))
         if effects.ending:
@@ -183,6 +187,14 @@ class _Linker:
             given = tuple(subjects(argument, names) for argument in call.arguments)
             if call.phrase.role != "phase" or any(given):
                 yield from self._use(call.phrase, given)
+
+    def _clues_on(self, cards: list[Subject]) -> Iterator[_Action]:
+        """A step that turns a card up gives its clues, unless that card is a stop of its own on
+        the way, because its kind says when it is reached."""
+        if clues := self.bodies.program.clues:
+            for gift in clues.gifts:
+                if gift.card in cards and gift.card.kind.reached is None:
+                    yield _Action("gives", Fact(gift.clue, clues.known))
 
     def _assignment(self, step: s.Assign, target: x.FieldValue, names: Names) -> Iterator[_Action]:
         field, value = target.field, step.value

@@ -12,6 +12,7 @@ from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.expressions import Expression
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, DETAIL, FAULT, State
+from rulewright.compiler.graph.puzzles import puzzle_at, solved_slot
 from rulewright.compiler.graph.rng import Rng
 from rulewright.compiler.interpreter.evaluate import Evaluator, Reader, Ways
 from rulewright.compiler.interpreter.events import Observer
@@ -20,8 +21,12 @@ from rulewright.compiler.interpreter.meter import Meter
 from rulewright.compiler.interpreter.symmetry import first_alike
 from rulewright.compiler.interpreter.zones import RuleFault
 from rulewright.dsl.program.entities import Sentence
+from rulewright.dsl.program.puzzles import Puzzle
 
 Status = Literal["choice", "chance", "ended", "returned", "fault"]
+
+GUESS = -1
+"""The move of a person who gives a puzzle's answer without its clues. No bot is offered it."""
 
 
 @frozen
@@ -138,6 +143,18 @@ class Machine:
             state[variable.offset] = value
         self._run(state, choice.option.next, observer)
 
+    def puzzle(self, state: State) -> Puzzle | None:
+        """The puzzle that is waiting for an answer, if any."""
+        return None if state[FAULT] else puzzle_at(self.graph, self.graph.nodes[state[AT]])
+
+    def granted(self, state: State, move: int) -> int:
+        """The number of the choice that a move takes. A `GUESS` marks the puzzle as solved, which
+        puts the right answer on offer."""
+        if move != GUESS or (puzzle := self.puzzle(state)) is None:
+            return move
+        state[solved_slot(self.graph, puzzle)] = 1
+        return 0
+
     def outcomes(self, state: State) -> list[int]:
         """All equally likely: a value stands as often as its weight."""
         node = self._chancing(state)
@@ -158,7 +175,8 @@ class Machine:
         if self.status(state) == "chance":
             self.settle(state, move, observer)
         else:
-            self.choose(state, self.choices(state)[move], observer)
+            number = self.granted(state, move)
+            self.choose(state, self.choices(state)[number], observer)
 
     def advance_at_random(self, state: State, dice: Rng, observer: Observer | None = None) -> int:
         """Makes the pending choice or chance. Gives the choice's number, or the outcome."""

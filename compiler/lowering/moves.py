@@ -7,7 +7,7 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import FaultKind
-from rulewright.compiler.lowering import lists, messages, order, pile_moves, scalars
+from rulewright.compiler.lowering import clues, lists, messages, order, pile_moves, scalars
 from rulewright.compiler.lowering.builder import RuleBuilder
 from rulewright.compiler.lowering.loops import between, counting, each_item
 from rulewright.compiler.lowering.piles import keeps_arrivals
@@ -101,6 +101,7 @@ def show(builder: RuleBuilder, step: s.Show) -> None:
         seats = builder.held(seats, "audience")
     with each_item(builder, "shown", step.things, moving=False) as thing:
         builder.add(n.Reveal(builder.origin, thing, seats, False, builder.next))
+        clues.on_showing(builder, step, thing, seats)
 
 
 def hide(builder: RuleBuilder, step: s.Hide) -> None:

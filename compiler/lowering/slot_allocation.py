@@ -65,6 +65,7 @@ class SlotAllocation:
         covered = [z.accepts for z in self.zones.values() if z.viewers != self.everyone]
         hidden = _covering([*face_down, *covered, *found.hidden])
         self.seen = self._add("seen", (hidden,), (0, self.everyone), "zone", self._first_seen)
+        self._note_clues_in_sight()
         self.unwinding = (
             self._add("stopping", (), (0, len(found.stops)), "flow", lambda: 0)
             if found.stops
@@ -186,6 +187,13 @@ class SlotAllocation:
         if thing in self.keeps_side:
             return 0
         return self.zones[home].viewers if (home := self.home_of(thing)) else self.everyone
+
+    def _note_clues_in_sight(self) -> None:
+        """A card that somebody sees from the start has given its clues already."""
+        if clues := self.program.clues:
+            for gift in (gift for gift in clues.gifts if self._first_seen(gift.card.id)):
+                (axis,) = (known := self.fields[clues.known]).axes
+                self.initial[known.offset + gift.clue.id - axis.first] = 1
 
     def _field(self, field: Field) -> Variable:
         axes, (low, high) = axes_of(field), range_of(self.program, field.type)

@@ -12,6 +12,7 @@ from rulewright.compiler.graph.layout import FaultKind, Variable
 from rulewright.compiler.lowering import (
     calls,
     choices,
+    clues,
     interventions,
     knowers,
     lists,
@@ -53,6 +54,7 @@ def _step(builder: RuleBuilder, step: s.Step) -> None:
     remarks.before_step(builder, step)
     with knowers.deciding(builder, step):
         _nodes_of(builder, step)
+    clues.after_moving(builder, step)
 
 
 def _nodes_of(builder: RuleBuilder, step: s.Step) -> None:

@@ -1,7 +1,8 @@
 """Computes a position's checksum, by which a replay knows that it has come to the same place.
 
 It is made of names and values, not of slots. So it stays the same when the compiler lays a state
-out otherwise, or when a rule is changed that the game has not met.
+out otherwise, or when a rule is changed that the game has not met. It leaves out the clues that
+are known, which are no part of the table.
 """
 
 from collections.abc import Iterator, Sequence
@@ -12,6 +13,7 @@ from attrs import frozen
 
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS, Variable
+from rulewright.dsl.program.puzzles import knowledge_fields
 from rulewright.dsl.program.types import TextType, ThingType
 
 
@@ -55,6 +57,7 @@ def _slots(graph: Graph) -> Iterator[tuple[int, str, tuple[int, ...], bool]]:
             for variable in layout.variables
             if variable.role == "field" and (field := variable.field)
             if not field.derived and not isinstance(field.type, TextType)
+            if field not in knowledge_fields(graph.program)
         ),
     ]
     for name, variable, is_thing in named:

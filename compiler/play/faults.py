@@ -83,6 +83,7 @@ def _move_words(machine: Machine, state: State, move: int, localizer: Localizer)
             return Message("moves.drawn", what=what)
         is_look = node.origin.step is None and node.target.type is not None
         return Message("moves.found" if is_look else "moves.picked", what=what)
+    move = machine.granted(state := list(state), move)
     seat, label = machine.seat(state), label_of(machine, state, machine.choices(state), move, 0)
     who = localizer.text(program.players[seat - 1]) if seat else Message("moves.the-group")
     if not label:

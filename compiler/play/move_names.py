@@ -15,7 +15,7 @@ from rulewright.compiler.export.graph_json import fingerprint
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, State
-from rulewright.compiler.interpreter.machine import Choice, Machine
+from rulewright.compiler.interpreter.machine import GUESS, Choice, Machine
 from rulewright.dsl.program.entities import Sentence, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Text
@@ -23,6 +23,8 @@ from rulewright.dsl.program.types import TextType, ThingType, Type, ZoneType
 
 Value = str | int | None
 """A thing or a text by its name, a number (1 for yes and 0 for no), or none for nothing."""
+GUESSED = "guess"
+"""The option's name for the right answer to a puzzle, given without its clues."""
 
 
 @frozen
@@ -183,6 +185,8 @@ def number_of(machine: Machine, state: State, move: Move, renamed: Mapping[str, 
         wanted, outcomes = Happened(today(move.outcome)), machine.outcomes(state)
         return next((o for o in outcomes if named_outcome(machine.graph, state, o) == wanted), None)
     if isinstance(move, Chosen) and status == "choice" and isinstance(node, n.Choose):
+        if move.option == GUESSED and machine.puzzle(state) and move.seat == machine.seat(state):
+            return GUESS
         known, option = option_names(node), move.option
         if move.place and all(name != option for name, _ in known):
             option = next((name for name, place in known if place == move.place), option)

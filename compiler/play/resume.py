@@ -9,7 +9,7 @@ from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT
 from rulewright.compiler.play.laid_out_shuffles import laid_out_piles, migrated
 from rulewright.compiler.play.move_names import names_of
-from rulewright.compiler.play.save_file import Record
+from rulewright.compiler.play.save_file import BadRecord, Record
 from rulewright.compiler.play.session import NotOffered, Session, playable, replay
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
@@ -34,7 +34,7 @@ class Resumed:
 def resume(game: Compiled, record: Record) -> Resumed:
     """`game` is compiled in the record's own set-up. Raises `BadRecord` if it cannot be opened."""
     if record.version == 1:
-        game = _as_in_version_1(game)
+        game = _as_in_version(game, 1)
     graph = playable(game.program)
     if record.game == game.program.root.name:
         if record.version == 1 and (session := migrated(game, graph, record)):
@@ -42,18 +42,29 @@ def resume(game: Compiled, record: Record) -> Resumed:
         if record.version == 1 and (fault := corrected_fault(graph)):
             return _despite_correction(game, graph, record, fault)
         if record.edition not in (None, names_of(graph).edition):
-            return _under_other_rules(game, graph, record)
+            return _under_todays_or_earlier_rules(game, graph, record)
     return Resumed(game, replay(graph, record))
 
 
-def _as_in_version_1(game: Compiled) -> Compiled:
+def _as_in_version(game: Compiled, version: int) -> Compiled:
     """The game with the variants that hold its earlier play."""
-    if earlier := [v.name for v in game.program.variants if v.replays_version_1 and not v.active]:
+    if earlier := [v.name for v in game.program.variants if v.replays >= version and not v.active]:
         setup = game.program.setup
         with suppress(WrongCall):  # One of them may exclude a variant of the save.
             again = game.again(evolve(setup, variants=(*setup.variants, *earlier)))
             return again if again.ok else game
     return game
+
+
+def _under_todays_or_earlier_rules(game: Compiled, graph: Graph, record: Record) -> Resumed:
+    """The earlier play is only for a save that has a move which today's rules do not offer."""
+    try:
+        return _under_other_rules(game, graph, record)
+    except BadRecord:
+        if (earlier := _as_in_version(game, record.version)) is not game:
+            with suppress(BadRecord):
+                return _under_other_rules(earlier, playable(earlier.program), record)
+        raise
 
 
 def _under_other_rules(game: Compiled, graph: Graph, record: Record) -> Resumed:

@@ -13,10 +13,12 @@ from rulewright.compiler.graph.rng import Rng
 from rulewright.compiler.interpreter.events import Event
 from rulewright.compiler.interpreter.machine import Machine, Status
 from rulewright.compiler.lowering.game import lower, with_remarks
+from rulewright.compiler.play.answers import move_for
 from rulewright.compiler.play.checksum import checksum
 from rulewright.compiler.play.faults import NotAlone, fault_diagnostic
 from rulewright.compiler.play.log_entries import Entry, LogBuilder, LogMessage
 from rulewright.compiler.play.move_names import (
+    GUESSED,
     Happened,
     Move,
     named_choices,
@@ -126,11 +128,13 @@ class Session:
         machine, state, status = self.machine, self.state, self.status
         happened: list[Event] = []
         first: list[LogMessage]
-        if status == "choice" and 0 <= move < len(choices := machine.choices(state)):
+        number = machine.granted(state, move)
+        if status == "choice" and 0 <= number < len(choices := machine.choices(state)):
             self._choosers.append(self.seat)
-            self._named += named_choices(machine, state, [choices[move]])
-            first = self._log.of_choice(state, choices, move)
-            machine.choose(state, choices[move], happened.append)
+            (named,) = named_choices(machine, state, [choices[number]])
+            self._named.append(named if number == move else evolve(named, option=GUESSED))
+            first = self._log.of_choice(state, choices, number)
+            machine.choose(state, choices[number], happened.append)
         elif status == "chance" and move in machine.outcomes(state):
             self._choosers.append(None)
             self._named.append(named_outcome(self.graph, state, move))
@@ -141,6 +145,12 @@ class Session:
         self.moves.append(move)
         self._rng.below(1)
         self.entries += self._log.entries(first, happened, state, len(self.moves))
+
+    def answer(self, spelt: str) -> None:
+        """Gives an answer, as `answers.understood` spells it, to the puzzle that is waiting."""
+        puzzle = self.machine.puzzle(self.state)
+        assert puzzle is not None
+        self.move(move_for(self.machine, self.state, spelt in puzzle.answers))
 
     def follow(self, record: Record) -> None:
         """Makes a record's moves. At one that cannot be made it stays, and raises `NotOffered`."""

@@ -32,6 +32,7 @@ from rulewright.compiler.play.text_table import seat_symbol
 from rulewright.compiler.web.board_layout import board_json
 from rulewright.compiler.web.gauge_data import gauge_json, icon_of
 from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
+from rulewright.compiler.web.puzzle_data import puzzle_json
 from rulewright.compiler.web.remark_data import explanations
 from rulewright.compiler.wording.scope import bodies
 from rulewright.dsl.program import steps
@@ -97,7 +98,8 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
         "explained": graph.plain is not None,
         "winsByLines": _asks_for_lines(graph),
         "nodes": [
-            _node(node, told.get(at), lexicon) | more[at] for at, node in enumerate(graph.nodes)
+            _node(node, told.get(at), lexicon) | more[at] | puzzle_json(graph, node, lexicon)
+            for at, node in enumerate(graph.nodes)
         ],
         "rules": [
             {
@@ -121,7 +123,7 @@ def _saves(graph: Graph) -> Json:
         "things": names.things,
         "texts": names.texts,
         "places": dict(names.places),
-        "earlier": [v.name for v in graph.program.variants if v.replays_version_1],
+        "earlier": {v.name: v.replays for v in graph.program.variants if v.replays},
         "migrated": bool(laid_out_piles(graph)),
         "corrected": corrected_fault(graph) is not None,
     }

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 from functools import cached_property
+from itertools import cycle
+from zlib import crc32
 
 from rulewright.compiler.lock_format.edition import Numbered, Numbering, lowest_free
 from rulewright.compiler.lock_format.lock_file import read_lock
@@ -13,8 +15,9 @@ from rulewright.dsl.program.text import Text
 
 
 class CardNumbers:
-    """A thing's number is the one typed on its back, or else the one that it had when the game was
-    accepted, or else its place among the things of its family. Copies share one number."""
+    """A thing's number is the one that is fixed for it or typed on its back, or else the one that
+    it had when the game was accepted, or else its place among the things of its family. Copies
+    share one number."""
 
     def __init__(self, program: Program) -> None:
         self._program, self.accepted = program, Numbering()
@@ -61,6 +64,8 @@ class CardNumbers:
     def _of_family(self, kind: Kind, family: list[Thing]) -> dict[Thing, int]:
         typed = ((thing, number_in(self.typed_back(thing))) for thing in family)
         numbers = {thing: number for thing, number in typed if number is not None}
+        fixed = self._program.fixed_numbers
+        numbers |= {thing: fixed[thing].number for thing in family if thing in fixed}
         taken = set(numbers.values())
         kept = {thing: was for thing in family if (was := self.as_accepted(thing)) and was.number}
         for thing, was in kept.items():
@@ -69,12 +74,27 @@ class CardNumbers:
         # The number of a card that has gone stays out of use: the old card is still in the box.
         names = {kind.name, *(was.family for was in kept.values())}
         taken |= {was.number for was in self.accepted.cards.values() if was.family in names}
+        answers = [numbers[thing] for thing in family if self._program.is_led_to(thing)]
+        if answers and max(answers) > len(family):
+            others = [thing for thing in family if thing not in numbers]
+            return numbers | _scattered(others, answers, taken)
         last = 0 if kept else len(family)
         for place, thing in enumerate(family, 1):
             if thing not in numbers:
                 is_free = not kept and place not in taken
                 numbers[thing] = place if is_free else (last := lowest_free(taken, last))
         return numbers
+
+
+def _scattered(things: list[Thing], answers: list[int], taken: set[int]) -> dict[Thing, int]:
+    """Numbers as long as the `answers` to puzzles, among which those do not stand out."""
+    numbers = {}
+    for thing, answer in zip(things, cycle(answers)):
+        lowest = 10 ** (len(str(answer)) - 1)
+        wanted = lowest + crc32(thing.name.encode()) % (9 * lowest)
+        numbers[thing] = lowest_free(taken, wanted - 1)
+        taken.add(numbers[thing])
+    return numbers
 
 
 def first_title(thing: Thing) -> str:

@@ -12,6 +12,7 @@ from rulewright.compiler.wording import (
     list_phrases,
     noun_phrases,
     pronouns,
+    puzzles,
     relative_clauses,
     several,
     stocks,
@@ -27,6 +28,8 @@ from rulewright.dsl.program.types import NumberType
 
 def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
     """Its lines, and the scope of the steps that follow it."""
+    if step.puzzle:
+        return puzzles.attempt(scope, step, scope.writer.program.puzzles[step.puzzle]), scope
     if step.several:
         return several.choice(scope, step, step.several)
     options = [option for option in step.options if _can_be_offered(scope, option)]

@@ -89,6 +89,9 @@ def _literal(scope: Scope, literal: x.Literal) -> Name:
     thing = scope.thing(literal)
     if thing is None:
         return name
+    if scope.writer.program.is_led_to(thing):
+        title = fixed(scope.localizer.runs(thing))
+        name = evolve(name, reference=scope.say("quoted", x=title))
     if literal.any_copy:
         scope.writer.named.add(thing)
         return name

@@ -13,6 +13,7 @@ from rulewright.compiler.wording import (
     clauses,
     directives,
     noun_phrases,
+    puzzles,
     reactions,
     stocks,
     voice,
@@ -102,7 +103,8 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
     ]
     inner = [part for part in thing.parts if _is_written_on(writer, part)]
     sorts = [part.kind for part in inner if part.written]
-    rules = [*_first_contents(scope, thing), *_rules(scope, thing)]
+    rules = puzzles.answer_marks(scope, thing)
+    rules += [*_first_contents(scope, thing), *_rules(scope, thing)]
     for part in inner:
         rules += _part_rules(scope, part)
     return ThingText(

@@ -8,6 +8,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.fixes import Insert
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import choices, modifiers, queries, several, simple_statements, turns
+from rulewright.dsl.elaborate.attempts import as_choice, attempt_in
 from rulewright.dsl.elaborate.interpolation import wording
 from rulewright.dsl.elaborate.match_failure import MatchFailure
 from rulewright.dsl.elaborate.suggestions import title_for_name
@@ -80,12 +81,13 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
     line, rest = lines[0], lines[1:]
     condition: x.Expression = x.Literal(1, YES_NO)
     then: s.Block = ()
-    is_read = False
+    is_read, attempt = False, None
     with scope.context.attempt(line, scope.unknown):
         rule = n.IfStep if line.begins(n.IfStep) else n.ElseStep
         test = line.parse(rule, Message("steps.empty-if")).condition
         try:
-            condition, is_read = scope.condition(test), True
+            attempt = attempt_in(test, scope)
+            condition, is_read = condition if attempt else scope.condition(test), True
         except MatchFailure as failure:
             raise title_for_name(test, scope) or failure from None
     with scope.context.attempt():
@@ -98,6 +100,8 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
         if rest[1:]:
             raise CompileError("syntax", Message("steps.misplaced-else"), rest[1].span)
         otherwise = body_of(rest[0], scope)
+    if attempt:
+        return as_choice(attempt, line.span, then, otherwise, scope)
     return s.If(line.span, condition, then, otherwise)
 
 

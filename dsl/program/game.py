@@ -17,7 +17,8 @@ from rulewright.dsl.program.entities import (
     Thing,
 )
 from rulewright.dsl.program.expressions import Local
-from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.puzzles import Clues, Puzzle, knowledge_fields
+from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.source.spans import Span
 
 STANDARD = "standard"
@@ -46,19 +47,20 @@ class Module(Entity):
 class Variant(Entity):
     """If its prose has holes it is there only while the variant is active, and can fill them.
 
-    One that `replays_version_1` holds the game's earlier play, for saved games of that version.
+    One that `replays` a version holds the game's earlier play, for saved games of that version
+    or of an older one.
     """
 
     includes: tuple[str, ...] = ()
     excludes: tuple[str, ...] = ()
-    replays_version_1: bool = False
+    replays: int = 0
     active: bool = False
 
     @property
     def is_playable(self) -> bool:
         """Whether players are offered it. One that is unprinted and only opens old saves is not."""
         unprinted = any((h.topic, h.words) == ("print", ("nothing",)) for h in self.hints)
-        return not (self.replays_version_1 and unprinted)
+        return not (self.replays and unprinted)
 
 
 @define(eq=False, kw_only=True, repr=False)
@@ -80,6 +82,14 @@ class Reference:
 
     span: Span
     target: Entity | Local
+
+
+@frozen
+class FixedNumber:
+    """A card's number, with the line that fixes it."""
+
+    number: int
+    span: Span
 
 
 @define(eq=False, repr=False)
@@ -114,12 +124,28 @@ class Program:
     passages: list[Passage] = Factory(list)
     words: dict[str, Sentence] = Factory(dict)
     references: list[Reference] = Factory(list)
+    clues: Clues | None = None
+    puzzles: dict[Thing, Puzzle] = Factory(dict)
+    fixed_numbers: dict[Thing, FixedNumber] = Factory(dict)
 
     def thing(self, id: int) -> Thing:
         found = self.things[id]
         if found is None:
             raise LookupError("nothing is not a thing")
         return found
+
+    def is_of_puzzles(self, entity: Entity | Reaction | Answer) -> bool:
+        """Whether it is declared in the bundled module of clues and puzzles."""
+        return self.clues is not None and entity.home.module == self.clues.known.home.module
+
+    def is_knowledge(self, thing: Thing) -> bool:
+        """Whether it is a clue or a puzzle, which is in the players' heads and not in the box."""
+        return any(flag.owner and thing.kind.is_a(flag.owner) for flag in knowledge_fields(self))
+
+    def is_led_to(self, thing: Thing) -> bool:
+        """Whether its number is found by solving a puzzle, so that no other page may print it."""
+        first = thing.original or thing
+        return any(one.lead and one.lead.card is first for one in self.puzzles.values())
 
     def standard_field(self, kind: str, name: str) -> Field:
         """A field that every game has, such as an ending's `victory` or a cell's `owner`."""

@@ -178,6 +178,8 @@ class Choice:
 
     One that is `sealed` is made by all the players of its loop at the same time. Nobody knows
     another's answer until all have given theirs. Then all are told, unless it is `secret` too.
+
+    An attempt at a `puzzle` has two options: the right answer, and then a wrong one.
     """
 
     span: Span
@@ -187,6 +189,7 @@ class Choice:
     options: tuple[Option, ...]
     several: Several | None = None
     sealed: bool = False
+    puzzle: Thing | None = None
 
 
 @frozen

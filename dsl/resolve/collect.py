@@ -29,6 +29,7 @@ from rulewright.dsl.syntax.tree import Quoted, keys
 D = TypeVar("D", bound=n.Declaration, covariant=True)
 
 INDENT_IT = Message("declarations.indent-it")
+_VERSIONS_OF_SAVES = (1, 2)
 _STANDARD_KINDS = ("thing", "card", "token", "shield", "die", "ending", "cell", "direction")
 
 
@@ -278,11 +279,9 @@ def _offer(declarations: DeclarationIndex, declared: n.VariantDeclaration, scope
         with declarations.context.attempt():
             if line.begins(n.VariantRelation):
                 _relate(declarations, variant, line.parse(n.VariantRelation))
-            elif (
-                line.begins(n.Replays) and (old := line.match(n.Replays)) and old.version.value == 1
-            ):
+            elif (old := line.match(n.Replays)) and old.version.value in _VERSIONS_OF_SAVES:
                 line.refuse_block()
-                variant.replays_version_1 = True
+                variant.replays = int(old.version.value)
             else:
                 own.append(line)
     layer = Layer(scope.layer.module, name.key, 0, {scope.layer, *scope.layer.below})

@@ -18,6 +18,7 @@ from rulewright.dsl.resolve.context import CheckContext, too_many_things
 from rulewright.dsl.resolve.kinds import Sheets, WrittenForm, contained
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.resolve.symbol_table import InstanceGroup
+from rulewright.dsl.source.modules import PUZZLES_FILE
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
@@ -222,17 +223,22 @@ class InstanceBuilder:
         return sorted(self.sheets, key=lambda thing: self.sheets[thing].order)
 
     def number(self) -> None:
-        """Each kind's things get ids in one range, the players first."""
+        """Each kind's things get ids in one range, the players first.
+
+        Clues and puzzles come last, so that adding one changes no id in a saved game of version 1.
+        """
         program = self.context.program
         own: dict[Kind, list[Thing]] = {}
         for thing in self.in_order():
             own.setdefault(thing.kind, []).append(thing)
 
+        def rank(kind: Kind) -> tuple[bool, bool]:
+            is_knowledge = program.modules[kind.home.module].path == PUZZLES_FILE
+            return kind is not self.context.kind("player"), is_knowledge
+
         def visit(kind: Kind) -> None:
             first = len(program.things)
-            children = sorted(
-                kind.children, key=lambda child: child is not self.context.kind("player")
-            )
+            children = sorted(kind.children, key=rank)
             for child in children if kind.parent is None else ():
                 visit(child)
             for thing in own.get(kind, []):

@@ -22,6 +22,7 @@ from rulewright.dsl.resolve.metadata import (
     text_of,
 )
 from rulewright.dsl.resolve.misplaced_lines import no_such_line
+from rulewright.dsl.resolve.puzzles import is_puzzle_line
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
@@ -35,6 +36,8 @@ class DeferredMembers:
     starts: list[tuple[Thing, Line, Scope]] = Factory(list)
     faces: dict[Thing, tuple[Line, Scope]] = Factory(dict)
     lints: list[tuple[Kind, Line, Scope]] = Factory(list)
+    puzzles: list[tuple[Thing, Line, Scope]] = Factory(list)
+    numbers: list[tuple[Thing, Line, Scope]] = Factory(list)
     rules: list[tuple[Line, Scope, Callable[[], object]]] = Factory(list)
 
 
@@ -218,6 +221,10 @@ def _thing_line(
         left.faces[thing] = (line, scope)
     elif line.begins(n.Back):
         later(text_of(line, line.parse(n.Back)), scope, partial(setattr, thing, "back"))
+    elif is_puzzle_line(thing, line, scope):
+        left.puzzles.append((thing, line, scope))
+    elif line.begins(n.CardNumber) and reactions.event_headed(scope, thing.kind, ()) is None:
+        left.numbers.append((thing, line, scope))
     elif reactions.is_reaction(line, scope):
         left.rules.append((line, scope, partial(reactions.react, line, scope, thing)))
     else:

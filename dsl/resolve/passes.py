@@ -11,8 +11,9 @@ from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.elaborate import reactions
 from rulewright.dsl.elaborate.examples import read_example
 from rulewright.dsl.program.entities import Thing
-from rulewright.dsl.resolve import claims, components, prose
+from rulewright.dsl.resolve import claims, components, prose, puzzles
 from rulewright.dsl.resolve.boards import compute_topology
+from rulewright.dsl.resolve.card_numbers import fix_numbers
 from rulewright.dsl.resolve.collect import DeclarationIndex, ScopedDeclaration, collect_declarations
 from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.copies import resolve_copies
@@ -55,10 +56,13 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     components.seat_fields(context)
     compute_topology(context, plans)
     claims.declare_policies(declarations)
+    puzzles.find_kinds(declarations)
     left = read_bodies(builder, defaults)
     deal_symbols(program)
     components.read_dice(context, left)
     components.read_starts(context, left)
+    puzzles.read_puzzles(context, left.puzzles)
+    fix_numbers(context, left.numbers)
 
     program.phrases += [chain.entry.phrase for chain in chains]
     waiting: list[Callable[[], object]] = [*context.agenda.settings.values()]

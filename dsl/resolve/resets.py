@@ -12,6 +12,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.effects import field_assignments_in
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.program.puzzles import knowledge_fields
 from rulewright.dsl.program.types import YES_NO, ListType, ThingType
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.resolve.context import CheckContext
@@ -32,7 +33,9 @@ class _Expander:
     def __init__(self, program: Program, resets: dict[Span, Field | None]) -> None:
         self.program, self.resets = program, resets
         assigned = field_assignments_in(walk(*every_root(program)))
-        self.changing = {field for field, _ in assigned if not field.derived}
+        # What the players have learnt stays in their heads.
+        self.learnt = knowledge_fields(program)
+        self.changing = {f for f, _ in assigned if not f.derived and f not in self.learnt}
 
     def is_stand_in(self, part: Part) -> bool:
         return isinstance(part, s.ResetThings) and part.span in self.resets
@@ -58,7 +61,8 @@ class _Expander:
         for lower in (lower for lower in kind.children if lower.things):
             other = x.Not(x.IsKind(read(it), lower))
             things = x.Filter(things, it, other, False, ListType(it.type))
-        if not (kept and any(field.axis or kept in field.marks for field in changing)):
+        is_partial = any(field in self.learnt for field in kind.all_fields())
+        if not (is_partial or (kept and any(f.axis or kept in f.marks for f in changing))):
             if changing or moves:
                 yield s.ResetThings(span, things)
             return
@@ -67,8 +71,9 @@ class _Expander:
         if body:
             yield s.ForEach(span, each, things, tuple(body))
         for thing in (thing for thing in kind.things if moves and thing.kind is kind):
-            is_kept = x.FieldValue(kept, literal(thing), None, YES_NO)
-            yield s.If(span, x.Not(is_kept), (self._move_home(span, thing),), ())
+            home = self._move_home(span, thing)
+            is_kept = kept and x.FieldValue(kept, literal(thing), None, YES_NO)
+            yield s.If(span, x.Not(is_kept), (home,), ()) if is_kept else home
 
     def _move_home(self, span: Span, thing: Thing) -> s.Step:
         homes = (zone for zone in self.program.things if zone and thing.id in zone.contents)

@@ -8,6 +8,7 @@ from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.puzzles import PUZZLES
 from rulewright.dsl.source.encoding import Unreadable
 from rulewright.dsl.source.project import BUNDLED, Project, bundled_names, bundled_path
 from rulewright.dsl.source.spans import Source, Span
@@ -16,6 +17,8 @@ from rulewright.dsl.syntax.layout import Line, layout
 from rulewright.dsl.syntax.parser import first_words
 
 FORMAT = 1
+PUZZLES_FILE = BUNDLED / PUZZLES / f"{PUZZLES}.rules"
+_KINDS_OF_PUZZLES = ("clue", "puzzle")
 
 
 @define(eq=False)
@@ -44,7 +47,13 @@ class Loader:
     def load_game(self, path: Path) -> list[Unit]:
         self._load(BUNDLED / STANDARD / f"{STANDARD}.rules")
         self._load(path)
-        return list(self.units.values())
+        standard, *others = self.units.values()
+        if PUZZLES_FILE in self.units or not _has_puzzles(others):
+            return [standard, *others]
+        puzzles = self._load(PUZZLES_FILE)
+        for unit in others:
+            unit.uses.append(puzzles)
+        return [standard, puzzles, *others]
 
     def _load(self, path: Path) -> Unit:
         if path in self.units:
@@ -157,6 +166,24 @@ class Loader:
                 "limit", Message("files.too-many-files", most=limits.MOST_MODULES), line.span
             )
         return path
+
+
+def _has_puzzles(units: list[Unit]) -> bool:
+    """Whether they declare a clue or a puzzle, and have no kind of that name of their own.
+
+    Only such a game is given the bundled module, so that its words are free in every other.
+    """
+    lines = [line for unit in units for line in unit.lines]
+    wanted, own = set[str](), set[str]()
+    for line in lines:
+        if line.first in _KINDS_OF_PUZZLES and "=" not in line.written.text.partition('"')[0]:
+            wanted.add(line.first)
+        elif line.begins(n.KindDeclaration, n.Extension):
+            aliases = (inner.names[2:3] for inner in line.children if inner.begins(n.AlsoCalled))
+            own.update(line.names[1:2] if line.first == "kind" else (), *aliases)
+        elif line.begins(n.VariantDeclaration, n.ForPlayers, n.Props, n.Chapter):
+            lines += line.children
+    return bool(wanted - own)
 
 
 def _check_format(line: Line) -> None:

@@ -116,7 +116,9 @@ class Row(TextLine): ...
 class Denial(TextLine): ...
 class Log(TextLine): ...
 class Copies(NumberLine): ...
+class CardNumber(NumberLine): ...
 class Supply(NumberLine): ...
+class Gives(ListLine): ...
 class StartsWith(ListLine): ...
 class Faces(ListLine): ...
 class ReachedWhen(TestLine): ...
@@ -397,6 +399,16 @@ class StartsIn(Node):
 
 
 @node
+class Solution(Node):
+    value: Tokens = ()
+
+
+@node
+class LeadsTo(NumberLine):
+    thing: Tokens = ()
+
+
+@node
 class Grid(Node):
     columns: Tokens = ()
     rows: Tokens = ()
@@ -548,6 +560,12 @@ class Chooser(Node):
 class Choice(Node):
     chooser: Chooser
     label: Quoted | None = None
+
+
+@node
+class Solving(Node):
+    chooser: Chooser
+    thing: Tokens = ()
 
 
 @node

@@ -103,9 +103,9 @@ def test_every_card_of_the_observatory_is_printed_whole_and_no_back_gives_it_awa
 def test_the_observatorys_cards_have_all_that_its_players_need():
     cards = Deck(bundled("drowned_observatory"), "en").cards
     fronts = {card.source.name: card.front for card in cards}
-    riddle = plain(fronts["engine.C"].rules[0].children[0].runs)
-    assert riddle.count(")") == 1 + 12
-    assert all(notch in riddle for notch in ("New moon (23)", "Arcturus (31)", "o'clock (35)"))
+    rings = [plain(line.runs) for line in fronts["engine.C"].rules[0].children[0].children]
+    assert [ring.partition(":")[0] for ring in rings] == ["Moon", "Star", "Hour"]
+    assert not any(map(str.isdigit, "".join(rings)))
     tests = [plain(row.label).strip() for row in fronts["chapel.F"].rows]
     assert tests == ["Brawn test:", "or", "Wits test:"]
     assert [plain(mark.label) for mark in fronts["last_words"].figures] == ["Kept between runs"]

@@ -80,7 +80,7 @@ def test_each_bundled_ruleset_has_a_starter():
         name: (BUNDLED / name / f"{name}.rules").read_text("utf-8") for name in bundled_names()
     }
     rulesets = {name for name, text in roles.items() if text.startswith("ruleset")}
-    assert rulesets - {"standard", "elimination"} == set(RULESETS[1:])
+    assert rulesets - {"standard", "elimination", "puzzles"} == set(RULESETS[1:])
 
 
 @pytest.mark.parametrize(

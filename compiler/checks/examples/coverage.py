@@ -42,7 +42,7 @@ def coverage(game: Compiled, ran: set[Span]) -> Coverage:
 
 def written_steps(program: Program) -> Iterator[tuple[Span, str]]:
     for routine in dict.fromkeys(_routines(program)):
-        if routine.home.module != STANDARD:
+        if routine.home.module != STANDARD and not program.is_of_puzzles(routine):
             yield from ((step.span, name_of(routine)) for step in steps_in(routine.body))
 
 

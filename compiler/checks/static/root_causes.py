@@ -95,7 +95,9 @@ def _waits(live: Reachability, entity: Entity) -> list[_Dependency]:
     waits = [wait for wait in waits if wait.on is not entity]
     if isinstance(entity, Thing) and entity.parent in live.dead and entity.parent:
         return [_Dependency(entity.parent, None), *waits]
-    for giver in (link for link in givers if link.span not in live.ran):
+    # An attempt at a puzzle is made even when its right answer cannot be given.
+    is_puzzle = entity in story.bodies.program.puzzles
+    for giver in (link for link in givers if is_puzzle or link.span not in live.ran):
         if (site := _dead_around(live, giver.site)) is not None:
             waits.append(_Dependency(site, giver))
         for guard in giver.guards if site is None else ():
@@ -131,6 +133,8 @@ def _with_dependents(lost: list[Entity], behind: dict[Entity, list[Entity]]) -> 
 
 
 def _deadlock(live: Reachability, cycle: list[_Dependency]) -> Diagnostic:
+    if behind := _clue_behind_its_door(live, [wait.link for wait in cycle if wait.link]):
+        return behind
     clauses = []
     for before, wait in zip([cycle[-1], *cycle], cycle, strict=False):
         if wait.link is None and isinstance(before.on, Thing) and is_nameless(before.on):
@@ -151,6 +155,27 @@ def _deadlock(live: Reachability, cycle: list[_Dependency]) -> Diagnostic:
     chain = reduce(lambda first, rest: Message("static.which", first=first, rest=rest), clauses)
     message = Message("static.deadlock", name=named(cycle[-1].on), chain=chain)
     return Diagnostic("deadlock", message, links[0].span, "warning", related=tuple(related))
+
+
+def _clue_behind_its_door(live: Reachability, links: list[Link]) -> Diagnostic | None:
+    """The finding for a deadlock in which a puzzle shuts away one of its own clues."""
+    for puzzle in live.story.bodies.program.puzzles.values():
+        attempts = {link.span for link in live.story.givers(puzzle.thing)}
+        opened = [k for k in links if any(g.subject in puzzle.needs for g in k.guards)]
+        given = [k for k in links if k.verb == "gives" and k.fact.subject in puzzle.needs]
+        if attempts and opened and given and isinstance(clue := given[0].fact.subject, Thing):
+            problem = Message(
+                "puzzles.behind-its-door",
+                name=clue.name,
+                puzzle=puzzle.thing.name,
+                site=named(given[0].site),
+            )
+            related = (Related(opened[0].span, Message("puzzles.the-door")),)
+            hint = Message("puzzles.give-it-earlier", name=clue.name, puzzle=puzzle.thing.name)
+            return Diagnostic(
+                "clue-behind-door", problem, given[0].span, "error", hint, (), related
+            )
+    return None
 
 
 def _had_from(live: Reachability, wanted: Entity, source: Message, is_at: bool) -> Message:

@@ -18,6 +18,7 @@ from rulewright.compiler.checks.text.card_numbers import typed_numbers
 from rulewright.compiler.checks.text.frozen_values import frozen_values
 from rulewright.compiler.checks.text.lexicon import Lexicons
 from rulewright.compiler.checks.text.mismatch import wording_mismatches
+from rulewright.compiler.checks.text.puzzles import puzzle_findings
 from rulewright.compiler.checks.text.stand_ins import unplayed_values
 from rulewright.compiler.checks.text.texts import texts_of
 from rulewright.compiler.checks.text.titles import Titles
@@ -70,6 +71,7 @@ def run_text_checks(bodies: Bodies) -> TextResult:
         *wording_mismatches(bodies, titles, lexicons),
         *typed_numbers(bodies, texts, lexicons),
         *unprinted_rules(placement),
+        *puzzle_findings(placement),
         *frozen_values(bodies),
         *unplayed_values(bodies),
         *guarded.findings,

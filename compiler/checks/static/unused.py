@@ -40,6 +40,8 @@ def unused(story: Story) -> Iterator[Diagnostic]:
         gifts = [link for link in links if link.verb == "gives" and link.site is not thing]
         if not gifts or not bodies.must_be_used(thing.home) or thing.id in spoken_of:
             continue
+        if thing in program.puzzles:
+            continue
         if any(link.verb in ("needs", "shuns") for link in links) or thing in acts:
             continue
         if any(k.fact.field in asked_of_any if k.fact.field else moves_matter for k in gifts):

@@ -216,6 +216,8 @@ class DeckContext:
 
     def _telling_back(self, thing: Thing) -> str:
         """What its back says, if that tells it from the others of its kind."""
+        if self.program.is_led_to(thing):
+            return ""
         if own := self.localizer.numbers.typed_back(thing):
             return plain(self.words(own))
         is_shared = self.style(thing).back_words or not shows_number(thing.back)

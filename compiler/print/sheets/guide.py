@@ -22,10 +22,11 @@ from rulewright.compiler.print.sheets.document import (
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.objective import ending_entry
 from rulewright.compiler.print.sheets.setups import recompiled
+from rulewright.compiler.print.sheets.solutions import solutions
 from rulewright.compiler.print.sheets.story_map import story_map
 from rulewright.compiler.print.sheets.walkthrough import walkthrough
 from rulewright.compiler.wording import directives
-from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, capitalised, stacked, styled
 from rulewright.compiler.wording.scope import Writer
@@ -44,6 +45,7 @@ def guide(game: Compiled, writer: Writer) -> Document:
     secrets = placed_rules(Writer(writer.localizer), set(), secret=True)
     sections: dict[str, list[Block]] = {
         "key": list(_key(writer, story)),
+        "solutions": list(solutions(writer, lambda clue: _found_at(writer, story, clue))),
         "endings": list(_endings(writer, story)),
         "secrets": [placed.entry for placed in secrets],
         "walkthroughs": list(_walkthroughs(writer, story)),
@@ -81,7 +83,9 @@ def _key(writer: Writer, story: Story) -> Iterator[Block]:
         for thing in kind.things:
             if thing.kind is not kind or thing.parent or thing.original not in (None, thing):
                 continue
-            if directives.mark(thing, "secret", "public") == "public":
+            if directives.mark(thing, "secret", "public") == "public" or program.is_knowledge(
+                thing
+            ):
                 continue
             given, needed = (_sites(writer, story, thing, verbs) for verbs in _COLUMNS)
             is_a_token = kind.is_a(program.standard["token"]) and directives.is_secret(
@@ -107,6 +111,13 @@ def _sites(writer: Writer, story: Story, thing: Thing, verbs: tuple[str, ...]) -
     others = (site for site in sites if isinstance(site, Thing) and not _is_on(site, thing))
     places = dict.fromkeys(_place(writer, site) for site in others)
     return stacked(places)
+
+
+def _found_at(writer: Writer, story: Story, clue: Thing) -> Runs:
+    """The cards that give a clue, on one line."""
+    sites = (link.site for link in story.givers(clue))
+    places = dict.fromkeys(_place(writer, site) for site in sites if isinstance(site, Thing))
+    return listed(writer.localizer.language, list(places), "or") if places else ()
 
 
 def _is_on(part: Thing | None, thing: Thing) -> bool:
@@ -154,6 +165,7 @@ def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
         if link.verb == "gives" and isinstance(link.site, Thing)
     )
     keys = {thing for thing in given if isinstance(thing, Thing) and thing.parent is None}
+    keys = {key for key in keys if not writer.program.is_knowledge(key)}
     sites = {key: {_card(writer, site) for site in _named_at(story, key)} for key in keys}
     for way in walkthroughs(story.graph) if wanted else ():
         if way.ending in wanted:

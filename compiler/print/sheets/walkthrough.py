@@ -10,6 +10,7 @@ from rulewright.compiler.play.session import Session
 from rulewright.compiler.play.visibility import ALL_KNOWING
 from rulewright.compiler.print.sheets.document import Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import listing, sentences, words
+from rulewright.compiler.print.sheets.solutions import REASONING, with_reasoning
 from rulewright.compiler.print.sheets.worked_examples import narrator, told
 from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.lines import Line
@@ -26,6 +27,7 @@ _MOST_STEPS = 60
 def walkthrough(writer: Writer, graph: Graph, way: Walkthrough, keys: Keys) -> Entry:
     localizer = writer.localizer
     lines = log.lines(Session(graph, moves=way.moves).entries, ALL_KNOWING, narrator(localizer))
+    lines = with_reasoning(writer, graph, way.moves, lines)
     steps = _visits(writer, lines, keys) or _choices(writer, lines)
     notes = [words(writer, "guide.lucky")]
     if spent := [localizer.phrase("rules.amount", n=n, noun=clock) for clock, n in way.spent if n]:
@@ -38,7 +40,7 @@ def walkthrough(writer: Writer, graph: Graph, way: Walkthrough, keys: Keys) -> E
 
 
 def _choices(writer: Writer, lines: list[log.Line]) -> list[Runs]:
-    made = (told(line) for line in lines if line.key.startswith("chooses"))
+    made = (told(line) for line in lines if line.key.startswith(("chooses", REASONING)))
     counted = ((text.rstrip("."), len(list(same))) for text, same in groupby(made))
     return [
         words(writer, "example.times", x=text, n=times) if times > 1 else (text,)
@@ -51,13 +53,19 @@ def _visits(writer: Writer, lines: list[log.Line], keys: Keys) -> list[Runs]:
     hands there and what was done to bring that about."""
     card = writer.program.standard["card"]
     places = {thing.parent for thing in card.things if thing.parent}
-    visits: list[tuple[Thing, dict[Runs, None]]] = []
+    visits: list[tuple[Thing | None, dict[Runs, None]]] = []
     deeds: list[log.Line] = []
     found = set[Thing]()
     for line in lines:
         at = [thing.parent for thing in line.things if thing.parent and thing.kind.is_a(card)]
         named = keys.keys() & line.things
-        if line.key.startswith("chooses"):
+        if line.key == REASONING:
+            if not visits or (at and visits[-1][0] is not at[-1]):
+                visits.append((at[-1] if at else None, {}))
+            if deeds and deeds[-1].key.startswith("chooses") and not line.things:
+                visits[-1][1][told(deeds[-1]),] = None
+            visits[-1][1][styled((line.text,), "emphasis")] = None
+        elif line.key.startswith("chooses"):
             found |= named & places
             deeds += [] if named else [line]
         elif line.key == "said" and at:
@@ -70,10 +78,16 @@ def _visits(writer: Writer, lines: list[log.Line], keys: Keys) -> list[Runs]:
             causes = _causes(deeds, {site for key in named for site in keys[key]})
             visits[-1][1].update(dict.fromkeys((told(cause),) for cause in causes))
             visits[-1][1][styled((line.text,), "emphasis")] = None
-    if visits:
+    if not any(place for place, _ in visits):
+        return []
+    if deeds:
         visits[-1][1][told(deeds[-1]),] = None
+
+    def heading(place: Thing | None) -> Runs:
+        return styled(writer.localizer.runs(place), "strong") if place else ()
+
     return [
-        sentences(writer, [styled(writer.localizer.runs(place), "strong"), *filter(any, said)])
+        sentences(writer, list(filter(any, (heading(place), *said))))
         for place, said in visits
         if said
     ]

@@ -1,5 +1,7 @@
 // One game on the screen: drawing it after each move, and answering clicks on the table.
 
+import { AT } from "../../wasm/engine.js";
+import { moveFor } from "./model/answers.js";
 import { makeBots } from "./model/bots.js";
 import { distinctOffers, offersOf } from "./model/choices.js";
 import { ruledOut } from "./model/explanations.js";
@@ -14,6 +16,7 @@ import { drawDice } from "./view/dice.js";
 import { byId, focusSoon, setChildren } from "./view/dom.js";
 import { drawEnd, drawHeading, drawLog, drawOffers, drawReadingPause, showStoryFromStart } from "./view/panel.js";
 import { drawFace, drawGathered, printedFace } from "./view/pieces.js";
+import { drawPuzzle } from "./view/puzzle.js";
 import { makeSelection, offersAbout } from "./view/selection.js";
 import { drawTable, drawVitals, marksOf } from "./view/tabletop.js";
 /** @import {
@@ -57,7 +60,7 @@ export function makePlay(loaded, session, seating, handOver, page) {
     if (turn.curtained) return renderCurtain({ game, words }, turn);
     renderGame({ game, words }, turn);
     // A key that is pressed once too often must not choose for whoever has just got the screen.
-    if (byKeys) focusSoon(turn.seat === lastSeat && turn.asked ? "#asking .offer" : "#asking h2");
+    if (byKeys) focusSoon(turn.seat === lastSeat && turn.asked ? "#asking :is(.offer, .puzzle :is(input, select))" : "#asking h2");
     lastSeat = turn.seat;
     if (!turn.thinking) return;
     botTimer = setTimeout(() => {
@@ -95,6 +98,13 @@ export function makePlay(loaded, session, seating, handOver, page) {
       advance();
     };
     const [table, confidant] = [viewer.table(), hotSeat.confidant(viewer)];
+    const puzzle = asked ? game.nodes[session.state[AT]].puzzle : undefined;
+    /** @param {string} spelt */
+    const answer = (spelt) => {
+      hotSeat.markRead(seat);
+      if (puzzle) session.move(moveFor(session, puzzle, spelt));
+      advance();
+    };
     const selection = makeSelection(game, all.offers, narrowed, take, narrow);
     /** @type {Scene} */
     const scene = {
@@ -121,9 +131,10 @@ export function makePlay(loaded, session, seating, handOver, page) {
     setChildren(byId("vitals"), drawVitals(scene, table));
     selection.attach(scene.drawn);
     setChildren(byId("asking"),
-      asked ? drawChoices(scene, confidant, all.prompt, distinctOffers(selection.offers), take)
-        : reading ? drawReadingPause(scene, seat, () => take(null))
-          : thinking ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, page.actions));
+      puzzle ? [drawHeading(scene, session, "play.to_choose"), drawPuzzle(scene, puzzle, all.prompt, answer)]
+        : asked ? drawChoices(scene, confidant, all.prompt, distinctOffers(selection.offers), take)
+          : reading ? drawReadingPause(scene, seat, () => take(null))
+            : thinking ? drawHeading(scene, session, "web.thinking") : drawEnd(scene, session, page.actions));
     renderLog(scene, lines, since, confidant.viewers);
     animate(scene.drawn);
   }

@@ -1,6 +1,7 @@
 // Saved games, in the format of play/save_file.py.
 
 import { AT, CHANCE, CHOICE } from "../../../wasm/engine.js";
+import { GUESS, GUESSED } from "./answers.js";
 import { Session } from "./session.js";
 /** @import {
   Choice, Engine, Game, GraphNode, NamedChoice, NamedMove, SavedGame, SavedValue, State, ValueType
@@ -84,6 +85,7 @@ function numberOf(game, engine, { state, status, seat }, move, renamed) {
     return engine.outcomes(state).find((one) => namedOutcome(game, node, one).chance === today(move.chance)) ?? NaN;
   }
   if (status !== CHOICE || move.seat !== seat) return NaN;
+  if (node.puzzle && move.option === GUESSED) return GUESS;
   const option = node.options.find(({ name }) => name === move.option)
     ?? node.options.find(({ place }) => place && place === move.place);
   const sought = JSON.stringify([option?.name, (move.picks ?? []).map(today)]);
@@ -132,7 +134,7 @@ export function resume(game, engine, record) {
   }
   if (!Array.isArray(notes) || !notes.every((note) => isNote(game, note))) throw new BadSave("web.damaged");
   const sameGame = record.game === own.game;
-  const earlier = isOld ? game.saves.earlier : [];
+  const earlier = Object.keys(game.saves.earlier).filter((name) => game.saves.earlier[name] >= record.version);
   /** @param {SavedGame} savedGame */
   const setup = ({ variants, settings }) => JSON.stringify([
     [variants].flat().filter((name) => !earlier.includes(name)).sort(),
@@ -151,7 +153,8 @@ export function resume(game, engine, record) {
   }, notes);
   const verified = whole && state === checksum(game, session.state);
   const needsMigration = (isOld && game.saves.migrated) || earlier.some((name) => !own.variants.includes(name));
-  if (!verified && sameGame && needsMigration) throw new BadSave("web.earlier_rules");
+  const isLost = isOld ? !verified : !whole && edition !== own.edition;
+  if (isLost && sameGame && needsMigration) throw new BadSave("web.earlier_rules");
   const atNewChance = isOld && game.saves.corrected && session.status === CHANCE;
   if (verified || (whole && (state ?? null) === null && !atNewChance)) return { session };
   if (!sameGame) throw new BadSave("web.other_game");

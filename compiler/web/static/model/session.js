@@ -1,6 +1,7 @@
 // One game under way: the twin of play/session.py, which explains it.
 
 import { AT, CHANCE, CHOICE } from "../../../wasm/engine.js";
+import { GUESS, GUESSED } from "./answers.js";
 import { gatheredAtOnce } from "./highlights.js";
 import { makeLogBuilder } from "./log.js";
 import { namedChoice, namedOutcome } from "./save_file.js";
@@ -52,14 +53,17 @@ export class Session {
 
   /** Makes a move, and says whether it could be made. @param {number} made */
   move(made) {
-    const [game, engine, { state, status, seat, ways, moves }] = [this.#game, this.#engine, this];
-    const node = game.nodes[state[AT]];
+    const [game, engine, { status, seat, ways, moves }] = [this.#game, this.#engine, this];
+    const node = game.nodes[this.state[AT]];
+    const guessed = status === CHOICE && made === GUESS && node.puzzle;
+    // A guess marks the puzzle as solved, which puts the right answer on offer.
+    const [state, number] = guessed ? [this.state.with(guessed.solved, 1), 0] : [this.state, made];
     let first;
     if (moves.length >= game.limits.moves) return false;
-    if (status === CHOICE && made >= 0 && made < ways) {
-      const choice = engine.describe(state).choices[made];
+    if (status === CHOICE && number >= 0 && number < ways) {
+      const choice = engine.describe(state).choices[number];
       first = this.#logBuilder.ofChoice(node, seat, choice);
-      this.named.push(namedChoice(game, node, seat, choice));
+      this.named.push(guessed ? { seat, option: GUESSED } : namedChoice(game, node, seat, choice));
       this.before = state;
     } else if (status === CHANCE && engine.outcomes(state).includes(made)) {
       first = this.#logBuilder.ofChance(state[AT], made);
@@ -68,7 +72,7 @@ export class Session {
     this.#choosers.push(status === CHOICE ? seat : null);
     moves.push(made);
     this.#dice.below(1);
-    this.#arrive(first, engine.step(state, made));
+    this.#arrive(first, engine.step(state, number));
     return true;
   }
 

@@ -47,6 +47,16 @@ export interface GraphNode {
   site?: { reason: number; deciders: number[]; announces: boolean };
   idle?: { action: "drop" | "mark"; rules: number[] };
   remark?: Remark;
+  puzzle?: Puzzle;
+}
+
+export interface Puzzle {
+  form: "number" | "word" | "choice";
+  answers: string[];
+  /** For an answer that is chosen: each kind, with the letter and the id of each of its things. */
+  parts: { kind: Value; candidates: [string, number][] }[];
+  /** The slot that says whether it has been solved. */
+  solved: number;
 }
 
 /** See graph/remarks.py. `parts` and `needs` are places in a language's `worded`. */
@@ -195,7 +205,7 @@ export interface Game {
   variants: Value[];
   policies: Value[];
   record: SavedGame;
-  saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: string[]; migrated: boolean; corrected: boolean };
+  saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: Record<string, number>; migrated: boolean; corrected: boolean };
   limits: Record<
     "moves" | "bytes" | "note" | "beforeNote" | "reasons" | "named" | "priced" | "rollsForACost" | "rollsForTheOdds",
     number

@@ -17,7 +17,7 @@ export function byId(id) {
 export const findAll = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
 
 /** Whether a key was pressed in a field for text. @param {Event} event */
-export const isTyping = ({ target }) => target instanceof Element && target.matches("input, textarea");
+export const isTyping = ({ target }) => target instanceof Element && target.matches("input, textarea, select");
 
 /**
  * A text as a search compares it: without accents or capitals.
