@@ -6,6 +6,7 @@ from attrs import frozen
 
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock.sentences import NOTHING, Sentences, about
+from rulewright.compiler.simulate import hints as balance
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Hint
@@ -46,12 +47,16 @@ def bad_hints(bodies: Bodies) -> Iterator[Diagnostic]:
                 "unknown-check", problem, hint.span, "warning", Message("lock.about-form")
             )
     for entity, hint in _hints(bodies):
-        if (words := _words(hint)) not in _KNOWN:
+        if (words := _words(hint)) in balance.FORMS:
+            if not balance.may_stand_on(entity, words):
+                message = Message("checks.misplaced-balance-hint", typed=words)
+                yield Diagnostic("unknown-check", message, hint.span)
+        elif words not in _KNOWN:
             yield Diagnostic(
                 "unknown-check",
                 Message("checks.unknown-check", typed=words),
                 hint.span,
-                hint=did_you_mean(words, _KNOWN),
+                hint=did_you_mean(words, (*_KNOWN, *balance.FORMS)),
                 notes=(Message("checks.known-checks", first=NO_RETURN, second=FREE_LOOPS),),
             )
         elif not _may_ask(entity):

@@ -28,6 +28,7 @@ COMMANDS = {
     "test": "Run a game's examples.",
     "play": "Play in the terminal, or write a page that plays in a browser.",
     "simulate": "Let bots play many games, for balance figures.",
+    "tune": "Find the settings that give a share of wins.",
     "odds": "Work out exact chances.",
     "solve": "Find best play, or count positions.",
     "graph": "Export the rules graph or the story map.",

@@ -6,7 +6,8 @@ from itertools import zip_longest
 
 from attrs import asdict
 
-from rulewright.compiler.simulate.results import Figures, Outcome, Rate, Simulation
+from rulewright.compiler.simulate.headlines import headlines
+from rulewright.compiler.simulate.results import Figures, Insights, Outcome, Rate, Simulation
 from rulewright.dsl.diagnostics.diagnostic import printable
 from rulewright.dsl.spreadsheets.csv_writer import csv_bytes
 
@@ -21,7 +22,11 @@ WAYS = ("mattered", "chosen", "moved", "shown", "changed", "used")
 def as_data(simulation: Simulation) -> dict[str, object]:
     """One set-up's figures stand at the top. Several stand in `runs`, under their totals."""
     runs = simulation.runs
-    head = {"seed": simulation.seed, "stopped": simulation.stopped and str(simulation.stopped)}
+    head: dict[str, object] = {
+        "seed": simulation.seed,
+        "stopped": simulation.stopped and str(simulation.stopped),
+    }
+    head["playtests"] = [{"setup": run.label, **_run(run)} for run in simulation.playtests]
     if not runs[0].label:
         return {**_run(runs[0]), **head}
     endings = Counter[str]()
@@ -47,6 +52,7 @@ def _run(run: Figures) -> dict[str, object]:
         "wins": [rate.count for rate in run.wins],
         "endings": {ending.name: ending.rate.count for ending in run.endings},
         "no_winner": run.no_winner.count,
+        "tied": run.tied.count,
         "unfinished": run.unfinished.count,
         "faults": [
             {
@@ -57,7 +63,7 @@ def _run(run: Figures) -> dict[str, object]:
             }
             for fault in run.faults
         ],
-        "win_rates": [_rate(rate) for rate in run.wins],
+        "win_rates": [rate_as_data(rate) for rate in run.wins],
         "ending_rates": _outcomes(run.endings),
         "challenges": _outcomes(run.challenges),
         "length": run.length and asdict(run.length),
@@ -70,22 +76,62 @@ def _run(run: Figures) -> dict[str, object]:
         "variants": run.variants,
         "settings": run.settings,
         "bots": run.bots,
+        "summary": [str(sentence) for sentence in headlines(run)],
+        "tracks": _spreads(run, scores=False),
+        "scores": _spreads(run, scores=True),
+        "edge": run.edge and asdict(run.edge),
+        **_insights(run.insights),
     }
 
 
-def _rate(rate: Rate) -> dict[str, float]:
+def _spreads(run: Figures, scores: bool) -> dict[str, object]:
+    chosen = (one for one in run.tracks if one.score == scores)
+    return {one.name: {"title": one.title, **asdict(one.values)} for one in chosen}
+
+
+def _insights(found: Insights) -> dict[str, object]:
+    return {
+        "observed": found.games,
+        "won_in": {one.name: one.counts for one in found.won_in},
+        "losses": {d.name: {loss.name: loss.mean for loss in d.losses} for d in found.drains},
+        "obstacles": {
+            one.name: {
+                "title": one.title,
+                "tried": rate_as_data(one.tried),
+                "stopped": rate_as_data(one.stopped),
+                "attempts": one.attempts,
+            }
+            for one in found.obstacles
+        },
+        "visited": _outcomes(found.visited),
+        "read": _outcomes(found.read),
+        "holders": {
+            one.name: {
+                "title": one.title,
+                "held": rate_as_data(one.held),
+                "without": rate_as_data(one.without),
+                "change": one.change,
+                "low": one.low,
+                "high": one.high,
+            }
+            for one in found.influences
+        },
+    }
+
+
+def rate_as_data(rate: Rate) -> dict[str, float]:
     return {"count": rate.count, "rate": rate.rate, "low": rate.low, "high": rate.high}
 
 
 def _outcomes(outcomes: tuple[Outcome, ...]) -> dict[str, object]:
-    return {one.name: {"title": one.title, **_rate(one.rate)} for one in outcomes}
+    return {one.name: {"title": one.title, **rate_as_data(one.rate)} for one in outcomes}
 
 
 def as_csv(simulation: Simulation) -> str:
     """One figure a row."""
-    rows = (
-        (CSV_FORMAT, run.label, run.players, *row) for run in simulation.runs for row in _rows(run)
-    )
+    labelled = [(run.label, run) for run in simulation.runs]
+    labelled += [(f"playtests, {run.label}".rstrip(", "), run) for run in simulation.playtests]
+    rows = ((CSV_FORMAT, label, run.players, *row) for label, run in labelled for row in _rows(run))
     return csv_bytes([COLUMNS, *(map(_on_one_line, row) for row in rows)]).decode()
 
 
@@ -96,6 +142,7 @@ def _rows(run: Figures) -> Iterator[tuple[object, ...]]:
     for seat, (bot, rate) in enumerate(zip(run.bots, run.wins, strict=True), 1):
         yield row("wins", seat, bot, rate)
     yield row("no_winner", "", "", run.no_winner)
+    yield from [row("tied", "", "", run.tied)] if run.tied.count else ()
     yield from (row("ending", one.name, one.title, one.rate) for one in run.endings)
     yield row("unfinished", "", "", run.unfinished)
     for fault in run.faults:
@@ -109,6 +156,23 @@ def _rows(run: Figures) -> Iterator[tuple[object, ...]]:
     for card in run.cards:
         yield from (row(f"card_{way}", card.name, card.title, getattr(card, way)) for way in WAYS)
     yield from (row("rule", f"{one.file}:{one.line}", one.name, one.ran) for one in run.rules)
+    for track in run.tracks:
+        figure, values = "score" if track.score else "track", track.values
+        ended = sum(values.counts.values())
+        yield (figure, track.name, track.title, "", ended, values.mean, values.low, values.high)
+    found = run.insights
+    for phase in found.won_in:
+        won = sum(phase.counts.values())
+        yield from (row("won_in", n, phase.name, Rate(k, won)) for n, k in phase.counts.items())
+    for drain in found.drains:
+        for loss in drain.losses:
+            yield (f"loss_{drain.name}", loss.name, loss.title, "", found.games, loss.mean, "", "")
+    yield from (row("tried", one.name, one.title, one.tried) for one in found.obstacles)
+    yield from (row("stopped", one.name, one.title, one.stopped) for one in found.obstacles)
+    yield from (row("visited", one.name, one.title, one.rate) for one in found.visited)
+    yield from (row("read", one.name, one.title, one.rate) for one in found.read)
+    for one in found.influences:
+        yield ("holder", one.name, one.title, "", found.games, one.change, one.low, one.high)
 
 
 def _on_one_line(value: object) -> object:

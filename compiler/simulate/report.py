@@ -1,12 +1,15 @@
 """Shows a simulation's figures as one web page, with no script and nothing to fetch."""
 
+from base64 import b64encode
 from importlib.resources import files
 
 from attrs import evolve
 from jinja2 import Environment, StrictUndefined
 
 from rulewright.compiler.simulate import plots, summary
-from rulewright.compiler.simulate.export import WAYS
+from rulewright.compiler.simulate.comparisons import comparisons
+from rulewright.compiler.simulate.headlines import headlines
+from rulewright.compiler.simulate.observer import OBSERVED
 from rulewright.compiler.simulate.results import Figures, Rate, Simulation
 from rulewright.dsl.diagnostics.catalogue import LANGUAGE
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -32,24 +35,25 @@ _WORDS = {
     "footnote": Message("figures.footnote"),
     "stopped": Message("figures.stopped"),
     "choices": Message("figures.choices"),
-    "each_card": Message("figures.each-card"),
     "each_rule": Message("figures.each-rule"),
-    "mattered": Message("figures.mattered"),
-    "chosen": Message("figures.chosen"),
-    "moved": Message("figures.moved"),
-    "shown": Message("figures.shown"),
-    "changed": Message("figures.changed"),
-    "used": Message("figures.used"),
+    "spread": Message("insights.spread"),
+    "map": Message("insights.map"),
+    "map_note": Message("insights.map-note"),
+    "typical": Message("insights.typical"),
+    "typical_note": Message("insights.typical-note"),
     "colon": Message("reports.after-label", text=""),
 }
 
 
-def as_page(simulation: Simulation) -> str:
-    runs = tuple(run for run in simulation.runs if run.games)
+def as_page(simulation: Simulation, story_map: str | None = None) -> str:
+    """`story_map` is a picture, as SVG."""
+    runs = tuple(summary.side_by_side(simulation))
+    played = tuple(run for run in simulation.runs if run.games) or simulation.runs
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {
+        "headlines": headlines,
         "percent": summary.percent,
         "interval": summary.interval,
         "histogram": plots.histogram,
@@ -74,15 +78,29 @@ def as_page(simulation: Simulation) -> str:
         language=LANGUAGE.get(),
         words=_WORDS,
         simulation=simulation,
-        how=summary.how_played(evolve(simulation, runs=runs or simulation.runs)),
+        how=summary.how_played(evolve(simulation, runs=played)),
         runs=runs,
         sections=sections,
         swept=swept,
         idle_cards=summary.idle_cards(runs),
         idle_rules=summary.idle_rules(runs, own=True) + summary.idle_rules(runs, own=False),
-        ways=WAYS,
+        comparisons=comparisons(runs),
+        story_map=story_map and _embedded("image/svg+xml", story_map),
+        typical=[
+            (name, words, _embedded("application/json", text))
+            for name, words, text in summary.typical_files(played)
+        ],
+        observed=[
+            Message("insights.observed", n=run.insights.games)
+            for run in played[:1]
+            if run.games > OBSERVED
+        ],
         frame=plots,
     )
+
+
+def _embedded(media_type: str, text: str) -> str:
+    return f"data:{media_type};base64,{b64encode(text.encode()).decode()}"
 
 
 def _fault_rate(run: Figures, rate: Rate, found: Diagnostic) -> Message:

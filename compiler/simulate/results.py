@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from rulewright.compiler.confidence import of_share
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -41,7 +41,8 @@ class Outcome:
 
 @frozen
 class Length:
-    """This counts the choices in games that reached an ending. `counts` has games by length.
+    """This counts the choices in games that reached an ending, or another number of theirs.
+    `counts` has games by that number.
 
     From `low` to `high` is the 95% interval of the `mean`. Nine games in ten lie within `usual`.
     """
@@ -99,6 +100,103 @@ class Fault:
 
 
 @frozen
+class Spread:
+    """This has the last `values` of a track. A `score` is each player's own, of all seats."""
+
+    name: str
+    title: str
+    values: Length
+    score: bool
+
+
+@frozen
+class WonIn:
+    """This counts won games by how often a phase had begun. `words` go before that number."""
+
+    name: str
+    words: str
+    counts: Mapping[int, int]
+
+
+@frozen
+class Loss:
+    """This says how far a clock fell at one place or by one rule, as the `mean` for a game."""
+
+    name: str
+    title: str
+    mean: float
+
+
+@frozen
+class Drain:
+    """This says where a clock ran down, with the greatest loss first."""
+
+    name: str
+    title: str
+    losses: tuple[Loss, ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(loss.mean for loss in self.losses)
+
+
+@frozen
+class Obstacle:
+    """This has the games in which a thing was `tried`, and those in which it was tried but never
+    overcome. `attempts` is the mean for a game in which it was tried."""
+
+    name: str
+    title: str
+    tried: Rate
+    stopped: Rate
+    attempts: float
+
+
+@frozen
+class Influence:
+    """This has the wins of seats that `held` a card at some time, and of those `without` it.
+
+    From `low` to `high` is the 95% interval of the `change` between the two.
+    """
+
+    name: str
+    title: str
+    held: Rate
+    without: Rate
+    low: float
+    high: float
+
+    @property
+    def change(self) -> float:
+        return self.held.rate - self.without.rate
+
+
+@frozen
+class Insights:
+    """These say what happened within so many `games`, all of which reached an ending.
+
+    `read` has each card that begins unseen by all, with the games in which someone saw it.
+    """
+
+    games: int = 0
+    won_in: tuple[WonIn, ...] = ()
+    drains: tuple[Drain, ...] = ()
+    obstacles: tuple[Obstacle, ...] = ()
+    visited: tuple[Outcome, ...] = ()
+    read: tuple[Outcome, ...] = ()
+    influences: tuple[Influence, ...] = ()
+
+
+@frozen
+class Edge:
+    """This is the first seat's share of wins less the mean of the others', with its interval."""
+
+    change: float
+    low: float
+    high: float
+
+
+@frozen
 class Figures:
     """These are the figures of one set-up. Each rate is of all its games, even those that faulted
     or were cut short.
@@ -124,7 +222,21 @@ class Figures:
     cards: tuple[CardUse, ...]
     rules: tuple[RuleUse, ...]
     together: bool
-    """Whether there were several players, and they always won or lost as one."""
+    """Whether there are several players, and the rules let them win or lose only as one."""
+    tracks: tuple[Spread, ...] = ()
+    tied: Rate = Rate(0, 0)
+    """The games of a contest that several seats won."""
+    edge: Edge | None = None
+    insights: Insights = Insights()
+    people: bool = False
+    """Whether these are playtests, and not the games of bots."""
+    typical: Mapping[Literal["won", "lost"], str] = Factory(dict)
+    """If they were asked for, a game of usual length that the first seat won and one that it did
+    not, each as the text of a saved game."""
+
+    @property
+    def is_contest(self) -> bool:
+        return self.players > 1 and not self.together
 
     @property
     def faulted(self) -> Rate:
@@ -141,3 +253,4 @@ class Simulation:
     most_moves: int
     runs: tuple[Figures, ...]
     stopped: Message | Literal["interrupted"] | None = None
+    playtests: tuple[Figures, ...] = ()

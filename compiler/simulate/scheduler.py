@@ -17,11 +17,13 @@ GROWTH = 8
 
 
 class BatchScheduler:
+    """Plays so many `games` of each job. That may be raised, for another `run` to go on."""
+
     def __init__(
         self, jobs: Sequence[Job], games: int, progress: Callable[[int, int], None]
     ) -> None:
         self.tallies = [Tally() for _ in jobs]
-        self._jobs, self._games, self._progress = jobs, games, progress
+        self._jobs, self.games, self._progress = jobs, games, progress
         self._sizes = [1] * len(jobs)
 
     def run(
@@ -31,10 +33,10 @@ class BatchScheduler:
         given = [tally.games for tally in self.tallies]
         waiting: deque[tuple[int, Pending]] = deque()
         with opened as executor:
-            while waiting or (min(given) < self._games and not enough()):
-                while len(waiting) < 3 * executor.size - 2 and min(given) < self._games:
+            while waiting or (min(given) < self.games and not enough()):
+                while len(waiting) < 3 * executor.size - 2 and min(given) < self.games:
                     number = given.index(min(given))
-                    share = -(-(self._games - given[number]) // executor.size)
+                    share = -(-(self.games - given[number]) // executor.size)
                     games = range(given[number], given[number] + min(self._sizes[number], share))
                     waiting.append((number, executor.submit(self._jobs[number], games)))
                     given[number] = games.stop
@@ -42,12 +44,12 @@ class BatchScheduler:
                 self._take(number, wait())
 
     def is_done(self) -> bool:
-        return all(tally.games == self._games for tally in self.tallies)
+        return all(tally.games == self.games for tally in self.tallies)
 
     def seconds_left(self) -> float:
         """For one worker, by the pace so far. The first few games say too little of it."""
         return sum(
-            seconds / tally.games * (self._games - tally.games)
+            seconds / tally.games * (self.games - tally.games)
             for tally in self.tallies
             if (seconds := sum(tally.seconds.values())) > BATCH_SECONDS / 5
         )
@@ -56,4 +58,4 @@ class BatchScheduler:
         self.tallies[number] += batch
         fitting = int(batch.games * BATCH_SECONDS / max(1e-6, sum(batch.seconds.values())))
         self._sizes[number] = max(1, min(fitting, batch.games * GROWTH, LARGEST_BATCH))
-        self._progress(sum(tally.games for tally in self.tallies), self._games * len(self._jobs))
+        self._progress(sum(tally.games for tally in self.tallies), self.games * len(self._jobs))

@@ -1,7 +1,10 @@
 """Lets bots play many games of one set-up, or of several side by side."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import Final, Literal
+
+from attrs import evolve
 
 from rulewright.compiler.bots.bots import parse_bot
 from rulewright.compiler.errors import without_error
@@ -15,7 +18,7 @@ from rulewright.compiler.simulate.batches import Job
 from rulewright.compiler.simulate.cluster import cluster as cluster_executor
 from rulewright.compiler.simulate.results import Simulation
 from rulewright.compiler.simulate.scheduler import BatchScheduler
-from rulewright.compiler.simulate.statistics import figures_of
+from rulewright.compiler.simulate.statistics import figures_of, typical_games
 from rulewright.compiler.simulate.sweeps import setups
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
@@ -47,13 +50,33 @@ def simulate(
     cluster: str | None = None,
     most_moves: int = MOST_MOVES,
     language: str | None = None,
+    typical: bool = False,
     progress: Callable[[int, int], None] = lambda played, total: None,
 ) -> Simulation:
     """Plays so many `games` of each set-up. Ctrl-C stops it, and what was played is given back.
 
     `seats` gives some seats, from 1, another bot than `bot`. Seat 0 is the group, which otherwise
-    plays as the first seat does. With no `jobs`, a long run takes every core.
+    plays as the first seat does. With no `jobs`, a long run takes every core. With `typical`,
+    each set-up's figures have a won and a lost game.
     """
+    check_numbers(games, jobs, seed, most_moves)
+    localizer = Localizer(compiled.program, language)
+    asked = setups(compiled.program, _listed(sweep), _listed(compare))
+    graphs = [_graph(compiled, setup) for setup in asked.values()]
+    bots = _seated(graphs, bot, seats or {})
+    work = [_job(graph, names, seed, most_moves) for graph, names in zip(graphs, bots, strict=True)]
+    searching = any(config.thinks for job in work for config in job.bots)
+    each = games or (SEARCHED_GAMES if searching else GAMES)
+    scheduler = BatchScheduler(work, each, progress)
+    stopped = _play(scheduler, jobs, cluster)
+    runs = []
+    for label, job, names, tally in zip(asked, work, bots, scheduler.tallies, strict=True):
+        run = figures_of(label, job, names, tally, Localizer(job.graph.program, language))
+        runs.append(evolve(run, typical=typical_games(job, tally)) if typical else run)
+    return Simulation(localizer.text(compiled.program.root), seed, most_moves, tuple(runs), stopped)
+
+
+def check_numbers(games: int | None, jobs: int | None, seed: int, most_moves: int) -> None:
     for name, value, least, most in (
         ("games", games, 1, MOST_GAMES),
         ("jobs", jobs, 1, MOST_WORKERS),
@@ -64,23 +87,26 @@ def simulate(
             raise WrongCall(
                 Message("simulate.out-of-range", option=name, least=least, most=most, value=value)
             )
-    localizer = Localizer(compiled.program, language)
-    asked = setups(compiled.program, _listed(sweep), _listed(compare))
-    graphs = [_graph(compiled, setup) for setup in asked.values()]
-    bots = _seated(graphs, bot, seats or {})
-    work = [
-        Job(graph, tuple(parse_bot(graph, name) for name in names), seed, most_moves)
-        for graph, names in zip(graphs, bots, strict=True)
-    ]
-    searching = any(config.thinks for job in work for config in job.bots)
-    each = games or (SEARCHED_GAMES if searching else GAMES)
-    scheduler = BatchScheduler(work, each, progress)
-    stopped = _play(scheduler, jobs, cluster)
-    runs = tuple(
-        figures_of(label, job, names, tally, Localizer(job.graph.program, language))
-        for label, job, names, tally in zip(asked, work, bots, scheduler.tallies, strict=True)
-    )
-    return Simulation(localizer.text(compiled.program.root), seed, most_moves, runs, stopped)
+
+
+def job_of(
+    compiled: Compiled, setup: Setup, bot: str, seats: Mapping[int, str], seed: int, most_moves: int
+) -> tuple[Job, list[str]]:
+    """One set-up's job, and the names of its bots."""
+    graph = _graph(compiled, setup)
+    (names,) = _seated([graph], bot, seats)
+    return _job(graph, names, seed, most_moves), names
+
+
+def _job(graph: Graph, names: Sequence[str], seed: int, most_moves: int) -> Job:
+    return Job(graph, tuple(parse_bot(graph, name) for name in names), seed, most_moves)
+
+
+def executor(jobs: int | None, cluster: str | None) -> AbstractContextManager[executors.Executor]:
+    """With no `jobs`, it has every core."""
+    if cluster is not None:
+        return cluster_executor(cluster)
+    return executors.in_process() if (size := jobs or cores()) == 1 else executors.processes(size)
 
 
 def _listed(given: Sequence[str]) -> Sequence[str]:
@@ -108,17 +134,10 @@ def _play(
 ) -> Message | Literal["interrupted"] | None:
     """Gives why it stopped short, if it did."""
     try:
-        if cluster is not None:
-            scheduler.run(cluster_executor(cluster))
-        elif (size := jobs or cores()) == 1:
-            scheduler.run(executors.in_process())
-        else:
-            if jobs is None:
-                scheduler.run(
-                    executors.in_process(), lambda: scheduler.seconds_left() > WORTH_WORKERS
-                )
-            if not scheduler.is_done():
-                scheduler.run(executors.processes(size))
+        if jobs is None and cluster is None and cores() > 1:
+            scheduler.run(executors.in_process(), lambda: scheduler.seconds_left() > WORTH_WORKERS)
+        if not scheduler.is_done():
+            scheduler.run(executor(jobs, cluster))
     except KeyboardInterrupt:
         return INTERRUPTED
     except WorkersLost as reason:

@@ -1,11 +1,12 @@
 """Turns a tally into figures, in the game's own words."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from typing import Literal
 
 import numpy as np
 
-from rulewright.compiler.bots.bots import make_bot
+from rulewright.compiler.bots.bots import is_cooperative, make_bot
 from rulewright.compiler.confidence import of_mean
 from rulewright.compiler.dataflow.call_graph import Routine
 from rulewright.compiler.dataflow.effects import steps_in
@@ -15,15 +16,20 @@ from rulewright.compiler.graph.rng import Rng
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.routines import name_of
 from rulewright.compiler.play.faults import fault_diagnostic
-from rulewright.compiler.simulate.batches import Job, challenges_of
+from rulewright.compiler.play.save_file import as_text, record_of
+from rulewright.compiler.simulate.batches import Job, Runner, challenges_of
+from rulewright.compiler.simulate.gauges import gauges_of
+from rulewright.compiler.simulate.insights import insights_of, title_of
 from rulewright.compiler.simulate.results import (
     CardUse,
+    Edge,
     Fault,
     Figures,
     Length,
     Outcome,
     Rate,
     RuleUse,
+    Spread,
 )
 from rulewright.compiler.simulate.tallies import Tally
 from rulewright.compiler.wasm.results import Touch
@@ -32,6 +38,7 @@ from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.source.spans import Span
 
+_OUTCOMES: dict[Literal["won", "lost"], bool] = {"won": True, "lost": False}
 _WAYS = (Touch.PICKED, Touch.MOVED, Touch.SHOWN, Touch.CHANGED, Touch.USED)
 
 
@@ -41,6 +48,8 @@ def figures_of(
     """`bots` names the group's bot, and then each seat's."""
     graph, program, games = job.graph, job.graph.program, tally.games
     wins = [sum(n for won, n in tally.winners.items() if won >> i & 1) for i in range(graph.seats)]
+    tied = sum(n for won, n in tally.winners.items() if won.bit_count() > 1)
+    is_contest = not is_cooperative(graph)
     return Figures(
         label=label,
         players=graph.seats,
@@ -53,29 +62,56 @@ def figures_of(
         wins=tuple(Rate(count, games) for count in wins),
         no_winner=Rate(tally.winners[0], games),
         endings=tuple(
-            Outcome(
-                ending.name, _line(localizer.text(ending)), Rate(tally.endings[ending.id], games)
-            )
+            Outcome(ending.name, title_of(ending, localizer), Rate(tally.endings[ending.id], games))
             for ending in program.standard["ending"].things
             if tally.endings[ending.id] or ending.home.module != STANDARD
         ),
         unfinished=Rate(tally.unfinished, games),
-        faults=tuple(_faults(job, bots, tally)),
+        faults=tuple(faults_of(job, bots, tally)),
         length=_length(tally.lengths),
         challenges=tuple(
-            Outcome(
-                claim.name, _line(localizer.text(claim.title)), Rate(tally.challenges[i], games)
-            )
+            Outcome(claim.name, title_of(claim.title, localizer), Rate(tally.challenges[i], games))
             for i, claim in enumerate(challenges_of(graph))
         ),
-        cards=tuple(_cards(program, tally, localizer)) if games else (),
-        rules=tuple(_rules(graph, tally)) if games else (),
-        together=graph.seats > 1 and set(tally.winners) <= {0, graph.everyone},
+        cards=tuple(_cards(program, tally, localizer)) if tally.nodes.any() else (),
+        rules=tuple(_rules(graph, tally)) if tally.nodes.any() else (),
+        together=graph.seats > 1 and not is_contest,
+        tracks=tuple(_tracks(graph, tally, localizer)),
+        tied=Rate(tied if is_contest else 0, games),
+        edge=_edge(graph.seats, tally) if games and is_contest else None,
+        insights=insights_of(graph, tally.observations, localizer),
     )
 
 
-def _line(text: str) -> str:
-    return " ".join(text.split())
+def typical_games(job: Job, tally: Tally) -> dict[Literal["won", "lost"], str]:
+    """Of the games that went each way, the first whose length is the median of theirs."""
+    found: dict[Literal["won", "lost"], str] = {}
+    seen, runner = tally.observations, Runner(job)
+    for name, is_won in _OUTCOMES.items():
+        counts = Counter({n: games for (won, n), games in seen.lengths.items() if won == is_won})
+        if length := _length(counts):
+            _, moves = runner.play_one(seen.firsts[is_won, length.median])
+            found[name] = as_text(record_of(job.graph, moves, job.seed))
+    return found
+
+
+def _tracks(graph: Graph, tally: Tally, localizer: Localizer) -> Iterator[Spread]:
+    counts = defaultdict[int, Counter[int]](Counter)
+    for (number, value), games in tally.values.items():
+        counts[number][value] = games
+    for number, gauge in enumerate(gauges_of(graph)):
+        if values := _length(counts[number]):
+            named = (gauge.field, gauge.index) if gauge.index else (gauge.field,)
+            title = " › ".join(title_of(one, localizer) for one in named)
+            yield Spread(gauge.name, title, values, gauge.field.owner is not None)
+
+
+def _edge(seats: int, tally: Tally) -> Edge:
+    """Each game gives the first seat's win, once for each other seat, less the others' wins."""
+    leads = [((won & 1) * seats - won.bit_count(), n) for won, n in tally.winners.items()]
+    total, squares = (sum(lead**power * n for lead, n in leads) for power in (1, 2))
+    ends = of_mean(total, squares, tally.games) if tally.games > 1 else (1 - seats, seats - 1)
+    return Edge(*(one / (seats - 1) for one in (total / tally.games, *ends)))
 
 
 def _length(counts: Counter[int]) -> Length | None:
@@ -90,7 +126,7 @@ def _length(counts: Counter[int]) -> Length | None:
     return Length(mean, low, high, lengths[0], median, lengths[-1], (first, last), ordered)
 
 
-def _faults(job: Job, bots: Sequence[str], tally: Tally) -> Iterator[Fault]:
+def faults_of(job: Job, bots: Sequence[str], tally: Tally) -> Iterator[Fault]:
     """The interpreter plays the first game with each fault again, for the moves that led there."""
     if not tally.faults:
         return
@@ -114,7 +150,7 @@ def _cards(program: Program, tally: Tally, localizer: Localizer) -> Iterator[Car
         copies.setdefault(thing.original or thing, []).append(thing.id)
     for thing, ids in copies.items():
         ways = (Rate(int(tally.things[way, thing.id]), tally.games) for way in (Touch.ANY, *_WAYS))
-        yield CardUse(thing.name, _line(localizer.text(thing)), len(ids), *ways)
+        yield CardUse(thing.name, title_of(thing, localizer), len(ids), *ways)
 
 
 def _rules(graph: Graph, tally: Tally) -> Iterator[RuleUse]:

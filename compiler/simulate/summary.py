@@ -1,8 +1,8 @@
 """Puts figures into words and rows, as the terminal and the report both show them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.simulate.results import Figures, Length, Outcome, Rate, Simulation
 from rulewright.compiler.simulate.sweeps import UNCHANGED
@@ -28,10 +28,11 @@ def sections(runs: Sequence[Figures]) -> list[Section]:
         found = tuple(map(rate, runs))
         return [Row(str(label), found)] if any(one.count for one in found) else []
 
-    as_one = all(run.together or run.players == 1 for run in runs)
-    wins = [*_seats(runs), *row(Message("figures.nobody"), lambda run: run.no_winner)]
-    if as_one and any(run.players > 1 and run.wins[0].count for run in runs):
-        wins = [Row(str(Message("figures.together")), tuple(run.wins[0] for run in runs))]
+    if any(run.is_contest for run in runs):
+        wins = [*_seats(runs), *row(Message("figures.tied"), lambda run: run.tied)]
+        wins += row(Message("figures.nobody"), lambda run: run.no_winner)
+    else:
+        wins = [Row(str(Message("figures.won")), tuple(run.wins[0] for run in runs))]
     found = [
         Section(str(Message("figures.wins")), tuple(wins)),
         Section(str(Message("figures.endings")), _outcomes([run.endings for run in runs])),
@@ -49,6 +50,7 @@ def sections(runs: Sequence[Figures]) -> list[Section]:
 
 def _seats(runs: Sequence[Figures]) -> list[Row]:
     bots = max((run.bots for run in runs), key=len)
+    bots = ("",) * len(bots) if any(run.people for run in runs) else bots
     return [
         Row(
             str(Message("figures.seat", n=seat + 1)) + (f" ({bot})" if len(set(bots)) > 1 else ""),
@@ -88,11 +90,33 @@ def setup_label(run: Figures) -> str:
     return f"{Message('figures.as-it-stands')}{comma}{rest}" if first == UNCHANGED else run.label
 
 
+def side_by_side(simulation: Simulation) -> list[Figures]:
+    """Each set-up that has games. Beside playtests, each label says who played."""
+    runs = [run for run in simulation.runs if run.games]
+
+    def told(run: Figures) -> Figures:
+        who = Message("playtests.people") if run.people else Message("playtests.bots")
+        return evolve(run, label=", ".join(filter(None, (str(who), setup_label(run)))))
+
+    return list(map(told, (*runs, *simulation.playtests))) if simulation.playtests else runs
+
+
 def why_stopped(simulation: Simulation) -> Message:
     """What follows the word "Stopped"."""
     reason = simulation.stopped
     reason = reason if isinstance(reason, Message) else Message("figures.interrupted")
     return Message("figures.so-far", reason=reason)
+
+
+def typical_files(runs: Sequence[Figures]) -> Iterator[tuple[str, str, str]]:
+    """A file's name, a description and the text of each typical game."""
+    for number, run in enumerate(runs, 1):
+        words = {"won": Message("insights.group-won"), "lost": Message("insights.group-lost")}
+        if run.is_contest:
+            words = {"won": Message("insights.won"), "lost": Message("insights.lost")}
+        for outcome, text in run.typical.items():
+            name = f"{outcome}-{number}.json" if len(runs) > 1 else f"{outcome}.json"
+            yield name, labelled(words[outcome], setup_label(run)), text
 
 
 def interval(rate: Rate) -> str:
@@ -125,6 +149,8 @@ def how_played(simulation: Simulation) -> str:
         Message("figures.played-by", bots=bots),
         Message("figures.seed", seed=simulation.seed),
     ]
+    if games_of_people := sum(run.games for run in simulation.playtests):
+        words.append(Message("playtests.counted", n=games_of_people))
     return ", ".join(map(str, words))
 
 

@@ -22,7 +22,7 @@ _RANGE = re.compile(r"(-?\d{1,10})\s*\.\.\s*(-?\d{1,10})")
 
 def setups(program: Program, sweep: Sequence[str], compare: Sequence[str]) -> dict[str, Setup]:
     """Every combination, by its label. The game as it was set up comes first in a comparison."""
-    axes = dict(map(_swept, sweep))
+    axes = dict(swept(typed, "--sweep", MOST_JOBS) for typed in sweep)
     if len(axes) < len(sweep):
         raise WrongCall(Message("simulate.swept-twice"))
     variants = _compared(program, compare)
@@ -32,24 +32,25 @@ def setups(program: Program, sweep: Sequence[str], compare: Sequence[str]) -> di
     for added, values in product(variants, product(*axes.values())):
         setup = evolve(program.setup, variants=tuple(dict.fromkeys(program.setup.variants + added)))
         for name, value in zip(axes, values, strict=True):
-            setup = _with(setup, name, value)
+            setup = with_setting(setup, name, value)
         words = ["+".join(added) or UNCHANGED] if compare else []
         words += [f"{name}={value}" for name, value in zip(axes, values, strict=True)]
         found[", ".join(words)] = setup
     return found
 
 
-def _swept(typed: str) -> tuple[str, list[str]]:
+def swept(typed: str, option: str, most: int) -> tuple[str, list[str]]:
+    """A setting's name, and the values that were typed for it after that `option`."""
     name, _, listed = (part.strip() for part in typed.partition("="))
     values: list[str] = []
     for part in (part.strip() for part in listed.split(",")):
         ends = _RANGE.fullmatch(part)
         if not name or not part or (".." in part and not ends):
-            raise WrongCall(Message("simulate.form-of-sweep", typed=typed))
+            raise WrongCall(Message("simulate.form-of-sweep", option=option, typed=typed))
         if ends:
             first, last = int(ends[1]), int(ends[2])
-            if abs(last - first) >= MOST_JOBS:
-                raise WrongCall(Message("simulate.too-many-values", typed=part, most=MOST_JOBS))
+            if abs(last - first) >= most:
+                raise WrongCall(Message("simulate.too-many-values", typed=part, most=most))
             step = 1 if first <= last else -1
             values += map(str, range(first, last + step, step))
         else:
@@ -57,7 +58,7 @@ def _swept(typed: str) -> tuple[str, list[str]]:
     return name, list(dict.fromkeys(values))
 
 
-def _with(setup: Setup, name: str, value: str) -> Setup:
+def with_setting(setup: Setup, name: str, value: str) -> Setup:
     if name != "players":
         return evolve(setup, settings=tuple({**dict(setup.settings), name: value}.items()))
     if not value.isdecimal() or len(value) > 9:

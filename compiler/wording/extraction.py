@@ -159,7 +159,7 @@ def _texts(program: Program, *, unused: bool = True) -> Iterator[Text]:
         elif isinstance(part, Hint):
             # The texts of other hints name files, fonts and colours.
             printed = part.words[:2] in (("card", "index"), ("card", "back"), ("card", "show"))
-            waiting += part.words[2:] if printed else ()
+            waiting += part.words[1:] if printed or part.words[:1] == ("count",) else ()
         elif has(kind := type(part)) and kind is not Span and id(part) not in seen:
             seen.add(id(part))
             # An option's scores are a bot's.

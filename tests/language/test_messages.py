@@ -79,7 +79,7 @@ def test_no_argument_is_worded_in_python():
 
 
 def test_each_hole_has_a_form_that_the_catalogue_knows():
-    form = re.compile(r"|a|[^|]*\|[^|]*|,|g|,?\.\d[f%]|(`?)(and|or|some|chain|)\1")
+    form = re.compile(r"|a|[^|]*\|[^|]*|,|g|[+,]?\.\d[f%]|(`?)(and|or|some|chain|)\1")
     assert not [
         (key, written)
         for key, template in templates("en").items()

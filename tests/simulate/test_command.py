@@ -69,7 +69,7 @@ def test_json_has_the_fixed_keys(run):
 def test_the_terminal_has_rates_and_what_never_mattered(run):
     said = run("--games 20 --players 2 --variant easy --lang fr").replace("\u00a0", " ")
     assert "20 parties, 2 joueurs, variante easy, jouées par random, graine 0" in said
-    assert re.search(r"Tous ensemble +20 +100,0 % +\(83,9 % à 100,0 %\)", said)
+    assert re.search(r"Gagnées +20 +100,0 % +\(83,9 % à 100,0 %\)", said)
     assert re.search(r"Raté +0 +0,0 % +\(0,0 % à 16,1 %\)", said)
     assert "toujours 2 choix" in said and "jamais compté\n  +Spare (unused)" in said
 
@@ -126,7 +126,7 @@ def test_the_report_keeps_text_as_text_and_fetches_nothing(run, tmp_path, argume
     run(f"--games 10 --report out.html {arguments}")
     page = (tmp_path / "out.html").read_text("utf-8")
     assert TITLE in unescape(page) and "<script" not in page and "<b>Darts" not in page
-    assert not re.search(r"src=|href=|url\(|@import", page)
+    assert not re.search(r'(src|href)=(?!"data:)|url\(|@import', page)
     assert "<rect" in page and ("<polyline" in page) == ("sweep" in arguments)
 
 

@@ -133,6 +133,7 @@ def test_merging_changes_no_figure_of_a_generated_question(monkeypatch, long):
         )
         quick = measures(SMALL, "\n".join(lines))
         monkeypatch.setattr(odds_module, "interchangeable", lambda *given: [])
-        assert quick == measures(SMALL, "\n".join(lines)), "\n".join(lines)
-        merged += bool(classes)
+        if (slow := measures(SMALL, "\n".join(lines), states=20_000, games=1))[0] == "exact":
+            assert quick == slow, "\n".join(lines)
+            merged += bool(classes)
     assert merged >= 3

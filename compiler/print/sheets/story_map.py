@@ -13,6 +13,12 @@ _Arrows = dict[tuple[Thing, Thing], dict[Thing, None]]
 
 def story_map(story: Story, localizer: Localizer) -> str | None:
     """As SVG; none for a game in which nothing unlocks anything."""
+    diagram = places_diagram(story, localizer)
+    return as_svg(diagram) if diagram else None
+
+
+def places_diagram(story: Story, localizer: Localizer) -> Diagram | None:
+    """Each box has the id of its thing."""
     arrows = _arrows(story)
     places = sorted({place for pair in arrows for place in pair}, key=lambda place: place.span)
     if not arrows:
@@ -27,7 +33,7 @@ def story_map(story: Story, localizer: Localizer) -> str | None:
         )
         for (start, end), keys in arrows.items()
     )
-    return as_svg(Diagram("", (Panel("", boxes, drawn),), "down"))
+    return Diagram("", (Panel("", boxes, drawn),), "down")
 
 
 def _arrows(story: Story) -> _Arrows:
