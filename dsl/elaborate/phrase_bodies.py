@@ -71,6 +71,10 @@ def _read_header(phrase: Phrase, written: Definition, scope: Scope) -> list[Line
                 case n.Depth():
                     line.refuse_block()
                     phrase.stated_depth = _depth(note, scope)
+                case n.Pointless():
+                    line.refuse_block()
+                    is_own = written.phrase is phrase
+                    phrase.pointless = scope.condition(note.condition) if is_own else None
                 case n.TitleLine():
                     title = text_of(line, note)
                 case n.Paragraph():

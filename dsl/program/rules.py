@@ -39,6 +39,7 @@ class Phrase(Entity):
     Every use is of the last override. That one `replaces` the phrase before it, which is what
     its `as usual` calls, and which has no reactions, modifiers, answers or log of its own.
     One that can lead back to itself is in a `circle`, for which it may have a `stated_depth`.
+    An effect does nothing while its `pointless` holds.
     """
 
     role: Role
@@ -56,6 +57,7 @@ class Phrase(Entity):
     replaces: Phrase | None = None
     circle: Circle | None = None
     stated_depth: int | None = None
+    pointless: Expression | None = None
     reactions: list[Reaction] = Factory(list)
     modifiers: list[Modifier] = Factory(list)
     expiring: list[Expiry] = Factory(list)

@@ -30,6 +30,7 @@ from rulewright.dsl.resolve.metadata import hints
 from rulewright.dsl.resolve.optional_rules import drop_unused
 from rulewright.dsl.resolve.overloaded_forms import choose_forms
 from rulewright.dsl.resolve.phrases import declare_phrases
+from rulewright.dsl.resolve.pointless_options import withhold_pointless
 from rulewright.dsl.resolve.recursion import check_cycles
 from rulewright.dsl.resolve.resets import expand_resets
 from rulewright.dsl.resolve.settings import declare_settings
@@ -76,6 +77,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     _check_players(declarations)
     _force_postponed(context)
 
+    withhold_pointless(program)
     announce_endings(program)
     check_cycles(context)
     claims.check_policies(context)

@@ -511,7 +511,12 @@ class Depth(Node):
     number: Tokens = ()
 
 
-PhraseNote = Denial | Log | Silent | Depth | EventHeading | Description
+@node
+class Pointless(Node):
+    condition: Tokens = ()
+
+
+PhraseNote = Denial | Log | Silent | Depth | Pointless | EventHeading | Description
 PHRASE_NOTE = OneOf[PhraseNote]("phrase_note")
 
 
