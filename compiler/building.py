@@ -107,10 +107,17 @@ def print_output(
     elif ending in (".pdf", ".png", ".json"):
         contents, warnings = _deck(game, what, out, language, press)
     else:
-        from rulewright.dsl.spreadsheets.export import cards_as_sheet
-
-        contents = {out.name: cards_as_sheet(game, ending)}
+        contents = {out.name: _spreadsheet(game, ending, language)}
     return Built(tuple(write_outputs(game, out.parent, contents)), warnings)
+
+
+def _spreadsheet(game: Compiled, ending: str, language: str | None) -> bytes:
+    from rulewright.compiler.wording.event_text import as_plain_text
+    from rulewright.compiler.wording.localizer import Localizer
+    from rulewright.compiler.wording.scope import Writer
+    from rulewright.dsl.spreadsheets.export import cards_as_sheet
+
+    return cards_as_sheet(game, ending, as_plain_text(Writer(Localizer(game.program, language))))
 
 
 def refuse_wrong_call(what: Output, out: Path, press: Press) -> None:

@@ -114,7 +114,7 @@ def _page(first: Localizer, made: list[SetupData], faces: Faces, more: dict[str,
 def _rule_sheet(wanted: Sheets, worded: Sheets | None) -> str:
     if worded and (worded.localizer.code, worded.theme) == (wanted.localizer.code, wanted.theme):
         wanted = worded
-    return wanted.rules("html").decode()
+    return wanted.rules_for_the_screen().decode()
 
 
 def _packed(text: str) -> str:

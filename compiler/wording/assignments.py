@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import re
 
+from attrs import evolve
+
 from rulewright.compiler.wording import (
     clauses,
     comparisons,
     noun_phrases,
     pronouns,
     stocks,
+    topic,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.rich_text import Runs, plain
@@ -30,19 +33,17 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
         if isinstance(value, x.Literal) and not value.value and step.operator != "=":
             return ()
         key = {"=": "set", "+=": "add", "-=": "subtract"}[step.operator]
-        if isinstance(target, x.FieldValue) and owner and not target.index and key != "set":
-            unit = scope.localizer.name(target.field)
-            if comparisons.is_counted(target, unit):
-                scope.writer.read.add(target.field)
-                some = stocks.amount(pronouns.about(scope, owner, value), value, unit)
-                return scope.say(f"stock.{key}", who=noun_phrases.term(scope, owner), x=some)
+        if key != "set" and (said := _gain_or_loss(scope, target, key, value)):
+            return said
         if key != "set" and owner and (goods := stocks.of_one_sort(scope, target, value)):
             return scope.say(f"stock.{key}", who=noun_phrases.term(scope, owner), x=goods)
         if key == "set" and value == x.Literal(0, value.type) and isinstance(target, x.FieldValue):
-            unit = scope.localizer.name(target.field)
-            if owner and unit.form and not target.index and scope.can_say("stock.all"):
-                own = noun_phrases.field(scope.about(owner), target)
+            is_stock = owner and not target.index and stocks.unit(scope, target.field)
+            if owner and is_stock and scope.can_say("stock.all"):
+                own = noun_phrases.field(_owning(scope, owner), target)
                 return scope.say("stock.all", who=noun_phrases.term(scope, owner), x=own)
+        if isinstance(target, x.FieldValue) and (said := _counting_on(scope, target, step)):
+            return said
         return scope.say(
             f"change.{key}", x=_place(scope, target), n=noun_phrases.term(scope, value)
         )
@@ -61,7 +62,9 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
         )
         if role and not owner:
             scope.writer.read.update([target.field] if isinstance(target, x.FieldValue) else [])
-            return scope.say("change.passes", noun=fixed(role.one))
+            of_two = scope.writer.program.player_counts[-1] == 2
+            key = "passes_over" if of_two and scope.can_say("change.passes_over") else "passes"
+            return scope.say(f"change.{key}", noun=fixed(role.one))
     if comparisons.is_marker(scope, target):
         return scope.say(
             "move.marker", x=_place(scope, target), place=noun_phrases.term(scope, value)
@@ -71,6 +74,43 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
     return scope.say(
         f"change.{key}", x=_place(scope, target), value=noun_phrases.term(scope, value)
     )
+
+
+def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Expression) -> Runs:
+    """ "Gain 2 coins", or "the foe takes 2 wounds", for a change to a stock that has an owner."""
+    if not isinstance(target, x.FieldValue) or not target.owner or target.index:
+        return ()
+    if (unit := stocks.unit(scope, target.field)) is None:
+        return ()
+    scope.writer.read.add(target.field)
+    some = stocks.amount(pronouns.about(scope, target.owner, value), value, unit)
+    if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
+        return scope.say(f"harm.{key}", who=noun_phrases.term(scope, target.owner), x=some)
+    return scope.say(f"stock.{key}", who=noun_phrases.term(scope, target.owner), x=some)
+
+
+def _owning(scope: Scope, owner: x.Expression) -> Scope:
+    """The scope in which what `owner` has is "their" or "its"."""
+    named = scope.resolved(owner)
+    if isinstance(named, x.LocalValue) and topic.can_be_it(scope, named.local):
+        return evolve(scope, topic=named.local)
+    return scope.about(owner)
+
+
+def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
+    """ "Move on to the next day", or "you have 2 workers again" for a stock that is put back."""
+    value = scope.resolved(step.value)
+    if not isinstance(value, x.Literal) or target.index or not scope.can_say("change.next"):
+        return ()
+    if (step.operator, value.value) == ("+=", 1) and (date := comparisons.date(scope, target)):
+        return scope.say("change.next", x=date, noun=fixed(date.one))
+    name, field = scope.localizer.name(target.field), target.field
+    first = {field.initial(thing.id) for thing in field.owner.things} if field.owner else set()
+    if target.owner and name.form and step.operator == "=" and first == {value.value}:
+        scope.writer.read.add(field)
+        who, some = noun_phrases.term(scope, target.owner), stocks.amount(scope, value, name)
+        return scope.say("stock.again", who=who, x=some)
+    return ()
 
 
 def passes_left(step: s.Assign) -> bool:
@@ -108,7 +148,7 @@ def _flag(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression
     def becoming(holds: bool) -> Name:
         key = "now" if holds else "no_longer"
         if isinstance(target, x.FieldValue) and target.owner and target.field.flag:
-            flag = fixed(scope.localizer.name(target.field).plain)
+            flag = fixed(clauses.flag_of(scope, target))
             if is_adjective(scope, target.field):
                 return fixed(
                     scope.say(f"flag.{key}", x=noun_phrases.term(scope, target.owner), flag=flag)

@@ -10,17 +10,24 @@ from attrs import evolve
 
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
+    assignments,
     calls,
+    choice_idioms,
     choices,
+    comparisons,
+    directives,
     interventions,
     list_phrases,
     loops,
     noun_phrases,
+    piles,
     pronouns,
+    relative_clauses,
     rewrites,
     second_person,
     simple_statements,
     stocks,
+    topic,
 )
 from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of
 from rulewright.compiler.wording.interpolation import Name, fixed
@@ -39,11 +46,13 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Slot
-from rulewright.dsl.program.types import NumberType, TextType, YesNoType
-from rulewright.dsl.program.walk import walk
+from rulewright.dsl.program.types import NumberType, TextType, ThingType, YesNoType
+from rulewright.dsl.program.walk import Part, walk
 
 _LONGEST_CASES = 200
 """An "if" and its "otherwise" are one line up to so many characters."""
+_LONGEST_BEFORE_AND = 60
+"""After a longer order, "and discard it" would seem to go on describing what is chosen."""
 
 
 def rule_body(scope: Scope, steps: s.Block, phrase: Phrase | None = None) -> list[Line]:
@@ -61,6 +70,8 @@ def block(
     that the first step may call "it"."""
     scope, waiting = evolve(scope, depth=scope.depth + 1), list(rewrites.with_otherwise(steps))
     lines = list(before)
+    if before or fresh:
+        scope = evolve(scope, topic=fresh if fresh and topic.can_be_it(scope, fresh) else None)
     meanings: list[tuple[int, Scope, s.Let]] = []
     while waiting:
         step = waiting.pop(0)
@@ -71,31 +82,67 @@ def block(
             scope = scope.knowing({step.local: step.value})
         elif isinstance(step, s.Let) and (turns := loops.rotation(scope, step, rest)):
             lines, waiting, fresh = [*lines, *turns], waiting[1:], None
+            scope = evolve(scope, topic=None)
         elif isinstance(step, s.Let):
             scope.writer.spoken.discard(step.local)
-            scope, fresh = _naming(scope, step, rest), None
+            scope, fresh = _naming(evolve(scope, topic=None), step, rest), None
             meanings.append((len(lines), scope, step))
-        elif paid := stocks.payment(scope, (step, *rest)):
-            lines, waiting, fresh = [*lines, _ordering(scope, paid)], waiting[1:], None
+        elif paid := stocks.payment(own := _paying(scope, step, rest), (step, *rest)):
+            scope, lines, waiting, fresh = own, [*lines, _ordering(own, paid)], waiting[1:], None
+        elif both := choice_idioms.with_its_use(own := evolve(scope, topic=None), step, rest):
+            scope, lines, waiting, fresh = own, [*lines, _ordering(own, both)], waiting[1:], None
         elif drawn := _by_lot(scope, step, rest):
-            scope, fresh = drawn, None
-        elif table := _results(scope, step, rest):
+            scope, fresh = evolve(drawn, topic=None), None
+        elif table := _results(evolve(scope, topic=None), step, rest):
             lines.append(table)
             break
         elif fresh and (line := _about_it(scope, step, fresh)):
             if lines and not uses(fresh, rest) and not scope.localizer.language.grammar["genders"]:
                 lines[-1] = _without_name(scope, lines[-1], fresh)
             lines[-1:], fresh = _followed_by(scope, lines[-1:], line), None
+            scope = topic.carried_into(scope, step)
         else:
-            more, after = _step(scope, step)
+            more, after = _on_topic(scope, step)
             lines += (_ordering(scope, line) for line in more)
             new = [local for local in after.names if local not in scope.names]
             scope, fresh = after, new[0] if len(new) == len(more) == 1 else None
+            if fresh and topic.can_be_it(scope, fresh):
+                scope = evolve(scope, topic=fresh)
     # A name is explained only if a printed line, or a later explanation, uses it.
     for at, then, let in reversed(meanings):
         if let.local in scope.writer.spoken and not _is_described(let, steps):
             lines.insert(at, _meaning(then, let))
     return lines
+
+
+def _paying(scope: Scope, step: s.Step, rest: s.Block) -> Scope:
+    """The scope for a requirement and the step after it, which may be a loop over resources."""
+    if not (isinstance(step, s.Require) and rest):
+        return scope
+    return topic.carried_into(scope, _as_worded(scope, rest[0]))
+
+
+def _as_worded(scope: Scope, step: s.Step) -> Part:
+    """A loop that adds or takes away a cost is worded as that cost, and names only its owner."""
+    with scope.writer.rehearsal():
+        changed = stocks.cost_changed(scope, step)
+    cost = changed[1].value if changed else None
+    return cost.owner if isinstance(cost, x.FieldValue) and cost.owner else step
+
+
+def _on_topic(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
+    """As `_step`, with "it" for the topic. The step's own thing is the topic of what follows."""
+    whole = _as_worded(scope, step)
+    own = topic.carried_into(scope, step.condition if isinstance(step, s.If) else whole)
+    thing, spoken = topic.sole_thing(scope, whole), scope.writer.spoken
+    if own.topic and not isinstance(step, s.If) and (line := _about_it(own, step, own.topic)):
+        return [line], own
+    earlier = spoken & {thing}
+    spoken -= earlier
+    lines, after = _step(own, step)
+    following = scope.topic if not lines else thing if thing in spoken else None
+    spoken |= earlier
+    return [topic.shortened(own, line) for line in lines], evolve(after, topic=following)
 
 
 def _ordering(scope: Scope, line: Line) -> Line:
@@ -113,6 +160,12 @@ def _about_it(scope: Scope, step: s.Step, thing: x.Local) -> Line | None:
     match step:
         case s.MoveTo(things=named) | s.Show(things=named) | s.Hide(things=named):
             direct = [named]
+        case s.Assign(target=x.FieldValue() as marker, value=place) if (
+            scope.resolved(place) == x.LocalValue(thing, thing.type)
+            and not uses(thing, marker)
+            and comparisons.is_marker(scope, marker)
+        ) and scope.can_say("move.there"):
+            return Line(scope.say("move.there", x=noun_phrases.field(scope, marker)))
         case s.Assign(target=x.FieldValue(owner=owner)) if owner and not isinstance(
             thing.type, NumberType
         ):
@@ -123,7 +176,9 @@ def _about_it(scope: Scope, step: s.Step, thing: x.Local) -> Line | None:
             direct = list(step.arguments)
         case _:
             return None
-    if uses(thing, step) != 1 or x.LocalValue(thing, thing.type) not in map(scope.resolved, direct):
+    it = x.LocalValue(thing, thing.type)
+    mentions = (scope.resolved(part) for part in walk(step) if isinstance(part, x.LocalValue))
+    if sum(part == it for part in mentions) != 1 or it not in map(scope.resolved, direct):
         return None
     scope.writer.spoken.add(thing)
     replaced = pronouns.with_that_many if isinstance(thing.type, NumberType) else pronouns.with_it
@@ -160,7 +215,7 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
     """ "Choose a card and discard it", where both are orders."""
     match before:
         case [first] if is_order(scope, first) and is_order(scope, line) and not first.closed:
-            simple = not any(
+            simple = len(plain(first.runs)) <= _LONGEST_BEFORE_AND and not any(
                 mark in plain(first.runs) for mark in (",", scope.localizer.say("rules.colon"))
             )
             both = (
@@ -173,11 +228,26 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
 
 
 def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
-    if loops.is_sum_of_dice(let, rest) and scope.can_say("total") and not scope.word(let.local):
+    is_total = isinstance(let.local.type, NumberType) and let.local in scope.writer.changing
+    if is_total and scope.can_say("let.total") and not scope.word(let.local):
         total = scope.localizer.noun(scope.say("total"))
-        if not scope.is_taken(total):
+        # A sum of dice is called so too, and has the better claim.
+        dice = any(loops.is_sum_of_dice(a, b) for a, b in pairwise(_steps_in(rest)))
+        if not (scope.is_taken(total) or plain(total.plain) in scope.writer.reserved) and (
+            not dice or (rest and loops.is_sum_of_dice(let, rest[0]))
+        ):
             return scope.naming(let.local, total)
+    others = (*scope.names, *(getattr(part, "local", None) for part in walk(rest)))
+    alone = all(other in (None, let.local) or other.type != let.local.type for other in others)
+    is_steady = let.local not in scope.writer.changing and not scope.word(let.local)
+    if alone and is_steady and noun_phrases.is_player(scope, let.value):
+        sort = scope.sort(let.local.type)
+        return scope.naming(let.local, evolve(relative_clauses.that(scope, sort), one=sort.one))
     return scope.introducing(let.local, apart=False)
+
+
+def _steps_in(steps: s.Block) -> list[s.Step]:
+    return [part for part in walk(steps) if isinstance(part, s.Step)]
 
 
 def _meaning(scope: Scope, let: s.Let) -> Line:
@@ -186,6 +256,9 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
     is_number = isinstance(let.value.type, NumberType)
     if let.local in scope.writer.changing:
         key = "let.starts" if not is_number and scope.can_say("let.starts") else "let.count"
+        key = "let.total" if name.plain == scope.say("total") else key
+    elif scope.word(let.local) and _is_at_hand(let.value) and scope.can_say("let.is"):
+        key = "let.is"
     elif scope.can_say("let.find") and not isinstance(let.value.type, YesNoType):
         key, value = (
             "let.work_out" if is_number else "let.find",
@@ -194,6 +267,12 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
     else:
         key = "let.note" if scope.can_say("let.note") else "let.means"
     return Line(scope.say(key, name=name, x=value), closed=True)
+
+
+def _is_at_hand(e: x.Expression) -> bool:
+    """Whether it takes no looking for, as the player to one's left does not."""
+    is_obvious = isinstance(e, x.Use) and directives.mark(e.phrase, "obvious")
+    return bool(is_obvious or isinstance(e, x.FieldValue)) and isinstance(e.type, ThingType)
 
 
 def _is_described(let: s.Let, steps: s.Block) -> bool:
@@ -236,10 +315,15 @@ def _results(scope: Scope, roll: s.Step, rest: s.Block) -> Line | None:
 
 def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
     """`lines`, which word `steps`, with "they" where one has the subject of the one before."""
-    who = pronouns.only_player(scope, steps)
-    if who is None:
+    if steps and isinstance(last := steps[-1], s.Assign) and assignments.passes_left(last):
+        steps = steps[:-1]
+    who = pronouns.only_other(scope, steps)
+    if isinstance(who, x.LocalValue) and who.local in scope.names:
+        name = scope.names[who.local]
+    elif isinstance(who, x.FieldValue) and not loops.may_pass_on(scope, who, steps):
+        name = noun_phrases.term(scope, who)
+    else:
         return lines
-    name = scope.names[who.local]
     return lines[:1] + [
         pronouns.shortened(scope, name, line)
         if before.subject == plain(name.plain) and not before.children
@@ -278,7 +362,7 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
         case s.Draw():
             return simple_statements.draw(scope, step)
         case s.If():
-            return _if(scope, step), scope
+            return piles.guarded(scope, step) or _if(scope, step), scope
         case s.ForEach():
             return loops.for_each(scope, step), scope
         case s.Repeat():
@@ -313,11 +397,15 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     test = scope.resolved(step.condition)
     if isinstance(test, x.Literal):
         return _otherwise(scope, step.then if test.value else step.otherwise)
-    then = block(scope, step.then)
+    head, scope = topic.carried_into(scope, test), evolve(scope, topic=None)
+    inner = evolve(scope, topic=topic.sole_thing(scope, test))
+    then = block(inner, step.then)
     if not then:
-        otherwise = block(scope, step.otherwise)
-        return led(scope, scope.say(lead, clause=_alternatives(scope, x.Not(test))), otherwise)
-    said = scope.say(lead, clause=_alternatives(scope, test))
+        otherwise = block(inner, step.otherwise)
+        return led(scope, scope.say(lead, clause=alternatives(head, x.Not(test))), otherwise)
+    said = scope.say(lead, clause=fixed(topic.as_subject(head, alternatives(head, test).plain)))
+    if last := _last_one_wins(scope, test, step.then):
+        then = [last]
     who = pronouns.only_other(scope, test, step.then)
     if who and who in pronouns.players_in(scope, test):
         # Only a name that the steps cannot give to somebody else is replaced in all of them.
@@ -326,7 +414,7 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
             if as_one(scope, then) and (steady or len(step.then) == 1):
                 then = [
                     pronouns.shortened(scope, name, line)
-                    for line in block(scope.about(who), step.then)
+                    for line in block(inner.about(who), step.then)
                 ]
             else:
                 then[0] = pronouns.shortened(scope, name, then[0])
@@ -339,7 +427,20 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     return [*first, *(evolve(line, continues=True) for line in rest)]
 
 
-def _alternatives(scope: Scope, test: x.Expression) -> Name:
+def _last_one_wins(scope: Scope, test: x.Expression, then: s.Block) -> Line | None:
+    """ "That player wins", where the winners are a list that has just been found to have one."""
+    match test, then:
+        case x.Compare("==", x.Total("count", items), x.Literal(1)), (s.Finish() as finish,):
+            if finish.winners == items and scope.can_say("is.only_one"):
+                sort = scope.sort(items.type)
+                last = x.Local("", ThingType(scope.writer.program.standard["player"]), finish.span)
+                named = scope.naming(last, relative_clauses.that(scope, sort))
+                won = evolve(finish, winners=x.LocalValue(last, last.type))
+                return simple_statements.change(named, won)
+    return None
+
+
+def alternatives(scope: Scope, test: x.Expression) -> Name:
     """Each alternative has an "if" of its own."""
     if alike := one_of(scope, test):
         return fixed(alike)

@@ -16,7 +16,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.printed_parts import is_self_evident, is_spelt_out
-from rulewright.compiler.wording.rich_text import plain, styled
+from rulewright.compiler.wording.rich_text import Runs, plain, styled
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -47,6 +47,21 @@ def call(scope: Scope, step: s.Do) -> list[Line]:
         runs = noun_phrases.used(scope, phrase, step.arguments)
         return [Line(styled(runs, "link", writer.anchors[phrase]), subject=_subject(scope, step))]
     return [_phase(scope, step)]
+
+
+def answered(scope: Scope, event: Phrase) -> list[Line]:
+    """What follows an event's own steps: "do what it says under “When played”"."""
+    things = filter(None, scope.writer.program.things)
+    is_answered = any(answer.event is event for thing in things for answer in thing.answers)
+    if not (is_answered and event.heading and event.subject) or event.explanation:
+        return []
+    wording, bare = event.heading.wording, " ".join(event.heading.words)
+    heading = noun_phrases.worded(scope, wording) if wording else (bare,) if bare else ()
+    if scope.topic is event.subject:
+        return [Line(scope.say("answer_own" if heading else "answer_all", heading=fixed(heading)))]
+    thing = noun_phrases.term(scope, x.LocalValue(event.subject, event.subject.type))
+    key = "answer" if heading else "answer_of"
+    return [Line(scope.say(key, x=thing, heading=fixed(heading)))] * scope.can_say("answer_of")
 
 
 def _is_replaced_by_its_steps(scope: Scope, phrase: Phrase) -> bool:
@@ -99,7 +114,9 @@ def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
         return []  # Its reactions name it, and stand with its entry.
     phrase, body = step.phrase, _steps_in_place(scope, step)
     described = len(body) == 1 and body[0].closed and isinstance(phrase.body[0], s.Described)
-    if described and not phrase.reactions:
+    # An effect that play never tells of only groups its steps, and its words would add nothing.
+    only_groups = phrase.log is None and not is_self_evident(scope.writer.program, phrase)
+    if (described or only_groups) and not phrase.reactions:
         return body
     if phrase.wording is None or not body or is_self_evident(scope.writer.program, phrase):
         return []
@@ -127,21 +144,34 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     phrase = step.phrase
     scope.writer.mentioned.append(phrase)
     noun = block_statements.as_noun(scope, phrase)
-    said = noun or scope.localizer.runs(phrase)
+    said = noun or _with_article(scope, phrase) or scope.localizer.runs(phrase)
     played = re.search(scope.localizer.language.grammar["played"], plain(noun), re.IGNORECASE)
     key = "phase" if noun and (played or not scope.can_say("you")) else "step"
     title = fixed(styled(said, "link" if noun else "title", scope.writer.anchors[phrase]))
+    is_doing = re.match(scope.localizer.language.grammar["doing"], plain(said), re.IGNORECASE)
     others, subject = list(step.arguments), ""
     if others and noun_phrases.is_player(scope, others[0]):
         who = noun_phrases.term(scope, others.pop(0))
         runs, subject = scope.say(f"{key}.by", who=who, x=title), plain(who.plain)
     else:
         runs = scope.say(f"{key}.all", x=title)
+    # A title that is itself a deed, as "Opening a location" is, cannot be resolved.
+    if is_doing and not noun and scope.can_say("step.doing") and subject in ("", second_person.YOU):
+        runs, subject = scope.say("step.doing", x=title), ""
     if named := [e for e in others if not _goes_without_saying(scope, e)]:
         runs = scope.say(
             "with", sentence=fixed(runs), x=tuple(noun_phrases.term(scope, e) for e in named)
         )
     return Line(runs, subject=subject)
+
+
+def _with_article(scope: Scope, phase: Phrase) -> Runs:
+    """ "Le combat", for a title of one noun in a language where a noun cannot stand bare."""
+    language, name = scope.localizer.language, scope.localizer.name(phase)
+    is_noun = name.gender and " " not in plain(name.plain) and language.grammar["genders"]
+    if not is_noun or re.match(language.grammar["doing"], f"{plain(name.plain)} une ", re.I):
+        return ()
+    return scope.localizer.noun(name.plain, name.gender, common=True).the
 
 
 def _goes_without_saying(scope: Scope, argument: x.Expression) -> bool:

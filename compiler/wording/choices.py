@@ -18,7 +18,7 @@ from rulewright.compiler.wording import (
     stocks,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, led, paragraph, with_subjects_shared
+from rulewright.compiler.wording.lines import Line, is_order, led, paragraph, with_subjects_shared
 from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styled
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
@@ -32,7 +32,7 @@ def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
         return puzzles.attempt(scope, step, scope.writer.program.puzzles[step.puzzle]), scope
     if step.several:
         return several.choice(scope, step, step.several)
-    options = [option for option in step.options if _can_be_offered(scope, option)]
+    options = [option for option in step.options if can_be_offered(scope, option)]
     passes = [o for o in options if not (o.label or o.picks or o.body)]
     real = [option for option in options if option not in passes]
     how = "may" if passes else "must"
@@ -43,14 +43,27 @@ def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
         lines = tuple(option(inner, each, step.chooser, step.secret) for each in real)
         lead = chooses(scope, step.chooser, fixed(scope.say("choose.one")), how, step.secret)
         return [evolve(lead, children=lines, options=True)] if lines else [], scope
-    (only,) = real
+    only = stocks.paid_for(scope, real[0])
     picked, after = _picks(pronouns.about(scope, step.chooser, *_offer(only)), only)
     after, line = after.about(None), chooses(scope, step.chooser, picked, how, step.secret)
     if not passes:
+        line = _asked(scope, step, line)
         lines_ = block_statements.block(after, only.body, _just_named(only), [line])
         return lines_, scope if only.body else after
     body = block_statements.block(after, only.body, _just_named(only))
     return [if_so(scope, line, body)], scope if body else after
+
+
+def _asked(scope: Scope, step: s.Choice, line: Line) -> Line:
+    """A choice of a number, after the question that says what the number is for."""
+    is_number = all(isinstance(local.type, NumberType) for local, _ in step.options[0].picks)
+    if not (is_number and step.prompt and not step.prompt.values and is_order(scope, line)):
+        return line
+    question = noun_phrases.worded(scope, step.prompt)
+    if not (plain(question).endswith("?") and scope.can_say("choose.asked")):
+        return line
+    runs = scope.say("choose.asked", question=fixed(question), x=fixed(line.runs))
+    return Line(runs, closed=True)
 
 
 def if_so(scope: Scope, offer: Line, body: list[Line]) -> Line:
@@ -59,7 +72,7 @@ def if_so(scope: Scope, offer: Line, body: list[Line]) -> Line:
         return offer
     then = led(scope, scope.say("choose.if_so"), body)[0]
     both = scope.say("sentences", first=fixed(offer.runs), second=fixed(then.runs))
-    return Line(both, then.children, then.options, closed=True, governs=then.governs)
+    return evolve(then, runs=both, closed=True, follows_a_comma=not then.children, subject="")
 
 
 def _offer(option: s.Option) -> tuple[x.Expression | None, ...]:
@@ -91,7 +104,7 @@ def chooses(
     return Line(runs, subject=plain(who.plain))
 
 
-def _can_be_offered(scope: Scope, option: s.Option) -> bool:
+def can_be_offered(scope: Scope, option: s.Option) -> bool:
     test = option.condition and scope.resolved(option.condition)
     return not isinstance(test, x.Literal) or bool(test.value)
 
@@ -126,6 +139,7 @@ def _is_unnamed(scope: Scope, option: s.Option, local: x.Local) -> bool:
 
 def option(scope: Scope, offered: s.Option, chooser: x.Expression | None, secret: bool) -> Line:
     """**Label** (only if…): what happens."""
+    offered = stocks.paid_for(scope, offered)
     picks = [local for local, _ in offered.picks]
     tests = clauses.conjuncts(scope, offered.condition) if offered.condition else []
     tests = [
@@ -149,7 +163,9 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None, secret
     if head and alone and len(lines) > len(first) and lines[-1].children and not lines[-1].options:
         lines[-1:] = lines[-1].children  # The label has already said what this effect is.
     name = scope.names[who.local] if who else None
-    lines = [pronouns.shortened(scope, name, line) for line in lines]
+    # Once "you" have been spoken of, "they" would no longer look back to the chooser.
+    near = len(lines) if not scope.listening else 1
+    lines[:near] = [pronouns.shortened(scope, name, line) for line in lines[:near]]
     if tests:
         said = clauses.joined(scope.about(who), tests, "if")
         said = fixed(pronouns.as_subject(scope, who, said.plain))

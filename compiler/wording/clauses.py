@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal
 
 from attrs import evolve
@@ -13,14 +14,17 @@ from rulewright.compiler.wording import (
     list_phrases,
     networks,
     noun_phrases,
+    piles,
     relative_clauses,
     stocks,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, substituted, uses
+from rulewright.compiler.wording.language import rewritten
+from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
+from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.text import Slot, Text
+from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
@@ -108,7 +112,7 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return stocks.can_pay(scope, e, denied) or _quantified(scope, e, denied)
         case x.FieldValue(owner=owner) if owner:
             scope.writer.read.add(e.field)
-            title = fixed(scope.localizer.name(e.field).plain)
+            title = fixed(flag_of(scope, e))
             if e.index:
                 title = fixed(
                     scope.say("indexed", x=title, index=noun_phrases.term(scope, e.index))
@@ -140,7 +144,9 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
         case x.Contains():
             source = scope.resolved(e.source)
             if isinstance(source, x.Contents):
-                return say("in", x=e.item, zone=source.zone)
+                zone = noun_phrases.piece(scope, source.zone)
+                is_flat = scope.can_say("is.on") and scope.is_such("surface", zone)
+                return say("on" if is_flat else "in", x=e.item, zone=zone)
             if copy := named_copies(scope, source):
                 return say("same", left=e.item, right=copy)
             found = list_phrases.group(scope, source)
@@ -158,6 +164,16 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return say("true", x=list_phrases.whole(scope, list_phrases.group(scope, e)))
 
 
+def flag_of(scope: Scope, read: x.FieldValue) -> Runs:
+    """A flag's title, with "your" for "its" if it is said of you: "on your first turn"."""
+    title = scope.localizer.name(read.field).plain
+    if not scope.is_you(read.owner):
+        return title
+    yours = scope.localizer.language.grammar["possessives"]
+    addressed = partial(re.sub, r"\w+", lambda word: yours.get(word[0], word[0]))
+    return tuple(edited(run, addressed) for run in title)
+
+
 def named_copies(scope: Scope, source: x.Expression) -> x.Literal | None:
     """The name that stands for a list of nothing but the copies of one thing."""
     things = [scope.thing(item) for item in source.items] if isinstance(source, x.Listed) else []
@@ -169,9 +185,13 @@ def named_copies(scope: Scope, source: x.Expression) -> x.Literal | None:
 
 def one_of(scope: Scope, test: x.Expression) -> Runs:
     """ "The card is a Jack, the Joker or a trump", if each alternative says what one thing is."""
+    if len(either := conjuncts(scope, test, "or")) > 1 and (
+        said := comparisons.alike(scope, either)
+    ):
+        return said
     subjects: set[x.Expression] = set()
     names: list[Runs] = []
-    for each in conjuncts(scope, test, "or"):
+    for each in either:
         match each:
             case x.IsKind(thing, kind):
                 names.append(scope.localizer.name(kind).a)
@@ -187,8 +207,8 @@ def one_of(scope: Scope, test: x.Expression) -> Runs:
         subjects.add(scope.resolved(thing))
     if len(names) < 2 or len(subjects) > 1:
         return ()
-    either = fixed(listed(scope.localizer.language, names, "or"))
-    return scope.say("is.same", left=noun_phrases.piece(scope, subjects.pop()), right=either)
+    some = fixed(listed(scope.localizer.language, names, "or"))
+    return scope.say("is.same", left=noun_phrases.piece(scope, subjects.pop()), right=some)
 
 
 def _logic(scope: Scope, e: x.Logic, denied: bool) -> Runs:
@@ -213,7 +233,27 @@ def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
     parts = localizer.version(wording.text).parts if wording else ()
     said = noun_phrases.used(scope, use.phrase, use.arguments)
     own = " ".join(part for part in parts if isinstance(part, str))
-    return _denial(scope, said, own) or scope.say("isnt.so", clause=fixed(said))
+    denial = _denial(scope, said, own) or _verb_denied(scope, use)
+    return denial or scope.say("isnt.so", clause=fixed(said))
+
+
+def _verb_denied(scope: Scope, use: x.Use) -> Runs:
+    """ "The card does not match", for a wording that begins with its subject and then its verb."""
+    wording, language = use.phrase.wording, scope.localizer.language
+    if not (wording and scope.can_say("its") and scope.localizer.grammar(wording.text) is language):
+        return ()
+    version = scope.localizer.version(wording.text)
+    parts, place = list(version.parts), int(isinstance(version.parts[0], Slot))
+    words = parts[place] if place < len(parts) else None
+    own = " ".join(part for part in parts if isinstance(part, str))
+    if not isinstance(words, str) or re.search(language.grammar["not_denied"], own):
+        return ()
+    if (denied := rewritten(words, language.grammar["denied_verbs"])) is None:
+        return ()
+    parts[place] = denied
+    text = Text((evolve(version, language=scope.localizer.code, parts=tuple(parts)),))
+    given = dict(zip(use.phrase.parameters, use.arguments, strict=True))
+    return noun_phrases.worded(scope, evolve(wording, text=text), given)
 
 
 def _denial(scope: Scope, said: Runs, own: str) -> Runs:
@@ -228,6 +268,8 @@ def _denial(scope: Scope, said: Runs, own: str) -> Runs:
 def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     source = scope.resolved(e.source)
     found = list_phrases.group(scope, e.source)
+    if e.quantifier == "every" and not denied and (said := _none_has(scope, found, e)):
+        return said
     if e.quantifier == "every" and not denied:
         each = list_phrases.determined(scope, found, "each")
         # Inside another query, or under a denial, "each" would say something else.
@@ -245,13 +287,37 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     if isinstance(scope.resolved(test), x.Literal):
         return existence(scope, source, exists)
     narrow = relative_clauses.narrowed(scope, found, e.local, test)
+    if exists and narrow.relatives and (holder := piles.hand_owner(scope, source)):
+        in_hand = without_start(scope.say("list.in_hand", x=""), " ") or ()
+        place, relatives = in_hand, narrow.relatives
+        if len(relatives) == 1 and without_start(relatives[0], plain(scope.say("list.of", x=""))):
+            place, relatives = relatives[0], (in_hand,)
+        held = evolve(narrow, place=place, relatives=relatives, zone=None)
+        one = list_phrases.determined(scope, held, "a")
+        return scope.say("is.having", owner=noun_phrases.term(scope, holder), x=one)
     alone = len(conjuncts(scope, test)) == len(narrow.relatives) == uses(e.local, test) == 1
     if exists and alone and not found.relatives:
         some = list_phrases.determined(scope, evolve(narrow, relatives=()), "some")
         said = clause(scope.naming(e.local, some), test).plain
+        if plain(said).count(plain(scope.say("count.at_least", n=""))) > 1:
+            some = list_phrases.determined(scope, evolve(narrow, relatives=()), "a")
+            said = clause(scope.naming(e.local, some), test).plain
         if not narrow.adjectives and plain(said).startswith(plain(some.plain) + " "):
             return said
     return _there(scope, narrow, exists)
+
+
+def _none_has(scope: Scope, found: list_phrases.Group, every: x.Quantified) -> Runs:
+    """ "No player has any workers", for a stock that is 0 for every item."""
+    match scope.resolved(every.condition):
+        case x.Compare("==", x.FieldValue(field, x.LocalValue(item), None), x.Literal(0)) if (
+            item is every.local and isinstance(field.type, NumberType) and not found.among
+        ):
+            if (unit := stocks.unit(scope, field)) and scope.can_say("is.none_has"):
+                scope.writer.read.add(field)
+                none = list_phrases.determined(scope, found, "no")
+                return scope.say("is.none_has", x=none, noun=plural(unit))
+    return ()
 
 
 def existence(scope: Scope, source: x.Expression, exists: bool) -> Runs:

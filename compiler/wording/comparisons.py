@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 
 from rulewright.compiler.wording import (
     clauses,
     list_phrases,
     noun_phrases,
+    piles,
     rankings,
     stocks,
 )
-from rulewright.compiler.wording.interpolation import Name, fixed
+from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.rich_text import Runs, plain
 from rulewright.compiler.wording.scope import Scope, plural
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
 
@@ -27,6 +30,9 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
     you_first = scope.is_you(right) and not _is_item(scope, left) and not _is_mark(scope, left)
     if isinstance(left, x.Literal) or item_first or you_first:
         operator, left, right = _MIRRORED[operator], right, left
+    equal = [x.Compare("==", left, right)]
+    if operator in ("==", "!=") and (same := alike(scope, equal, operator == "==")):
+        return same
     if isinstance(left.type, NumberType):
         return _numbers(scope, operator, left, right)
     verb = "is" if operator == "==" else "isnt"
@@ -46,9 +52,14 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
     if nothing:
         return scope.say(f"{verb}.missing", x=noun_phrases.term(scope, left))
     for marker, place in ((left, right), (right, left)):
-        if is_marker(scope, marker) and not is_marker(scope, place):
-            names = (noun_phrases.term(scope, marker), noun_phrases.term(scope, place))
-            return scope.say(f"{verb}.at", x=names[0], place=names[1])
+        if isinstance(marker, x.FieldValue) and is_marker(scope, marker):
+            piece, spot = noun_phrases.field(scope, marker), noun_phrases.term(scope, place)
+            if isinstance(place, x.FieldValue) and is_marker(scope, place):
+                if not scope.can_say("list.same"):
+                    break
+                sort, other = scope.sort(marker.type), noun_phrases.field(scope, place)
+                spot = fixed(scope.say("list.same_as", x=_same(scope, sort), other=other))
+            return scope.say(f"{verb}.at", x=piece, place=spot)
     if isinstance(left, x.FieldValue) and left.owner and not left.index and scope.can_say("is.of"):
         noun, value = noun_phrases.field_name(scope, left.field), noun_phrases.term(scope, right)
         is_track = isinstance(right, x.FieldValue) and not right.owner
@@ -65,6 +76,55 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
     return scope.say(
         f"{verb}.same", left=noun_phrases.piece(scope, left), right=noun_phrases.piece(scope, right)
     )
+
+
+def alike(scope: Scope, tests: Sequence[x.Expression], holds: bool = True) -> Runs:
+    """ "The card has the same colour or the same value as the top card", if each of the
+    alternatives `tests` compares one field of the same two owners."""
+    owners: set[tuple[x.Expression, x.Expression]] = set()
+    fields: list[Field] = []
+    for test in tests:
+        match test:
+            case x.Compare(
+                "==", x.FieldValue(field, one, None) as read, x.FieldValue(same, other, None)
+            ) if one and other and field is same and _is_a_quality(scope, read):
+                owners.add((one, other))
+                fields.append(field)
+            case _:
+                return ()
+    if len(owners) != 1 or not scope.can_say("list.same"):
+        return ()
+    scope.writer.read.update(fields)
+    nouns = [_same(scope, noun_phrases.field_name(scope, field)).plain for field in fields]
+    first, second = (noun_phrases.piece(scope, owner) for owner in owners.pop())
+    what = fixed(listed(scope.localizer.language, nouns, "or"))
+    return scope.say(f"{'is' if holds else 'isnt'}.alike", owner=first, x=what, other=second)
+
+
+def _same(scope: Scope, noun: Name) -> Name:
+    return fixed(scope.say("list.same", x=noun, noun=fixed(noun.one)))
+
+
+def _is_a_quality(scope: Scope, read: x.FieldValue) -> bool:
+    """Whether one can have "the same" of it as another: it is no stock, piece, mark or flag."""
+    if is_marker(scope, read) or _is_mark(scope, read) or stocks.unit(scope, read.field):
+        return False
+    name = noun_phrases.field_name(scope, read.field)
+    return scope.can_agree(name) and not isinstance(read.type, YesNoType)
+
+
+def date(scope: Scope, e: x.Expression) -> Name | None:
+    """The name of a track that numbers the parts of a game, such as its days."""
+    if not isinstance(e, x.FieldValue) or e.owner or e.index or not scope.can_say("is.date"):
+        return None
+    name, grammar = scope.localizer.name(e.field), scope.localizer.language.grammar
+    if (
+        not (scope.can_agree(name) and re.fullmatch(grammar["calendar"], plain(name.one)))
+        or name.form
+    ):
+        return None
+    scope.writer.read.add(e.field)
+    return name
 
 
 def _is_mark(scope: Scope, e: x.Expression) -> bool:
@@ -91,12 +151,21 @@ def _is_item(scope: Scope, e: x.Expression) -> bool:
     """Whether it is the item that a relative clause is about, or a field of that item."""
     if isinstance(e, x.FieldValue) and e.owner:
         return _is_item(scope, scope.resolved(e.owner))
+    if isinstance(e, x.Use) and e.arguments:
+        return _is_item(scope, scope.resolved(e.arguments[0]))
     name = scope.names.get(e.local) if isinstance(e, x.LocalValue) else None
     return name is not None and name.plain == (list_phrases.ITEM,)
 
 
 def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
     limit = right.value if isinstance(right, x.Literal) else None
+    is_stock = isinstance(left, x.FieldValue) and left.owner and stocks.unit(scope, left.field)
+    if (operator, limit) == ("!=", 0) and is_stock and _never_negative(left):
+        operator = ">"
+    if limit == 0 and operator in ("==", "!=") and (said := _divides(scope, operator, left)):
+        return said
+    if limit is not None and operator == "==" and (name := date(scope, left)):
+        return scope.say("is.date", x=name, noun=fixed(name.one), n=limit)
     if limit is not None and operator == ">":
         operator, limit = ">=", limit + 1
         right = x.Literal(limit, right.type)
@@ -106,6 +175,14 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         if none or (operator, limit) in (("!=", 0), (">=", 1)):
             return clauses.existence(scope, scope.resolved(left.source), not none)
         found = list_phrases.group(scope, left.source)
+        holder = piles.hand_owner(scope, left.source)
+        if holder and limit and operator != "!=":
+            some = fixed(scope.say("amount", n=bound, noun=found.noun))
+            count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
+            in_hand = fixed(scope.say("list.in_hand", x=count))
+            return scope.say("is.having", owner=noun_phrases.term(scope, holder), x=in_hand)
+        if (operator, limit) == ("==", 1) and not found.among and scope.can_say("is.only_one"):
+            return scope.say("is.only_one", x=list_phrases.bare(scope, found))
         if (
             limit
             and limit > 1
@@ -115,8 +192,10 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
             return scope.say("is.counted", n=count, x=bare)
     if isinstance(left, x.FieldValue) and left.owner and not left.index and operator != "!=":
-        unit = scope.localizer.name(left.field)
-        if is_counted(left, unit) and noun_phrases.is_figure(bound):
+        unit = stocks.unit(scope, left.field)
+        # One has "fewer coins", but not "fewer gold".
+        can_count = unit and (operator != "<" or none or unit.one != unit.many or unit.form)
+        if unit and can_count and noun_phrases.is_figure(bound):
             scope.writer.read.add(left.field)
             owner = noun_phrases.term(scope, left.owner)
             if none and _never_negative(left):
@@ -124,6 +203,9 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             some = fixed(scope.say("amount", n=noun_phrases.as_number(bound), noun=unit))
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
             return scope.say("is.having", owner=owner, x=count)
+    if limit and limit > 1 and operator != "!=" and (things := _counted_track(scope, left)):
+        count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
+        return scope.say("is.counted", n=count, x=things)
     figure = noun_phrases.is_figure(bound) and operator != "!=" and not none
     held = figure and stocks.of_one_sort(scope, left, right)
     if held and isinstance(left, x.FieldValue) and left.owner:
@@ -142,7 +224,33 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     if key == "exactly" and none:
         bound = scope.localizer.name(0)
     table = "figure" if noun_phrases.is_figure(bound) else "compare"
-    return scope.say(f"{table}.{key}", left=noun_phrases.term(scope, left), right=bound)
+    name = noun_phrases.term(scope, left)
+    if table == "figure" and key != "over" and scope.is_such("worth", name) and not name.form:
+        table = "worth" if scope.can_say(f"worth.{key}") else table
+    return scope.say(f"{table}.{key}", left=name, right=bound)
+
+
+def _counted_track(scope: Scope, e: x.Expression) -> Name | None:
+    """The plural that a track is titled with, as "time units" is."""
+    if not isinstance(e, x.FieldValue) or e.owner or e.index:
+        return None
+    scope.writer.read.add(e.field)
+    name = scope.localizer.name(e.field)
+    return plural(name) if name.form else None
+
+
+def _divides(scope: Scope, operator: str, remainder: x.Expression) -> Runs:
+    """ "Your position is a multiple of 5", for a remainder that is compared with 0."""
+    match remainder:
+        case x.Arithmetic("mod", number, by) if scope.can_say("is.multiple"):
+            by, name = scope.resolved(by), noun_phrases.term(scope, number)
+            if isinstance(by, x.Literal) and by.value > 1 and not name.form:
+                verb, key = (
+                    "is" if operator == "==" else "isnt",
+                    "even" if by.value == 2 else "multiple",
+                )
+                return scope.say(f"{verb}.{key}", x=name, n=by.value)
+    return ()
 
 
 def _leads(scope: Scope, operator: str, value: x.Expression, which: str) -> Runs:

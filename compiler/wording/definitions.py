@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
-from rulewright.compiler.wording import clauses, noun_phrases, pronouns
+from rulewright.compiler.wording import (
+    clauses,
+    list_phrases,
+    noun_phrases,
+    pronouns,
+    relative_clauses,
+    topic,
+)
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.rich_text import merged
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.rules import Phrase
@@ -15,6 +23,7 @@ def definition(scope: Scope, phrase: Phrase, subject: Name) -> Line:
     """ "If you have 9 coins" or "is twice your coins", perhaps with a list of cases under it."""
     assert phrase.expression is not None
     e = scope.resolved(phrase.expression)
+    scope = topic.carried_into(scope, e)
     if phrase.role == "condition":
         return _condition(scope, phrase, e)
     several = isinstance(e.type, ListType) and not (phrase.title or phrase.explanation)
@@ -42,5 +51,13 @@ def _condition(scope: Scope, phrase: Phrase, e: x.Expression) -> Line:
     said = clauses.joined(scope.about(who), clauses.conjuncts(scope, e), "if").plain
     said = pronouns.as_subject(scope, who, said)
     if len(phrase.parameters) == 1 and not phrase.title and uses(phrase.parameters[0], e):
-        said = pronouns.it_as_subject(scope, phrase.parameters[0], said)
+        hole = phrase.parameters[0]
+        alone = list_phrases.Group(scope.names[hole])
+        if (
+            topic.can_be_it(scope, hole)
+            and not clauses.one_of(scope, e)
+            and (shared := relative_clauses.predicate(scope, alone, hole, e))
+        ):
+            said = merged((*scope.names[hole].plain, " ", *shared))
+        said = pronouns.it_as_subject(scope, hole, said)
     return Line(scope.say("define.condition", clause=fixed(said)))

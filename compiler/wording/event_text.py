@@ -7,7 +7,7 @@ without knowing what follows. A modifier applies all the time, so its card is re
 from attrs import evolve, frozen
 
 from rulewright.compiler.wording import reactions
-from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.lines import Line, finished, indented
 from rulewright.compiler.wording.placement import Standing
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program import expressions as x
@@ -24,6 +24,19 @@ class EventText:
     card: Thing
     front: tuple[Line, ...]
     back: tuple[Line, ...]
+
+
+def as_plain_text(writer: Writer) -> list[tuple[str, str, str]]:
+    """The title, the back and the front of each event card."""
+    texts = (event_text(writer, rule) for rule in writer.placement.event_rules)
+    return [
+        (
+            writer.localizer.say("deck.event.title", n=number),
+            "\n".join(indented(text.back)),
+            "\n".join(indented(text.front)),
+        )
+        for number, text in enumerate(texts, 1)
+    ]
 
 
 def event_text(writer: Writer, rule: Standing) -> EventText:

@@ -27,6 +27,7 @@ _STAND_INS = {
     "sheet.aim_see.win": "<sheet.title.aim><rules.colon> {x}",
     "sheet.aim_see.lose": "<sheet.title.endings><rules.colon> {x}",
     "sheet.aim_see.other": "<sheet.title.endings><rules.colon> {x}",
+    "sheet.event_cards": "<deck.event.pile>",
     "sheet.assumed": "<sheet.assumptions.about>",
     "sheet.table.your": "{x}",
     "sheet.table.owner": "<sheet.zones.owner><rules.colon> {x}",
@@ -47,7 +48,9 @@ no English is printed. `<key>` stands for another entry of that file."""
 _ENTRY = re.compile(r"<([\w.]+)>")
 _RETIRED = {"rules.it"}
 """Keys that a file of words may have, and that nothing reads."""
-_MAY_LACK_AN_ENDING = ("plurals", "singulars", "after_pronoun", "second_person", "orders")
+_MAY_LACK_AN_ENDING = (
+    "plurals", "singulars", "after_pronoun", "second_person", "orders", "denied_verbs",
+)  # fmt: skip
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}|\d{3}))?(?:\.[\w-]+)?")
 _LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")
 _FIRST_WORD = re.compile(r"(\w+)( |$)")

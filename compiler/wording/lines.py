@@ -28,6 +28,7 @@ class Line:
     A line that `continues` the one before, as "Otherwise" does, takes no number of its own.
     A `closed` line cannot become part of a longer sentence. One that `governs` has a colon, as in
     "Do this twice: …", so that a sentence put after it would seem to be governed too.
+    A closed line that `follows_a_comma` can still stand after a lead such as "if it is night".
     `subject` is its first words, where those are known to be the whole subject of its verb.
     """
 
@@ -37,6 +38,7 @@ class Line:
     continues: bool = False
     closed: bool = False
     governs: bool = field(default=False, eq=False)
+    follows_a_comma: bool = field(default=False, eq=False)
     subject: str = field(default="", eq=False)
 
     @property
@@ -56,6 +58,9 @@ def as_one(scope: Scope, lines: Sequence[Line]) -> Line | None:
         return shared
     if both := _verb_shared(scope, first, second):
         return both
+    doing = plain(scope.say("step.doing", x=""))
+    if plain(first.runs).startswith(doing) and (title := without_start(second.runs, doing)):
+        return Line(scope.say("then", first=fixed(first.runs), second=fixed(title)))
     if is_order(scope, second):
         key = "then" if is_order(scope, first) or _is_about_you(scope, first) else None
     else:
@@ -130,9 +135,15 @@ def led(scope: Scope, lead: Runs, body: Sequence[Line]) -> list[Line]:
     one = as_one(scope, body)
     if one and (len(body) == 1 or len(plain(lead)) + len(plain(one.runs)) <= _LONGEST_SENTENCE):
         return [Line(scope.say("led", lead=fixed(lead), x=fixed(one.runs)), closed=True)]
-    if len(body) == 1 and body[0].children and not body[0].closed:
+    if len(body) == 1 and (body[0].follows_a_comma or (body[0].children and not body[0].closed)):
         runs = scope.say("led", lead=fixed(lead), x=fixed(body[0].runs))
-        return [evolve(body[0], runs=runs, closed=True, subject="")]
+        # What follows a second sentence would seem to be part of that one.
+        governs = body[0].governs or ". " in plain(runs)
+        return [
+            evolve(
+                body[0], runs=runs, closed=True, governs=governs, follows_a_comma=False, subject=""
+            )
+        ]
     if len(body) == 1 and (body[0].governs or ". " in plain(body[0].runs)):
         return [Line(lead, tuple(body), closed=True)]
     return [under(scope, lead, body)]

@@ -9,6 +9,7 @@ from attrs import evolve, frozen
 from rulewright.compiler.wording import (
     clauses,
     noun_phrases,
+    piles,
     relative_clauses,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed, together
@@ -22,6 +23,7 @@ from rulewright.dsl.program.types import ListType, ThingType, Type
 ITEM = "\ue000"
 """Stands for the item while a condition is worded, so that the clause can be made relative."""
 _WORDS_UP_TO_THE_NOUN = 5
+_COORDINATES = re.compile(r"[a-z]{1,2}\d+")
 
 
 @frozen
@@ -66,17 +68,29 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
                 return (
                     _named(scope, noun, zone)
                     if zone.form
-                    else Group(noun, scope.say("list.in", zone=zone), name=zone, zone=zone)
+                    else Group(noun, inside(scope, zone), name=zone, zone=zone)
                 )
-            return Group(noun, scope.say("list.in", zone=zone), zone=zone)
+            return Group(noun, inside(scope, zone), zone=zone)
+        case x.Mapped(x.Listed() as zones, pile, x.Contents(x.LocalValue(held))) if held is pile:
+            places = noun_phrases.term(scope, zones)
+            return Group(noun, scope.say("list.in", zone=places), zone=places)
+        case x.FieldValue(field, owner, None) if (
+            owner and field is scope.writer.program.standard_field("cell", "neighbours")
+        ) and scope.can_say("list.next_to"):
+            centre, here = scope.resolved(owner), noun_phrases.term(scope, owner)
+            if isinstance(centre, x.FieldValue):
+                here = noun_phrases.field(scope, centre)
+            elif here.plain == noun.the:
+                here = relative_clauses.that(scope, noun)
+            return Group(noun, scope.say("list.next_to", x=here))
         case x.FieldValue(owner=owner) if owner and _lists_parts(e):
             if e.field.home.module == STANDARD and len(scope.writer.program.boards) == 1:
-                kinds = {cell.kind for cell in scope.writer.program.boards[0].cells}
-                titled = len(kinds) == 1 and (kind := kinds.pop()).title
-                return Group(scope.localizer.name(kind) if titled else noun)
+                return Group(noun)
             return Group(noun, scope.say("list.of", x=noun_phrases.term(scope, owner)))
         case x.Use(arguments=(first,)) if e.phrase.home.module == STANDARD:
             return Group(noun, start=scope.say("list.from", x=noun_phrases.term(scope, first)))
+        case x.Use() if found := _described(scope, noun, noun_phrases.term(scope, e)):
+            return found
         case x.Filter(stops=False):
             return relative_clauses.narrowed(scope, group(scope, e.source), e.local, e.condition)
         case x.Counting():
@@ -121,6 +135,24 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
     return _named(scope, noun, fixed(runs, gender=noun.gender, form=1))
 
 
+def inside(scope: Scope, zone: Name, key: str = "list.in") -> Runs:
+    """ "In your hand", or "on the table"."""
+    is_flat = scope.can_say("list.on") and scope.is_such("surface", zone)
+    return scope.say("list.on" if is_flat else key, zone=zone)
+
+
+def _described(scope: Scope, noun: Name, name: Name) -> Group | None:
+    """A list whose own words are its noun and what narrows it: "the players who are still in"."""
+    start = noun.many and plain(scope.say("list.all", x=fixed(noun.many))) + " "
+    rest = without_start(name.plain, start) if start and scope.can_say("is.only_one") else None
+    for one, many in scope.localizer.language.grammar["plural_relatives"] if rest else ():
+        after = without_start(rest or (), many)
+        # A second verb would have to be put in the singular too.
+        if after and not re.search(scope.localizer.language.grammar["more_clauses"], plain(after)):
+            return Group(noun, relatives=(merged((one, *after)),), name=name)
+    return None
+
+
 def _first_few(scope: Scope, e: x.Slice) -> Name | None:
     """ "2 Curses from the supply", "the top 3 cards of the deck", "the first card in the row"."""
     found, count = group(scope, e.source), noun_phrases.term(scope, e.count)
@@ -140,8 +172,8 @@ def _first_few(scope: Scope, e: x.Slice) -> Name | None:
     if isinstance(source, x.Contents) and holding and holding.order == "shuffled":
         zone = noun_phrases.term(scope, source.zone)
         runs = scope.say("list.top_few", n=count, noun=plural(found.noun), zone=zone)
-    elif bare := several(scope, found, "the"):
-        runs = scope.say("list.first_few", n=count, x=bare)
+    elif many := several(scope, found, "the"):
+        runs = scope.say("list.first_few", n=count, x=many)
     else:
         return None
     return fixed(runs, gender=found.noun.gender, form=1)
@@ -222,7 +254,8 @@ def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: 
     said, place = listed(scope.localizer.language, relatives), found.place
     key = "list.out_of" if determiner == "a" else "list.within"
     if found.zone and determiner not in ("", "some", "no") and scope.can_say(key):
-        place = scope.say(key, zone=found.zone)
+        is_taken = determiner == "a"
+        place = scope.say(key, zone=found.zone) if is_taken else inside(scope, found.zone, key)
     after = (run for part in (place, said) if part for run in (" ", *part))
     return merged((*after, *found.start))
 
@@ -232,9 +265,12 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
     language, noun = scope.localizer.language, found.noun
     if found.members and determiner == "a":
         return together(language, list(dict.fromkeys(found.members)), "or")
-    head = noun.one
-    for adjective in found.adjectives:
-        head = scope.say("list.adjective", adjective=adjective, noun=fixed(head))
+    coded = found.members and all(_COORDINATES.fullmatch(plain(m.plain)) for m in found.members)
+    if coded and determiner == "each" and noun.many and scope.can_say("list.each_named"):
+        names = together(language, found.members)
+        runs = scope.say("list.each_named", noun=fixed(noun.many, gender=noun.gender), x=names)
+        return fixed(runs, gender=noun.gender)
+    head = _head(scope, found)
     if found.among:
         runs = scope.say(
             f"list.of_them.{determiner}", x=found.among, noun=fixed((), gender=noun.gender)
@@ -249,6 +285,19 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
     )
 
 
+def bare(scope: Scope, found: Group) -> Name:
+    """One item with no word before it: "free space next to the pawn"."""
+    after = _after(scope, found, found.relatives)
+    return fixed(merged((*_head(scope, found), *after)), gender=found.noun.gender)
+
+
+def _head(scope: Scope, found: Group) -> Runs:
+    head = found.noun.one
+    for adjective in found.adjectives:
+        head = scope.say("list.adjective", adjective=adjective, noun=fixed(head))
+    return head
+
+
 def introducing(scope: Scope, local: x.Local, found: Group) -> Scope:
     """With a name for an item of `found`: "the action", among cards that are actions."""
     name = definite(found.noun)
@@ -256,6 +305,15 @@ def introducing(scope: Scope, local: x.Local, found: Group) -> Scope:
     if narrower and not (scope.word(local) or scope.is_taken(name) or local in scope.known):
         return scope.naming(local, name)
     return scope.introducing(local, apart=found.apart)
+
+
+def as_chosen(scope: Scope, local: x.Local) -> Scope:
+    """With "the chosen card" for a name that is only "the card"."""
+    sort, name = scope.sort(local.type), scope.names.get(local)
+    if not (name and name.plain == sort.the and scope.can_agree(sort) and scope.can_say("chosen")):
+        return scope
+    said = scope.say("chosen", x=sort, noun=fixed(sort.one))
+    return scope.naming(local, evolve(fixed(said, gender=sort.gender), one=sort.one))
 
 
 def called(scope: Scope, item: Name, local: x.Local) -> Name:
@@ -302,8 +360,8 @@ def _in_plural(scope: Scope, relative: Runs) -> Runs:
 def whole(scope: Scope, found: Group) -> Name:
     if found.name:
         return found.name
-    if bare := several(scope, found, "the"):
-        return fixed(scope.say("list.all", x=bare), gender=bare.gender, form=1)
+    if many := several(scope, found, "the"):
+        return fixed(scope.say("list.all", x=many), gender=many.gender, form=1)
     return determined(scope, found, "each")
 
 
@@ -316,8 +374,7 @@ def item(scope: Scope, e: x.Item) -> Name:
         if holding and holding.capacity == 1:
             return found.name or determined(scope, found, "the")
         if e.end == "top" or (position is None and not top_first):
-            runs = scope.say("list.top", x=found.noun, zone=noun_phrases.term(scope, source.zone))
-            return fixed(runs, gender=found.noun.gender)
+            return piles.top_of(scope, source.zone, kind_of(e.type))
     if _is_one_holder(scope, source):
         return determined(scope, found, "the")
     if top_first and e.end:

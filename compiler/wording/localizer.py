@@ -199,6 +199,7 @@ class Localizer:
         keeps_capital = (
             not language.grammar["small_nouns"]
             or plain(bare).partition(" ")[0] in self._capitalised
+            or (sort and not common and plain(bare).istitle() and " " in plain(bare))
         )
         small = bare if keeps_capital or article else lowered(bare)
         if plural is None and len(small) == 1 and isinstance(small[0], str):

@@ -10,6 +10,7 @@ from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
     assignments,
     block_statements,
+    choice_idioms,
     clauses,
     directives,
     list_phrases,
@@ -18,11 +19,12 @@ from rulewright.compiler.wording import (
     simple_statements,
     simultaneous,
     stocks,
+    topic,
     voice,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led, under
-from rulewright.compiler.wording.rich_text import Runs, merged, plain, styled
+from rulewright.compiler.wording.rich_text import Runs, merged, plain, styled, without_start
 from rulewright.compiler.wording.scope import Scope, kind_of, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -44,7 +46,7 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     inner = list_phrases.introducing(scope, step.local, found)
     if (turn := _turn_taken(scope, step)) and not (found.relatives or found.among):
         every = list_phrases.determined(scope, evolve(found, start=()), "each")
-        a_turn = fixed(_link(scope, turn, scope.localizer.name(turn).plain))
+        a_turn = fixed(_link(scope, turn, scope.localizer.name(turn).a))
         return [Line((*scope.say("turns.each", who=every, x=a_turn), *found.start))]
     body = block_statements.block(inner, step.body)
     if not body:
@@ -53,7 +55,8 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     in_turn = found.personal and block_statements.takes_time(step.body) and not found.among
     if in_turn:
         anyone = list_phrases.determined(scope, evolve(found, start=()), "each")
-        each = fixed((*scope.say("in_turn", x=anyone), *found.start), gender=each.gender)
+        key = "such_in_turn" if found.relatives and scope.can_say("such_in_turn") else "in_turn"
+        each = fixed((*scope.say(key, x=anyone), *found.start), gender=each.gender)
     if line := _in_one_sentence(inner, step, found, each, body):
         return [line]
     who = x.LocalValue(step.local, step.local.type)
@@ -63,6 +66,8 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     lead = scope.say("for_each", x=list_phrases.called(inner, each, step.local))
     if as_one(inner, body) and pronouns.only_player(inner, step.body) == who:
         return led(inner, lead, block_statements.block(inner.about(who), step.body))
+    if topic.can_be_it(inner, step.local) and not found.relatives:
+        body = block_statements.block(evolve(inner, topic=step.local), step.body)
     return led(inner, lead, block_statements.flowing(inner, step.body, body))
 
 
@@ -74,7 +79,29 @@ def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
             steps = loop.body
             lead = scope.say("repeat.one", x=fixed(lead), lead=fixed(_how_long(scope, loop)))
     orders = voice.speaking_to(scope, step.local, lambda you: block_statements.block(you, steps))
-    return under(scope, lead, orders) if orders and scope.can_say("each_does") else None
+    if not (orders and scope.can_say("each_does")):
+        return None
+    is_one = len(orders) == 1 and steps is step.body and not orders[0].options
+    if is_one and (deed := _deed(scope, step)):
+        return Line(merged((*_as_subject(each).plain, " ", *deed)), orders[0].children)
+    return under(scope, lead, orders)
+
+
+def _deed(scope: Scope, step: s.ForEach) -> Runs | None:
+    """ "Moves the card to their hand": what each player does, if that is one clause."""
+    who = x.LocalValue(step.local, step.local.type)
+    marked = scope.naming(step.local, fixed((pronouns.IT,), gender="masculine"))
+    match step.body, block_statements.block(pronouns.about(marked, who, step.body), step.body):
+        case (s.Do(),), [Line(children=(_, *_), runs=runs)]:
+            deed = without_start(runs, f"{pronouns.IT} ")
+        case (s.MoveTo() | s.Assign() | s.Show() | s.Shuffle(),), [line] if not line.closed:
+            verb = plain(line.runs).partition(" ")[0]
+            third = scope.localizer.language.grammar["deeds"].get(verb)
+            rest = third and without_start(line.runs, verb)
+            deed = merged((third, *rest)) if rest else None
+        case _:
+            return None
+    return deed if deed and pronouns.IT not in plain(deed) else None
 
 
 def _as_subject(each: Name) -> Name:
@@ -99,6 +126,16 @@ def _in_one_sentence(
             return Line(
                 scope.say("flag.nobody", x=none, flag=fixed(scope.localizer.name(flag).plain))
             )
+    match step.body:
+        case (
+            s.Assign(target=x.FieldValue(owner=x.LocalValue(local), index=None) as held) as change,
+        ) if (
+            local is step.local and isinstance(held.type, ThingType)
+        ) and change.value == x.Literal(0, change.value.type):
+            noun = noun_phrases.field_name(scope, held.field)
+            if held.field.home.module != STANDARD and scope.can_say("change.nobody"):
+                none = list_phrases.determined(scope, found, "no")
+                return Line(scope.say("change.nobody", x=none, owned=noun, noun=fixed(noun.one)))
     if one.subject == name and (rest := one.predicate) and not one.children:
         if _times_named(scope, step) == 1:
             subject = _as_subject(each).plain
@@ -169,13 +206,20 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     for idiom in (_dice_added, _rounds, _phases, _refill, stocks.at_random):
         if line := idiom(scope, step):
             return [line]
+    if lines := choice_idioms.repeated(scope, step):
+        return lines
     lead, body = _how_long(scope, step), block_statements.block(scope, step.body)
+    body = block_statements.flowing(scope, step.body, body)
     one = as_one(scope, body)
     if len(body) > 1 and not one:
         return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body))]
     deed = len(step.body) == len(body) == 1 and isinstance(step.body[0], s.Do | s.Draw)
     if step.times and one and deed:
-        return [Line(scope.say("repeat.one", x=fixed(one.runs), lead=fixed(lead)), closed=True)]
+        runs = scope.say("repeat.one", x=fixed(one.runs), lead=fixed(lead))
+        return [Line(runs, closed=True, follows_a_comma=True)]
+    if len(body) == 1 and body[0].children and (n := _counted_rounds(scope, step)):
+        runs = scope.say("repeat.rounds", n=n, x=fixed(body[0].runs))
+        return [evolve(body[0], runs=runs, closed=True)]
     choice = len(body) == 1 and body[0].options and not body[0].closed
     if choice and not step.until and is_order(scope, body[0]) and scope.can_say("repeat.choice"):
         key = "led" if step.times else "repeat.choice"
@@ -188,9 +232,20 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     return led(scope, lead, body)
 
 
-def is_sum_of_dice(let: s.Let, rest: s.Block) -> bool:
+def _counted_rounds(scope: Scope, step: s.Repeat) -> Name | None:
+    """How many times a loop goes round the table, if it does nothing else."""
+    match step.body:
+        case (s.ForEach(local=local) as each,) if step.times and scope.can_say("repeat.rounds"):
+            n = noun_phrases.term(scope, step.times)
+            is_player = noun_phrases.is_player(scope, x.LocalValue(local, local.type))
+            if is_player and noun_phrases.is_figure(n) and block_statements.takes_time(each.body):
+                return n
+    return None
+
+
+def is_sum_of_dice(let: s.Step, following: s.Step) -> bool:
     """`roll 2 dice as total` is a count and a loop, which share one span."""
-    return bool(rest) and isinstance(rest[0], s.Repeat) and rest[0].span == let.span
+    return isinstance(let, s.Let) and isinstance(following, s.Repeat) and following.span == let.span
 
 
 def _dice_added(scope: Scope, step: s.Repeat) -> Line | None:
@@ -213,7 +268,9 @@ def _rounds(scope: Scope, step: s.Repeat) -> Line | None:
         case x.AllOf(kind) if kind is scope.writer.program.standard["player"]:
             first: x.Expression = x.Literal(kind.things[0].id, ThingType(kind))
         case x.Use(phrase, (first,)) if phrase.home.module == STANDARD:
-            if scope.writer.can_change(first, scope.known) and _may_pass_on(scope, first, turn):
+            if scope.writer.can_change(first, scope.known) and may_pass_on(
+                scope, first, inner.body
+            ):
                 return None
         case _:
             return None
@@ -229,18 +286,20 @@ def _rounds(scope: Scope, step: s.Repeat) -> Line | None:
     )
 
 
-def _may_pass_on(scope: Scope, first: x.Expression, turn: Phrase) -> bool:
-    """Whether a turn may change who is `first`, unless that is a track that no turn can reach."""
+def may_pass_on(scope: Scope, first: x.Expression, steps: s.Block) -> bool:
+    """Whether `steps` may change who is `first`, unless that is a track that they cannot reach."""
     if not isinstance(first, x.FieldValue) or first.owner or first.index:
         return True
     answers = [answer for thing in scope.writer.program.things if thing for answer in thing.answers]
-    reached = [turn]
-    for phrase in reached:
-        own = [answer.body for answer in answers if answer.event is phrase]
-        for effects in effects_in(walk(phrase.body, *own, *(r.body for r in phrase.reactions))):
+    blocks, reached = [steps], set[Phrase]()
+    for block in blocks:
+        for effects in effects_in(walk(block)):
             if any(isinstance(t, x.FieldValue) and t.field is first.field for t in effects.changed):
                 return True
-            reached += {call.phrase for call in effects.calls} - set(reached)
+            for phrase in {call.phrase for call in effects.calls} - reached:
+                own = [answer.body for answer in answers if answer.event is phrase]
+                blocks += [phrase.body, *own, *(reaction.body for reaction in phrase.reactions)]
+                reached.add(phrase)
     return False
 
 

@@ -10,11 +10,14 @@ from attrs import evolve
 
 from rulewright.compiler.wording import (
     clauses,
+    comparisons,
     list_phrases,
     networks,
     pronouns,
     rankings,
     second_person,
+    stocks,
+    topic,
     totals,
 )
 from rulewright.compiler.wording.interpolation import Name, fill, fixed
@@ -54,12 +57,12 @@ def term(scope: Scope, expression: x.Expression) -> Name:
         case _ if isinstance(e.type, YesNoType):
             return fixed(scope.say("whether", clause=clauses.clause(scope, e)))
         case x.FieldValue():
-            return field(scope, e)
+            return _place_of_marker(scope, e) or field(scope, e)
         case x.Arithmetic():
             return fixed(_arithmetic(scope, e))
         case x.IfElse():
             then, otherwise = term(scope, e.then), term(scope, e.otherwise)
-            test = clauses.clause(scope, e.condition)
+            test = fixed(topic.as_subject(scope, clauses.clause(scope, e.condition).plain))
             return fixed(scope.say("either", then=then, clause=test, otherwise=otherwise))
         case x.PlaceOf():
             return fixed(scope.say("place", x=term(scope, e.thing)), gender="masculine")
@@ -75,6 +78,17 @@ def term(scope: Scope, expression: x.Expression) -> Name:
             return rankings.best(scope, e)
         case _:
             return list_phrases.whole(scope, list_phrases.group(scope, e))
+
+
+def _place_of_marker(scope: Scope, read: x.FieldValue) -> Name | None:
+    """ "Your pawn's space": a field that is titled as a piece gives the place where that stands."""
+    if not (scope.can_say("under_marker") and comparisons.is_marker(scope, read)):
+        return None
+    marker, place = field(scope, read), scope.sort(read.type)
+    if list_phrases.ITEM in plain(marker.plain):
+        return None
+    runs = scope.say("under_marker", marker=marker, x=place, noun=fixed(place.one))
+    return fixed(runs, gender=place.gender)
 
 
 def _setting_behind(scope: Scope, e: x.Expression) -> Setting | None:
@@ -142,6 +156,14 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
         read.field.home.module == STANDARD
         and f"rules.{own_words}" in scope.localizer.language.words
     ):
+        theirs = own_words.replace(".", ".own_")
+        is_subject = scope.resolved(read.owner) == scope.subject and not scope.is_you(read.owner)
+        if (
+            is_subject
+            and f"rules.{theirs}" in scope.localizer.language.words
+            and scope.can_say(theirs)
+        ):
+            return fixed(scope.say(theirs), gender=name.gender)
         said = scope.localizer.noun(scope.say(own_words, x=term(scope, read.owner)))
         several = isinstance(read.type, ListType)
         return fixed(said.plain, gender=said.gender or name.gender, form=int(several))
@@ -182,12 +204,14 @@ def _titled_part(scope: Scope, field: Field, owner: x.Expression) -> Name | None
 def possessed(scope: Scope, name: Name, by: x.Expression) -> Runs:
     if scope.is_you(by):
         return scope.say("your", x=name, noun=plural(name) if name.form else fixed(name.one))
-    if scope.subject is not None and scope.resolved(by) == scope.subject:
+    is_topic = scope.topic and scope.resolved(by) == x.LocalValue(scope.topic, scope.topic.type)
+    if is_topic or (scope.subject is not None and scope.resolved(by) == scope.subject):
         known = name.gender or name.form or not scope.localizer.language.grammar["genders"]
         if known or scope.localizer.language.elides(plain(name.one)):
             noun = fixed(plural(name).plain if name.form else name.one)
             agreeing = evolve(name, gender=name.gender or "masculine")
-            return scope.say("their", x=agreeing, noun=noun)
+            scope.writer.spoken.update([scope.topic] if scope.topic and is_topic else [])
+            return scope.say("its" if is_topic else "their", x=agreeing, noun=noun)
     owner = term(scope, by)
     words = plain(owner.plain)
     short = (
@@ -202,6 +226,12 @@ def possessed(scope: Scope, name: Name, by: x.Expression) -> Runs:
 def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
     if together := totals.sum_over_zones(scope, e):
         return together
+
+    lots = e.operator == "+" and scope.can_say("number.bonus")
+    if lots and (each := stocks.every_so_many(scope, scope.resolved(e.right))):
+        bonus = fixed(scope.say("per", x=1, each=each))
+        if not isinstance(scope.resolved(e.left), x.IfElse):
+            return scope.say("number.bonus", left=term(scope, e.left), right=bonus)
 
     def side(operand: x.Expression, free: tuple[str, ...]) -> Name:
         found, name = scope.resolved(operand), term(scope, operand)
@@ -281,7 +311,10 @@ def _for_you(scope: Scope, wording: x.Wording, parts: Parts, values: list[x.Expr
     language, slots = scope.localizer.language, [p for p in parts if isinstance(p, Slot)]
     text = " ".join(part for part in parts if isinstance(part, str)).lower().replace("’", "'")
     names = (scope.word(scope.you), definite(scope.sort(scope.you.type)))
-    named = any(re.search(rf"\b{re.escape(plain(n.plain).lower())}\b", text) for n in names if n)
+    alone = rf"\b(?!{language.grammar['narrowing']})"
+    named = any(
+        re.search(rf"\b{re.escape(plain(n.plain).lower())}{alone}", text) for n in names if n
+    )
     if named or (
         parts and isinstance(parts[0], str) and re.match(language.grammar["pronoun"], text)
     ):

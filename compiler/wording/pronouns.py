@@ -73,8 +73,7 @@ def it_as_subject(scope: Scope, thing: x.Local, runs: Runs) -> Runs:
     """`runs` with "it" for a thing at their start, just after a title that names only that."""
     name, kind = scope.names[thing], kind_of(thing.type)
     rest = without_start(runs, plain(name.plain) + " ")
-    known = name.gender or not scope.localizer.language.grammar["genders"]
-    if not (rest and kind and known and scope.can_say("subject")) or name.form:
+    if not (rest and kind and scope.can_agree(name) and scope.can_say("subject")) or name.form:
         return runs
     is_person = kind.is_a(scope.writer.program.standard["player"])
     if is_person or not re.match(scope.localizer.language.grammar["flag_verb"], plain(rest)):

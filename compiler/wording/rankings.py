@@ -8,6 +8,7 @@ from rulewright.compiler.wording import (
     comparisons,
     list_phrases,
     noun_phrases,
+    piles,
     relative_clauses,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
@@ -19,9 +20,11 @@ from rulewright.dsl.program.walk import walk
 
 
 def best(scope: Scope, e: x.Best) -> Name:
-    found = list_phrases.group(scope, e.source)
+    found, first = list_phrases.group(scope, e.source), None
+    source = scope.resolved(e.source)
+    if e.settled and isinstance(source, x.Use) and found.start and scope.can_say("list.first_from"):
+        found, first = evolve(found, start=()), noun_phrases.term(scope, source.arguments[0])
     inner = relative_clauses.with_item(scope, found, e.local)
-
     ranks = [_rank(inner, found, e.local, up, key) for up, key in e.keys]
     if found.relatives and list_phrases.several(scope, found) and scope.can_say("list.best_among"):
         the_one = fixed(scope.say("list.the_one", x=found.noun, relative=fixed(ranks[0])))
@@ -32,7 +35,9 @@ def best(scope: Scope, e: x.Best) -> Name:
             scope, evolve(found, relatives=(*found.relatives, ranks[0]), members=()), "the"
         )
     ties = [scope.say("list.the_one", x=found.noun, relative=fixed(next_)) for next_ in ranks[1:]]
-    if e.settled:
+    if first:
+        ties.append(scope.say("list.first_from", x=found.noun, first=first))
+    elif e.settled:
         seated = found.personal and isinstance(scope.resolved(e.source), x.AllOf)
         ties.append(scope.say(f"list.{'first_seat' if seated else 'the_first'}", x=found.noun))
     if not ties:
@@ -50,8 +55,12 @@ def leader(scope: Scope, winners: x.Expression) -> Name | None:
         return None
     wide = list_phrases.group(scope, e.source)
     rank = superlative(relative_clauses.with_item(scope, wide, e.local), wide, e.local, e.condition)
-    if not rank or wide.relatives or wide.among:
+    if not rank or wide.among or (wide.relatives and not scope.can_say("list.best_of")):
         return None
+    if wide.relatives:
+        the_one = fixed(scope.say("list.the_one", x=wide.noun, relative=fixed(rank)))
+        among = list_phrases.whole(scope, wide)
+        return fixed(scope.say("list.best_of", x=the_one, list=among), gender=wide.noun.gender)
     return list_phrases.determined(scope, evolve(wide, relatives=(rank,), members=()), "the")
 
 
@@ -68,6 +77,10 @@ def _rank(
     scope: Scope, found: list_phrases.Group, item: x.Local, up: bool, key: x.Expression
 ) -> Runs:
     """ "With the most coins", or "whose score is lowest"."""
+    counted = key.source if isinstance(key, x.Total) and key.operator == "count" else None
+    if counted and relative_clauses.is_item(scope, item, piles.hand_owner(scope, counted)):
+        held = scope.say("list.in_hand", x=plural(scope.sort(counted.type)))
+        return scope.say(f"list.{'most' if up else 'fewest'}", noun=fixed(held))
     if (
         isinstance(key, x.FieldValue)
         and not key.index

@@ -1,5 +1,6 @@
 """Reactions and modifiers, each as a rule that says when it applies."""
 
+import re
 from collections.abc import Sequence
 from functools import partial, reduce
 
@@ -14,16 +15,17 @@ from rulewright.compiler.wording import (
     pronouns,
     relative_clauses,
     second_person,
+    topic,
     voice,
 )
-from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, led, paragraph
-from rulewright.compiler.wording.rich_text import Runs, plain
+from rulewright.compiler.wording.rich_text import Runs, edited, plain
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.rules import Modifier, Reaction
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.program.types import NumberType, ThingType
 
 
 def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
@@ -73,7 +75,9 @@ def _rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
     lead = _ranked(scope, written, _moment(first, written, holes))
     if held:
         lead = scope.say("when.if", lead=fixed(lead), clause=condition)
-    body = block_statements.rule_body(scope, written.body)
+    body = block_statements.rule_body(
+        evolve(scope, topic=topic.sole_thing(scope, *holes, *held)), written.body
+    )
     if written.timing != "instead":
         who = pronouns.only_player(scope, holes, *held, written.body)
         if who and len(body) == 1:
@@ -108,16 +112,39 @@ def _for_each_such(scope: Scope, modifier: Modifier, tests: Sequence[x.Expressio
 def _moment(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -> Runs:
     phrase = reaction.phrase
     if phrase.role == "phase" and not block_statements.has_own_words(scope, phrase):
-        name = block_statements.phase_name(scope, phrase)
-        players = [hole for hole in holes if noun_phrases.is_player(scope, hole)]
-        if len(players) == 1 and block_statements.as_noun(scope, phrase):
-            noun = scope.localizer.noun(name.plain, scope.localizer.name(phrase).gender)
-            name = fixed(noun_phrases.possessed(scope, noun, players[0]))
-        return scope.say(f"when.phase_{reaction.timing}", deed=name)
-    deed = second_person.as_statement(
-        scope.localizer.language, noun_phrases.used(scope, phrase, holes)
-    )
+        return scope.say(f"when.phase_{reaction.timing}", deed=phase_of(scope, phrase, holes))
+    said = _of_any_number(scope, reaction, holes) or noun_phrases.used(scope, phrase, holes)
+    deed = second_person.as_statement(scope.localizer.language, said)
     return scope.say(f"when.{reaction.timing}", deed=fixed(deed))
+
+
+def _of_any_number(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -> Runs:
+    """ "A player draws any cards", where the reaction makes no use of how many."""
+    wording, language = reaction.phrase.wording, scope.localizer.language
+    numbers = [hole for hole in reaction.parameters if isinstance(hole.type, NumberType)]
+    if not wording or len(numbers) != 1 or not scope.can_say("any_number"):
+        return ()
+    if numbers[0] in scope.known or uses(numbers[0], reaction.condition, reaction.body):
+        return ()
+    some = fixed((pronouns.IT,), numeric=True, form=language.form(9))
+    said = noun_phrases.used(scope.naming(numbers[0], some), reaction.phrase, holes)
+    _, *after = plain(said).split(pronouns.IT)
+    if len(after) != 1 or not re.match(language.grammar["counted"] + r"\w", after[0]):
+        return ()
+    if re.match(language.grammar["no_noun"], after[0][1:]):
+        return ()
+    word = plain(scope.say("any_number"))
+    return tuple(edited(run, lambda text: text.replace(pronouns.IT, word)) for run in said)
+
+
+def phase_of(scope: Scope, phase: Phrase, holes: tuple[x.Expression, ...]) -> Name:
+    """ "A player's turn", or "the upkeep" for a phase that is nobody's."""
+    name = block_statements.phase_name(scope, phase)
+    players = [hole for hole in holes if noun_phrases.is_player(scope, hole)]
+    if len(players) == 1 and block_statements.as_noun(scope, phase):
+        noun = scope.localizer.noun(name.plain, scope.localizer.name(phase).gender)
+        return fixed(noun_phrases.possessed(scope, noun, players[0]))
+    return name
 
 
 def _ranked(scope: Scope, reaction: Reaction, lead: Runs) -> Runs:

@@ -13,7 +13,7 @@ from rulewright.compiler.wording import (
     noun_phrases,
     rankings,
 )
-from rulewright.compiler.wording.interpolation import Name, fixed, listed
+from rulewright.compiler.wording.interpolation import Name, fixed, listed, together
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, kind_of, uses
 from rulewright.dsl.program import expressions as x
@@ -22,8 +22,9 @@ from rulewright.dsl.program.types import ThingType
 
 
 def that(scope: Scope, noun: Name) -> Name:
-    known = noun.gender or not scope.localizer.language.grammar["genders"]
-    runs = scope.say("list.that", x=noun, noun=fixed(noun.one)) if known else noun.the
+    runs = (
+        scope.say("list.that", x=noun, noun=fixed(noun.one)) if scope.can_agree(noun) else noun.the
+    )
     return fixed(runs, gender=noun.gender)
 
 
@@ -36,6 +37,11 @@ def narrowed(
         evolve(wide, name=None, members=(), source=None),
         clauses.conjuncts(inner, condition),
     )
+    left_out = [name for test in tests if (name := _thing_left_out(inner, local, test))]
+    if len(left_out) > 1 and scope.can_say("list.other_than"):
+        tests = [test for test in tests if not _thing_left_out(inner, local, test)]
+        others = scope.say("list.other_than", x=together(scope.localizer.language, left_out))
+        narrow = evolve(narrow, relatives=(*narrow.relatives, others))
     for test in tests:
         if narrow.noun == wide.noun and not (wide.among or wide.apart):
             if _sets_apart(inner, local, test):
@@ -45,9 +51,9 @@ def narrowed(
                 narrow = evolve(narrow, noun=noun)
                 continue
         if not (narrow.place or narrow.among) and (zone := _zone_holding(inner, local, test)):
-            narrow = evolve(narrow, place=scope.say("list.in", zone=zone), zone=zone)
+            narrow = evolve(narrow, place=list_phrases.inside(scope, zone), zone=zone)
             continue
-        leading = len(tests) == 1 and not (wide.relatives or wide.adjectives)
+        leading = len(tests) == 1 and not (narrow.relatives or wide.adjectives)
         if short := (leading and rankings.superlative(inner, wide, local, test)) or _short_relative(
             inner, wide, local, test
         ):
@@ -65,6 +71,14 @@ def narrowed(
 def is_item(scope: Scope, item: x.Local, e: x.Expression | None) -> bool:
     found = e and scope.resolved(e)
     return isinstance(found, x.LocalValue) and found.local is item
+
+
+def _thing_left_out(scope: Scope, item: x.Local, test: x.Expression) -> Name | None:
+    """The one named thing that `test` says the item is not."""
+    match test:
+        case x.Compare("!=", one, other) if is_item(scope, item, one) and scope.thing(other):
+            return noun_phrases.piece(scope, other)
+    return None
 
 
 def _narrower_noun(scope: Scope, item: x.Local, test: x.Expression) -> Name | None:
@@ -98,11 +112,9 @@ def _short_relative(
             is_item(scope, item, owner) and not uses(item, value) and field.home.module != STANDARD
         ):
             name, noun = noun_phrases.term(scope, value), noun_phrases.field_name(scope, field)
-            if (
-                isinstance(value, x.FieldValue)
-                and not value.owner
-                and plain(noun.one) in plain(name.plain)
-            ):
+            is_track = isinstance(value, x.FieldValue) and not value.owner
+            is_sort = isinstance(value, x.LocalValue) and not noun_phrases.is_player(scope, value)
+            if (is_track or is_sort) and plain(noun.one) in plain(name.plain):
                 scope.writer.read.add(field)
                 return scope.say("list.of", x=name)
         case x.Compare("!=", owner, other) if is_item(scope, item, owner) and not uses(item, other):
@@ -157,7 +169,10 @@ def with_item(scope: Scope, wide: list_phrases.Group, local: x.Local) -> Scope:
         if name.plain == (list_phrases.ITEM,) and other is not local
     }
     item = fixed((list_phrases.ITEM,), gender=wide.noun.gender)
-    return evolve(scope, names={**scope.names, **outer, local: item}, subject=None)
+    # "Their" could mean the item, if that is a player or the language has one word for "its".
+    is_clear = not (wide.personal or scope.localizer.language.grammar["genders"])
+    subject = scope.subject if is_clear else None
+    return evolve(scope, names={**scope.names, **outer, local: item}, subject=subject, topic=None)
 
 
 def relative(scope: Scope, wide: list_phrases.Group, said: Runs) -> Runs:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -138,6 +139,13 @@ class Writer:
         return {plain(self.localizer.name(each).the) for each in (*zones, *tracks)}
 
     @cached_property
+    def cell_kind(self) -> Kind:
+        """What a cell is called: by the designer's own kind, if all the cells are of that one."""
+        cell = self.program.standard["cell"]
+        kinds = {thing.kind for thing in cell.things}
+        return only if len(kinds) == 1 and (only := kinds.pop()).title else cell
+
+    @cached_property
     def placement(self) -> Placement:
         return Placement(Bodies(self.program))
 
@@ -212,6 +220,7 @@ class Scope:
     `card` is the thing on which the words will stand. `depth` counts the lists around them.
     `you` is whom the rule speaks to, if anybody, and `phase` what a plain `stop` ends.
     While another player's choice is worded, "you" are only `listening`, and are given no orders.
+    `topic` is the thing that may be called "it".
     """
 
     writer: Writer
@@ -223,6 +232,7 @@ class Scope:
     you: x.Local | None = None
     phase: Phrase | None = None
     listening: bool = False
+    topic: x.Local | None = None
 
     @property
     def localizer(self) -> Localizer:
@@ -235,6 +245,15 @@ class Scope:
     def can_say(self, key: str) -> bool:
         """A language whose file lacks a turn of phrase makes do with a plainer one that it has."""
         return self.localizer.language.has(f"rules.{key}")
+
+    def can_agree(self, name: Name) -> bool:
+        """Whether words can agree with it: its gender is known, or the language has none."""
+        return bool(name.gender or not self.localizer.language.grammar["genders"])
+
+    def is_such(self, sort: str, name: Name) -> bool:
+        """Whether the grammar's pattern for `sort` is found in a name."""
+        pattern = self.localizer.language.grammar[sort]
+        return re.search(pattern, plain(name.plain), re.IGNORECASE) is not None
 
     def addressing(self, local: x.Local) -> Scope:
         you = fixed((second_person.YOU,), gender="masculine")
@@ -284,7 +303,7 @@ class Scope:
 
     def indefinite(self, *locals_: x.Local) -> Scope:
         """With these as they read when first spoken of: "a player", not "the player"."""
-        scope = self
+        scope = evolve(self, topic=None)
         for local in locals_:
             if name := self.names.get(local):
                 first = fixed(name.a, gender=name.gender, form=name.form)
@@ -319,7 +338,8 @@ class Scope:
             case ListType():
                 return self.sort(type_.item)
             case ThingType():
-                return self.localizer.name(type_.kind)
+                is_cell = type_.kind is self.writer.program.standard["cell"]
+                return self.localizer.name(self.writer.cell_kind if is_cell else type_.kind)
             case ZoneType():
                 return self.localizer.noun(self.say("sort.zone"))
             case NumberType():

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from typing import assert_never
 
 from rulewright.compiler.wording import (
@@ -10,11 +9,12 @@ from rulewright.compiler.wording import (
     directives,
     list_phrases,
     noun_phrases,
+    piles,
     pronouns,
     rankings,
     reactions,
 )
-from rulewright.compiler.wording.interpolation import fixed, listed
+from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Runs, plain, styled
 from rulewright.compiler.wording.scope import Scope, anchor, kind_of
@@ -22,7 +22,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
+from rulewright.dsl.program.types import NUMBER, NumberType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
 
 Change = (
@@ -51,6 +51,8 @@ def _subject(scope: Scope, step: Change) -> x.Expression | None:
             scope, step.value
         ) and not assignments.passes_left(step):
             return step.value
+        case s.Assign(operator="=") if isinstance(scope.resolved(step.value), x.LocalValue):
+            return step.value
         case s.Finish():
             return step.winners
     return None
@@ -58,9 +60,7 @@ def _subject(scope: Scope, step: Change) -> x.Expression | None:
 
 def _change(scope: Scope, step: Change) -> Runs:
     def say(key: str, **values: x.Expression) -> Runs:
-        return scope.say(
-            key, **{k: noun_phrases.piece(scope, value) for k, value in values.items()}
-        )
+        return scope.say(key, **{k: piles.moved(scope, value) for k, value in values.items()})
 
     match step:
         case (
@@ -99,16 +99,22 @@ def _change(scope: Scope, step: Change) -> Runs:
 
 def _entry(scope: Scope, things: x.Expression, zone: x.Expression) -> str:
     """The key of the sentence that moves things to `zone`: it depends on how the zone is kept."""
-    kind = _kind_of_zone(scope, zone)
+    kind = piles.kind_of_zone(scope, zone)
     order = kind.holding.order if kind and kind.holding else None
     is_clear = scope.thing(zone) or not (scope.listening or _is_gained(scope, things))
-    if is_clear and scope.can_say("move.discard") and _is_the_only(scope, zone, "discard_pile"):
+    if (
+        is_clear
+        and scope.can_say("move.discard")
+        and piles.is_the_only(scope, zone, "discard_pile")
+    ):
         return "move.discard"
     if kind and kind.is_a(scope.writer.program.standard["cell"]) and scope.can_say("move.marker"):
         return "move.marker"
     if order == "shuffled" and scope.can_say("move.shuffled"):
         return "move.shuffled"
-    return "move.onto" if order == "ordered" else "move.into"
+    if order == "ordered":
+        return "move.onto"
+    return "move.on" if scope.can_say("move.on") and _is_flat(scope, zone) else "move.into"
 
 
 def _is_gained(scope: Scope, things: x.Expression) -> bool:
@@ -118,43 +124,6 @@ def _is_gained(scope: Scope, things: x.Expression) -> bool:
         e = scope.writer.sources[e.local]
     zones = (scope.resolved(part.zone) for part in walk(e) if isinstance(part, x.Contents))
     return not all(isinstance(zone, x.FieldValue) and scope.is_you(zone.owner) for zone in zones)
-
-
-def _kind_of_zone(scope: Scope, zone: x.Expression) -> Kind | None:
-    thing = scope.thing(zone)
-    return thing.kind if thing else zone.type.kind if isinstance(zone.type, ThingType) else None
-
-
-def _hold_alike(one: Kind, other: Kind | None) -> bool:
-    """Whether a thing could go to a zone of either kind."""
-    if not (one.holding and other and other.holding):
-        return False
-    return one.holding.kind.is_a(other.holding.kind) or other.holding.kind.is_a(one.holding.kind)
-
-
-def _is_the_only(
-    scope: Scope, zone: x.Expression, sort: str, owner: x.Expression | None = None
-) -> bool:
-    """Whether a verb says which zone is meant, as "discard" does: the game has one zone of that
-    `sort`, or one for each player and this is that of `owner` or else of "you"."""
-    pattern, zone = scope.localizer.language.grammar[sort], scope.resolved(zone)
-
-    def is_such(kind: Kind) -> bool:
-        title = plain(scope.localizer.titled(kind.things[0], common=True).one)
-        return bool(re.fullmatch(pattern, title, re.IGNORECASE))
-
-    kinds = [kind for kind in scope.writer.program.kinds if kind.holding and kind.things]
-    own = _kind_of_zone(scope, zone)
-    if [kind for kind in kinds if is_such(kind) and _hold_alike(kind, own)] != [own]:
-        return False
-    if isinstance(zone, x.FieldValue) and zone.owner:
-        return (
-            scope.resolved(zone.owner) == scope.resolved(owner)
-            if owner
-            else scope.is_you(zone.owner)
-        )
-    thing = scope.thing(zone)
-    return thing is not None and len(thing.kind.things) == 1
 
 
 def _finish(scope: Scope, step: s.Finish) -> Runs:
@@ -170,6 +139,8 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
     if ending:
         scope.writer.named.add(ending)
     title = styled(title, "title", anchor(ending)) if ending else title
+    if ending and ending.prose and scope.can_say("end.see"):
+        title = scope.say("end.see", x=fixed(title))
     if winners:
         return scope.say("end.won_with", who=winners, x=fixed(title))
     return scope.say(f"end.{outcome(scope, ending.id) if ending else 'other'}", x=fixed(title))
@@ -218,6 +189,27 @@ def _are_mere_names(scope: Scope, kind: Kind) -> bool:
     return bare and kind.home.module != STANDARD and len(kind.things) <= _MOST_NAMES
 
 
+def _is_flat(scope: Scope, zone: x.Expression) -> bool:
+    """Whether things lie on it, as on a table or a space of the board, and not in it."""
+    kind, cell = piles.kind_of_zone(scope, zone), scope.writer.program.standard["cell"]
+    return bool(kind and kind.is_a(cell)) or scope.is_such(
+        "surface", noun_phrases.term(scope, zone)
+    )
+
+
+def _discarded_from_the_top(scope: Scope, step: s.Draw) -> Name | None:
+    """ "The top card of the deck", if `step` only turns that over onto the discard pile."""
+    source = piles.kind_of_zone(scope, step.source)
+    holding = source and source.holding
+    if not (holding and holding.shuffled and scope.resolved(step.count) == x.Literal(1, NUMBER)):
+        return None
+    if not (
+        scope.can_say("move.discard") and piles.is_the_only(scope, step.destination, "discard_pile")
+    ):
+        return None
+    return piles.top_of(scope, step.source, holding.kind)
+
+
 def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
     kind = kind_of(step.source.type)
     if kind and kind.holding:
@@ -231,10 +223,19 @@ def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
         noun_phrases.amount(inner, step.count, sort),
         noun_phrases.term(inner, step.source),
     )
-    if owner and scope.can_say("draw.hand") and _is_the_only(scope, zone, "hand", owner):
-        key = "draw.hand"
+    pile = piles.kind_of_zone(scope, step.source)
+    off_deck = scope.can_say("draw.off_deck") and piles.is_titled(scope, pile, "deck")
+    if owner and scope.can_say("draw.hand") and piles.is_the_only(scope, zone, "hand", owner):
+        plainly = piles.is_plain_draw(scope, step.source, owner)
+        key = "draw.plain" if plainly else "draw.off_deck" if off_deck else "draw.hand"
+    elif owner and not scope.is_you(owner):
+        key = "draw.by"
+    elif top := _discarded_from_the_top(scope, step):
+        key, cards = "move.discard", top
+    elif scope.can_say("draw.onto") and _is_flat(scope, zone):
+        key = "draw.onto"
     else:
-        key = "draw.by" if owner and not scope.is_you(owner) else "draw.to"
+        key = "draw.to_off_deck" if off_deck else "draw.to"
     who = noun_phrases.term(scope, owner) if owner else fixed(())
     runs = scope.say(key, who=who, x=cards, source=source, zone=noun_phrases.term(inner, zone))
     subject = plain(who.plain)

@@ -4,12 +4,19 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulewright.compiler.wording import block_statements, choices, list_phrases, loops
+from rulewright.compiler.wording import (
+    block_statements,
+    choice_idioms,
+    choices,
+    list_phrases,
+    loops,
+)
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, led, under
 from rulewright.compiler.wording.rich_text import merged, plain
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.types import NumberType
 
 
 def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
@@ -22,9 +29,13 @@ def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
         asked[-1] = evolve(last, options=(evolve(last.options[0], body=()),))
     found = list_phrases.group(scope, loop.source)
     inner, lines = list_phrases.introducing(scope, loop.local, found), list[Line]()
-    for choice in asked:
+    if len(asked) == len(rest) == 1 and (both := choice_idioms.with_its_use(inner, asked[0], rest)):
+        is_number = isinstance(asked[0].options[0].picks[0][0].type, NumberType)
+        lines, rest = ([both], ()) if is_number else ([], rest)
+    for choice in asked if not lines else ():
         more, inner = choices.choice(inner, evolve(choice, secret=True))
         lines += more
+        inner = _as_chosen(inner, choice)
     each = list_phrases.determined(scope, evolve(found, start=()), "each")
     if len(lines) == 1 and (said := lines[0].predicate):
         runs = fixed(merged((*each.plain, " ", *said)))
@@ -48,3 +59,10 @@ def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
         return [*opening, line]
     lead = scope.say("for_each", x=list_phrases.called(inner, in_turn, loop.local))
     return [*opening, *led(inner, lead, steps)]
+
+
+def _as_chosen(scope: Scope, choice: s.Choice) -> Scope:
+    """With "the chosen card" for "the card", since other lines come before it is used."""
+    for local, _ in choice.options[0].picks if len(choice.options) == 1 else ():
+        scope = list_phrases.as_chosen(scope, local)
+    return scope

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import partial, reduce
 from typing import TypeGuard
 
 from attrs import evolve
 
 from rulewright.compiler.wording import (
-    comparisons,
+    clauses,
     directives,
     list_phrases,
     noun_phrases,
@@ -16,11 +17,26 @@ from rulewright.compiler.wording import (
     relative_clauses,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
+from rulewright.compiler.wording.language import rewritten
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.rich_text import Runs, plain
+from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Field
+
+
+def unit(scope: Scope, field: Field) -> Name | None:
+    """What one has so many of, if `field` is a stock, such as coins or gold, and no measure."""
+    name = scope.localizer.name(field)
+    if name.form or field.plural:
+        return name
+    language, title = scope.localizer.language, plain(name.one)
+    one = field in scope.writer.changing and rewritten(title, language.grammar["amounts"])
+    if not (one and scope.can_say("is.none_has")):
+        return None
+    many = one if one == title else language.plural(one) or one
+    return evolve(name, one=(one,), many=(many,))
 
 
 def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
@@ -34,23 +50,43 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     match counted:
         case x.Total("count", items) if isinstance(rate, x.Literal):
             each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
-        case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if (
-            owner and isinstance(rate, x.Literal)
-        ):
-            by, name = scope.resolved(by), scope.localizer.name(stock.field)
-            if (
-                isinstance(by, x.Literal)
-                and by.value > 1
-                and name.form
-                and scope.can_say("stock.every")
-            ):
-                owned = noun_phrases.field(scope, stock)
-                each = fixed(scope.say("stock.every", n=by.value, x=owned, noun=name))
+        case x.Use() if isinstance(rate, x.Literal):
+            each = _each_counted(scope, counted)
+        case x.Arithmetic() if isinstance(rate, x.Literal):
+            each = every_so_many(scope, counted)
     if each is None or not scope.can_say("per"):
         count = noun_phrases.as_number(noun_phrases.term(scope, number))
         return fixed(scope.say("amount", n=count, noun=unit))
     some = fixed(scope.say("amount", n=noun_phrases.term(scope, rate), noun=unit))
     return fixed(scope.say("per", x=some, each=each))
+
+
+def every_so_many(scope: Scope, number: x.Expression) -> Name | None:
+    """ "Every 3 of your coins", if `number` is a stock divided by a figure."""
+    match number:
+        case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if owner:
+            by, name = scope.resolved(by), scope.localizer.name(stock.field)
+            is_lot = isinstance(by, x.Literal) and by.value > 1
+            if is_lot and name.form and scope.can_say("stock.every"):
+                owned, n = noun_phrases.field(scope, stock), noun_phrases.term(scope, by)
+                return fixed(scope.say("stock.every", n=n, x=owned, noun=name))
+    return None
+
+
+def _each_counted(scope: Scope, value: x.Use) -> Name | None:
+    """ "Each pair of Ferns", for a value whose own words are "the number of pairs of Ferns"."""
+    said = noun_phrases.term(scope, value).plain
+    counted = without_start(said, plain(scope.say("number.count", x="")))
+    one = counted and scope.localizer.language.singular(plain(counted[:1]).partition(" ")[0])
+    # In some languages, an adjective after the noun would have to change too.
+    if not (
+        counted
+        and one
+        and re.match(scope.localizer.language.grammar["counted_alone"], plain(counted))
+    ):
+        return None
+    noun = merged((one, *(without_start(counted, plain(counted[:1]).partition(" ")[0]) or ())))
+    return fixed(scope.say("list.each", noun=fixed(noun)))
 
 
 def is_by_sort(held: x.Expression, scope: Scope) -> TypeGuard[x.FieldValue]:
@@ -85,8 +121,8 @@ def of_one_sort(scope: Scope, held: x.Expression, number: x.Expression) -> Name 
     if not is_by_sort(held, scope) or not held.index:
         return None
     scope.writer.read.add(held.field)
-    if unit := sort_of(scope, held):
-        return amount(scope, number, unit)
+    if resource := sort_of(scope, held):
+        return amount(scope, number, resource)
     count, which = noun_phrases.term(scope, number), noun_phrases.term(scope, held.index)
     if which.plain == (sort := scope.sort(held.index.type)).the:
         which = relative_clauses.that(scope, sort)
@@ -174,6 +210,24 @@ def at_random(scope: Scope, step: s.Repeat) -> Line | None:
     return None
 
 
+def paid_for(scope: Scope, option: s.Option) -> s.Option:
+    """`option` as one that begins by paying, if its first step takes what its condition asks."""
+    match option.body[:1]:
+        case (s.Assign(operator="-=") as change,) if option.condition:
+            enough = x.Compare(">=", change.target, change.value)
+            alike = [enough, x.Compare("<=", change.value, change.target)]
+            if change.value == x.Literal(1, change.value.type):
+                alike.append(x.Compare(">", change.target, x.Literal(0, change.value.type)))
+            tests = clauses.conjuncts(scope, option.condition)
+            others = [test for test in tests if test not in alike]
+            body = (s.Require(change.span, enough), *option.body)
+            with scope.writer.rehearsal():
+                if len(others) < len(tests) and payment(scope, body):
+                    left = reduce(partial(x.Logic, "and"), others) if others else None
+                    return evolve(option, condition=left, body=body)
+    return option
+
+
 def payment(scope: Scope, steps: s.Block) -> Line | None:
     """ "Pay 2 coins", if the first of `steps` requires them and the second takes them."""
     some: Name | None = None
@@ -186,10 +240,10 @@ def payment(scope: Scope, steps: s.Block) -> Line | None:
             and (stock, price) == (target, paid)
             and not directives.mark(target.field, "nothing")
         ):
-            unit, some = scope.localizer.name(target.field), of_one_sort(scope, target, paid)
-            if comparisons.is_counted(target, unit) and not target.index:
+            some = of_one_sort(scope, target, paid)
+            if not target.index and (counted := unit(scope, target.field)):
                 scope.writer.read.add(target.field)
-                some = amount(pronouns.about(scope, owner, paid), paid, unit)
+                some = amount(pronouns.about(scope, owner, paid), paid, counted)
         case (s.Require(condition=test), loop) if found := cost_changed(scope, loop):
             owner, change, cost = found
             able = scope.say("is.able", who=noun_phrases.term(scope, owner), x=cost)

@@ -6,12 +6,15 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
+from attrs import evolve
+
 from rulewright.compiler.wording import (
     block_statements,
     definitions,
     directives,
     noun_phrases,
     second_person,
+    topic,
 )
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.rich_text import Runs
@@ -72,8 +75,16 @@ def scope_of(writer: Writer, phrase: Phrase) -> Scope:
         with writer.rehearsal():
             who = actor(start, phrase) if _may_be_addressed(phrase) else None
             scope = speaking_to(start, who, lambda you: _tried(you.of_phrase(phrase), phrase))
-        writer.voices[phrase] = scope or start.of_phrase(phrase)
+        writer.voices[phrase] = _after_its_title(scope or start.of_phrase(phrase), phrase)
     return writer.voices[phrase]
+
+
+def _after_its_title(scope: Scope, phrase: Phrase) -> Scope:
+    """With the one thing that the title of a phrase's entry names as the topic."""
+    is_retitled = phrase.title and phrase.role != "value"  # A value's words follow its title.
+    if is_retitled or phrase.explanation or phrase.role == "phase" or not phrase.wording:
+        return scope
+    return evolve(scope, topic=topic.sole_thing(scope, *phrase.wording.values))
 
 
 def _may_be_addressed(phrase: Phrase) -> bool:

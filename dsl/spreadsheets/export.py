@@ -4,6 +4,7 @@ import io
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Sequence
 
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
@@ -21,16 +22,22 @@ from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Member, Quoted, keys, name_in, shown
 
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,9})")
+_EVENT_COLUMNS = ("# event card", "# its back", "# its front")
 
 Row = dict[str, str | int]
 
 
-def cards_as_sheet(game: Compiled, suffix: str) -> bytes:
-    """The cards that the game itself declares or, if it has none, the nearest module that has."""
+def cards_as_sheet(game: Compiled, suffix: str, events: Sequence[Sequence[str]] = ()) -> bytes:
+    """The cards that the game itself declares or, if it has none, the nearest module that has.
+
+    `events` has the title, back and front of each event card. The rules make those cards, so they
+    stand in columns that reading passes over.
+    """
     rows = [_row(thing, game) for thing in cards_to_write(game)]
     if not rows:
         raise WrongCall(Message("spreadsheets.no-cards"))
-    columns = _columns(rows)
+    columns = [*_columns(rows), *(_EVENT_COLUMNS if events else ())]
+    rows += (dict(zip(_EVENT_COLUMNS, event, strict=True)) for event in events)
     grid: list[list[str | int]] = [[*columns], *([row.get(c, "") for c in columns] for row in rows)]
     if suffix == ".xlsx":
         return _workbook(grid)

@@ -1,12 +1,17 @@
 """Each rule is on something that the players get, or else it is a finding."""
 
+import csv
+import re
 from functools import cache
 
 import pytest
 
+from rulewright.compiler import Press
+from rulewright.compiler.building import print_output
 from rulewright.compiler.checks.static.tier import run_text_checks
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.print.cards.printing import Deck
+from rulewright.compiler.print.sheets.entries import open_events
 from rulewright.compiler.print.sheets.html_markdown import page
 from rulewright.compiler.print.sheets.rulebook import rulebook
 from rulewright.compiler.print.sheets.theme import theme_of
@@ -64,11 +69,14 @@ def rules_on(face):
     return " ".join(said(face.rules)).replace("\u00a0", " ")
 
 
+def writer(text):
+    return Writer(Localizer(game(text).program))
+
+
 def sheet(text):
     """Without the variants and other numbers of players, which take a compilation each."""
-    program = game(text).program
-    theme = theme_of(program)
-    document = rulebook(Writer(Localizer(program)), theme)
+    theme = theme_of(game(text).program)
+    document = rulebook(writer(text), theme)
     return page(document, "markdown", theme).replace("\u00a0", " ")
 
 
@@ -89,6 +97,23 @@ def test_a_secret_reaction_has_a_card_whose_back_says_when_to_read_it():
     assert "20" in rules_on(event.front) and "the vault (Plan 2)" in rules_on(event.front)
     assert "event card" in rules and "vault" not in rules
     assert findings(text) == []
+
+
+def test_event_cards_are_counted_listed_in_a_spreadsheet_and_shown_on_the_screen(tmp_path):
+    rules = "after group loses {n} time if time <= 20:\n    reveal vault\n"
+    rules += "modify the resistance of {who} by 3 while here is vault\n"
+    text = SCENARIO + ENDING + rules
+    assert re.search(r"\| 2 \|[ |]*Event cards", sheet(text))
+
+    print_output(game(text), "cards", tmp_path / "deck.csv", None, Press())
+    with (tmp_path / "deck.csv").open(encoding="utf-8-sig", newline="") as file:
+        reaction, modifier = list(csv.DictReader(file))[-2:]
+    assert (reaction["# event card"], modifier["# event card"]) == ("Event 1", "Event 2")
+    assert "vault" in reaction["# its front"] and "vault" not in reaction["# its back"]
+
+    first, second = (plain(entry.blocks[0].runs) for entry in open_events(writer(text)))
+    assert "20" in first and "vault" not in first
+    assert "3" in second and "vault" in second
 
 
 @pytest.mark.long

@@ -41,13 +41,13 @@ def market():
 @pytest.mark.parametrize(
     "needed",
     [
-        "How to win If a player has at least 12 victory points, they win (Player turn).",
+        "How to win If a player has at least 12 victory points, they win; see Player turn.",
         "17 Goods cards 2 Event cards",
         "Keep your hand hidden from the other players.",
         "Shuffle the 17 goods cards face down to form the deck.",
         "Set the price to 2 for Pepper, 3 for Saffron and 2 for Clove.",
         "Each player begins with 3 coins.",
-        "Each player in turn, starting with the first player, plays the player turn.",
+        "Each player takes a player turn, starting with the first player.",
         "Step 4 becomes: If you have at least 8 victory points, you win.",
     ],
 )

@@ -137,7 +137,7 @@ def test_contents_and_cross_references_give_the_right_page():
     printed = pages(sheets(text).rules())
     (page,) = (number for number, words in enumerate(printed, 1) if "Sound the gong" in words)
     assert page > 2
-    assert f"Resolve Ending up (p. {page})" in printed[0]
+    assert f"Follow the steps for Ending up (p. {page})" in printed[0]
     assert re.search(rf"Far away[ .]+{page}\b", printed[0])
 
 

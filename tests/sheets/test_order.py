@@ -1,5 +1,6 @@
 """A sheet has a rulebook's order, and says once what a player needs."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -60,7 +61,7 @@ def test_the_first_page_says_how_to_win_and_how_to_lose(orchard):
     first = pages(orchard.rules())[0]
     assert "Rules for 2 to 3 players" in first
     aim = between(read(orchard.rules("html"), "html"), "How to win", "Components")
-    assert aim.index("10 or more, they win") < aim.index("frost is 8, the game is lost")
+    assert aim.index("at least 10 fruit, they win") < aim.index("frost is 8, the game is lost")
     assert "they win" in first
 
 
@@ -71,8 +72,8 @@ def test_the_aim_follows_the_loop_that_ends_the_game():
 @pytest.mark.parametrize(
     ("verdict", "said"),
     [
-        ("if square > 10:\n        player_1 wins", "At the very end, if the square"),
-        ("judging", "In “Judging”, if the square"),
+        ("if square > 10:\n        player_1 wins", "At the end of the game, if the square"),
+        ("judging", "During “Judging”, if the square"),
     ],
 )
 def test_a_victory_that_is_tested_once_says_when(verdict, said):
@@ -105,8 +106,8 @@ def test_an_ending_may_say_itself_when_it_is_reached():
 
 def test_a_procedure_and_its_reaction_are_told_once_and_together(orchard):
     text = read(orchard.rules("html"), "html")
-    assert text.count("Move the tree to your orchard") == 1
-    places = [text.index(said) for said in ("Move the tree", "Whenever you plant", "Roll the")]
+    assert text.count("Move it to your orchard") == 1
+    places = [text.index(said) for said in ("Move it to", "Whenever you plant", "Roll the")]
     assert places == sorted(places)
 
 
@@ -118,11 +119,17 @@ def test_declarations_give_only_what_a_player_must_do(orchard):
 
 
 @pytest.mark.parametrize(
-    ("step", "said"), [("-= 2", "never drop below 0."), ("+= 2", "never exceed 9.")]
+    ("title", "step", "said"),
+    [
+        ("Coins", "+= 2", ["Nobody can have more than 9 coins."]),
+        ("Coins", "-= 2", []),
+        ("Height", "-= 2", ["A player's height never drops below 0."]),
+    ],
 )
-def test_a_limit_is_stated_if_a_rule_can_meet_it(step, said):
-    text = rules(TOLLS.format(hint="").replace("= 3", "= 3, clamped").replace("-= 2", step))
-    assert f"The coins {said}" in text
+def test_a_limit_is_stated_if_a_rule_can_meet_it_and_it_is_not_plain(title, step, said):
+    game = TOLLS.format(hint="").replace("= 3", "= 3, clamped").replace("-= 2", step)
+    setup = between(rules(game.replace('"Coins"', f'"{title}"')), "Setting up", "Course of play")
+    assert re.findall(r"(?:Nobody|A player's) [^.]*\.", setup) == said
 
 
 @pytest.mark.parametrize(

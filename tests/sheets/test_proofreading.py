@@ -76,7 +76,7 @@ def test_an_event_of_one_step_is_explained():
             c is played
             end in a draw
     """)
-    assert "A card is played. Move the card to the heap." in text
+    assert "A card is played. Move it to the heap." in text
 
 
 def test_a_bonus_has_its_sign():

@@ -39,6 +39,17 @@ def test_a_game_reads_back_the_same(game, suffix, tmp_path):
     assert after[0] == before[0]
 
 
+@pytest.mark.parametrize("suffix", FORMATS)
+def test_the_rows_of_event_cards_declare_nothing(suffix, tmp_path):
+    written = compiled(NOTES + 'slip a "Ace"\n')
+    events = [("Event 1", "When a slip is torn, turn this over.", "Lose 2 points.")]
+    (tmp_path / f"deck{suffix}").write_bytes(cards_as_sheet(written, suffix, events))
+    (tmp_path / "notes.rules").write_text(NOTES + f'slips from "deck{suffix}"\n')
+    read = compile_game(tmp_path / "notes.rules")
+    assert [thing.name for thing in read.program.standard["card"].things] == ["a"]
+    assert not read.diagnostics
+
+
 NOTES = """
 game "Notes"
 kind slip is a card:

@@ -51,8 +51,8 @@ CASES = {
         "Lancez le dé et gagnez autant de pièces.",
     ),
     "p chooses t from bag\nif t.suit is cups or t.suit is rods:\n    pot = 1": (
-        "If the tile's suit is Cups or Rods, set the pot to 1.",
-        "Si la couleur de la tuile est Coupe ou Bâton, mettez le pot à 1.",
+        "If its suit is Cups or Rods, set the pot to 1.",
+        "Si sa couleur est Coupe ou Bâton, mettez le pot à 1.",
     ),
     "if p.stock[wood] >= 2:\n    p.stock[stone] += 1": (
         "If you have at least 2 Wood, gain 1 Stone.",
@@ -60,8 +60,8 @@ CASES = {
     ),
     "p chooses t from bag\nrequires every s in resources has p.stock[s] >= t.cost[s]\n"
     "for each s in resources:\n    p.stock[s] -= t.cost[s]": (
-        "Choose a tile from the bag. Pay the tile's cost.",
-        "Choisissez une tuile du sac. Payez le coût de la tuile.",
+        "Choose a tile from the bag. Pay its cost.",
+        "Choisissez une tuile du sac. Payez son coût.",
     ),
     "pick q at random from players\nhost = q": (
         "A player picked at random becomes the host.",
@@ -98,8 +98,8 @@ CASES = {
         "S'il n'y a pas d'hôte, vous devenez l'hôte.",
     ),
     "host = host.left": (
-        "The role of host passes to the left.",
-        "Le rôle d'hôte passe au joueur de gauche.",
+        "The role of host passes to the other player.",
+        "Le rôle d'hôte passe à l'autre joueur.",
     ),
     "repeat 2 times:\n    for each q in players:\n        q pays 1 coins": (
         "Do this twice: each player pays 1 coin.",
@@ -111,7 +111,7 @@ CASES = {
     ),
     "(players where coins is highest of players.coins) win": (
         "The player with the most coins wins. Tied players share the victory.",
-        "Le joueur qui a le plus de pièces gagne la partie. Les ex æquo se partagent la victoire.",
+        "Le joueur qui a le plus de pièces l'emporte. Les ex æquo se partagent la victoire.",
     ),
     "p pays pot coins": (
         "Pay coins equal to the pot.",
@@ -135,8 +135,8 @@ CASES = {
         "Placez un Joker du sac dans votre main.",
     ),
     "if p.hand is not empty:\n    move p.hand to bag": (
-        "A turn Shuffle the tiles in your hand into the bag.",
-        "Un tour Mélangez les tuiles de votre main au sac.",
+        "A turn Shuffle your hand into the bag.",
+        "Un tour Mélangez votre main au sac.",
     ),
     "show the first 3 of bag to p": (
         "Look at the top 3 tiles of the bag in secret.",
@@ -171,9 +171,8 @@ CASES = {
         "Votre adversaire choisit une option : Céder : vous payez 1 pièce.",
     ),
     "if every s in suits has (some t in p.hand has suit is s):\n    pot = 9": (
-        "If for each suit, there is at least one tile in your hand whose suit is that suit,",
-        "Si pour chaque couleur, il y a au moins une tuile dans votre main "
-        "dont la couleur est cette couleur,",
+        "If for each suit, you have a tile of that suit in hand,",
+        "Si pour chaque couleur, vous avez une tuile de cette couleur en main,",
     ),
     "host = the q in players with the highest coins, then the first": (
         "The player with the most coins (in a tie, the earliest in seating "

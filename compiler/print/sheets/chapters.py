@@ -214,10 +214,15 @@ def _passages(writer: Writer, secret: bool) -> Iterator[Placed]:
 
 
 def _standing_rules(writer: Writer, secret: bool) -> Iterator[Placed]:
-    """The reactions and modifiers that no thing bears. The secret ones are on event cards."""
+    """The reactions and modifiers that no thing bears. The secret ones are on event cards.
+
+    Where the designer gives several of them one sentence, it is printed once."""
+    told: set[tuple[Block, ...]] = set()
     for rule in writer.placement.event_rules if secret else writer.placement.sheet_rules:
         mentioned = len(writer.mentioned)
-        if entry := entries.rule_entry(writer, rule):
+        entry = entries.rule_entry(writer, rule)
+        if entry and not (rule.wording and entry.blocks in told):
+            told.add(entry.blocks)
             placed = _placed(writer, entry, rule, "rules")
             yield evolve(placed, uses=tuple(writer.mentioned[mentioned:]))
 

@@ -69,12 +69,17 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
             name = localizer.name(kind)
             noun = name.many if localizer.language.form(len(things)) and name.many else name.one
             yield len(things), kind, localizer.language.spaced(capitalised(noun))
+    if events := len(writer.placement.event_rules):
+        yield events, None, words(writer, "event_cards", n=events)
     has_tokens = any(kind.is_a(program.standard["token"]) for kind in sorts)
     for passage in stated:
         if is_shown(program, passage) and passage.count != 0:
             yield passage.count, passage, localizer.runs(passage)
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
-        yield len(program.players), None, words(writer, "markers", n=len(program.players))
+        if len(program.player_counts) > 1 and localizer.language.has("sheet.markers_each"):
+            yield None, None, words(writer, "markers_each")
+        else:
+            yield len(program.players), None, words(writer, "markers", n=len(program.players))
 
 
 def _counted_as(writer: Writer, thing: Thing, packs: set[Kind]) -> Kind:

@@ -1,6 +1,7 @@
 """One phrase, passage or thing as an entry of a document."""
 
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 from attrs import evolve
@@ -8,12 +9,14 @@ from attrs import evolve
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph, Steps
 from rulewright.compiler.wording import (
     block_statements,
+    calls,
     directives,
     noun_phrases,
     reactions,
     voice,
 )
 from rulewright.compiler.wording.definitions import definition
+from rulewright.compiler.wording.event_text import event_text
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, finished, paragraph, sentence, stopped
 from rulewright.compiler.wording.localizer import Value
@@ -78,7 +81,9 @@ def listing(writer: Writer, lines: list[Line], *, numbered: bool = True) -> list
 
 
 def body_lines(writer: Writer, phrase: Phrase) -> list[Line]:
-    return block_statements.rule_body(voice.scope_of(writer, phrase), phrase.body, phrase)
+    scope = voice.scope_of(writer, phrase)
+    lines = block_statements.rule_body(scope, phrase.body, phrase)
+    return [*lines, *calls.answered(scope, phrase)] if lines else []
 
 
 def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
@@ -93,6 +98,8 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
         if not (blocks or phrase.title):
             return _defined(writer, phrase, definition(scope, phrase, fixed(title)))
         subject = fixed(scope.say(f"define.{'applies' if phrase.role == 'condition' else 'this'}"))
+        if phrase.role == "value" and phrase.title and phrase.wording:
+            subject = fixed(voice.heading(scope, phrase))  # It is by these words that rules use it.
         line = definition(scope, phrase, subject)
         said = merged((*subject.plain, " ", *line.runs))
         blocks += listing(writer, [evolve(line, runs=said)], numbered=False)
@@ -153,6 +160,15 @@ def rule_entry(writer: Writer, written: Reaction | Modifier) -> Entry | None:
     """A reaction or modifier, which has no title: its first words say when it applies."""
     blocks = listing(writer, reactions.rule(writer.scope(), written), numbered=False)
     return Entry((), rule_anchor(written), tuple(blocks)) if blocks else None
+
+
+def open_events(writer: Writer) -> Iterator[Entry]:
+    """What all may read of each event card: a reaction's back, and a modifier's front."""
+    for number, rule in enumerate(writer.placement.event_rules, 1):
+        text, localizer = event_text(writer, rule), writer.localizer
+        title = sentence(localizer, localizer.phrase("deck.event.title", n=number))
+        lines = text.back if isinstance(rule, Reaction) else text.front
+        yield Entry(title, f"event-{number}", tuple(listing(writer, list(lines), numbered=False)))
 
 
 def rule_anchor(written: Reaction | Modifier) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
-from rulewright.compiler.wording import directives, noun_phrases
+from rulewright.compiler.wording import comparisons, directives, noun_phrases, stocks
 from rulewright.compiler.wording.block_statements import takes_time
 from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.lines import Line
@@ -19,10 +19,17 @@ _MOST_PLACINGS = 8
 
 
 def first_steps(writer: Writer) -> list[Line]:
-    values = [said for field in counted_fields(writer) if (said := _first_value(writer, field))]
+    seating, fields = list(_seating(writer)), counted_fields(writer)
+    stocked = {field: some for field in fields if (some := _first_stock(writer, field))}
+    others = (field for field in fields if field not in stocked)
+    values = [said for field in others if (said := _first_value(writer, field, bool(seating)))]
+    if stocked:
+        player, language = writer.program.standard["player"], writer.localizer.language
+        whole = fixed(listed(language, list(stocked.values())))
+        values.append(writer.localizer.phrase("sheet.start.with", who=player, x=whole))
     if events := len(writer.placement.event_rules):
         values.append(writer.localizer.phrase("sheet.start.events", n=events))
-    return [*_seating(writer), *_placings(writer), *map(Line, values)]
+    return [*seating, *_placings(writer), *map(Line, values)]
 
 
 def _seating(writer: Writer) -> Iterator[Line]:
@@ -69,7 +76,18 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
     return localizer.phrase(f"sheet.start.{how}", x=what, zone=place)
 
 
-def _first_value(writer: Writer, field: Field) -> Runs:
+def _first_stock(writer: Writer, field: Field) -> Runs:
+    """ "3 coins", if every player begins with so many."""
+    scope, firsts = writer.scope(), set(starts(writer, field))
+    if not (field.owner and isinstance(field.type, NumberType)) or field.axis or len(firsts) != 1:
+        return ()
+    unit, first = stocks.unit(scope, field), firsts.pop()
+    if not (unit and first and writer.localizer.language.has("sheet.start.with")):
+        return ()
+    return stocks.amount(scope, x.Literal(first, field.type), unit).plain
+
+
+def _first_value(writer: Writer, field: Field, is_seated: bool) -> Runs:
     """Nothing for one that begins empty. If the players begin unequal, each is named."""
     scope, localizer = writer.scope(), writer.localizer
     name, firsts = localizer.name(field), starts(writer, field)
@@ -84,6 +102,9 @@ def _first_value(writer: Writer, field: Field) -> Runs:
         return scope.say("change.set", x=definite(name), n=fixed(listed(localizer.language, each)))
     if field.type == ThingType(writer.program.standard["player"]) and not field.owner:
         alone = len(writer.program.players) == 1
+        if is_seated and localizer.language.has("sheet.start.holder"):
+            holder = definite(localizer.name(writer.program.thing(firsts[0])))
+            return localizer.phrase("sheet.start.holder", first=holder, x=name)
         return () if alone else localizer.phrase("sheet.start.role", x=name)
     value = noun_phrases.term(scope, x.Literal(firsts[0], field.type))
     if field.owner and isinstance(field.type, NumberType):
@@ -92,6 +113,10 @@ def _first_value(writer: Writer, field: Field) -> Runs:
     if isinstance(field.type, NumberType):
         track = noun_phrases.field(scope, x.FieldValue(field, None, None, field.type))
         return scope.say("change.set", x=track, n=value)
+    is_marker = comparisons.is_marker(scope, x.FieldValue(field, None, None, field.type))
+    if is_marker and localizer.language.has("sheet.start.stands"):
+        own = field.owner and localizer.phrase("sheet.table.each", x=field, who=field.owner)
+        return localizer.phrase("sheet.start.stands", x=fixed(own or name.the), place=value)
     if isinstance(field.type, ThingType):
         key = "each" if field.owner else "thing"
         return localizer.phrase(f"sheet.start.{key}", who=field.owner, x=name, value=value)

@@ -1,6 +1,7 @@
 """The section "How to win": each way in which the game can end, with the victories first."""
 
 from collections.abc import Iterator
+from functools import partial, reduce
 
 from attrs import evolve, frozen
 
@@ -13,7 +14,10 @@ from rulewright.compiler.print.sheets.locator import Locator
 from rulewright.compiler.wording import (
     block_statements,
     directives,
+    list_phrases,
     noun_phrases,
+    pronouns,
+    reactions,
     simple_statements,
 )
 from rulewright.compiler.wording.interpolation import fixed, together
@@ -202,49 +206,81 @@ def _summary(writer: Writer, way: Exit) -> Runs:
         return ()
     scope = writer.scope().of_phrase(source if isinstance(source, Phrase) else source.event)
     scope = scope.introducing(*(name for name in names if name not in scope.names))
-    step: s.Step = way.finish
-    if way.conditions:
-        test = way.conditions[0]
-        for other in way.conditions[1:]:
-            test = x.Logic("and", test, other)
-        step = s.If(step.span, test, (step,), ())
-    player = ThingType(writer.program.standard["player"])
+    people = [
+        name for name in names if noun_phrases.is_player(scope, x.LocalValue(name, name.type))
+    ]
     stands_alone = not names or (
-        [name.type for name in names] == [player]
-        and uses(names[0], *way.conditions) == 1
-        and (isinstance(way.finish.winners, x.LocalValue) or not uses(names[0], way.finish))
+        len(names) == len(people) == 1 and uses(names[0], *way.conditions) == 1
     )
-    lines = block_statements.block(scope.indefinite(*names) if stands_alone else scope, (step,))
-    if len(lines) != 1 or lines[0].children:
+    is_in_a_rule = isinstance(source, Phrase) and source is not writer.program.play
+    has_moment = is_in_a_rule and (way.once or not (stands_alone and way.conditions))
+    holes = source.parameters if isinstance(source, Phrase) else source.event.parameters
+    for name in (name for name in names if name not in (*holes, *people)):
+        if _is_chosen(way, name):
+            scope = list_phrases.as_chosen(scope, name)
+        elif uses(name, *way.conditions, way.finish) == 1:
+            sort = scope.sort(name.type)
+            scope = scope.naming(name, fixed(sort.a, gender=sort.gender))
+    who = x.LocalValue(people[0], people[0].type) if len(people) == 1 else None
+    is_known = has_moment and who is not None and who.local in holes
+    if not (said := _exit(scope, way, who if is_known or stands_alone else None, is_known)):
         return ()
-    said = lines[0].runs
     if isinstance(source, Answer):
-        owners = [fixed(scope.say("quoted", x=owner)) for owner in way.body.owners]
-        lead = scope.say(
-            "when.phase_instead", deed=together(scope.localizer.language, owners, "or")
-        )
+        titles = (fixed(writer.localizer.runs(owner)) for owner in way.body.owners)
+        owners = [fixed(scope.say("quoted", x=title)) for title in titles]
+        where = together(scope.localizer.language, owners, "or")
+        key = "when.on_card" if scope.can_say("when.on_card") else "when.phase_instead"
+        lead = scope.say(key, x=where, deed=where)
         said = scope.say("led", lead=fixed(lead), x=fixed(said))
     elif source is writer.program.play:
-        said = (
-            said if way.conditions and not way.once else entries.words(writer, "aim", x=fixed(said))
-        )
-    elif way.once or not (stands_alone and way.conditions):
+        is_won = way.finish.winners and writer.localizer.language.has("sheet.aim_winner")
+        if way.once or not way.conditions:
+            said = entries.words(writer, "aim_winner" if is_won else "aim", x=fixed(said))
+    elif has_moment:
         said = scope.say("led", lead=fixed(_moment(scope, source)), x=fixed(said))
     return said if len(plain(said)) <= _LONGEST_SUMMARY else ()
 
 
+def _is_chosen(way: Exit, name: x.Local) -> bool:
+    options = (part for part in way.body.parts if isinstance(part, s.Option))
+    return any(local is name for option in options for local, _ in option.picks)
+
+
+def _exit(scope: Scope, way: Exit, who: x.LocalValue | None, is_known: bool) -> Runs:
+    """ "If a player has 10 coins, they win". Its one player, `who`, `is_known` if the words before
+    these name that player."""
+    step: s.Step = way.finish
+    test = reduce(partial(x.Logic, "and"), way.conditions) if way.conditions else None
+    if who is None:
+        step = s.If(step.span, test, (step,), ()) if test else step
+        lines = block_statements.block(scope, (step,))
+        return lines[0].runs if len(lines) == 1 and not lines[0].children else ()
+    own = scope.about(who)
+    (end,) = block_statements.block(own, (step,))
+    end = pronouns.shortened(scope, scope.names[who.local], end)
+    if test is None:
+        return end.runs
+    said = block_statements.alternatives(own if is_known else scope.indefinite(who.local), test)
+    lead = scope.say("if", clause=fixed(pronouns.as_subject(scope, who, said.plain)))
+    return scope.say("led", lead=fixed(lead), x=fixed(end.runs))
+
+
 def _moment(scope: Scope, phrase: Phrase) -> Runs:
-    """ "In the turn", or "when a player takes the pot"."""
-    if phrase.role == "phase":
-        return scope.say("when.phase_instead", deed=block_statements.phase_name(scope, phrase))
+    """ "During a player's turn", or "when a player takes the pot"."""
     holes = tuple(x.LocalValue(hole, hole.type) for hole in phrase.parameters)
-    deed = noun_phrases.used(scope.indefinite(*phrase.parameters), phrase, holes)
+    scope = scope.indefinite(*phrase.parameters)
+    if phrase.role == "phase":
+        key = "when.during" if scope.can_say("when.during") else "when.phase_instead"
+        return scope.say(key, deed=reactions.phase_of(scope, phrase, holes))
+    deed = noun_phrases.used(scope, phrase, holes)
     return scope.say("when.instead", deed=fixed(deed))
 
 
 def _told(writer: Writer, way: Exit, place: Runs) -> Runs:
     """Its summary, with the title of its rule if that has more to say; or else only that title."""
     if said := _summary(writer, way):
-        return said if way.complete else (*said, " (", *place, ")")
+        if way.complete or not writer.localizer.language.has("sheet.aim_see.more"):
+            return said if way.complete else (*said, " (", *place, ")")
+        return entries.words(writer, "aim_see.more", x=fixed(said), place=fixed(place))
     outcome = ("win", "other", "lose")[_rank(writer.scope(), way)]
     return entries.words(writer, f"aim_see.{outcome}", x=fixed(place))

@@ -110,7 +110,9 @@ def _numbered_alike(writer: Writer, kind: Kind, table: Table) -> Table:
     if len(numbers) < 3 or not named or any(len(set(c)) > 1 and c != numbers for c in columns):
         return table
     span = words(writer, "span", low=1, high=len(numbers))
-    cells = (span if column == numbers else column[0] for column in columns)
+    kept = [place for place, column in enumerate(columns) if column != numbers]
+    head = (table.head[0], *(table.head[place + 1] for place in kept))
+    cells = (columns[place][0] for place in kept)
     name = writer.localizer.name(kind)
     title = merged((*capitalised(name.many or name.one), " ", *span))
-    return evolve(table, rows=((with_icon(kind, title), *cells),))
+    return evolve(table, head=head, rows=((with_icon(kind, title), *cells),))

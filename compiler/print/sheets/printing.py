@@ -11,7 +11,7 @@ from attrs import evolve
 from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.document import MARK, Data, Document, Entry, Section, entries
-from rulewright.compiler.print.sheets.entries import words
+from rulewright.compiler.print.sheets.entries import open_events, words
 from rulewright.compiler.print.sheets.player_counts import player_counts
 from rulewright.compiler.print.sheets.reference import SHARED_FACES, reference
 from rulewright.compiler.print.sheets.setups import printed_examples, recompiled
@@ -55,6 +55,17 @@ class Sheets:
 
     def rules(self, format_: Format = "pdf") -> bytes:
         return self._sheet(self.rules_document, format_, columns=2)
+
+    def rules_for_the_screen(self) -> bytes:
+        """The rules in HTML, with what lies on the table of the event cards: a page has no deck."""
+        document, writer = self.rules_document, Writer(self.localizer)
+        if events := list(open_events(writer)):
+            title = self.localizer.runs(self.localizer.say("deck.event.pile"))
+            after = sum(part.anchor in ("aim", "components", "setup") for part in document.sections)
+            sections = list(document.sections)
+            sections.insert(after, Section(title, "events", tuple(events)))
+            document = evolve(document, sections=tuple(sections))
+        return self._sheet(document, "html", columns=2)
 
     def reference(
         self, format_: Format = "pdf", size: str | tuple[float, float] | None = None

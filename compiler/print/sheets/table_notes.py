@@ -12,10 +12,12 @@ from rulewright.compiler.print.sheets.components import counted_fields, is_shown
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
 from rulewright.compiler.print.sheets.objective import exits
+from rulewright.compiler.wording import piles, stocks
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
+from rulewright.compiler.wording.printed_parts import printed_parts
 from rulewright.compiler.wording.rich_text import Runs
-from rulewright.compiler.wording.scope import Writer, anchor, definite
+from rulewright.compiler.wording.scope import Writer, anchor, definite, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -41,7 +43,10 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
         if entity.prose:
             name = _zone_name(writer, entity) if isinstance(entity, Thing) else entity
             title = sentence(writer.localizer, writer.localizer.runs(name))
-            text = tuple(Paragraph(writer.localizer.runs(own)) for own in entity.prose)
+            text = tuple(
+                Paragraph(sentence(writer.localizer, writer.localizer.runs(own)))
+                for own in entity.prose
+            )
             blocks.append(Entry(title, anchor(entity), text, icon=own_icon(entity)))
     return blocks
 
@@ -67,53 +72,88 @@ def _zone_name(writer: Writer, zone: Thing) -> Name:
     )
 
 
+def _yours(writer: Writer, name: Name) -> Name:
+    noun = name.many if name.form and name.many else name.one
+    bare = fixed(noun, gender=name.gender, form=name.form)
+    return fixed(writer.localizer.phrase("sheet.table.your", x=bare))
+
+
 def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[Runs]:
     """How a zone lies at the start is a step of the set-up, and is not said again."""
-    parts = (part for body in bodies.all for part in body.parts)
-    moves = (move for effects in effects_in(parts) for move in effects.moves)
-    refilled = {writer.scope().thing(move.destination) for move in moves}
+    refilled = _filled_in_silence(writer, bodies)
     named: dict[str, list[Name]] = {"owner": [], "down": [], "shuffled": []}
     for zone in zones:
         holding, name = zone.kind.holding, _zone_name(writer, zone)
         assert holding is not None
+        yours = _yours(writer, name)
+        name = yours if zone.parent in writer.program.players else definite(name)
         if holding.facing == "owner":
-            bare = fixed(name.many if name.form and name.many else name.one)
-            bare = fixed(bare.plain, gender=name.gender, form=name.form)
-            named["owner"].append(fixed(writer.localizer.phrase("sheet.table.your", x=bare)))
-        elif zone.contents and (zone not in refilled or holding.order != "shuffled"):
-            continue
-        elif holding.order == "shuffled":
-            named["shuffled"].append(definite(name))
-        elif holding.facing == "down" or holding.kind.face_down:
-            named["down"].append(definite(name))
+            named["owner"].append(yours)
+        elif holding.order == "shuffled" and (zone.kind in refilled or holding.kind in refilled):
+            named["shuffled"].append(name)
+        elif not zone.contents and (holding.facing == "down" or holding.kind.face_down):
+            named["down"].append(name)
     for key, names in named.items():
         if names:
             yield words(writer, f"table.{key}", x=together(writer.localizer.language, names))
 
 
+def _filled_in_silence(writer: Writer, bodies: Bodies) -> set[Kind | None]:
+    """The kinds of zone that a step adds to without the words "shuffle into". For a zone that a
+    hole stands for, it is the kind of what that holds."""
+    scope, found = writer.scope(), set[Kind | None]()
+    for body in bodies.all:
+        told = {id(p) for p in printed_parts(writer.program, body) if isinstance(p, s.MoveTo)}
+        untold = (
+            part
+            for part in body.parts
+            if id(part) not in told or not scope.can_say("move.shuffled")
+        )
+        moves = (move for effects in effects_in(untold) for move in effects.moves)
+        zones = (move.destination for move in moves if move.destination)
+        found |= {piles.kind_of_zone(scope, zone) or kind_of(zone.type) for zone in zones}
+    return found - {None}
+
+
 def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Runs]:
     """A first value other than 0 is a step of the set-up."""
-    localizer = writer.localizer
-
-    def name_of(field: Field) -> Name:
-        if field.owner:
-            return fixed(localizer.phrase("sheet.table.each", x=field, who=field.owner))
-        return definite(localizer.name(field))
-
+    localizer, scope = writer.localizer, writer.scope()
     from_zero = [f for f in counts if not f.axis and not any(starts(writer, f))]
     for key, fields in (("count", from_zero), ("secret", [f for f in counts if f.secret])):
         if fields:
-            names = together(localizer.language, list(map(name_of, fields)))
-            yield words(writer, f"table.{key}", x=names)
+            names = [definite(localizer.name(field)) for field in fields if not field.owner]
+            own = [localizer.name(field) for field in fields if field.owner]
+            if key == "secret":
+                names += (_yours(writer, name) for name in own)
+            elif own:
+                each, player = together(localizer.language, own), writer.program.standard["player"]
+                names.append(fixed(localizer.phrase("sheet.table.each", x=each, who=player)))
+            yield words(writer, f"table.{key}", x=together(localizer.language, names))
+    most: dict[str, list[Name]] = {"most": [], "most_in_all": []}
     for field in counts:
         assert isinstance(field.type, NumberType)
         low, high = field.type.low, field.type.high
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
-        if passed:
+        unit = stocks.unit(scope, field) if localizer.language.has("sheet.table.most") else None
+        # That nobody has fewer than no coins goes without saying.
+        if unit and low == 0 and (field.owner or unit.form):
+            if high in passed:
+                some = fixed(scope.say("amount", n=high, noun=unit))
+                if field.axis:
+                    some = fixed(
+                        localizer.phrase("sheet.table.most_each", n=high, x=unit, noun=plural(unit))
+                    )
+                most["most" if field.owner else "most_in_all"].append(some)
+        elif passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
-            yield words(
-                writer, f"table.{key}", x=definite(localizer.name(field)), low=low, high=high
-            )
+            name = definite(localizer.name(field))
+            if field.owner and localizer.language.has("sheet.table.anyones"):
+                said = localizer.phrase("sheet.table.anyones", x=field, who=field.owner)
+                name = fixed(said, gender=name.gender, form=name.form)
+            yield words(writer, f"table.{key}", x=name, low=low, high=high)
+    for key, names in most.items():
+        if names:
+            yield words(writer, f"table.{key}", x=together(localizer.language, names, "or"))
 
 
 def _limits_passed(writer: Writer, bodies: Bodies, field: Field) -> set[int | None]:

@@ -25,7 +25,7 @@ from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.localizer import Localizer
-from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styled
+from rulewright.compiler.wording.rich_text import Runs, capitalised, edited, plain, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program import claims as t
@@ -144,6 +144,11 @@ def _outcome(writer: Writer, example: t.Example, summed: Container[x.Expression]
     ]
     if not said:
         return []
+    # What has been counted is exact, and need not be called so.
+    exactly = plain(writer.scope().say("count.exactly", n=""))
+    said = [
+        tuple(edited(run, lambda text: text.replace(exactly, "")) for run in runs) for runs in said
+    ]
     together = fixed(listed(writer.localizer.language, said))
     return [Paragraph(entries.words(writer, "example.result", x=together))]
 
@@ -190,9 +195,12 @@ def _chooser(localizer: Localizer, choice: log.Line) -> str:
 def _said(writer: Writer, lines: list[log.Line]) -> Runs:
     """As one paragraph, in which what is repeated is said once."""
     counted = ((text, len(list(same))) for text, same in groupby(map(told, lines)))
-    phrase = writer.localizer.phrase
+    phrase, has = writer.localizer.phrase, writer.localizer.language.has
+    twice = "sheet.example.twice" if has("sheet.example.twice") else "sheet.example.times"
     said = [
-        phrase("sheet.example.times", x=text.rstrip("."), n=times) if times > 1 else (text,)
+        phrase(twice if times == 2 else "sheet.example.times", x=text.rstrip("."), n=times)
+        if times > 1
+        else (text,)
         for text, times in counted
     ]
     return entries.sentences(writer, said)
@@ -214,7 +222,7 @@ def narrator(localizer: Localizer) -> Localizer:
         localizer.language,
     )
     own = (key for key in language.words if key.startswith("sheet.log."))
-    longer = {key.removeprefix("sheet."): language.words[key] for key in own}
+    longer = {key.removeprefix("sheet."): language.words[key] for key in own if language.has(key)}
     longer["names.player"] = language.words["names.the_player"]
     teller.language = Language(language.code, language.grammar, language.words | longer)
     return teller

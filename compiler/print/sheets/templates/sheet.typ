@@ -39,7 +39,7 @@
 #let contents = block(width: 100%, above: 1.4em, fill: tint, inset: 1em, radius: 2pt, {
   set text(size: 9pt)
   show outline.entry: set block(above: 0.55em)
-  set outline.entry(fill: text(fill: rule, repeat(gap: 0.25em)[.]))
+  set outline.entry(fill: line(length: 100%, stroke: (paint: rule, thickness: 0.7pt, dash: "dotted")))
   let title = smallcaps(data.labels.contents)
   block(below: 0.8em, text(font: data.theme.heading, size: 11pt, weight: "semibold", fill: accent, title))
   outline(title: none, depth: 1)

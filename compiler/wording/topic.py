@@ -1,0 +1,102 @@
+"""The thing that a rule is speaking of, which its next sentence may call "it".
+
+A thing is the topic once a step has named it and nothing else that "it" could mean. It stays the
+topic for as long as each further step does the same.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from attrs import evolve
+
+from rulewright.compiler.wording import directives
+from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
+from rulewright.compiler.wording.scope import Scope, kind_of
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.walk import Part, children
+
+_OTHER_SUBJECTS = s.Draw | s.Choice | s.PickAtRandom | s.ForEach | s.Repeat | s.Described | s.Say
+
+
+def can_be_it(scope: Scope, local: x.Local) -> bool:
+    """Whether a pronoun can stand for it: it is no person, and its gender is known."""
+    name = scope.names.get(local)
+    if name is None or not isinstance(local.type, ThingType) or not scope.can_say("its"):
+        return False
+    kind = local.type.kind
+    is_person = kind.is_a(scope.writer.program.standard["player"]) or directives.mark(kind, "you")
+    return scope.can_agree(name) and not (is_person or name.form or local in scope.writer.changing)
+
+
+def sole_thing(scope: Scope, *parts: Part) -> x.Local | None:
+    """The one thing that `parts` name, if they speak of no other that could be taken for it."""
+    player = scope.writer.program.standard["player"]
+    spoken_of = [(e, kind) for e in _expressions(scope, parts) if e and (kind := kind_of(e.type))]
+    things = [e for e, kind in spoken_of if not (kind.is_a(player) or scope.is_you(e))]
+    named = {e.local for e in things if isinstance(e, x.LocalValue)}
+    only = named.pop() if len(named) == 1 else None
+    if only is None or not can_be_it(scope, only) or None in _expressions(scope, parts):
+        return None
+    if any(_is_a_rival(scope, only, e) for e in things):
+        return None
+    # Where "its" and "their" are one word, a field that players have too would have two owners.
+    if len(things) < len(spoken_of) and scope.localizer.language.grammar["genders"]:
+        own, theirs = (
+            {scope.localizer.name(field).one for field in kind.all_fields()}
+            for kind in (kind_of(only.type) or player, player)
+        )
+        return None if own & theirs else only
+    return only
+
+
+def _expressions(scope: Scope, parts: Iterable[Part]) -> Iterator[x.Expression | None]:
+    """Those in `parts` as they will be worded, and none for a step with a subject of its own."""
+    for part in parts:
+        if isinstance(part, _OTHER_SUBJECTS):
+            yield None
+            continue
+        if isinstance(part, x.Expression):
+            part = scope.resolved(part)
+            yield part
+        yield from _expressions(scope, children(part))
+
+
+def _is_a_rival(scope: Scope, thing: x.Local, other: x.Expression) -> bool:
+    """Whether "it" could be taken for `other`. It is never a zone, or a name such as a suit."""
+    kind, own, standard = kind_of(other.type), kind_of(thing.type), scope.writer.program.standard
+    if isinstance(other, x.LocalValue) or not (kind and own):
+        return False
+    if kind.is_a(own) or own.is_a(kind):
+        return True
+    owner = other.owner if isinstance(other, x.FieldValue) else None
+    is_its_own = owner is not None and scope.resolved(owner) == x.LocalValue(thing, thing.type)
+    is_piece = any(kind.is_a(standard[sort]) for sort in ("card", "token", "cell"))
+    return is_piece or not (kind.holding or isinstance(other, x.Literal) or is_its_own)
+
+
+def carried_into(scope: Scope, *parts: Part) -> Scope:
+    """The scope for wording `parts`: it keeps its topic only if that is their sole thing."""
+    if scope.topic is None or sole_thing(scope, *parts) is scope.topic:
+        return scope
+    return evolve(scope, topic=None)
+
+
+def as_subject(scope: Scope, runs: Runs) -> Runs:
+    """`runs`, with "it" if they begin with the name of the topic."""
+    if scope.topic is None:
+        return runs
+    name = scope.names[scope.topic]
+    rest = without_start(runs, plain(name.plain) + " ")
+    return merged((*scope.say("subject", x=name), " ", *rest)) if rest else runs
+
+
+def shortened(scope: Scope, line: Line) -> Line:
+    """`line`, with "it" as its subject if that subject is the topic."""
+    if scope.topic is None or line.subject != plain(scope.names[scope.topic].plain):
+        return line
+    it = plain(scope.say("subject", x=scope.names[scope.topic]))
+    return evolve(line, runs=as_subject(scope, line.runs), subject=it)

@@ -1,0 +1,66 @@
+"""The sheets of games that have no print hint and no sentence of their own."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from rulewright.compiler.print.sheets.printing import Sheets
+from rulewright.dsl.driver import compile_game
+from support.sheets import read
+
+SAID = {
+    ("guilds", "en"): [
+        "At the end of the game, the player whose score is highest wins.",
+        "Player 1 begins as the mayor. Each player begins with 3 coins and 2 workers.",
+        "Move on to the next round.",
+        "until no player has any workers.",
+        "each player secretly chooses their bid, from 0 to their coins.",
+        "(in a tie, the first in turn order, starting with the mayor). That player loses",
+        "You become its occupant.",
+        "choose a building from the display, then pay its cost. Move it to your town.",
+        "Trade: pay 2 coins, then gain a resource of your choice.",
+        "No site has an occupant any more.",
+        "in your town, plus 1 for every 3 of your coins.",
+    ],
+    ("guilds", "fr"): [
+        "Chaque joueur commence avec 3 pièces et 2 ouvriers.",
+        "Passez à la manche suivante.",
+        "Résolvez l'entretien.",
+        "chaque joueur choisit en secret sa mise, entre 0 et ses pièces.",
+        "puis payez son coût. Placez-le dans votre ville.",
+        "payez 2 pièces, puis gagnez une ressource de votre choix.",
+        "Plus aucun lieu n'a d'occupant.",
+    ],
+    ("wildfire", "en"): [
+        "If no plot has any flames, the game is won (The forest is saved)",
+        "If it is day 10, the game is lost (Ashes).",
+        "Put each player's pawn on b2.",
+        "Nobody can have more than 5 energy.",
+        "Take 2 actions, the same or different:",
+        "choose a plot next to your pawn and move your pawn there.",
+        "Your pawn's plot loses flames equal to the card's water. Discard the card.",
+        "whose pawn is on the same plot as your pawn",
+        "If the deck is empty, shuffle the discard pile to form a new one.",
+        "If you have at least 5 cards in hand,",
+        "If the result is 5 or more, the fire spreads twice.",
+        "Pick a plot at random. If it has exactly 3 flames:",
+    ],
+    ("wildfire", "fr"): [
+        "Si aucune parcelle n'a de flammes, la partie est gagnée",
+        "Chaque joueur commence avec 3 points d'énergie.",
+        "Faites 2 actions, identiques ou non :",
+        "Si la pioche est vide, mélangez la défausse pour la reformer.",
+        "Tirez une carte de la pioche, si possible.",
+        "Si vous avez au moins 5 cartes en main,",
+        "S'il y a au moins 8 dégâts,",
+    ],
+}
+
+game = cache(lambda name: compile_game(Path(__file__).with_name(f"{name}.rules")))
+
+
+@pytest.mark.parametrize(("name", "language"), SAID)
+def test_it_reads_as_a_rulebook(name, language):
+    text = read(Sheets(game(name), language).rules("html"), "html")
+    assert not [said for said in SAID[name, language] if said not in text]

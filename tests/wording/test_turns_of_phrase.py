@@ -1,0 +1,151 @@
+"""What a rulebook has its own words for, and the like cases in which those would be wrong."""
+
+from functools import cache
+from textwrap import indent
+
+import pytest
+
+from support.programs import program
+from support.worded import entry
+
+TABLE = """
+game "Arena" fr "L'Arène"
+players 2 to 3
+kind beast is a card "Beast" fr "Bête":
+    cost "Cost" fr "Coût": 0 to 5
+    colour "Colour" fr "Couleur": 0 to 5
+    wounds "Wounds" fr "Blessures": 0 to 5
+    flag tame "tame" fr "apprivoisée"
+beast rat "Rat" fr "Rat": copies 4
+beast bear "Bear" fr "Ours"
+beast wolf "Wolf" fr "Loup"
+zone deck "The deck" fr "La pioche": beasts, shuffled
+    starts with beasts
+zone pile "The discard pile" fr "La défausse": beasts, in order
+zone table "The table" fr "La table": beasts
+zone hand "Hand" fr "Main" for each player: beasts, seen by owner
+track pot "Pot" fr "Pot": 0 to 50
+extend player:
+    gold "Gold" fr "Or": 0 to 50
+    step_count "Position" fr "Position": 0 to 50
+    bid "Bid" fr "Mise": 0 to 5
+    plan "Plan" fr "Plan": 0 to 5, secret
+    flag fresh "on its first turn" fr "à son premier tour"
+condition {b: beast} sleeps:
+    fr "{b} dort"
+    b.cost is 0
+play:
+    end in a draw
+"""
+CASES = {
+    "p chooses b from p.hand\np.gold += b.cost\nmove b to table": (
+        "Gain gold equal to its cost. Put it on the table.",
+        "Gagnez un nombre de pièces d'or égal à son coût. Placez-la sur la table.",
+    ),
+    "p chooses b from p.hand\ndraw from deck to p.hand\nremove b": (
+        "Draw a beast. Remove the beast from the game.",
+        "Piochez une bête. Retirez la bête du jeu.",
+    ),
+    "p chooses b from p.hand\nif b.cost > (top of pile).cost:\n    remove b": (
+        "If the beast's cost is more than the cost of the top beast of the discard pile, "
+        "remove the beast from the game.",
+        "retirez la bête du jeu.",
+    ),
+    "p chooses b from p.hand\nb.wounds += 2": ("It takes 2 wounds.", "Elle subit 2 blessures."),
+    "p chooses b from p.hand\nif not (b sleeps):\n    pot = 1": (
+        "If it does not sleep,",
+        "Si elle ne dort pas,",
+    ),
+    "p chooses b from p.hand\nif b.cost is bear.cost or b.colour is bear.colour:\n    pot = 1": (
+        "has the same cost or the same colour as the Bear,",
+        "a le même coût ou la même couleur que l'Ours,",
+    ),
+    "for each b in table where b is not bear and b is not wolf:\n    remove b": (
+        "each beast on the table other than the Bear and the Wolf",
+        "chaque bête sur la table autre que l'Ours et le Loup",
+    ),
+    "if deck is empty:\n    move pile to deck": (
+        "If the deck is empty, shuffle the discard pile to form a new one.",
+        "Si la pioche est vide, mélangez la défausse pour la reformer.",
+    ),
+    "if table is empty:\n    move pile to deck": (
+        "If the table is empty, shuffle the discard pile into the deck.",
+        "Si la table est vide, mélangez la défausse à la pioche.",
+    ),
+    "if deck is not empty:\n    draw from deck to p.hand": (
+        "Draw a beast, if possible.",
+        "Piochez une bête, si possible.",
+    ),
+    "if p.step_count mod 5 is 0:\n    pot = 1": (
+        "If your position is a multiple of 5,",
+        "Si votre position est un multiple de 5,",
+    ),
+    "if p.step_count mod 2 is not 0:\n    pot = 1": (
+        "If your position is odd,",
+        "Si votre position est un nombre impair,",
+    ),
+    "p is no longer fresh": (
+        "You are no longer on your first turn.",
+        "Vous n'êtes plus à votre premier tour.",
+    ),
+    "p secretly chooses n from 0 to 5\np.plan = n": (
+        "Secretly choose your plan, from 0 to 5.",
+        "Choisissez en secret votre plan, entre 0 et 5.",
+    ),
+    "p secretly chooses n from 0 to 5\np.bid = n": (
+        "Secretly choose a number from 0 to 5 (X). Set your bid to X.",
+        "Mettez votre mise à X.",
+    ),
+    'p chooses n from 0 to 5 "How far?" fr "Jusqu\'où ?"\npot += n': (
+        "How far? Choose a number from 0 to 5",
+        "Jusqu'où ? Choisissez un nombre de 0 à 5",
+    ),
+    """p chooses:
+    option a if p.gold >= 2 "Bet" fr "Parier": p.gold -= 2
+    option b if p.gold >= 3 "Bluff" fr "Bluffer": p.gold -= 2""": (
+        "Bet: pay 2 gold. Bluff (only if you have at least 3 gold): lose 2 gold.",
+        "Parier : payez 2 pièces d'or. Bluffer (seulement si vous avez au moins 3 pièces d'or)",
+    ),
+    """repeat:
+    p chooses:
+        option a "Dig" fr "Creuser": pot += 1
+        option b "Mine" fr "Miner": p.gold += 1
+        option c "Done" fr "Fini": stop repeating
+pot += 2""": (
+        "Do any of these, in any order and as often as you like: Dig: add 1 to the pot. "
+        "Mine: gain 1 gold. Add 2",
+        "Faites ces actions autant de fois que vous voulez, dans l'ordre de votre choix :",
+    ),
+    """repeat:
+    p chooses:
+        option a "Dig" fr "Creuser": pot += 1
+        option b "Sell" fr "Vendre":
+            p.gold += 1
+            stop repeating
+        option c "Done" fr "Fini": stop repeating
+pot += 2""": (
+        "Do this as often as you like: Dig: add 1 to the pot. "
+        "Then choose one: Sell: gain 1 gold. Done.",
+        "Choisissez ensuite une option : Vendre : gagnez 1 pièce d'or. Fini.",
+    ),
+    "the players with the lowest number of hand win": (
+        "The player with the fewest beasts in hand wins.",
+        "Le joueur qui a le moins de bêtes en main l'emporte.",
+    ),
+}
+
+
+@cache
+def game():
+    rules = (
+        f'phase case{number} of {{p: player}} "A turn" fr "Un tour":\n{indent(steps, "    ")}\n'
+        for number, steps in enumerate(CASES)
+    )
+    return program(TABLE + "".join(rules))
+
+
+@pytest.mark.parametrize("steps", CASES)
+def test_steps_read_as_a_rulebook_would_put_them(steps):
+    name = f"case{list(CASES).index(steps)} "
+    for language, expected in zip(("en", "fr"), CASES[steps], strict=True):
+        assert expected in entry(game(), name, language)
