@@ -505,7 +505,8 @@ def _width() -> int:
 def _write(texts: Iterable[str], tone: console.Tone = "plain") -> None:
     """On a screen, a long line breaks between words, unless it is part of a board."""
     for text in texts:
-        if sys.stdout.isatty() and len(text) > _width() and not set(text) & set("|\\"):
+        is_drawn = set(text) & set("|\\") or "   " in text.strip()
+        if sys.stdout.isatty() and len(text) > _width() and not is_drawn:
             indent = " " * (len(text) - len(text.lstrip()) + 2)
             text = textwrap.fill(text, _width(), subsequent_indent=indent)
         console.say((text, tone))

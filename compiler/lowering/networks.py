@@ -1,7 +1,9 @@
 """Lowering what is asked of a network, to a fold over its places and links.
 
 A network is listed by going through the things of its kind and asking whether each belongs. So its
-size is bounded by the kind's, and a thing that is listed twice counts once.
+size is bounded by the kind's, and a thing that is listed twice counts once. Where the list is
+itself found by a search, asking would search again for each thing, so a way `through` it goes down
+the list instead.
 """
 
 from typing import assert_never
@@ -9,6 +11,7 @@ from typing import assert_never
 from rulewright.compiler.dataflow.call_graph import ids_of
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
+from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.lowering import lists, queries, scalars
 from rulewright.compiler.lowering.limits import too_large
 from rulewright.compiler.lowering.scope import Scope
@@ -72,10 +75,8 @@ class _Network:
         if self._written.along:
             entries, size = self._links(), count + len(self._members())
         else:
-            entries, size = (
-                self._places(),
-                count * (1 + scope.game.bounds.most(self._written.joins)),
-            )
+            entries, most = self._places()
+            size = most * (1 + scope.game.bounds.most(self._written.joins))
         if size > MOST_ENTRIES:
             message = Message("lowering.network-too-large", most=MOST_ENTRIES)
             raise too_large(message, scope.game.span, Message("lowering.list-neighbours"))
@@ -85,23 +86,42 @@ class _Network:
     def _members(self) -> range:
         return ids_of(self._scope.game.program, self._written.local.type)
 
-    def _places(self) -> e.Collection:
-        """Each thing of the list is a place, and so are the ends. Neighbours are linked."""
+    def _places(self) -> tuple[e.Collection, int]:
+        """Each thing of the list is a place, and so are the ends. Neighbours are linked.
+
+        It also gives the most times that a place is listed in all.
+        """
         scope, written = self._scope, self._written
         place, other = scope.game.fresh(), scope.game.fresh()
-        belongs = [f.binary("==", place, end) for end in self._things]
-        belongs.append(queries.contains(scope, written.source, place))
-        each = (_over(place, self.places), e.When(f.combined("or", belongs)))
+        listings, most = self._listings(place)
         neighbours = lists.collection(self._about(place), written.joins)
-        # A link that both of its ends list is given once.
-        listed_back = queries.contains(self._about(other), written.joins, place)
-        once = f.binary("or", f.binary("<", place, other), f.negated(listed_back))
-        found = self._entry(each, self._number(place), f.ZERO, self._weight(place))
-        for way in neighbours:
-            there = e.When(f.binary("and", f.present(f.narrow(other, self.places)), once))
-            clauses = (*each, *way.clauses, e.Let(other, way.item), there)
-            found += self._entry(clauses, self._number(place), self._number(other), f.ZERO)
-        return found
+        wanted = f.present(f.narrow(other, self.places))
+        if written.question == "longest" or isinstance(written.joins, x.FieldValue):
+            # A link that both of its ends list is given once, where that saves work.
+            listed_back = queries.contains(self._about(other), written.joins, place)
+            once = f.binary("or", f.binary("<", place, other), f.negated(listed_back))
+            wanted = f.binary("and", wanted, once)
+        found: e.Collection = ()
+        for each in listings:
+            found += self._entry(each, self._number(place), f.ZERO, self._weight(place))
+            for way in neighbours:
+                clauses = (*each, *way.clauses, e.Let(other, way.item), e.When(wanted))
+                found += self._entry(clauses, self._number(place), self._number(other), f.ZERO)
+        return found, most
+
+    def _listings(self, place: e.Bound) -> tuple[list[tuple[e.Clause, ...]], int]:
+        """Clauses that make `place` each thing of the list and each end, and how often at most."""
+        scope, source = self._scope, self._written.source
+        listed = queries.contains(scope, source, place)
+        if not any(isinstance(one, e.Fold) and one.operator == "reached" for one in walk([listed])):
+            belongs = [*(f.binary("==", place, end) for end in self._things), listed]
+            each = (_over(place, self.places), e.When(f.combined("or", belongs)))
+            return [each], len(self.places)
+        ends = (e.Comprehension((), end) for end in self._things)
+        there = e.When(f.present(f.narrow(place, self.places)))
+        pieces = (*lists.collection(scope.in_any_order(), source), *ends)
+        listings = [(*piece.clauses, e.Let(place, piece.item), there) for piece in pieces]
+        return listings, scope.game.bounds.most(source) + len(self._things)
 
     def _links(self) -> e.Collection:
         """Every thing of the ends' kind is a place. Each thing of the list links its two ends."""

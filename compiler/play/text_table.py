@@ -8,15 +8,19 @@ from attrs import evolve
 from rulewright.compiler.play.table import Item, Reading, Row, Table, Viewer
 from rulewright.compiler.play.table_layout import Piece
 from rulewright.compiler.play.text_board import Marks, drawn_board
+from rulewright.compiler.play.text_map import TileText
+from rulewright.compiler.play.tile_map import plots_of, standing_on
 from rulewright.compiler.play.visibility import back_of, redacted
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import capitalised, plain
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board, Kind, Thing
+from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.program.types import YesNoType
 
 SEAT_SYMBOLS = "XOAVHZ"
+_MOST_TILES = 8
 _WIDTH = 78
 
 
@@ -85,11 +89,13 @@ class TextTable:
         lines = _packed([self._reading(reading) for reading in table.tracks])
         for board, cells in table.boards:
             lines += self._board(board, cells)
-        lines += self._rows(table.rows)
+        tiling = self.program.tiling
+        lines += self._map(tiling) if tiling else []
+        lines += self._rows(r for r in table.rows if not (tiling and r.about is tiling.zone))
         for seat in table.seats:
             if seat.readings or seat.rows:
                 lines += self._item(seat)
-        return lines
+        return [*lines, *(self._tiles_to_lay(table, tiling) if tiling else [])]
 
     def now(self, thing: Thing) -> list[str]:
         """How one thing that is seen stands at this moment: its values, and all that it holds."""
@@ -170,6 +176,42 @@ class TextTable:
         legend = _packed([f"{mark} {' / '.join(meant)}" for mark, meant in key.items()])
         lines = [*drawn_board(board, marks), *legend]
         return [self.localizer.text(board.thing), *_in(lines), *self._standing(cells)]
+
+    def _map(self, tiling: Tiling) -> list[str]:
+        """Under the drawing stands what it cannot say, after the number of each space."""
+        plots, text = plots_of(self.viewer, tiling), self.localizer.text
+        drawing = TileText(tiling)
+        key = {drawing.symbol(one) or "|": text(one.kind) for one in tiling.feature.things[::-1]}
+        marks: dict[Thing, str] = {}
+        notes = []
+        for plot in sorted(plots, key=lambda plot: plot.space.thing.id):
+            said = []
+            for item in filter(None, (plot.space, plot.tile, *plot.features)):
+                about = [self._readings(item.readings)] if item.readings else []
+                about += [text(self.program.players[item.seat - 1])] if item.seat else []
+                about += map(self._name, standing := standing_on(item))
+                if seat := next(filter(None, (one.seat for one in (item, *standing))), 0):
+                    player = self.program.players[seat - 1]
+                    marks[item.thing] = seat_symbol(self.pieces[player.id], seat)
+                    key[marks[item.thing]] = text(player)
+                elif standing:
+                    marks[item.thing] = "*"
+                if about or item is plot.tile:
+                    said.append(self._name(item) + f" [{', '.join(about)}]" * bool(about))
+            notes += [f"{plot.space.thing.letter} {', '.join(said)}"] if said else []
+        legend = _packed([f"{mark} {meant}" for mark, meant in key.items()])
+        lines = [*drawing.map(plots, marks), *legend, *_packed(notes)]
+        return [text(tiling.zone), *_in(lines)] if plots else []
+
+    def _tiles_to_lay(self, table: Table, tiling: Tiling) -> list[str]:
+        """Each tile that is in sight and not on the map, in each way that it can be turned."""
+        laid = set(self.viewer.lying(tiling.zone.id))
+        seen = (item.thing for item in items_of(table) if item.seen and item.thing.id not in laid)
+        tiles = {tile.original or tile for tile in seen if tile.kind.is_a(tiling.tile)}
+        lines = []
+        for tile in sorted(tiles, key=lambda tile: tile.id)[:_MOST_TILES]:
+            lines += [self.localizer.text(tile), *_in(TileText(tiling).turns(tile))]
+        return lines
 
     def _marks(self, cell: Item, key: dict[str, dict[str, None]]) -> Marks:
         def mark(symbol: str | None, meaning: str, small: bool = False) -> str:

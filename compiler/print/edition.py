@@ -15,6 +15,7 @@ from rulewright.compiler.print.cards.faces import (
     Front,
     MapPiece,
     PlayingCard,
+    Tile,
     Token,
     lines_of,
 )
@@ -89,6 +90,8 @@ def _words(face: Face) -> Iterator[str]:
             yield ", ".join(
                 filter(None, (*(plain(each.title) for each in face.labels), face.square))
             )
+        case Tile():
+            yield from (_one_line(plain(face.caption)), face.edges)
         case Back():
             said = (face.heading, face.badge, face.title, *(mark.label for mark in face.marks))
             yield f"[{', '.join(filter(None, map(plain, said)))}]"

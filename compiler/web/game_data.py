@@ -32,6 +32,7 @@ from rulewright.compiler.play.text_table import seat_symbol
 from rulewright.compiler.web.board_layout import board_json
 from rulewright.compiler.web.gauge_data import gauge_json, icon_of
 from rulewright.compiler.web.lexicon import Json, Lexicon, type_name
+from rulewright.compiler.web.map_layout import map_json
 from rulewright.compiler.web.puzzle_data import puzzle_json
 from rulewright.compiler.web.remark_data import explanations
 from rulewright.compiler.wording.scope import bodies
@@ -112,7 +113,7 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
             for rule in graph.rules
         ],
         "log": _log(plan, lexicon) | {"offTheTable": sorted(off_the_table(graph, plan))},
-        "plan": _plan(program, plan, lexicon, cards),
+        "plan": _plan(program, plan, lexicon, cards) | {"map": map_json(graph)},
     }
 
 
@@ -187,7 +188,9 @@ def _log(plan: TableLayout, lexicon: Lexicon) -> Json:
     return {"changes": changes, "gathered": GATHERED, "unshown": sorted(plan.unshown)}
 
 
-def _plan(program: Program, plan: TableLayout, lexicon: Lexicon, cards: set[int]) -> Json:
+def _plan(
+    program: Program, plan: TableLayout, lexicon: Lexicon, cards: set[int]
+) -> dict[str, Json]:
     return {
         "tracks": [gauge_json(gauge, lexicon) for gauge in plan.tracks],
         "spreads": [gauge_json(gauge, lexicon) for gauge in plan.spreads],

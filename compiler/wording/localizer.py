@@ -319,12 +319,10 @@ class Localizer:
 
     def _thing(self, thing: Thing) -> Name:
         first, kind = thing.original or thing, self.name(thing.kind)
-        holder = (
-            thing.parent if thing.kind.holding and not self._is(thing, "cell", "card") else None
-        )
-        furniture = self._is(thing, "die", "board") or (
-            thing.kind.holding and not self._is(thing, "cell", "card", "token")
-        )
+        is_feature = self.program.tiling and thing.kind.is_a(self.program.tiling.feature)
+        is_zone = thing.kind.holding and not (is_feature or self._is(thing, "cell", "card"))
+        holder = thing.parent if is_zone else None
+        furniture = self._is(thing, "die", "board") or (is_zone and not self._is(thing, "token"))
         if thing in self.program.players:
             seat = self.program.players.index(thing) + 1
             title = self.name(thing.title).plain if thing.title else None

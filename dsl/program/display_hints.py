@@ -24,6 +24,7 @@ _HINTS = (
     "on",
     "mark",
     "upright",
+    "line",
     "colour",
     "symbol",
 )
@@ -47,6 +48,7 @@ class Look:
     on: tuple[Field, Field] | None = None
     mark: bool = False
     upright: bool = False
+    line: bool = False
     colour: str | None = None
     symbol: str | None = None
 
@@ -163,6 +165,10 @@ def _with(look: Look, hint: Hint, entity: Entity) -> Look:
             is_board = kind and any(above.name == "board" for above in kind.lineage())
             need(is_board, Message("looks.misplaced-upright"))
             return evolve(look, upright=True)
+        case "line":
+            is_feature = kind and any(above.name == "feature" for above in kind.lineage())
+            need(is_feature, Message("tiles.misplaced-line"))
+            return evolve(look, line=True)
         case "pawn":
             need(names_a_thing and field and field.owner, Message("looks.misplaced-pawn"))
             return evolve(look, pawn=True)

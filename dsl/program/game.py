@@ -19,6 +19,7 @@ from rulewright.dsl.program.entities import (
 from rulewright.dsl.program.expressions import Local
 from rulewright.dsl.program.puzzles import Clues, Puzzle, knowledge_fields
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
+from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.source.spans import Span
 
 STANDARD = "standard"
@@ -114,6 +115,7 @@ class Program:
     settings: list[Setting] = Factory(list)
     dice: list[Die] = Factory(list)
     boards: list[Board] = Factory(list)
+    tiling: Tiling | None = None
     phrases: list[Phrase] = Factory(list)
     play: Phrase | None = None
     variants: list[Variant] = Factory(list)

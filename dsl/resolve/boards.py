@@ -26,11 +26,11 @@ from rulewright.dsl.syntax.tree import (
 
 NO_WAY = 999
 
-_SQUARE_STEPS = {
+SQUARE_STEPS = {
     "north": (0, 1), "north_east": (1, 1), "east": (1, 0), "south_east": (1, -1),
     "south": (0, -1), "south_west": (-1, -1), "west": (-1, 0), "north_west": (-1, 1),
 }  # fmt: skip
-_HEX_STEPS = {
+HEX_STEPS = {
     "north_east": (1, 1), "east": (2, 0), "south_east": (1, -1),
     "south_west": (-1, -1), "west": (-2, 0), "north_west": (-1, 1),
 }  # fmt: skip
@@ -206,7 +206,7 @@ def _join_cells(
 ) -> dict[Thing, list[Thing]]:
     field = context.program.standard_field
     directions = {thing.letter: thing.id for thing in context.kind("direction").things[::-1]}
-    steps = {"hexes": _HEX_STEPS, "squares": _SQUARE_STEPS}.get(plan.shape, {})
+    steps = {"hexes": HEX_STEPS, "squares": SQUARE_STEPS}.get(plan.shape, {})
     adjacent = [
         d for d, step in steps.items() if plan.shape == "hexes" or plan.diagonals or 0 in step
     ]

@@ -11,7 +11,7 @@ from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.elaborate import reactions
 from rulewright.dsl.elaborate.examples import read_example
 from rulewright.dsl.program.entities import Thing
-from rulewright.dsl.resolve import claims, components, prose, puzzles
+from rulewright.dsl.resolve import claims, components, prose, puzzles, tiles
 from rulewright.dsl.resolve.boards import compute_topology
 from rulewright.dsl.resolve.card_numbers import fix_numbers
 from rulewright.dsl.resolve.collect import DeclarationIndex, ScopedDeclaration, collect_declarations
@@ -44,10 +44,13 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     context.phrases.words |= keywords("step", "given") | {"this", "it"}
     declarations = collect_declarations(context, units, with_examples)
     kinds, extensions = declare_kinds(declarations)
+    tiles.declare_features(context, kinds)
     declare_settings(declarations)
     builder = InstanceBuilder(context, kinds)
     plans = declare_instances(declarations, builder, extensions)
     choose_forms(builder)
+    with context.attempt():
+        tiles.make_spaces(builder)
     builder.number()
     if context.log.incomplete:
         return {}
@@ -59,6 +62,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     claims.declare_policies(declarations)
     puzzles.find_kinds(declarations)
     left = read_bodies(builder, defaults)
+    tiles.fill_tables(builder)
     deal_symbols(program)
     components.read_dice(context, left)
     components.read_starts(context, left)
@@ -80,6 +84,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     withhold_pointless(program)
     announce_endings(program)
     check_cycles(context)
+    tiles.check_only_laid(context)
     claims.check_policies(context)
     components.check_supply(context)
     for kind, line, scope in left.lints:

@@ -75,12 +75,12 @@ def test_in_one_language_it_has_no_finding_and_no_word_of_the_other(ruleset, lan
 
 
 def test_each_bundled_ruleset_has_a_starter():
-    """But for the two that only add words to a game."""
+    """But for those that only add words to a game."""
     roles = {
         name: (BUNDLED / name / f"{name}.rules").read_text("utf-8") for name in bundled_names()
     }
     rulesets = {name for name, text in roles.items() if text.startswith("ruleset")}
-    assert rulesets - {"standard", "elimination", "puzzles"} == set(RULESETS[1:])
+    assert rulesets - {"standard", "elimination", "puzzles", "tiles"} == set(RULESETS[1:])
 
 
 @pytest.mark.parametrize(

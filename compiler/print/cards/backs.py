@@ -6,7 +6,7 @@ from attrs import evolve
 
 from rulewright.compiler.print.cards import fronts
 from rulewright.compiler.print.cards.context import DeckContext, icon, kind_of, letter
-from rulewright.compiler.print.cards.faces import Back, Face, Front, Mark, Token
+from rulewright.compiler.print.cards.faces import Back, Face, Front, Mark, Tile, Token
 from rulewright.compiler.wording.card_directives import PARTS
 from rulewright.compiler.wording.rich_text import Runs, merged, plain
 from rulewright.dsl.program.const_eval import spoken
@@ -27,6 +27,15 @@ def back(context: DeckContext, bearer: Thing | Kind, front: Face, number: int = 
         return evolve(front, palette=palette, title=title, emblem=icon(pack), figures=())
     whole = context.whole(bearer) if isinstance(bearer, Thing) else None
     title = context.words(style.back_words) if style.back_words else _title(context, bearer, pack)
+    if isinstance(front, Tile) and not style.back_picture:
+        # All is in the middle, since the corners of a hex are cut away.
+        return Token(
+            size=front.size,
+            palette=context.back_palette(bearer),
+            smallest=front.smallest,
+            title=title,
+            emblem=icon(pack),
+        )
     if isinstance(bearer, Thing) and (written := _written(context, bearer, title, number)):
         return written
     shared = Back(

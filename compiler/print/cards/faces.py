@@ -209,7 +209,24 @@ class MapPiece:
     square: str = ""
 
 
-Face = Front | PlayingCard | Token | Back | MapPiece
+@frozen(kw_only=True, cache_hash=True)
+class Tile:
+    """This is the front of a tile. Its `art` is `reach` times as wide as the face, for the bleed.
+
+    `corner` is the box for its `caption`, and `edges` says in words what the art shows.
+    """
+
+    size: Size
+    palette: Palette
+    smallest: float
+    art: Picture
+    reach: float
+    caption: Runs
+    corner: tuple[float, ...]
+    edges: str
+
+
+Face = Front | PlayingCard | Token | Tile | Back | MapPiece
 
 
 @frozen

@@ -20,6 +20,7 @@ from rulewright.compiler.print.cards.faces import (
     Token,
 )
 from rulewright.compiler.print.cards.tables import field_table, with_tables
+from rulewright.compiler.print.cards.tile_fronts import tile_front
 from rulewright.compiler.wording.card_directives import LETTERED, MOST_PIPS, PARTS
 from rulewright.compiler.wording.card_style import Style, container, has, things_in
 from rulewright.compiler.wording.interpolation import fixed
@@ -47,6 +48,8 @@ def front(context: DeckContext, thing: Thing, number: int) -> Face:
     full = ordinary_front(context, thing, number, style)
     if style.form == "token":
         return _token(context, thing, full)
+    if (tiling := context.program.tiling) and thing.kind.is_a(tiling.tile):
+        return tile_front(context, tiling, thing, full)
     suits = [context.localizer.name(s).icon for s in things_in(context.program, thing, style.suit)]
     index = _index(context, thing, style)
     if not suits and not index:

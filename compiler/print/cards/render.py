@@ -22,6 +22,7 @@ from rulewright.compiler.print.cards.faces import (
     Picture,
     PlayingCard,
     Table,
+    Tile,
     lines_of,
 )
 from rulewright.compiler.print.cards.photographs import prepared
@@ -199,7 +200,7 @@ def _inked(image: Path | str, colour: str) -> Path | str:
 
 def _is_right_to_left(face: Face) -> bool:
     """Whether most letters of a card's text are of a script that runs from the right."""
-    if isinstance(face, PlayingCard | MapPiece):
+    if isinstance(face, PlayingCard | MapPiece | Tile):
         return False
     said = (*face.story, *face.facts, *face.rules) if isinstance(face, Front) else ()
     ways = Counter(map(bidirectional, "".join(lines_of(said or (face.title,)))))

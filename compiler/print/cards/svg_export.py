@@ -12,7 +12,7 @@ from typing import Any, Literal
 from attrs import astuple, frozen, has
 from PIL import Image
 
-from rulewright.compiler.print.cards.faces import Face, PlayingCard, Token
+from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -89,7 +89,7 @@ def svg_deck(
 def _form(face: Face) -> Literal["card", "playing", "token"]:
     if isinstance(face, Token):
         return "token"
-    return "playing" if isinstance(face, PlayingCard) else "card"
+    return "playing" if isinstance(face, PlayingCard | Tile) else "card"
 
 
 def _files(face: Face) -> Iterator[Path]:

@@ -7,6 +7,7 @@ from rulewright.compiler.print.sheets.board_svg import board_blocks
 from rulewright.compiler.print.sheets.document import Block, Entry, Table
 from rulewright.compiler.print.sheets.entries import own_icon, prose, words
 from rulewright.compiler.print.sheets.theme import Theme
+from rulewright.compiler.print.sheets.tile_svg import tile_blocks
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.interpolation import listed
 from rulewright.compiler.wording.rich_text import Runs, capitalised, merged
@@ -35,6 +36,8 @@ def components(writer: Writer, theme: Theme) -> list[Block]:
         if is_shown(program, board.thing):
             drawn = (*prose(writer, board.thing), *board_blocks(writer, board, theme))
             blocks.append(Entry((), anchor(board.thing), drawn))
+    tiles = program.tiling.tile.things if program.tiling else ()
+    blocks += tile_blocks(writer, [tile for tile in tiles if is_shown(program, tile)], theme)
     if dice := tuple(_dice(writer)):
         blocks.append(Table((words(writer, "dice.name"), words(writer, "dice.about")), dice))
     return blocks

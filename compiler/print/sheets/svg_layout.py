@@ -100,14 +100,15 @@ def icon(file: Path | None, size: float) -> Box:
     return Box(size, size, svg, (file,))
 
 
-def drawing(box: Box) -> str:
+def drawing(box: Box, margin: int = 1) -> str:
     """A whole SVG file, which holds each of its icons once."""
     files = {_id(file): file for file in box.icons}
     images = "".join(
         f'<image id="{id_}" width="100" height="100" href="{data_url(file)}"/>'
         for id_, file in files.items()
     )
-    view = f'viewBox="-1 -1 {box.width + 2:.1f} {box.height + 2:.1f}"'
+    wide, high = box.width + 2 * margin, box.height + 2 * margin
+    view = f'viewBox="{-margin} {-margin} {wide:.1f} {high:.1f}"'
     style = 'font-family="Libertinus Serif, Times New Roman, serif" text-anchor="middle"'
     start = f'<svg xmlns="http://www.w3.org/2000/svg" {view} {style}>'
     return f"{start}<defs>{images}</defs>{box.svg}</svg>"

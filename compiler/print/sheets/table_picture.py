@@ -1,7 +1,7 @@
 """The pictures of a sheet that come from playing: the table once set up, and an example's start."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from attrs import evolve
 
@@ -103,7 +103,9 @@ def example_picture(writer: Writer, result: Result, theme: Theme) -> list[Figure
     told = result.log[start if result.example.prose else 0 :]
     happened = [event for part in told for event in part.events]
     viewer = Viewer(graph, table_layout(graph), list(result.log[start].before), ALL_KNOWING, _SEED)
-    table = _Excerpt(happened).table(viewer.table())
+    tiling = graph.program.tiling
+    laid = viewer.lying(tiling.zone.id) if tiling else ()
+    table = _Excerpt(happened, laid).table(viewer.table())
     return _figure(writer, viewer, table, theme, words(writer, "picture.before"))
 
 
@@ -127,10 +129,13 @@ def _has_pieces(table: Table) -> bool:
 
 
 class _Excerpt:
-    """Cuts a table down to the things and the counts that some events touch or name."""
+    """Cuts a table down to the things and the counts that some events touch or name.
 
-    def __init__(self, happened: list[events.Event]) -> None:
-        self.things = {id_ for event in happened for id_ in _touched(event)}
+    The things that are `kept` stay in any case.
+    """
+
+    def __init__(self, happened: list[events.Event], kept: Iterable[int]) -> None:
+        self.things = {*kept, *(id_ for event in happened for id_ in _touched(event))}
         changes = (event for event in happened if isinstance(event, events.Changed))
         self.slots = {change.variable.slot(*change.indices) for change in changes}
 

@@ -9,7 +9,8 @@ from pathlib import Path
 
 from rulewright.compiler.play.table import Item, Reading, Row, Table, Viewer
 from rulewright.compiler.play.text_table import heading_of, seat_symbol
-from rulewright.compiler.print.sheets import board_svg
+from rulewright.compiler.play.tile_map import plots_of, standing_on
+from rulewright.compiler.print.sheets import board_svg, tile_svg
 from rulewright.compiler.print.sheets.components import is_shown
 from rulewright.compiler.print.sheets.svg_layout import (
     COLUMN,
@@ -30,6 +31,7 @@ from rulewright.compiler.wording.things import icon_of, thing_text
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Entity, Kind, Thing
+from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.program.types import ThingType, YesNoType
 
 SEAT_COLOURS = ("#c8402f", "#2765b8", "#c98a00", "#7b4bb3", "#1f8a70", "#c2478f", "#6b7280")
@@ -84,7 +86,27 @@ class TableDrawing:
         heading = "" if is_own_name else heading_of(self.localizer, named, things.count)
         return column([inside, label(heading, _TYPE, self.theme.ink, max(inside.width, 62))], 2)
 
+    def _map(self, tiling: Tiling) -> Box:
+        """Each tile as it lies, with a counter for each owner and for all that stands on it."""
+        tiles, counters = [], []
+        for plot in plots_of(self.viewer, tiling):
+            if plot.tile is None:
+                continue
+            middle, thing = tile_svg.centre_of(tiling, plot.column, plot.row), plot.tile.thing
+            is_open, back = self._is_open(plot.tile), tile_svg.blank_art(tiling, self.theme.accent)
+            art = tile_svg.tile_art(tiling, thing) if is_open else back
+            tiles.append((tile_svg.shown(art, plot.angle), middle))
+            spots = [(one, tile_svg.spot_of(tiling, one.thing)) for one in plot.features]
+            for item, spot in ((plot.tile, 0j), *spots):
+                standing = [self._counter(one, 1) for one in standing_on(item)]
+                owner = [board_svg.Counter(self._seat_colour(item.seat), None, str(item.seat))]
+                discs = (board_svg.counter(c, 13) for c in owner * bool(item.seat) + standing)
+                counters.append((row(discs, 0), middle + tile_svg.turned(spot, plot.angle)))
+        return tile_svg.map_of([*tiles, *counters])
+
     def _contents(self, things: Row, room: float) -> Box:
+        if (tiling := self.program.tiling) and things.about is tiling.zone and things.count:
+            return self._map(tiling)
         if not things.count:
             return framed(Box(), "none", mixed(self.theme.accent, self.theme.paper, 0.4), _PILE)
         open_ = [item for item in things.items if self._is_open(item) or item.pawns]
@@ -137,6 +159,8 @@ class TableDrawing:
 
     def _face(self, item: Item) -> Box:
         thing = item.thing
+        if (tiling := self.program.tiling) and thing.kind.is_a(tiling.tile):
+            return tile_svg.shown(tile_svg.tile_art(tiling, thing))
         emblem = self._emblem(thing)
         ink = look_of(thing).colour or (emblem and look_of(emblem).colour) or self.theme.ink
         written = thing_text(self.writer, thing).parts if thing.parts else ()

@@ -10,6 +10,7 @@ import { makeHotSeat } from "./model/hot_seat.js";
 import { logLines } from "./model/log.js";
 import { WINNERS, allIn, seenBy } from "./model/state.js";
 import { cellsChanged } from "./model/table.js";
+import { tilesChanged, turnsOffered } from "./model/tile_map.js";
 import { REDUCED_MOTION, makeAnimator } from "./view/animation.js";
 import { drawCurtain, openThing } from "./view/dialogs.js";
 import { drawDice } from "./view/dice.js";
@@ -123,7 +124,9 @@ export function makePlay(loaded, session, seating, handOver, page) {
       roll,
       gathered: justGathered(),
       fresh: roll !== undefined && roll.moves >= session.moves.length - 6 && roll.moves >= since && !narrowed.length,
-      changed: session.before ? cellsChanged(game, engine, viewer, session.before) : [],
+      changed: session.before
+        ? [...cellsChanged(game, engine, viewer, session.before), ...tilesChanged(game, session.state, session.before)] : [],
+      turning: { turns: turnsOffered(game, engine, viewer, distinctOffers(selection.offers)), take },
       choosing: asked || thinking ? session.seat : 0,
       winners: session.state[WINNERS],
       bots: seating.bots,

@@ -5,11 +5,12 @@
 #import "back.typ": back, token
 #import "map.typ": map-piece
 #import "playing.typ": playing-card
+#import "tile.typ": tile
 #show: themed
 #set text(hyphenate: false, size: 9pt, dir: ltr)
 #set par(leading: 0.5em, spacing: 0.7em)
 
-#let painters = (Front: front, Back: back, MapPiece: map-piece, Token: token, PlayingCard: playing-card)
+#let painters = (Front: front, Back: back, MapPiece: map-piece, Token: token, PlayingCard: playing-card, Tile: tile)
 #let millimetres(numbers) = numbers.map(number => number * 1mm)
 #let hairline = 0.3pt + black
 #let accent = rgb(data.theme.accent)

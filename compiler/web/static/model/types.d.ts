@@ -146,6 +146,25 @@ export interface Board {
   rows: [string, number][];
 }
 
+/** A map of tiles, as web/map_layout.py describes it. `pitch` is a column's width and a row's height. */
+export interface TileMap {
+  zone: number;
+  shape: "squares" | "hexes";
+  side: number;
+  pitch: [number, number];
+  steps: [number, number][];
+  spaces: number[];
+  slots: Record<"space" | "angle" | "column" | "row" | "charted", number>;
+  art: Record<number, string>;
+  features: Record<number, { id: number; at: [number, number] }[]>;
+}
+
+/** A space that has a tile, or that is open for one: a `Plot` of play/tile_map.py. */
+export type Plot = { space: Item; column: number; row: number; tile?: Item; angle: number; features: Item[] };
+
+/** Where an offer would lay a tile. */
+export type Placement = { offer: Offer; tile: number; space: number; angle: number };
+
 /** How the log tells a change of one slot: a `ChangeLine` of play/log_entries.py. */
 export interface ChangeLine {
   keys: [string, string];
@@ -237,6 +256,7 @@ export interface Game {
     loose: number[];
     pawns: number[];
     boards: Board[];
+    map: TileMap | null;
     pieces: Piece[];
   };
   words: Record<string, Vocabulary>;

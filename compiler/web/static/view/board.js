@@ -13,7 +13,7 @@ const VALUE_PLACES = [[-19, 31], [19, 31], [-26, -26]];
 const HEX_RADIUS = 100 / Math.sqrt(3);
 
 /** @param {Board["shape"]} shape @param {Attributes} attributes */
-function outline(shape, attributes) {
+export function outline(shape, attributes) {
   if (shape === "squares") return svg("rect", { x: -50, y: -50, width: 100, height: 100, ...attributes });
   if (shape === "free") return svg("circle", { r: 50, ...attributes });
   const corners = [0, 1, 2, 3, 4, 5].map((corner) =>
@@ -29,7 +29,7 @@ const boardIcon = (game, icon, size, attributes = {}) =>
  * Where one, two, three or more counters stand in a cell, and how large each is.
  * @param {number} count @returns {number[][]}
  */
-function counterPositions(count) {
+export function counterPositions(count) {
   if (count === 1) return [[0, 0, 1]];
   const scale = count === 2 ? 0.7 : count <= 4 ? 0.6 : 0.45;
   return Array.from({ length: count }, (_, place) => {
@@ -53,7 +53,7 @@ function tagOf({ game, words }, id) {
 }
 
 /** @param {Scene} scene @param {Item[]} items @param {number[]} position */
-function drawCounter(scene, items, [x, y, scale]) {
+export function drawCounter(scene, items, [x, y, scale]) {
   const { game } = scene;
   const [item] = items;
   const { icon, colour, symbol } = item.seen ? game.plan.pieces[item.id] : { icon: 0, colour: null, symbol: "?" };

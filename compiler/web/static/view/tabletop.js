@@ -9,8 +9,9 @@ import { h, picture, seatColour } from "./dom.js";
 import { drawGathered, drawReadings, opener, valueText } from "./pieces.js";
 import { MOST_IN_HAND, drawRow } from "./rows.js";
 import { clickable } from "./selection.js";
-/** @import { Gathered, Item, Line, Reading, Table, Words } from "../model/types.js" */
-/** @import { Scene } from "./types.js" */
+import { drawMap } from "./tile_map.js";
+/** @import { Gathered, Item, Line, Placement, Reading, Table, Words } from "../model/types.js" */
+/** @import { Scene, Take } from "./types.js" */
 
 /** @param {Scene} scene @param {Reading} reading */
 function drawTrack(scene, reading) {
@@ -65,13 +66,17 @@ function drawOnOffer(scene) {
 
 /**
  * @param {Scene} scene @param {Table} table
- * @param {{roll?: Line, gathered: Gathered, fresh: boolean, changed: number[], choosing: number, winners: number, bots: string[]}} options
+ * @param {{roll?: Line, gathered: Gathered, fresh: boolean, changed: number[], choosing: number, winners: number, bots: string[],
+ *   turning: {turns: Placement[], take: Take}}} options
  */
-export function drawTable(scene, table, { roll, gathered, fresh, changed, ...seating }) {
+export function drawTable(scene, table, { roll, gathered, fresh, changed, turning, ...seating }) {
   const { game, viewer } = scene;
   const boards = game.plan.boards.map((board, place) => drawBoard(scene, board, table.boards[place], changed, seating.winners));
+  const { map } = game.plan;
+  if (map) boards.push(drawMap(scene, map, changed, turning));
+  const offTheMap = table.rows.filter(({ about }) => !map || about.thing !== map.zone);
   const [spreads, rows] = [true, false].map((laidOut) =>
-    table.rows.filter(({ spread = false }) => spread === laidOut).map((row) => drawRow(scene, row)));
+    offTheMap.filter(({ spread = false }) => spread === laidOut).map((row) => drawRow(scene, row)));
   const totals = runningTotals(scene.words, viewer).map(({ name, value, parts }) =>
     h("div.track.number.running", {}, h("div", {}, h("span", {}, name), h("b", {}, value)), h("small", {}, parts)));
   const [marking, plain] = [true, false].map((marks) =>
