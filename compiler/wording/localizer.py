@@ -133,7 +133,8 @@ class Localizer:
             case int():
                 return fixed((str(value),), form=self.language.form(value), numeric=True)
             case Sentence():
-                return fixed(self.fill(value.text, value.values))
+                values = [self._unnumbered(each, value) for each in value.values]
+                return fixed(self.fill(value.text, values))
             case Unseen(source=source) if source:
                 return self._blank(source)
             case Unseen():
@@ -148,6 +149,17 @@ class Localizer:
                 return self._names[value]
             case _:
                 assert_never(value)
+
+    def _unnumbered(self, value: Value, sentence: Sentence) -> Value:
+        """Only its own back has the number of a card that a puzzle leads to: it is the answer."""
+        if (
+            isinstance(value, Thing)
+            and sentence is not value.back
+            and self.program.is_led_to(value)
+        ):
+            title = self.phrase("rules.quoted", x=fixed(self.runs(value)))
+            return evolve(self.name(value), reference=title)
+        return value
 
     def _blank(self, source: Expression) -> Name:
         """A space to fill in, with the words for what goes there."""

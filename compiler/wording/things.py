@@ -232,7 +232,7 @@ def _first_contents(scope: Scope, thing: Thing) -> Iterator[Line]:
     named = []
     for held, count in Counter(t.original or t for t in map(program.thing, thing.contents)).items():
         said = localizer.name(held).plain
-        if shows_number(held.back):
+        if shows_number(held.back) and not program.is_led_to(held):
             said = merged((*said, " (", *localizer.runs(held.back), ")"))
         named.append(scope.say("so_many", n=count, x=fixed(said)) if count > 1 else said)
     yield Line(scope.say("starts_with", x=fixed(listed(localizer.language, named))))

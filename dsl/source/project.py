@@ -45,8 +45,11 @@ def bundled_names() -> list[str]:
 
 
 def bundled_path(name: str) -> Path | None:
-    path = BUNDLED / name / f"{name}.rules"
-    return path if name.isidentifier() and len(name) < 100 and path.is_file() else None
+    """`GAME/FILE` is another file in a bundled game's folder, such as a later episode."""
+    game, _, file = name.partition("/")
+    path = BUNDLED / game / f"{file or game}.rules"
+    is_plain = game.isidentifier() and (file or game).isidentifier() and len(name) < 100
+    return path if is_plain and path.is_file() else None
 
 
 def _is_main(path: Path) -> bool:

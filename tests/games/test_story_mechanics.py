@@ -58,6 +58,14 @@ def test_a_back_says_when_its_card_applies_and_nothing_of_what_it_is():
     assert "Route on the plan: 2 and 3" in marks(cards()["hound"].back)
 
 
+def test_a_seal_does_not_give_away_the_number_that_a_puzzle_leads_to():
+    puzzle = 'puzzle riddle "Riddle":\n    answer 36\n    leads to hook\n'
+    deck = {card.name: card for card in Deck(compiled(LAMP + MORE + puzzle), "en").cards}
+    assert plain(deck["hook"].back.title) == "Item 36"
+    assert marks(deck["market.C"].back) == ["Sealed: needs item “The hook”"]
+    assert plain(deck["medium"].front.rules[0].runs) == "Starts with the hook."
+
+
 def test_a_replacement_has_the_slice_of_the_card_that_it_replaces():
     pictures = [cards()[f"market.{letter}"].back.picture for letter in ("A", "B", "B2", "C")]
     assert [(each.slice, each.count) for each in pictures] == [(0, 3), (1, 3), (1, 3), (2, 3)]

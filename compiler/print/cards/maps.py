@@ -55,7 +55,7 @@ def map_cards(context: DeckContext) -> Iterator[Card]:
                 labels=labels,
                 squares=_squares(extent),
             )
-            title = say("deck.map.piece", x=whole, n=place, of=count)
+            title = say("deck.map.piece", x=context.localizer.text(whole), n=place, of=count)
             reverse = evolve(back(context, whole, front), size=front.size)
             reverse = evolve(reverse, title=(title,)) if isinstance(reverse, Back) else reverse
             name, pile = f"{whole.name} ({place})", context.localizer.text(whole)
