@@ -90,7 +90,8 @@ class Disclosures:
                 found += [(argument, inside[hole]) for hole, argument in given if hole in inside]
         return _least(
             (value.local, level)
-            for value, level in found
+            for whole, level in found
+            for value in (whole.items if isinstance(whole, x.Listed) else [whole])
             if isinstance(value, x.LocalValue) and value.local not in self._call_graph.changing
         )
 

@@ -100,3 +100,9 @@ def test_what_is_on_a_face_is_told_to_those_who_see_it_or_are_about_to():
         "Player 2 chooses: Sell Ruby for 7.",
         "Player 2 sells Ruby for 7.",
     ]
+
+
+def test_to_show_several_things_in_one_step_reveals_each():
+    steps = ["move ruby to box", "draw from box to player_1.hand as one", "let other = one"]
+    steps += ["show one, other", "hide one, other", "player_1 bids other.worth"]
+    assert "Player 1 bids 7." in played(*steps).log(SECOND)
