@@ -56,13 +56,11 @@ class Novelty:
         scene = states.take(self._control, axis=1) @ self._salts[: len(self._control)]
         scene += plan * self._salts[-2]
         values = states.take(self._slots, axis=1)
-        rows, columns = np.nonzero((values != self._first) & going[:, None])
-        values = values[rows, columns]
+        changed = np.flatnonzero((values != self._first) & going[:, None])
+        rows = changed // max(1, len(self._slots))
+        columns, values = changed - rows * len(self._slots), values.ravel()[changed]
         atoms = scene[rows] + self._salts[columns + len(self._control)] * (2 * values + 1)
-        is_aside = self._asides[plan[rows], self._owners[columns]]
-        is_aside |= self._asides[plan[rows], values * self._names[columns]]
         rows, atoms = np.concatenate((rows, np.flatnonzero(going))), np.append(atoms, scene[going])
-        is_aside = np.append(is_aside, np.zeros(len(rows) - len(is_aside), np.bool_))
         places = (atoms * self._salts[-1]).view(np.uint64) >> np.uint64(64 - _TABLE_BITS)
         better = np.flatnonzero(cost[rows] < self._lowest[places])
         better = better[np.lexsort((rows[better], cost[rows[better]]))]
@@ -70,7 +68,12 @@ class Novelty:
         self._lowest[places[winners]] = cost[rows[winners]]
         grades = np.full(len(states), STALE, np.int8)
         grades[rows[winners]] = BESIDE_THE_POINT
-        grades[rows[winners[~is_aside[winners]]]] = TO_THE_POINT
+        # The last atoms are the scenes themselves, which are always to the point.
+        grades[rows[winners[winners >= len(changed)]]] = TO_THE_POINT
+        new = winners[winners < len(changed)]
+        is_aside = self._asides[plan[rows[new]], self._owners[columns[new]]]
+        is_aside |= self._asides[plan[rows[new]], values[new] * self._names[columns[new]]]
+        grades[rows[new[~is_aside]]] = TO_THE_POINT
         return grades
 
     def _number(self, plan: Plan | None) -> int:
