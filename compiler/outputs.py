@@ -63,6 +63,8 @@ def _named_files(game: Compiled) -> Iterator[Path]:
     """What the rules name in quotes. A variant that is not chosen has been read no further."""
     homes = {file: one.path.parent for one in game.program.modules.values() for file in one.files}
     for file, source in game.sources.items():
+        if source.bundled and file not in game.program.root.files:
+            continue
         text = re.sub(r"(?m)^\s*#.*", "", source.text).replace("\\", "/")
         beside = game.paths[file].parent
         for folder in {beside, homes.get(file, beside)}:

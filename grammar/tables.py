@@ -6,17 +6,19 @@ nothing that runs. A copy that is stale or damaged is passed over, and none is e
 
 import json
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import lark
 from attrs import frozen
-from lark import Lark
+from lark import Lark, Token, Tree
 from lark.grammar import Rule
 from lark.lexer import TerminalDef
-from lark.parsers.lalr_analysis import Reduce, Shift
+from lark.parse_tree_builder import ParseTreeBuilder
+from lark.parsers.lalr_analysis import IntParseTable, Reduce, Shift
+from lark.parsers.lalr_parser_state import ParseConf, ParserState
 
 from rulewright.grammar import FOLDER, SUBJECTS, source, user_cache
 
@@ -24,12 +26,49 @@ Alternative = tuple[str, Sequence[str]]
 """Its alias, which may be empty, and its symbols: `"keyword"` in quotes, `TERMINAL` or `rule`."""
 
 
+class LineParser:
+    """Lark's LALR parser for lines. A state or a rule is unpacked when it is first reached, and
+    most never are. `keywords` has the name of each keyword's terminal."""
+
+    def __init__(self, saved: dict[str, Any]) -> None:
+        self.keywords: dict[str, str] = saved["keywords"]
+        self.table: Any = IntParseTable(_Unpacked(self._row), saved["starts"], saved["ends"])
+        self._saved, self._rules = saved, _Unpacked(self._rule)
+        self._callbacks: dict[Any, Any] = {}
+
+    def parse(self, start: str, tokens: Iterable[Token]) -> Tree[Token]:
+        state: Any = ParserState(ParseConf(self.table, self._callbacks, start), cast(Any, None))
+        for token in tokens:
+            state.feed_token(token)
+        return cast("Tree[Token]", state.feed_token(Token("$END", ""), is_end=True))
+
+    def _row(self, state: int) -> dict[str, Any]:
+        return {
+            symbol: (Shift, to) if to >= 0 else (Reduce, self._rules[~to])
+            for symbol, to in json.loads(self._saved["rows"][state]).items()
+        }
+
+    def _rule(self, number: int) -> Rule:
+        rule = Rule.deserialize(json.loads(self._saved["rules"][number]), {})
+        builder = cast(Any, ParseTreeBuilder)([rule], Tree)
+        self._callbacks.update(builder.create_callback())
+        return rule
+
+
+class _Unpacked(dict[int, Any]):
+    def __init__(self, unpack: Callable[[int], object]) -> None:
+        self._unpack = unpack
+
+    def __missing__(self, number: int) -> object:
+        return self.setdefault(number, self._unpack(number))
+
+
 @frozen
 class Tables:
     """`items` splits a line into items, and `lines` parses those. `rules` is the whole language."""
 
     items: Lark
-    lines: Lark
+    lines: LineParser
     rules: dict[str, list[Alternative]]
 
 
@@ -71,54 +110,36 @@ def _built(starts: Sequence[str]) -> dict[str, Any]:
     for rule in whole.rules:
         symbols = [words.get(symbol.name, symbol.name) for symbol in rule.expansion]
         rules.setdefault(rule.origin.name, []).append((rule.alias or "", symbols))
-    parsers = [parser.memo_serialize([TerminalDef, Rule]) for parser in (items, lines)]
-    parsers[1][0]["parser"]["parser"]["states"] = {}
-    saved = [{"data": data, "memo": memo} for data, memo in parsers]
-    return {"parsers": saved, "rows": _packed_rows(lines), "rules": rules}
+    data, memo = items.memo_serialize([TerminalDef, Rule])
+    return {"items": {"data": data, "memo": memo}, "lines": _packed(lines), "rules": rules}
 
 
-def _packed_rows(parser: Lark) -> list[str]:
-    """Each state's actions as JSON. A shift is its next state, and a reduction is below zero."""
+def _packed(parser: Lark) -> dict[str, Any]:
+    """Each state's actions are JSON: a shift is its next state, and a reduction is below zero."""
     numbers = {rule: ~number for number, rule in enumerate(parser.rules)}
-    states = parse_table(parser).states
+    interactive = parser.parse_interactive(start=parser.options.start[0])
+    table: Any = interactive.parser_state.parse_conf.parse_table
     rows = (
         {symbol: to if action is Shift else numbers[to] for symbol, (action, to) in row.items()}
-        for _, row in sorted(states.items())
+        for _, row in sorted(table.states.items())
     )
-    return [json.dumps(row, separators=(",", ":")) for row in rows]
-
-
-class _States(dict[int, dict[str, Any]]):
-    """The states of a parser, each unpacked when it is first reached. Most never are."""
-
-    def __init__(self, rows: list[str], rules: Sequence[Rule]) -> None:
-        self._rows, self._rules = rows, rules
-
-    def __missing__(self, state: int) -> dict[str, Any]:
-        row = self[state] = {
-            symbol: (Shift, to) if to >= 0 else (Reduce, self._rules[~to])
-            for symbol, to in json.loads(self._rows[state]).items()
-        }
-        return row
-
-
-def parse_table(parser: Lark) -> Any:
-    """The LALR table that a parser works from."""
-    interactive = parser.parse_interactive(start=parser.options.start[0])
-    return interactive.parser_state.parse_conf.parse_table
+    return {
+        "keywords": {t.pattern.value: t.name for t in parser.terminals if t.pattern.type == "str"},
+        "starts": table.start_states,
+        "ends": table.end_states,
+        "rows": [json.dumps(row, separators=(",", ":")) for row in rows],
+        "rules": [json.dumps(rule.serialize(), separators=(",", ":")) for rule in parser.rules],
+    }
 
 
 def _restored(saved: bytes) -> Tables:
     built = json.loads(saved)
-    for parser in built["parsers"]:
-        table = parser["data"]["parser"]["parser"]
-        table["tokens"] = _with_number_keys(table["tokens"])
-        states = _with_number_keys(table["states"])
-        table["states"] = {state: _with_number_keys(row) for state, row in states.items()}
-        parser["memo"] = _with_number_keys(parser["memo"])
-    items, lines = map(Lark.load, built["parsers"])
-    parse_table(lines).states = _States(built["rows"], lines.rules)
-    return Tables(items, lines, built["rules"])
+    items, table = built["items"], built["items"]["data"]["parser"]["parser"]
+    table["tokens"] = _with_number_keys(table["tokens"])
+    states = _with_number_keys(table["states"])
+    table["states"] = {state: _with_number_keys(row) for state, row in states.items()}
+    items["memo"] = _with_number_keys(items["memo"])
+    return Tables(Lark.load(items), LineParser(built["lines"]), built["rules"])
 
 
 def _with_number_keys(table: dict[str, Any]) -> dict[int, Any]:

@@ -13,6 +13,8 @@ from rulewright.compiler.graph.layout import Axis, Variable
 from rulewright.compiler.lowering.finalize import relinked
 from rulewright.dsl.program.types import LARGEST
 
+Change = Callable[[e.Expression], e.Expression]
+
 ONWARD = -1
 """As a successor in what `with_nodes` is given: the next node of the same row. Twice this is the
 one after."""
@@ -50,7 +52,7 @@ def with_nodes(graph: Graph, replace: Callable[[n.Node], Sequence[n.Node]]) -> G
 class Rewriter:
     """Passes each part of an expression through `change`, the innermost first."""
 
-    def __init__(self, change: Callable[[e.Expression], e.Expression]) -> None:
+    def __init__(self, change: Change) -> None:
         self._change = change
         self._functions: dict[e.Function, e.Function] = {}
 
@@ -61,7 +63,7 @@ class Rewriter:
             case n.Set():
                 return evolve(node, indices=self._all(node.indices), value=value(node.value))
             case n.Gather():
-                return evolve(node, items=self._collection(node.items))
+                return evolve(node, items=_with_items(node.items, value))
             case n.Move():
                 return evolve(node, thing=value(node.thing), zone=node.zone and value(node.zone))
             case n.Reveal():
@@ -76,7 +78,7 @@ class Rewriter:
                 options = tuple(map(self._option, node.options))
                 return evolve(node, seat=node.seat and value(node.seat), options=options)
             case n.Chance():
-                return evolve(node, outcomes=self._collection(node.outcomes))
+                return evolve(node, outcomes=_with_items(node.outcomes, value))
             case n.End():
                 return evolve(node, ending=value(node.ending), winners=value(node.winners))
             case n.Say() | n.Loop() | n.Return() | n.Fault():
@@ -85,50 +87,60 @@ class Rewriter:
                 assert_never(node)
 
     def value(self, value: e.Expression) -> e.Expression:
-        match value:
-            case e.Const() | e.Bound():
-                pass
-            case e.Load() | e.Lookup():
-                value = evolve(value, indices=self._all(value.indices))
-            case e.Binary():
-                value = e.Binary(value.operator, self.value(value.left), self.value(value.right))
-            case e.Select():
-                value = e.Select(*self._all((value.condition, value.then, value.otherwise)))
-            case e.Narrow():
-                value = evolve(value, value=self.value(value.value))
-            case e.Bind():
-                value = e.Bind(value.name, self.value(value.value), self.value(value.body))
-            case e.Apply(function=function):
-                if function not in self._functions:
-                    self._functions[function] = evolve(function, body=self.value(function.body))
-                value = e.Apply(self._functions[function], self._all(value.arguments))
-            case e.Fold():
-                items = self._collection(value.collection)
-                value = e.Fold(value.operator, items, self.value(value.skip))
-            case _:
-                assert_never(value)
-        return self._change(value)
+        if isinstance(value, e.Apply):
+            if (function := value.function) not in self._functions:
+                self._functions[function] = evolve(function, body=self.value(function.body))
+            value = evolve(value, function=self._functions[function])
+        return self._change(with_operands(value, self.value))
 
     def _all(self, values: Sequence[e.Expression]) -> tuple[e.Expression, ...]:
         return tuple(map(self.value, values))
 
     def _option(self, option: n.Option) -> n.Option:
         picks = tuple((variable, self.value(pick)) for variable, pick in option.picks)
-        return evolve(option, clauses=tuple(map(self._clause, option.clauses)), picks=picks)
+        return evolve(option, clauses=_with_clauses(option.clauses, self.value), picks=picks)
 
-    def _collection(self, collection: e.Collection) -> e.Collection:
-        return tuple(
-            e.Comprehension(tuple(map(self._clause, part.clauses)), self.value(part.item))
-            for part in collection
-        )
 
-    def _clause(self, clause: e.Clause) -> e.Clause:
+def with_operands(value: e.Expression, change: Change) -> e.Expression:
+    """The same expression, with `change` made to each that is directly inside it."""
+    match value:
+        case e.Const() | e.Bound():
+            return value
+        case e.Load() | e.Lookup():
+            return evolve(value, indices=tuple(map(change, value.indices)))
+        case e.Binary():
+            return e.Binary(value.operator, change(value.left), change(value.right))
+        case e.Select():
+            return e.Select(change(value.condition), change(value.then), change(value.otherwise))
+        case e.Narrow():
+            return evolve(value, value=change(value.value))
+        case e.Bind():
+            return e.Bind(value.name, change(value.value), change(value.body))
+        case e.Apply():
+            return e.Apply(value.function, tuple(map(change, value.arguments)))
+        case e.Fold():
+            return e.Fold(value.operator, _with_items(value.collection, change), change(value.skip))
+        case _:
+            assert_never(value)
+
+
+def _with_items(collection: e.Collection, change: Change) -> e.Collection:
+    return tuple(
+        e.Comprehension(_with_clauses(part.clauses, change), change(part.item))
+        for part in collection
+    )
+
+
+def _with_clauses(clauses: Sequence[e.Clause], change: Change) -> tuple[e.Clause, ...]:
+    def changed(clause: e.Clause) -> e.Clause:
         match clause:
             case e.For():
-                return e.For(clause.name, self.value(clause.start), self.value(clause.stop))
+                return e.For(clause.name, change(clause.start), change(clause.stop))
             case e.Let():
-                return e.Let(clause.name, self.value(clause.value))
+                return e.Let(clause.name, change(clause.value))
             case e.When() | e.While():
-                return type(clause)(self.value(clause.condition))
+                return type(clause)(change(clause.condition))
             case _:
                 assert_never(clause)
+
+    return tuple(map(changed, clauses))

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from attrs import evolve, frozen
 
+from rulewright.compiler.bots.graph_edits import with_operands
 from rulewright.compiler.dataflow.hidden_information import Secrets, field_name
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -83,12 +84,8 @@ class _Masker:
 
     def value(self, value: e.Expression) -> e.Expression:
         match value:
-            case e.Const():
-                return value
             case e.Bound() if value in self.picks:
                 return self._thing(value, self.tables.secrets.hidden_in(self.picks[value]))
-            case e.Bound():
-                return value
             case e.Load():
                 return self._load(value.variable, self._all(value.indices))
             case e.Lookup(table=table):
@@ -96,39 +93,16 @@ class _Masker:
                 if field is None:
                     return e.Lookup(table, indices)
                 return self._of_field(field, indices, lambda *at: e.Lookup(table, at))
-            case e.Binary():
-                return e.Binary(value.operator, self.value(value.left), self.value(value.right))
-            case e.Select():
-                return e.Select(*self._all((value.condition, value.then, value.otherwise)))
-            case e.Narrow():
-                return evolve(value, value=self.value(value.value))
-            case e.Bind():
-                return e.Bind(value.name, self.value(value.value), self.value(value.body))
             case e.Apply():
                 given = (self.seats, *self._all(value.arguments))
                 return e.Apply(self._function(value.function), given)
-            case e.Fold():
-                parts = tuple(
-                    e.Comprehension(tuple(map(self._clause, part.clauses)), self.value(part.item))
-                    for part in value.collection
-                )
-                return e.Fold(value.operator, parts, self.value(value.skip))
+            case e.Const() | e.Bound() | e.Binary() | e.Select() | e.Narrow() | e.Bind() | e.Fold():
+                return with_operands(value, self.value)
             case _:
                 assert_never(value)
 
     def _all(self, values: Iterable[e.Expression]) -> tuple[e.Expression, ...]:
         return tuple(map(self.value, values))
-
-    def _clause(self, clause: e.Clause) -> e.Clause:
-        match clause:
-            case e.For():
-                return e.For(clause.name, self.value(clause.start), self.value(clause.stop))
-            case e.Let():
-                return e.Let(clause.name, self.value(clause.value))
-            case e.When() | e.While():
-                return type(clause)(self.value(clause.condition))
-            case _:
-                assert_never(clause)
 
     def _function(self, function: e.Function) -> e.Function:
         """The same, with the mask of seats as its first parameter."""

@@ -94,7 +94,7 @@ class _Commands(click.Group):
         self, args: Sequence[str] | None, prog_name: str | None, extra: dict[str, Any]
     ) -> NoReturn:
         # A compiled game is many small objects and no garbage: looking for some doubles its time.
-        gc.set_threshold(200_000, 20, 20)
+        gc.set_threshold(1_000_000, 4, 20)
         atexit.register(gc.freeze)  # Nor is it worth taking apart when the process ends.
         console.prepare()
         as_json = "--json" in (sys.argv[1:] if args is None else args)

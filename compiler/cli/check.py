@@ -1,6 +1,5 @@
 """`rulewright check` finds mistakes by reading the rules, playing them and searching them."""
 
-import gc
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -84,9 +83,6 @@ def command(
     Every variant and number of players is played, unless you name one.
     `rulewright explain CODE` says what a finding means.
     """
-    if quick:
-        # It keeps nearly all that it makes, and most games are done before the collector is due.
-        gc.set_threshold(1_000_000)
     game = compiled_game(named)
     if language is not None and game.ok:
         from rulewright.compiler.wording.localizer import Localizer

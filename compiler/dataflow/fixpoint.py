@@ -7,7 +7,6 @@ condition that it never finds true never holds. The converse is not so: it forge
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
-from itertools import count
 from typing import assert_never
 
 from attrs import evolve
@@ -30,7 +29,7 @@ Transfer = Callable[[Names], None]
 
 SHARES = 16
 CHEAP = 5
-"""Steps that tried fewer than 2 to this power of cases are taken in turn."""
+"""Steps that tried fewer than 2 to this power of cases are taken in the graph's order."""
 
 
 class Reach:
@@ -47,9 +46,8 @@ class Reach:
         self.offered: set[Span] = set()
         self._evaluator = AbstractEvaluator(self.store, budget)
         self._transfers: dict[n.NodeId, Transfer] = {}
-        self._waiting: list[tuple[int, int, n.NodeId]] = []
+        self._waiting: list[tuple[int, n.NodeId]] = []
         self._costs: dict[n.NodeId, int] = {}
-        self._turns = count()
         self._queued: set[n.NodeId] = set()
         self._callers: defaultdict[n.RuleId, dict[n.NodeId, Names]] = defaultdict(dict)
         self._returning: set[n.RuleId] = set()
@@ -113,7 +111,7 @@ class Reach:
                 was_vague = True
                 variables = self.graph.layout.variables
                 self.free(x for x in variables if x.role == "field" and holds_things(x))
-            *_, at = heappop(self._waiting)
+            _, at = heappop(self._waiting)
             self._queued.discard(at)
             if at not in self._transfers:
                 self._transfers[at] = self._transfer(at, self.graph.nodes[at])
@@ -133,7 +131,7 @@ class Reach:
         """A costly step waits for the cheap ones, so that it has more to take in at once."""
         if at not in self._queued:
             self._queued.add(at)
-            heappush(self._waiting, (max(self._costs.get(at, 0), CHEAP), next(self._turns), at))
+            heappush(self._waiting, (max(self._costs.get(at, 0), CHEAP), at))
 
     def _go(self, at: n.NodeId, names: Names) -> None:
         known = self.names.get(at)

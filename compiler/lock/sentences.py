@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from attrs import frozen
@@ -76,6 +76,7 @@ def about(hint: Hint) -> list[str] | None:
     return _plain_words(" ".join(words)) if is_about else None
 
 
+@lru_cache(maxsize=2048)
 def _plain_words(text: str) -> list[str]:
     return re.findall(r"\w+", re.sub(r"\{[^{}]*\}", " ", text))
 

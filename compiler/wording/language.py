@@ -205,6 +205,21 @@ def load(code: str, folder: Path | None = None) -> Language:
     return Language(code, grammar, words, words.keys() - own.keys())
 
 
+def lexicon_of(code: str, folder: Path) -> dict[str, str]:
+    """The entries of `load` that are under `[lexicon]`, which are all that a quick check reads."""
+    bundled = BUNDLED / f"{normal_code(code)}.toml"
+    if folder.exists() or "-" in bundled.stem or not bundled.is_file():
+        return load(code, folder).words
+    return _bundled_lexicon(BUNDLED / "en.toml") | _bundled_lexicon(bundled)
+
+
+@cache
+def _bundled_lexicon(file: Path) -> dict[str, str]:
+    """Parsing the whole file would take twenty times as long."""
+    table = file.read_text("utf-8").partition("\n[lexicon]\n")[2].partition("\n[")[0]
+    return dict(_flattened(tomllib.loads(table), "lexicon."))
+
+
 def _stand_ins(own: Mapping[str, str]) -> dict[str, str]:
     """The entries that a language lacks, and that can be put together from those that it has."""
     return {

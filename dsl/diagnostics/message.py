@@ -31,7 +31,7 @@ class Message:
 
     def __init__(self, key: str, /, *fixes: Fix, **arguments: Argument) -> None:
         """`fixes` are the changes that the message advises."""
-        held = ((n, tuple(a) if isinstance(a, list) else a) for n, a in sorted(arguments.items()))
+        held = [(n, tuple(a) if isinstance(a, list) else a) for n, a in sorted(arguments.items())]
         self.__attrs_init__(key, tuple(held), fixes)
 
     def __str__(self) -> str:

@@ -21,13 +21,13 @@ def walk(*roots: Part | tuple[Part, ...] | None) -> Iterator[Part]:
 
     It does not follow a use into its phrase.
     """
-    waiting: list[object] = list(reversed(roots))
+    waiting: list[Any] = list(reversed(roots))
     while waiting:
         part = waiting.pop()
         if isinstance(part, tuple):
             waiting += reversed(part)
         elif (slots := _SLOTS.get(type(part))) is not None:
-            yield cast(Part, part)
+            yield part
             waiting += [getattr(part, slot) for slot in reversed(slots)]
 
 

@@ -4,11 +4,14 @@ import codecs
 import re
 import unicodedata
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message, Refusal
-from rulewright.dsl.source.code_pages import NAMES, Guess, guess
 from rulewright.dsl.source.spans import Span
+
+if TYPE_CHECKING:  # Nearly every file is UTF-8, and should not wait for the code pages to load.
+    from rulewright.dsl.source.code_pages import Guess
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -67,6 +70,8 @@ def guessed_encoding(data: bytes, file: str) -> list[Diagnostic]:
         return []
     if _unicode_form(data) != "utf-8" or (guessed := _code_page(data)).doubt is None:
         return []
+    from rulewright.dsl.source.code_pages import NAMES
+
     text = data.decode(guessed.code_page, "replace")
     line = _line_of(text, guessed.doubt)
     start = max(text.rfind(end, 0, guessed.doubt) for end in "\r\n") + 1
@@ -90,8 +95,10 @@ def _unicode_form(data: bytes) -> str:
     return marked or _unmarked_utf16(data) or "utf-8"
 
 
-def _code_page(data: bytes) -> Guess:
+def _code_page(data: bytes) -> "Guess":
     """A gettext catalogue names its own in its header."""
+    from rulewright.dsl.source.code_pages import Guess, guess
+
     declared = _DECLARED.search(data, 0, 4_000)
     with suppress(LookupError, UnicodeError):
         if declared and (name := codecs.lookup(declared[1].decode()).name) != "utf-8":

@@ -7,7 +7,7 @@ the mistake is.
 
 import re
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 from lark import Token, Tree, UnexpectedToken
 
@@ -19,8 +19,17 @@ _LONGEST_SHARED = 200
 """A longer line shares its shape with no other, and may nest too deeply to be copied."""
 
 
+class Lexeme(NamedTuple):
+    """As much of Lark's `Token` as is read, which takes a fifth of the time to make."""
+
+    type: str
+    value: str
+    line: int
+    column: int
+
+
 @lru_cache(maxsize=4096)
-def item_tree(text: str) -> Tree[Token]:
+def item_tree(text: str) -> Tree[Any]:
     """The same as `tables().items.parse(text)`, and with the same exceptions."""
     tokens = _tokens(text)
     terminals = tuple([token.type for token in tokens])
@@ -28,7 +37,7 @@ def item_tree(text: str) -> Tree[Token]:
         return Tree("run", [*tokens])
     if len(tokens) > _LONGEST_SHARED:
         return tables().items.parse(text)
-    shape = _shape(terminals, tuple([at for at, token in enumerate(tokens) if token == ":"]))
+    shape = _shape(terminals, tuple([at for at, token in enumerate(tokens) if token.value == ":"]))
     return tables().items.parse(text) if shape is None else _filled(shape, tokens)
 
 
@@ -42,13 +51,13 @@ def _scanner() -> re.Pattern[str]:
     return re.compile("|".join((*groups, rf"(?P<{_STRAY}>\S)")))
 
 
-def _tokens(text: str) -> list[Token]:
+def _tokens(text: str) -> list[Lexeme]:
     tokens, line, line_start, line_end = [], 1, 0, text.find("\n")
     for found in _scanner().finditer(text):
         start = found.start()
         while 0 <= line_end < start:
             line, line_start, line_end = line + 1, line_end + 1, text.find("\n", line_end + 1)
-        tokens.append(Token(found.lastgroup or "", found[0], start, line, start - line_start + 1))
+        tokens.append(Lexeme(found.lastgroup or "", found[0], line, start - line_start + 1))
     return tokens
 
 
@@ -65,7 +74,7 @@ def _shape(terminals: tuple[str, ...], colons: tuple[int, ...]) -> Tree[Token] |
         return None
 
 
-def _filled(shape: Tree[Token], tokens: list[Token]) -> Tree[Token]:
+def _filled(shape: Tree[Token], tokens: list[Lexeme]) -> Tree[Lexeme]:
     return Tree(
         shape.data,
         [

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from itertools import pairwise
-from typing import Any, TypeVar, cast
+from typing import Any, Generic, TypeVar, cast
 
 from attrs import Factory, define, evolve, frozen
 
@@ -31,11 +32,24 @@ T = TypeVar("T")
 
 _CODE = re.compile(rf"(?:[^#{strings.OPENING}]+|{strings.STRING}|[{strings.OPENING}].*)*")
 _MARKS = re.compile(rf"{strings.STRING}|[{strings.OPENING}].*|[(\[{{}}\]):]")
+_NOT_A_TAB = re.compile(r"[^\t ]")
 _NAME = re.compile(strings.WORD)
 _CONTINUES = re.compile(
     rf"(?:{strings.LANGUAGE}\s*)?[{strings.OPENING}]|(?:and|or|where)\b|[-+*/<>=)\],]"
 )
 _UNFINISHED = re.compile(r"(?:[-+*/<>=(\[,]|\s(?:and|or|where))$")
+
+
+class _once(Generic[T]):
+    """`functools.cached_property` without its lock, which in Python 3.11 costs more than most of
+    these take to work out."""
+
+    def __init__(self, work_out: Callable[[Any], T]) -> None:
+        self._work_out, self._name = work_out, work_out.__name__
+
+    def __get__(self, line: Line, owner: type) -> T:
+        found = line.__dict__[self._name] = self._work_out(line)
+        return found
 
 
 @define(eq=False, slots=False)
@@ -46,28 +60,28 @@ class Line:
     opens: bool = False
     children: list[Line] = Factory(list)
 
-    @cached_property
+    @_once
     def span(self) -> Span:
         first = self.written.text.lstrip("\n")
         line, first = len(self.written.text) - len(first) + 1, first.partition("\n")[0].rstrip()
         return self.written.span(line, len(first) - len(first.lstrip()) + 1, len(first.lstrip()))
 
-    @cached_property
+    @_once
     def first(self) -> str:
         """The word that it begins with, known even if it cannot be parsed."""
         match = _NAME.match(self.written.text.lstrip())
         return match.group() if match else ""
 
-    @cached_property
+    @_once
     def names(self) -> list[str]:
         """Its words outside quotes, known even if it cannot be parsed."""
         return _NAME.findall(re.sub(strings.TEXT, " ", self.written.text))
 
-    @cached_property
+    @_once
     def run(self) -> Tokens:
         return parse_run(self.written)
 
-    @cached_property
+    @_once
     def head(self) -> Tokens:
         """What stands before its first colon."""
         if self._colon is None:
@@ -94,7 +108,7 @@ class Line:
             raise syntax_errors.misfit(self, rule, problem)
         return node
 
-    @cached_property
+    @_once
     def _nodes(self) -> dict[tuple[Rule, bool], Any]:
         """A game is compiled once for each set-up, and its lines are parsed only once."""
         return {}
@@ -116,13 +130,13 @@ class Line:
             return node
         return parser.parse(run, rule, self.body, self.children, colon, strictly)
 
-    @cached_property
+    @_once
     def inline(self) -> Line | None:
         """What follows its first colon."""
         if self._colon is None:
             return None
         before, after = self.written.text[: self._colon + 1], self.written.text[self._colon + 1 :]
-        text = re.sub(r"[^\n]", " ", before) + after
+        text = "\n".join([" " * len(part) for part in before.split("\n")]) + after
         return Line(evolve(self.written, text=text), self.opens, self.children)
 
     @property
@@ -152,7 +166,7 @@ class Line:
             message = Message("syntax.opens-no-block")
             raise CompileError("indentation", message, self.children[0].span)
 
-    @cached_property
+    @_once
     def _colon(self) -> int | None:
         if ":" not in self.written.text:
             return None
@@ -200,7 +214,7 @@ def layout(file: str, text: str) -> tuple[tuple[Line, ...], tuple[Diagnostic, ..
                 )
             )
         if code:
-            indent = re.sub(r"[^\t]", " ", code[: len(code) - len(code.lstrip())])
+            indent = _NOT_A_TAB.sub(" ", code[: len(code) - len(code.lstrip())])
             physicals.append(_Physical(number, code, indent, len(indent.expandtabs(4))))
     step = _usual_step(physicals)
     lines, mistakes, is_ragged = _nested(file, physicals, step)

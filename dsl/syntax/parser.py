@@ -17,7 +17,6 @@ from lark.parsers.lalr_analysis import Shift
 from rulewright.dsl.syntax.nodes import OneOf, field_types
 from rulewright.dsl.syntax.rules import Rule, node_classes, rule_name, tables
 from rulewright.dsl.syntax.tree import Group, Hole, Item, Member, Number, Quoted, Tokens, Word
-from rulewright.grammar.tables import parse_table
 
 if TYPE_CHECKING:
     from rulewright.dsl.syntax.layout import Line
@@ -89,18 +88,12 @@ def _first_words(rules: tuple[Rule, ...]) -> frozenset[str]:
 
 @cache
 def _table() -> Any:
-    return parse_table(tables().lines)
-
-
-@cache
-def _keywords() -> dict[str, str]:
-    """The name of each keyword's terminal."""
-    return {t.pattern.value: t.name for t in tables().lines.terminals if t.pattern.type == "str"}
+    return tables().lines.table
 
 
 def _keywords_at(stack: _Stack) -> frozenset[str]:
     known = _table().states[stack[-1]]
-    words = _keywords().items()
+    words = tables().lines.keywords.items()
     return frozenset(word for word, name in words if name in known and _shifted(stack, name))
 
 
@@ -119,7 +112,7 @@ def _terminals(item: Item) -> _Terminals:
 @lru_cache(maxsize=4096)
 def _of_word(word: str, is_name: bool) -> _Terminals:
     plain = ("WORD" if is_name else "SIGN", "RUN_COMMA" if word == "," else "RUN_ITEM")
-    return (_keywords()[word], *plain) if word in _keywords() else plain
+    return (tables().lines.keywords[word], *plain) if word in tables().lines.keywords else plain
 
 
 @lru_cache(maxsize=8192)
@@ -137,10 +130,7 @@ def _parsed(
     while path:
         path, terminal, place = path
         tokens.append(Token(terminal, "", start_pos=place))
-    parser = tables().lines.parse_interactive(start=start)
-    for token in reversed(tokens):
-        parser.feed_token(token)
-    return cast("Tree[Token]", parser.feed_token(Token("$END", "")))
+    return tables().lines.parse(start, reversed(tokens))
 
 
 def _search(first: _Stack, items: tuple[_Terminals, ...], colon: int | None) -> _Path | Misfit:

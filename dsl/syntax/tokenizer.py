@@ -14,7 +14,7 @@ from rulewright.dsl.diagnostics.fixes import Delete, Insert
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import strings
-from rulewright.dsl.syntax.item_trees import item_tree
+from rulewright.dsl.syntax.item_trees import Lexeme, item_tree
 from rulewright.dsl.syntax.tree import (
     Group,
     Hole,
@@ -59,7 +59,7 @@ def parse_run(written: SourceFragment) -> Tokens:
     return _run(_parse(written), written, 0)
 
 
-def _parse(written: SourceFragment) -> Tree[Token]:
+def _parse(written: SourceFragment) -> Tree[Lexeme]:
     try:
         return item_tree(written.text)
     except UnexpectedCharacters as error:
@@ -150,7 +150,7 @@ def _stray_token(token: Token, written: SourceFragment) -> CompileError:
     return CompileError("syntax", Message("syntax.stops-too-soon"), span)
 
 
-def _run(tree: Tree[Token], written: SourceFragment, depth: int) -> Tokens:
+def _run(tree: Tree[Lexeme], written: SourceFragment, depth: int) -> Tokens:
     run = tuple([_item(child, written, depth) for child in tree.children])
     if len(run) > limits.MOST_WORDS_BETWEEN_COMMAS:
         _check_length(run)
@@ -168,7 +168,7 @@ def _check_length(run: Tokens) -> None:
 
 
 def _item(node: Any, written: SourceFragment, depth: int) -> Item:
-    if isinstance(node, Token):
+    if not isinstance(node, Tree):
         return _leaf(node, written)
     if depth >= limits.DEEPEST_BRACKETS:
         message = Message("syntax.brackets-too-deep", most=limits.DEEPEST_BRACKETS)
@@ -193,23 +193,23 @@ def _enclosing(run: Tokens, written: SourceFragment) -> Span:
     return written.cell or Span(inner.file, inner.line, max(1, inner.column - 1), inner.end + 1)
 
 
-def _leaf(token: Token, written: SourceFragment) -> Item:
+def _leaf(token: Lexeme, written: SourceFragment) -> Item:
     if token.type == "TEXT":
         return _quoted(token, written)
     word = _word(token, written)
     if token.type not in ("NUMBER", "DECIMAL"):
         return word
-    if len(token) > 20 or float(token) > limits.LARGEST_NUMBER:
+    if len(word.key) > 20 or float(word.key) > limits.LARGEST_NUMBER:
         message = Message("syntax.number-too-large", most=limits.LARGEST_NUMBER)
         raise CompileError("limit", message, word.span)
-    return Number(int(token) if token.type == "NUMBER" else float(token), word.span)
+    return Number(int(word.key) if token.type == "NUMBER" else float(word.key), word.span)
 
 
-def _word(token: Token, written: SourceFragment) -> Word:
-    return Word(token.value, written.span(token.line or 1, token.column or 1, len(token)))
+def _word(token: Lexeme, written: SourceFragment) -> Word:
+    return Word(token.value, written.span(token.line, token.column, len(token.value)))
 
 
-def _quoted(token: Token, written: SourceFragment) -> Quoted:
+def _quoted(token: Lexeme, written: SourceFragment) -> Quoted:
     found = strings.pieces(token.value, _word(token, written).span)
     if written.cell:
         found = tuple(evolve(piece, span=written.cell, column=None) for piece in found)

@@ -11,7 +11,7 @@ from typing import Literal
 
 from attrs import frozen
 
-from rulewright.compiler.wording.language import load
+from rulewright.compiler.wording.language import lexicon_of
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Slot, Version
@@ -156,5 +156,5 @@ class Lexicons:
         if (code := version.language) not in self._known:
             self._known[code] = Lexicon({})
             with suppress(WrongCall):
-                self._known[code] = Lexicon(load(code, self._folder).words)
+                self._known[code] = Lexicon(lexicon_of(code, self._folder))
         return self._known[code]
