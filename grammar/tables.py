@@ -32,7 +32,7 @@ class LineParser:
 
     def __init__(self, saved: dict[str, Any]) -> None:
         self.keywords: dict[str, str] = saved["keywords"]
-        self.table: Any = IntParseTable(_Unpacked(self._row), saved["starts"], saved["ends"])
+        self.table = cast(Any, IntParseTable)(_Unpacked(self._row), saved["starts"], saved["ends"])
         self._saved, self._rules = saved, _Unpacked(self._rule)
         self._callbacks: dict[Any, Any] = {}
 

@@ -16,6 +16,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import YES_NO
 from rulewright.dsl.resolve.scope import Scope
+from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.syntax_errors import misfit
@@ -65,6 +66,7 @@ def without_names_of(line: Line, scope: Scope) -> Scope:
     return evolve(scope, unknown=scope.unknown | given - {"each"})
 
 
+@with_room
 def body_of(line: Line, scope: Scope) -> s.Block:
     if not line.body:
         hint = Message("steps.indent-steps") if line.opens else Message("steps.end-with-colon")
@@ -77,6 +79,7 @@ def body_of(line: Line, scope: Scope) -> s.Block:
     return block(line.body, scope)
 
 
+@with_room
 def _if(lines: list[Line], scope: Scope) -> s.Step:
     line, rest = lines[0], lines[1:]
     condition: x.Expression = x.Literal(1, YES_NO)

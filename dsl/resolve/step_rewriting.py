@@ -10,6 +10,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.walk import Part, rebuilt, walk
 from rulewright.dsl.resolve.copies import every_phrase
+from rulewright.dsl.stack_room import with_room
 
 
 def rewrite_steps(
@@ -20,6 +21,7 @@ def rewrite_steps(
 ) -> None:
     """Puts what `replace` gives in the place of each step that `is_wanted`, however deep."""
 
+    @with_room
     def block(steps: s.Block) -> s.Block:
         found: list[s.Step] = []
         for step in steps:

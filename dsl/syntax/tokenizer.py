@@ -173,18 +173,19 @@ def _item(node: Any, written: SourceFragment, depth: int) -> Item:
     if depth >= limits.DEEPEST_BRACKETS:
         message = Message("syntax.brackets-too-deep", most=limits.DEEPEST_BRACKETS)
         raise CompileError("limit", message, written.span(1, 1, len(written.text.split("\n")[0])))
+    parts: list[Any] = node.children
     if node.data in ("member", "indexed"):
-        base, part = _item(node.children[0], written, depth + 1), node.children[1]
+        base, part = _item(parts[0], written, depth + 1), parts[1]
         if node.data == "member":
             name = _word(part, written)
             return Member(base, name, base.span.to(name.span))
         index = _run(part, written, depth + 1)
         return Member(base, index, base.span.to(_enclosing(index, written)))
     if node.data == "brackets":
-        run = _run(node.children[0], written, depth + 1)
+        run = _run(parts[0], written, depth + 1)
         return Group(run, _enclosing(run, written))
-    name = _word(node.children[0], written)
-    type_ = _run(node.children[1], written, depth + 1) if node.children[1:] else ()
+    name = _word(parts[0], written)
+    type_ = _run(parts[1], written, depth + 1) if parts[1:] else ()
     return Hole(name, type_, _enclosing((name, *type_), written))
 
 

@@ -8,7 +8,7 @@ import pytest
 from rulewright.compiler import RulesError, load
 from support import deep_games
 
-DEEP = ["values", "settings", "one_line", "blocks", "conditions"]
+DEEP = ["values", "settings", "one_line", "blocks", "conditions", "cases"]
 
 
 @pytest.fixture

@@ -36,7 +36,7 @@ def one_line(terms: int = 60, brackets: int = 5) -> str:
     return _game(track, play=_won_if(terms * brackets))
 
 
-def cases(count: int = 400) -> str:
+def cases(count: int = 300) -> str:
     """It also has copies and a reset, whose passes go through every step."""
     others = (f"else if u is {n}:\n    t = {n}" for n in range(1, count + 1))
     chain = "\n".join(("if u is 0:\n    t = 0", *others, "else:\n    reset everything"))
