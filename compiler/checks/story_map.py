@@ -152,7 +152,9 @@ def _box(
         tone, notes = "faint", [localizer.say("map.lost")]
     label = localizer.text(entity) if entity.title else entity.name
     is_part = isinstance(entity, Thing) and entity.parent and entity.title
-    return Box(id, label, shape, tone, "; ".join([entity.name] * bool(is_part) + notes))
+    return Box(
+        id, label, shape, tone, "; ".join([entity.name] * bool(is_part) + notes), entity.name
+    )
 
 
 def _arrow(localizer: Localizer, source: str, target: str, verb: str, label: str) -> Arrow:

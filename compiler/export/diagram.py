@@ -20,13 +20,17 @@ COLOURS: dict[Tone, tuple[str, str]] = {
 
 @frozen
 class Box:
-    """A box has an `id` that is unique in its panel, and a `note` in small type under its label."""
+    """A box has an `id` that is unique in its panel, and a `note` in small type under its label.
+
+    `name` is what the rules call the thing that it stands for, if it stands for one.
+    """
 
     id: str
     label: str
     shape: Shape = "box"
     tone: Tone = "plain"
     note: str = ""
+    name: str = ""
 
 
 @frozen

@@ -96,7 +96,8 @@ def _panel(panel: Panel, sideways: bool) -> tuple[Size, str]:
         if label.lines:
             parts += [_rectangle(centre, label.size, 3, 'fill="#ffffff"'), _text(label, centre)]
     for box, text, size, at in zip(panel.boxes, texts, sizes, placed.centres, strict=True):
-        parts += [_shape(box, turned(at), size), _text(text, turned(at))]
+        drawn = [_shape(box, turned(at), size), _text(text, turned(at))]
+        parts += [f'<g data-name="{_safe(box.name)}">', *drawn, "</g>"] if box.name else drawn
 
     width, height = turned(placed.size)
     if not panel.title:
