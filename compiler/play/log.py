@@ -1,6 +1,5 @@
 """Puts the log into words, for the seats that are looking at it."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
@@ -11,6 +10,7 @@ from rulewright.compiler.play.log_entries import Entry, LogMessage, Values
 from rulewright.compiler.play.visibility import in_common, listed, redacted, things_in
 from rulewright.compiler.wording.interpolation import Name
 from rulewright.compiler.wording.localizer import Localizer, Value
+from rulewright.compiler.wording.rich_text import TAKES_A_STOP
 from rulewright.dsl.program.entities import Thing
 
 GATHERED = (
@@ -28,8 +28,6 @@ GATHERED = (
 
 LINES_BEFORE_NOTE = 3
 """In a list of a playtester's notes, each stands under so many lines of the log."""
-
-_QUOTED_SENTENCE = re.compile(r"[.!?…]\s*»\Z")
 
 
 @frozen
@@ -133,6 +131,4 @@ def _worded(pending: _PendingLine, localizer: Localizer) -> str:
 
 def _stopped(text: str) -> str:
     """A phrase's wording has no full stop, since it also stands inside longer sentences."""
-    if _QUOTED_SENTENCE.search(text):
-        return text
-    return f"{text}." if text[-1:].isalnum() or text[-1:] in tuple(")»♣♦♥♠") else text
+    return f"{text}." if TAKES_A_STOP.match(text) else text

@@ -1,7 +1,7 @@
 // Words sentences in a browser, as interpolation.py and language.py do, from locale_json.py's data.
 
 /** @import { Name, Nameable, Run } from "../web/static/model/types.js" */
-/** @import { Form, Language, Names, Part, Relation, Slot } from "./interpolation_types.js" */
+/** @import { Form, Language, Names, Part, Pattern, Relation, Slot } from "./interpolation_types.js" */
 
 /** @type {Form[]} */
 const FORMS = ["plain", "the", "a", "one", "icon", "reference", "letter"];
@@ -14,16 +14,21 @@ const slotIn = (part) => (isText(part) ? undefined : part);
 const inEachForm = (runsFor) =>
   /** @type {Record<Form, Run[]>} */ (Object.fromEntries(FORMS.map((form) => [form, runsFor(form)])));
 
+/** @param {Pattern} pattern */
+const anywhere = ({ source, flags }) => new RegExp(source, flags);
+/** @param {Pattern} pattern */
+const atTheStart = ({ source, flags }) => new RegExp(`^(?:${source})`, flags);
+
 /** @param {Language} language */
-export function makeInterpolator({ grammar, words }) {
-  const vowel = new RegExp(`^(?:${grammar.vowel.source})`, grammar.vowel.flags);
+export function makeInterpolator({ grammar, patterns, words }) {
+  const [vowel, keepsItsCase, firstWord] = [grammar.vowel, patterns.keepsItsCase, patterns.firstWord].map(atTheStart);
+  const [sentenceEnds, takesAStop, lastWord] = [patterns.sentenceEnds, patterns.takesAStop, patterns.lastWord].map(anywhere);
   const spacing = grammar.spacing.map(([from, to]) => ({ from: new RegExp(from.source, `${from.flags}g`), to }));
   const lastForm = grammar.plural_forms.length - 1;
   /** @param {Run} run @param {(text: string) => string} edit */
   const edited = (run, edit) => (isText(run) ? edit(run) : { ...run, label: edit(run.label) });
   /** @param {string} text */
-  const capital = (text) =>
-    text.replace(/^(?![a-z]{1,2}[0-9]|[a-z]+[A-Z]|[µα-ω](?![α-ωά-ώ]))./u, (first) => first.toUpperCase());
+  const capital = (text) => (keepsItsCase.test(text) ? text : text.replace(/^./u, (first) => first.toUpperCase()));
   /** @param {Run[]} runs */
   const capitalised = (runs) => runs.map((run, place) => (place ? run : edited(run, capital)));
   /** @param {Record<string, string>} table @param {string} key */
@@ -48,10 +53,10 @@ export function makeInterpolator({ grammar, words }) {
     const before = left.at(-1);
     let after = right[0];
     if (!isText(before) || !isText(after)) return [...left, ...right];
-    const last = /(?<![\p{L}\p{N}_-])([\p{L}\p{N}_]+) $/u.exec(before);
+    const last = lastWord.exec(before);
     if (!last) return [...left, ...right];
     const word = last[1].toLowerCase();
-    const first = /^([\p{L}\p{N}_]+)( |$)/u.exec(after);
+    const first = firstWord.exec(after);
     let fused = first ? entry(grammar.contractions, `${word} ${first[1]}`) : undefined;
     if (first && fused) after = after.slice(first[0].length);
     else if (vowel.test(after)) fused = entry(grammar.elisions, word);
@@ -161,7 +166,7 @@ export function makeInterpolator({ grammar, words }) {
           more = [""];
           return;
         }
-        if (isText(last) && /(?:[.!?]\s+|\n)$/.test(last)) more = capitalised(more);
+        if (isText(last) && sentenceEnds.test(last)) more = capitalised(more);
       }
       runs = merged(join(runs, more));
     });
@@ -178,6 +183,7 @@ export function makeInterpolator({ grammar, words }) {
 
   return {
     capitalised,
+    takesAStop,
     /** A designer's text. @param {Part[]} parts @param {Nameable[]} values */
     fill: (parts, values = []) => spaced(capitalised(inside(parts, named(values)))),
     /** The same, as a name that can fill a hole of another sentence. @param {Part[]} parts @param {Nameable[]} values */

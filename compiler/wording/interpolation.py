@@ -21,7 +21,7 @@ from rulewright.compiler.wording.rich_text import (
 )
 from rulewright.dsl.program.text import Slot
 
-_SENTENCE_ENDS = re.compile(r"(?:[.!?]\s+|\n)$")
+SENTENCE_ENDS = re.compile(r"(?:[.!?]\s+|\n)$")
 
 
 @frozen(kw_only=True)
@@ -66,7 +66,7 @@ def fill(language: Language, parts: Parts, names: Sequence[Name]) -> Runs:
                 if not more and _follows_its_name(parts, place, names):
                     runs = list(merged((*runs[:-1], edited(runs[-1], str.rstrip))))
                     continue
-            if runs and isinstance(runs[-1], str) and _SENTENCE_ENDS.search(runs[-1][-4:]):
+            if runs and isinstance(runs[-1], str) and SENTENCE_ENDS.search(runs[-1][-4:]):
                 more = capitalised(more)
         no_icon = isinstance(part, Slot) and part.form == "icon" and not more
         runs = list(merged(language.join(runs, more)))

@@ -26,7 +26,7 @@ export type Part = string | Slot;
 export type Nameable = null | boolean | number | string | Name | Nameable[];
 export type Names = Record<string, Name>;
 
-type Pattern = { source: string; flags: string };
+export type Pattern = { source: string; flags: string };
 export type Relation = { modulus: number; ranges: [number, number][]; within: boolean };
 
 export interface Language {
@@ -39,5 +39,6 @@ export interface Language {
     vowel: Pattern;
     spacing: [Pattern, string][];
   };
+  patterns: Record<"keepsItsCase" | "sentenceEnds" | "takesAStop" | "lastWord" | "firstWord", Pattern>;
   words: Record<string, Part[]>;
 }

@@ -52,8 +52,8 @@ _MAY_LACK_AN_ENDING = (
     "plurals", "singulars", "after_pronoun", "second_person", "orders", "denied_verbs",
 )  # fmt: skip
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}|\d{3}))?(?:\.[\w-]+)?")
-_LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")
-_FIRST_WORD = re.compile(r"(\w+)( |$)")
+LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")
+FIRST_WORD = re.compile(r"(\w+)( |$)")
 
 
 def normal_code(code: str) -> str:
@@ -132,11 +132,11 @@ class Language:
         if not left or not right or isinstance(left[-1], Icon) or isinstance(right[0], Icon):
             return [*left, *right]
         before = plain(left[-1:])
-        last = before.endswith(" ") and _LAST_WORD.search(before, max(0, len(before) - 24))
+        last = before.endswith(" ") and LAST_WORD.search(before, max(0, len(before) - 24))
         if not last or last[1].lower() not in self._fusing:
             return [*left, *right]
         after = plain(right[:1])
-        first = _FIRST_WORD.match(after)
+        first = FIRST_WORD.match(after)
         fused = first and self.grammar["contractions"].get(f"{last[1].lower()} {first[1]}")
         if first and fused:
             after = after[first.end() :]

@@ -7,19 +7,33 @@ from typing import Any
 
 from attrs import asdict
 
-from rulewright.compiler.wording.interpolation import gendered_ending
+from rulewright.compiler.wording.interpolation import SENTENCE_ENDS, gendered_ending
 from rulewright.compiler.wording.js_regex import js_pattern, js_replacement
-from rulewright.compiler.wording.language import Language
+from rulewright.compiler.wording.language import FIRST_WORD, LAST_WORD, Language
 from rulewright.compiler.wording.localizer import Localizer, Value
 from rulewright.compiler.wording.placeholders import Parts, parse
 from rulewright.compiler.wording.plural_rules import plural_rule_json
-from rulewright.compiler.wording.rich_text import Icon, Runs, merged, plain
+from rulewright.compiler.wording.rich_text import (
+    KEEPS_ITS_CASE,
+    TAKES_A_STOP,
+    Icon,
+    Runs,
+    merged,
+    plain,
+)
 from rulewright.dsl.program.text import Text
 
 IconKey = Callable[[Path], str]
 """What the page calls an icon's file."""
 
 _GRAMMAR = ("plural_forms", "elisions", "contractions")
+_PATTERNS = {
+    "keepsItsCase": KEEPS_ITS_CASE,
+    "sentenceEnds": SENTENCE_ENDS,
+    "takesAStop": TAKES_A_STOP,
+    "lastWord": LAST_WORD,
+    "firstWord": FIRST_WORD,
+}
 
 
 def runs_json(runs: Runs, icon_key: IconKey) -> list[Any]:
@@ -55,6 +69,7 @@ def language_json(localizer: Localizer, *tables: str) -> dict[str, Any]:
                 for pattern, replacement in language.grammar["spacing"]
             ],
         },
+        "patterns": {name: js_pattern(each.pattern) for name, each in _PATTERNS.items()},
         "words": {
             key: _parts(language, *parse(words))
             for key, words in language.words.items()

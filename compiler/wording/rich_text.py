@@ -32,7 +32,9 @@ class Styled:
 Run = str | Icon | Styled
 Runs = tuple[Run, ...]
 
-_KEEPS_ITS_CASE = re.compile(r"[a-z]{1,2}[0-9]|[a-z]+[A-Z]|[µα-ω](?![α-ωά-ώ])")
+TAKES_A_STOP = re.compile(r"(?s)\A(?!.*[.!?…]\s*»\Z).*(?:[^\W_]|[)»♣♦♥♠])\Z")
+"""A text that has no full stop, and is not a quotation that ends a sentence of its own."""
+KEEPS_ITS_CASE = re.compile(r"[a-z]{1,2}[0-9]|[a-z]+[A-Z]|[µα-ω](?![α-ωά-ώ])")
 _BEFORE_A_UNIT = re.compile(r"(?<![\w.,])([+−-]?\d+|X) (?=[^\W\d]|×|$)")
 _APOSTROPHE = re.compile(
     r"(?P<quotation>(?<!\w)'(?!s\b)[^']*'(?!\w))|(?<=[^\W\d_])'|(?<!\s)'(?=s\b)"
@@ -95,7 +97,7 @@ def unbroken(runs: Runs) -> Runs:
 
 def capitalised(runs: Runs) -> Runs:
     """A word such as `a2`, `pH`, `iPhone` or `µ-ray` keeps its small letter."""
-    if not runs or _KEEPS_ITS_CASE.match(plain(runs[:1])):
+    if not runs or KEEPS_ITS_CASE.match(plain(runs[:1])):
         return runs
     return (edited(runs[0], lambda text: text[:1].upper() + text[1:]), *runs[1:])
 

@@ -1,4 +1,4 @@
-"""A card whose own steps run has come into play, even if nothing moves, shows or changes it."""
+"""Finds the cards whose own steps have run. They have come into play, though nothing shows it."""
 
 from rulewright.compiler.dataflow.symmetry import first_copy_routines
 from rulewright.compiler.graph.nodes import NodeId

@@ -42,6 +42,8 @@ export function makeWords(game, code) {
     label: (key, values) => plainText(say(key, values)),
     /** An entry of the file of words, with a capital. @param {string} key @param {Values} [values] */
     sentence: (key, values) => interpolator.capitalised(say(key, values)),
+    /** With a full stop, if it needs one. @param {Run[]} said */
+    stopped: (said) => (interpolator.takesAStop.test(plainText(said)) ? [...said, "."] : said),
     /** @param {Row} row */
     heading: ({ about, count }) =>
       about.thing !== undefined ? words.headings[about.thing] : count > 1 ? words.plurals[about.entity] : plainText(runs(about)),

@@ -2,14 +2,13 @@
 
 import { AT } from "../../../wasm/engine.js";
 import { isPass, labelOf } from "./choices.js";
-import { plainText } from "./localizer.js";
 import {
   ENDING, WINNERS, allIn, everyone, maskOf, placeOf, playerAt, playersIn, seenBy, sentenceOf, slotOf, thingsIn,
   valueOf, veiled
 } from "./state.js";
 import { makeTrail } from "./trail.js";
 /** @import {
-  Changed, Choice, Entry, Game, GameEvent, GraphNode, Line, LogMessage, Run, State, Values, Words
+  Changed, Choice, Entry, Game, GameEvent, GraphNode, Line, LogMessage, State, Values, Words
 } from "./types.js" */
 
 /** @param {Game} game */
@@ -178,8 +177,8 @@ export function logLines(game, entries, viewers) {
 export function wordLine({ key, values, gathered, idle }, words) {
   if (key === "phase" && values.who) return words.say("play.valued", { field: words.text(values.what), value: values.who });
   if (key === "phase") return words.runs(values.what);
-  if (idle) return withFullStop(words.say("log.no_effect", { what: words.text(values.what).replace(/\.$/, "") }));
-  if (key === "said") return withFullStop(words.runs(values.what));
+  if (idle) return words.stopped(words.say("log.no_effect", { what: words.text(values.what).replace(/\.$/, "") }));
+  if (key === "said") return words.stopped(words.runs(values.what));
   if (key === "note") return words.say("log.note", values);
   const all = { ...values };
   if (key === "roll") {
@@ -195,8 +194,5 @@ export function wordLine({ key, values, gathered, idle }, words) {
     all.what = [...counts.values()].map((counted) =>
       counted.n > 1 ? words.label("log.several", counted) : counted.what);
   }
-  return withFullStop(words.sentence(`log.${key}`, all));
+  return words.stopped(words.sentence(`log.${key}`, all));
 }
-
-/** A quotation that ends a sentence of its own needs no other. @param {Run[]} runs */
-const withFullStop = (runs) => (/(?:[\p{L}\p{N})♣♦♥♠]|(?<![.!?…]\s*)»)$/u.test(plainText(runs)) ? [...runs, "."] : runs);
