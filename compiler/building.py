@@ -18,7 +18,9 @@ from rulewright.dsl.driver import Compiled, WrongCall
 if TYPE_CHECKING:
     from rulewright.compiler.print.sheets.printing import Format, Sheets
 
-Output = Literal["rules", "reference", "cards", "calibration", "guide", "vocabulary", "translation"]
+Output = Literal[
+    "rules", "reference", "cards", "box", "calibration", "guide", "vocabulary", "translation"
+]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
 
 _SHEET_FORMATS: dict[str, "Format"] = {".pdf": "pdf", ".html": "html", ".md": "markdown"}
@@ -34,6 +36,7 @@ _ENDINGS: dict[Output, dict[str, tuple[str, ...]]] = {
         ".json": (*_OF_FACES, "url"),
         **dict.fromkeys((".csv", ".tsv", ".xlsx"), ()),
     },
+    "box": {".pdf": ("paper", "orientation", "size", "save_ink", "dpi")},
     "calibration": {".pdf": _ON_PAPER},
     "guide": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "vocabulary": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
@@ -60,6 +63,7 @@ def build(
     jobs: int = 1,
 ) -> Built:
     """Every file is made before any is written. A ruleset is printed, but has no page to play."""
+    from rulewright.compiler.print.box.printing import Box
     from rulewright.compiler.print.cards.printing import Deck
     from rulewright.compiler.print.sheets.printing import Sheets
     from rulewright.compiler.web.page import page_under_way
@@ -73,7 +77,7 @@ def build(
     is_playable = game.program.play and game.program.root.role != "ruleset"
     with page_under_way(game, language, jobs=jobs) if is_playable else nullcontext() as finish_page:
         progress(Message("progress.cards"))
-        cards = deck.pdf()
+        cards, box = deck.pdf(), Box(deck)
         progress(Message("progress.rules"))
         contents: dict[str, str | bytes] = {
             "rules.pdf": sheets.rules("pdf"),
@@ -81,10 +85,13 @@ def build(
             "reference.pdf": sheets.reference("pdf"),
             "cards.pdf": cards,
         }
+        if not box.is_empty:
+            contents["box.pdf"] = box.pdf()
         if finish_page:
             progress(Message("progress.page"))
             contents["play.html"] = finish_page(sheets)
-    return Built(tuple(write_outputs(game, folder, contents)), (*sheets.warnings(), *deck.warnings))
+    warnings = (*sheets.warnings(), *deck.warnings, *box.warnings)
+    return Built(tuple(write_outputs(game, folder, contents)), warnings)
 
 
 def print_output(
@@ -98,7 +105,7 @@ def print_output(
     if what == "translation":
         # The game reads its catalogue, but the new one has all that the earlier one had.
         return Built((write_file(out, _translation(game, out, language)),))
-    if what not in ("cards", "calibration"):
+    if what not in ("cards", "box", "calibration"):
         from rulewright.compiler.print.sheets.printing import Sheets
 
         sheets = Sheets(game, language, press.paper)
@@ -146,6 +153,7 @@ def _refuse_unheeded(press: Press, heeded: tuple[str, ...], job: Message) -> Non
 def _deck(
     game: Compiled, what: Output, out: Path, language: str | None, press: Press
 ) -> tuple[dict[str, bytes], tuple[Diagnostic, ...]]:
+    from rulewright.compiler.print.box.printing import Box
     from rulewright.compiler.print.cards.png_export import service_files
     from rulewright.compiler.print.cards.printing import Deck
     from rulewright.compiler.print.cards.tabletop_simulator import tabletop_files
@@ -154,6 +162,10 @@ def _deck(
     deck = Deck(game, language, press)
     if what == "calibration":
         return {out.name: deck.calibration()}, ()
+    if what == "box":
+        if (box := Box(deck)).is_empty and not box.warnings:
+            raise WrongCall(Message("box.empty"))
+        return {} if box.is_empty else {out.name: box.pdf()}, tuple(box.warnings)
     if not deck.cards:
         return {}, ()
     match out.suffix.lower():

@@ -56,6 +56,7 @@ def command(
 ) -> int:
     """Check a game, then write rules.pdf, rules.html, reference.pdf, cards.pdf and play.html.
 
+    A game that has boards, tracks or counters gets box.pdf too.
     If anything fails, nothing is written, and earlier files stay as they are.
     """
     from rulewright.compiler.print.cards.printing import Deck

@@ -97,7 +97,8 @@ def command(
     """Write one output of a game, after the quick check.
 
     Cards are sheets to cut (.pdf), a picture of each face for a print service (.png), a deck for
-    Tabletop Simulator (.json) or a spreadsheet (.csv, .tsv, .xlsx). A calibration sheet measures
+    Tabletop Simulator (.json) or a spreadsheet (.csv, .tsv, .xlsx). The box is the
+    rest: boards, tracks, mats, counters and keys for ordinary dice. A calibration sheet measures
     a printer's --offset. A guide is for the designer, a vocabulary for those who write on a
     ruleset, and a translation for a translator.
     """

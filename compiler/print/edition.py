@@ -85,7 +85,8 @@ def _words(face: Face) -> Iterator[str]:
             yield " ".join(map(plain, (face.index, *face.suits, face.caption))).strip()
         case Token():
             yield plain(face.title)
-            yield ", ".join(f"{plain(f.label)} {f.value}".strip() for f in face.figures)
+            shown = (*face.figures, *face.further, *(f for g in face.groups for f in g.figures))
+            yield ", ".join(f"{plain(f.label)} {f.value}".strip() for f in shown)
         case MapPiece():
             yield ", ".join(
                 filter(None, (*(plain(each.title) for each in face.labels), face.square))

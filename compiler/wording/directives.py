@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import reduce
 
-from rulewright.compiler.wording import card_directives
+from rulewright.compiler.wording import box_directives, card_directives
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
@@ -13,7 +13,7 @@ from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Text
 
 COLOURS = ("accent", "ink", "paper", "tint")
-PAPERS = ("a4", "letter")
+PAPERS = ("a4", "letter", "a3", "a5", "legal", "tabloid")
 REFERENCE_SIZES = ("poker", "bridge", "tarot", "mini", "page")
 
 _QUOTED = '"…"'
@@ -35,8 +35,8 @@ _THEME: dict[str, tuple[tuple[str, ...], ...]] = {
     "reference": (REFERENCE_SIZES,),
     "template": (("html", "markdown"), (_QUOTED,)),
 }
-_DECK = "card"
-"""Lines that begin `print card` are read and checked by `card_directives`."""
+_OF_OTHERS = (("card",), ("box",))
+"""Lines that begin so are read and checked by `card_directives` and `box_directives`."""
 
 
 def lines(entity: Entity) -> Iterator[tuple[tuple[str, ...], Hint]]:
@@ -108,9 +108,9 @@ def findings(program: Program) -> list[Diagnostic]:
         hint.span: Diagnostic("print-hint", fault[0], hint.span, hint=fault[1])
         for entity in entities
         for words, hint in lines(entity)
-        if words[:1] != (_DECK,) and (fault := _fault(entity, words, hint))
+        if words[:1] not in _OF_OTHERS and (fault := _fault(entity, words, hint))
     }
-    return [*found.values(), *card_directives.findings(program)]
+    return [*found.values(), *card_directives.findings(program), *box_directives.findings(program)]
 
 
 def _fault(

@@ -40,7 +40,7 @@ def test_colours_reach_the_pdf_and_the_page():
     [
         ('print colour accent "red"', Message("directives.bad-colour", typed="red")),
         ('print color accent "#112233"', suggesting("colour")),
-        ("print paper a5", Message("directives.either", names=["a4", "letter"])),
+        ("print paper a9", Message("directives.takes", word="paper")),
         ('print template typst "x.typ"', Message("directives.either", names=["html", "markdown"])),
         ('print template html "none.j2"', Message("files.no-file", name="none.j2")),
         ('print template html "../x.j2"', Message("files.outside-folder")),

@@ -24,7 +24,16 @@ def back(context: DeckContext, bearer: Thing | Kind, front: Face, number: int = 
         if not (kind_of(bearer).face_down or context.is_mixed(kind_of(bearer))):
             return front
         title, palette = context.localizer.runs(pack), context.back_palette(bearer)
-        return evolve(front, palette=palette, title=title, emblem=icon(pack), figures=())
+        picture = context.picture(style.back_picture)
+        return Token(
+            palette=palette,
+            title=title,
+            emblem=icon(pack),
+            picture=picture,
+            size=front.size,
+            smallest=front.smallest,
+            shape=front.shape,
+        )
     whole = context.whole(bearer) if isinstance(bearer, Thing) else None
     title = context.words(style.back_words) if style.back_words else _title(context, bearer, pack)
     if isinstance(front, Tile) and not style.back_picture:

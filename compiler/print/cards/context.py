@@ -19,6 +19,7 @@ from rulewright.compiler.print.cards.style import (
     palette,
     rotate_hue,
 )
+from rulewright.compiler.print.sheets.table_svg import SEAT_COLOURS
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import own_fonts
 from rulewright.compiler.wording import directives
@@ -29,6 +30,7 @@ from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import ThingText
 from rulewright.compiler.wording.typed_backs import number_in, shows_number
+from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.text import Text
@@ -51,7 +53,8 @@ class DeckContext:
         accepted = localizer.numbers.accepted
         self.packs = dict(accepted.packs)
         self._footers = {card.footer for card in accepted.cards.values()}
-        self._last_footer = 0
+        self.footers: dict[str, int] = {}
+        """Those that were not accepted, by their cards' names."""
         self._families: set[str] = set()
         self._marked_files = marked_files(self.program)
         self._can_be_seen_through = cache(can_be_seen_through)
@@ -147,8 +150,10 @@ class DeckContext:
         numbers = self.localizer.numbers
         if (was := numbers.accepted.cards.get(numbers.former_names.get(name, name))) and was.footer:
             return was.footer
-        self._last_footer = lowest_free(self._footers, self._last_footer)
-        return self._last_footer
+        if name not in self.footers:
+            last = next(reversed(self.footers.values()), 0)
+            self.footers[name] = lowest_free(self._footers, last)
+        return self.footers[name]
 
     def palette(self, bearer: Thing | Kind) -> Palette:
         return self._palette(bearer, self.style(bearer).colours)
@@ -157,6 +162,23 @@ class DeckContext:
         if "paper" in self._themed or self.style(bearer).look == "modern":
             colours = {"paper": self.theme.paper, **colours}
         return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
+
+    def owner(self, thing: Thing) -> Thing | None:
+        """The player whose piece it is from the start, in a game of several."""
+        fields = (f for f in thing.kind.all_fields() if f.name in ("owner", "player"))
+        named = (each for field in fields for each in things_in(self.program, thing, field))
+        found = next((one for one in (thing.parent, *named) if one in self.program.players), None)
+        return found if self.program.player_counts[-1] > 1 else None
+
+    @cached_property
+    def plain_palette(self) -> Palette:
+        """For what belongs to no pack and to no player."""
+        return palette({}, self.theme, self.theme.accent, self.save_ink)
+
+    def player_palette(self, player: Thing) -> Palette:
+        """In the colour that the play page and the rule sheet give that seat."""
+        usual = SEAT_COLOURS[self.program.players.index(player) % len(SEAT_COLOURS)]
+        return palette({}, self.theme, look_of(player).colour or usual, self.save_ink)
 
     def back_palette(self, bearer: Thing | Kind) -> Palette:
         """Its pack's or its whole's: no colour of its own front is in it."""

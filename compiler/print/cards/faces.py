@@ -143,12 +143,20 @@ class PlayingCard:
 
 @frozen(kw_only=True, cache_hash=True)
 class Token:
+    """This is a face of a token. `groups` are figures under a label, such as a cost. Those of
+    `further` have no icon. These two and the `note` are left off if they do not fit."""
+
     size: Size
     palette: Palette
     smallest: float
     title: Runs
     emblem: Icon | None
     figures: tuple[Figure, ...] = ()
+    groups: tuple[Figures, ...] = ()
+    further: tuple[Figure, ...] = ()
+    shape: str = "square"
+    note: Runs = ()
+    picture: Picture | None = None
 
 
 @frozen(kw_only=True, cache_hash=True)

@@ -5,6 +5,7 @@ from itertools import takewhile
 
 from attrs import evolve
 
+from rulewright.compiler.print.cards.bonuses import standing_bonuses
 from rulewright.compiler.print.cards.context import DeckContext, icon, letter
 from rulewright.compiler.print.cards.faces import (
     Face,
@@ -61,25 +62,30 @@ def front(context: DeckContext, thing: Thing, number: int) -> Face:
 
 
 def _token(context: DeckContext, thing: Thing, full: Front) -> Token:
-    """Its flags and numbers are there as far as they have icons. A player's says whose it is."""
-    figures = [Figure(mark.icon, "", mark.label) for mark in full.marks]
-    figures += (each for group in full.stats if not group.label for each in group.figures)
-    players = context.program.players
-    is_owned = len(players) > 1 and thing.parent in players
-    number = _reference(context, thing)
-    if "title" in context.style(thing).hidden:
-        full = evolve(full, title=number)
+    """It has its flags that have icons, and its numbers. A player's says whose it is."""
+    style, localizer = context.style(thing), context.localizer
+    bonuses = standing_bonuses(context.writer, thing.id)
+    added = {localizer.runs(field): f"{n:+}" for field, n in bonuses.items()}
+    numbers = [each for group in full.stats if not group.label for each in group.figures]
+    numbers = [evolve(each, value=each.value + added.get(each.label, "")) for each in numbers]
+    flags = (Figure(mark.icon, "", mark.label) for mark in full.marks if mark.icon)
+    title, number = full.title, _reference(context, thing)
+    if "title" in style.hidden:
+        title = number
     elif number:
-        full = evolve(full, title=merged((*number, ". ", *full.title)))
+        title = merged((*number, ". ", *title))
+    owner = context.owner(thing)
     return Token(
         size=full.size,
-        palette=full.palette,
+        palette=context.player_palette(owner) if owner else full.palette,
         smallest=context.smallest(thing),
-        title=stacked([full.title, context.localizer.runs(thing.parent)])
-        if is_owned
-        else full.title,
+        title=stacked([title, localizer.runs(owner)]) if owner else title,
         emblem=icon(thing),
-        figures=tuple(each for each in figures if each.icon),
+        figures=(*flags, *(each for each in numbers if each.icon)),
+        groups=tuple(group for group in full.stats if group.label),
+        further=tuple(each for each in numbers if not each.icon),
+        shape=style.shape,
+        picture=None if "picture" in style.hidden or container(thing) else full.picture,
     )
 
 

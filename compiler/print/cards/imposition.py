@@ -1,22 +1,22 @@
 """Works out where each face lies on each sheet of paper. Distances are from the top left corner."""
 
+import math
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
-from rulewright.compiler.print.cards.faces import Card, Face
+from rulewright.compiler.print.cards.faces import Card, Face, Token
 from rulewright.compiler.print.cards.print_options import Press, Size
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
 
 MARGIN = 6.0
 """What a desktop printer cannot reach."""
-USUAL_BLEED = 3.0
+USUAL_BLEED, TOKEN_BLEED = 3.0, 1.5
 
 _MARK_GAP, _MARK_LENGTH = 0.8, 3.2
-_GUTTER = 3.0
+_GUTTER, _BELOW_CARDS, _TOP_OF_TOKENS = 3.0, 6.0, 14.0
 
 Segment = tuple[float, float, float, float]
 
@@ -28,6 +28,7 @@ class PlacedFace:
     face: Face
     x: float
     y: float
+    bleed: float
     turned: bool = False
 
 
@@ -38,7 +39,6 @@ class Page:
     size: Size
     sheet: int
     side: Literal["fronts", "backs", "sheet"]
-    bleed: float
     faces: tuple[PlacedFace, ...]
     marks: tuple[Segment, ...]
     used: Segment
@@ -77,18 +77,68 @@ class _Grid:
         return left + column * width + self.bleed, top + row * height + self.bleed
 
 
+Placed = list[tuple[PlacedFace, Face]]
+"""The fronts of a sheet, each with its back."""
+
+
 def impose(cards: Sequence[Card], paper: Size, press: Press) -> list[Page]:
-    """Each size has sheets of its own. Raises `WrongCall` if a card is too large for the paper."""
-    sizes = list(dict.fromkeys(card.front.size for card in cards))
-    by_size = sorted(cards, key=lambda card: sizes.index(card.front.size))
-    pages: list[Page] = []
-    for size, alike in groupby(by_size, key=lambda card: card.front.size):
-        copies = [card for card in alike for _ in range(card.copies)]
-        grid = _grid(size, len(copies), paper, press)
-        for start in range(0, len(copies), grid.count):
-            sheet = pages[-1].sheet + 1 if pages else 1
-            pages += _sheet(copies[start : start + grid.count], grid, sheet, press)
-    return pages
+    """Each size of card has sheets of its own, and tokens of all sizes share theirs.
+
+    Raises `WrongCall` if a card is too large for the paper.
+    """
+    copies = [card for card in cards for _ in range(card.copies)]
+    tokens = [card for card in copies if isinstance(card.front, Token)]
+    by_size: dict[Size, list[Card]] = {}
+    for card in (card for card in copies if not isinstance(card.front, Token)):
+        by_size.setdefault(card.front.size, []).append(card)
+    sheets: list[tuple[Size, Placed]] = []
+    for size, alike in by_size.items():
+        grid = _grid(size, len(alike), paper, press)
+        for start in range(0, len(alike), grid.count):
+            some = enumerate(alike[start : start + grid.count])
+            placed = [(PlacedFace(c.front, *grid.corner(n), grid.bleed), c.back) for n, c in some]
+            sheets.append((grid.paper, placed))
+    if tokens:
+        _add_tokens(sheets, tokens, paper, press)
+    return [page for n, sheet in enumerate(sheets, 1) for page in _sheet(*sheet, n, press)]
+
+
+def _add_tokens(
+    sheets: list[tuple[Size, Placed]], tokens: list[Card], paper: Size, press: Press
+) -> None:
+    """Under the last cards if they all fit there, and else on sheets of their own."""
+    sizes = [card.front.size for card in tokens]
+    bounds = max(width for width, _ in sizes), max(height for _, height in sizes)
+    press = evolve(press, bleed=TOKEN_BLEED) if press.bleed is None and max(bounds) < 100 else press
+    if sheets:
+        way, placed = sheets[-1]
+        top = max(at.y + at.face.size[1] + at.bleed for at, _ in placed) + _BELOW_CARDS
+        grid = _Grid(way, bounds, press.bleed or 0, press.fold)
+        rest = _in_rows(tokens, grid, top) if grid.count else []
+        if len(rest) == 1:
+            placed += rest[0]
+            return
+    grid = _grid(bounds, len(tokens), paper, press)
+    top = min(_TOP_OF_TOKENS, grid.paper[1] - MARGIN - grid.cell[1])
+    sheets += ((grid.paper, placed) for placed in _in_rows(tokens, grid, top))
+
+
+def _in_rows(tokens: list[Card], grid: _Grid, top: float) -> list[Placed]:
+    """A row holds tokens of one height, so that a straight cut runs along it."""
+    (width, height), bleed = grid.paper, grid.bleed
+    right = width / 2 - _GUTTER if grid.fold else width - MARGIN
+    sheets: list[Placed] = [[]]
+    x, y, row = math.inf, top, 0.0
+    for card in sorted(tokens, key=lambda card: -card.front.size[1]):
+        wide, high = (side + 2 * bleed for side in card.front.size)
+        if high != row or x + wide > right + 1e-9:
+            x, y, row = MARGIN, y + row, high
+        if y + high > height - MARGIN + 1e-9:
+            sheets.append([])
+            y = min(_TOP_OF_TOKENS, height - MARGIN - high)
+        sheets[-1].append((PlacedFace(card.front, x + bleed, y + bleed, bleed), card.back))
+        x += wide
+    return sheets
 
 
 def _grid(card: Size, count: int, paper: Size, press: Press) -> _Grid:
@@ -111,38 +161,50 @@ def _grid(card: Size, count: int, paper: Size, press: Press) -> _Grid:
     return best
 
 
-def _sheet(cards: Sequence[Card], grid: _Grid, sheet: int, press: Press) -> Iterator[Page]:
-    fronts = [PlacedFace(card.front, *grid.corner(place)) for place, card in enumerate(cards)]
-    backs = [_behind(at, card.back, grid, press) for at, card in zip(fronts, cards, strict=True)]
+def _sheet(paper: Size, placed: Placed, sheet: int, press: Press) -> Iterator[Page]:
+    fronts = [front for front, _ in placed]
+    backs = [_behind(front, back, paper, press) for front, back in placed]
     if press.fold:
-        yield _page(grid, sheet, "sheet", [*fronts, *backs], press)
+        yield _page(paper, sheet, "sheet", [*fronts, *backs], press)
     else:
-        yield _page(grid, sheet, "fronts", fronts, press)
-        yield _page(grid, sheet, "backs", backs, press)
+        yield _page(paper, sheet, "fronts", fronts, press)
+        yield _page(paper, sheet, "backs", backs, press)
 
 
-def _behind(front: PlacedFace, back: Face, grid: _Grid, press: Press) -> PlacedFace:
+def _behind(front: PlacedFace, back: Face, paper: Size, press: Press) -> PlacedFace:
     """A sheet turns about its upright edge like a book, or about its level one like a calendar."""
-    (width, height), (right, down) = grid.paper, press.offset
+    (width, height), (wide, high), (right, down) = paper, front.face.size, press.offset
     if press.fold or (press.flip == "long") == (height >= width):
-        return PlacedFace(back, width - front.x - grid.card[0] + right, front.y + down)
-    return PlacedFace(back, front.x + right, height - front.y - grid.card[1] + down, turned=True)
+        return PlacedFace(back, width - front.x - wide + right, front.y + down, front.bleed)
+    return PlacedFace(back, front.x + right, height - front.y - high + down, front.bleed, True)
 
 
 def _page(
-    grid: _Grid,
+    paper: Size,
     sheet: int,
     side: Literal["fronts", "backs", "sheet"],
     faces: list[PlacedFace],
     press: Press,
 ) -> Page:
-    xs = sorted({round(at.x + edge, 3) for at in faces for edge in (0, grid.card[0])})
-    ys = sorted({round(at.y + edge, 3) for at in faces for edge in (0, grid.card[1])})
-    if min(xs[0], ys[0], grid.paper[0] - xs[-1], grid.paper[1] - ys[-1]) < 0:
+    """A token has an outline in place of crop marks."""
+    left, top, right, bottom = _bounds(faces, with_bleed=False)
+    if min(left, top, paper[0] - right, paper[1] - bottom) < 0:
         raise WrongCall(Message("printing.offset-off-paper"))
-    used = xs[0] - grid.bleed, ys[0] - grid.bleed, xs[-1] + grid.bleed, ys[-1] + grid.bleed
-    marks = tuple(_marks(xs, ys, used)) if press.marks else ()
-    return Page(grid.paper, sheet, side, grid.bleed, tuple(faces), marks, used)
+    cards = [at for at in faces if not isinstance(at.face, Token)]
+    xs = sorted({round(at.x + edge, 3) for at in cards for edge in (0, at.face.size[0])})
+    ys = sorted({round(at.y + edge, 3) for at in cards for edge in (0, at.face.size[1])})
+    marks = tuple(_marks(xs, ys, _bounds(cards))) if press.marks and cards else ()
+    return Page(paper, sheet, side, tuple(faces), marks, _bounds(faces))
+
+
+def _bounds(faces: list[PlacedFace], with_bleed: bool = True) -> Segment:
+    boxes = (
+        (at.x - by, at.y - by, at.x + at.face.size[0] + by, at.y + at.face.size[1] + by)
+        for at in faces
+        for by in [at.bleed * with_bleed]
+    )
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _marks(xs: list[float], ys: list[float], used: Segment) -> Iterator[Segment]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from rulewright.compiler.print.cards.faces import Card, Face
 from rulewright.compiler.print.cards.imposition import Page
+from rulewright.compiler.print.cards.player_counts import ranges
 from rulewright.compiler.print.cards.print_options import Press, Size
 from rulewright.compiler.print.cards.render import FaceBatch
 from rulewright.compiler.wording.localizer import Localizer
@@ -24,13 +25,13 @@ def sheet(
     return {
         "type": "sheet",
         "size": page.size,
-        "bleed": page.bleed,
-        "faces": [[face_batch.face(at.face), at.x, at.y, at.turned] for at in page.faces],
+        "faces": [[face_batch.face(at.face), at.x, at.y, at.turned, at.bleed] for at in page.faces],
         "marks": page.marks,
         "used": page.used,
         "fold": press.fold,
+        "outlines": press.marks and page.side != "backs",
         "note": " · ".join([which, *_printing_instructions(localizer, press)]),
-        "ruler": _ruler(localizer),
+        "ruler": ruler(localizer),
     }
 
 
@@ -47,7 +48,12 @@ def packing_list(localizer: Localizer, cards: Sequence[Card], paper: Size, press
         width, height = (_decimal(localizer, side) for side in size)
         measures = localizer.say("deck.size", width=width, height=height)
         rows.append(
-            [_ranges(alike), printable(curled(pile)), str(sum(c.copies for c in alike)), measures]
+            [
+                ranges(dict.fromkeys(c.number for c in alike if c.number)),
+                printable(curled(pile)),
+                str(sum(c.copies for c in alike)),
+                measures,
+            ]
         )
     about = localizer.say("deck.packing.about" if all(c.number for c in cards) else "deck.no_cards")
     return {
@@ -63,13 +69,6 @@ def packing_list(localizer: Localizer, cards: Sequence[Card], paper: Size, press
     }
 
 
-def _ranges(cards: Sequence[Card]) -> str:
-    """Their numbers in their order, such as `1–4, 12, 5–6`."""
-    numbered = enumerate(card.number for card in cards if card.number)
-    runs = ([n for _, n in run] for _, run in groupby(numbered, lambda pair: pair[1] - pair[0]))
-    return ", ".join("–".join(map(str, dict.fromkeys((run[0], run[-1])))) for run in runs)
-
-
 def calibration(localizer: Localizer, paper: Size, press: Press) -> list[Data]:
     """Crosses on one side, and on the other the scales on which they show through."""
     across, down = (_decimal(localizer, way) for way in press.offset)
@@ -77,7 +76,7 @@ def calibration(localizer: Localizer, paper: Size, press: Press) -> list[Data]:
         "type": "calibration",
         "size": paper,
         "title": localizer.say("deck.calibration.title"),
-        "ruler": _ruler(localizer),
+        "ruler": ruler(localizer),
     }
     front = [
         localizer.say("deck.calibration.front"),
@@ -96,7 +95,7 @@ def _printing_instructions(localizer: Localizer, press: Press) -> list[str]:
     return [localizer.say("deck.actual_size"), localizer.say(turning)]
 
 
-def _ruler(localizer: Localizer) -> Data:
+def ruler(localizer: Localizer) -> Data:
     return {"length": RULER, "label": localizer.say("deck.length", n=RULER)}
 
 

@@ -12,7 +12,7 @@ from tempfile import TemporaryDirectory
 import typst
 from PIL import Image
 
-from rulewright.compiler.print.cards.faces import Face, Front, Picture
+from rulewright.compiler.print.cards.faces import Face, Front, MapPiece, Picture
 from rulewright.compiler.print.lengths import INCH, Size
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import missing_glyphs
@@ -128,7 +128,8 @@ def _thumbnail(drawing: bytes) -> bytes:
 
 def rooms(face: Face) -> Iterator[tuple[Path, Size]]:
     """Each picture of a face, with the most that it may have to cover, bleed included."""
-    width, height = (side + 2 * _USUAL_BLEED for side in face.size)
+    sides = face.extent if isinstance(face, MapPiece) else face.size
+    width, height = (side + 2 * _USUAL_BLEED for side in sides)
     picture = getattr(face, "picture", None) or getattr(face, "figure", None)
     if isinstance(face, Front):
         width, height = (height, width) if face.turned else (width, height)

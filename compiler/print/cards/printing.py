@@ -6,19 +6,22 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
 from typing import Literal
 
+from attrs import evolve
 from PIL import Image
 
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.print.cards import face_pages, pages, pictures
 from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.deck import deck, overlapping_places, telling_backs
-from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece
+from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece, Token
 from rulewright.compiler.print.cards.imposition import Page, impose
 from rulewright.compiler.print.cards.maps import crowded_places
 from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
+from rulewright.compiler.print.cards.player_counts import for_every_count
 from rulewright.compiler.print.cards.print_options import Press, card_size
 from rulewright.compiler.print.cards.render import FaceBatch, span_of
 from rulewright.compiler.print.lengths import DOTS_PER_INCH, INCH, paper_size
+from rulewright.compiler.print.sheets.setups import recompiled
 from rulewright.compiler.print.sheets.theme import theme_of
 from rulewright.compiler.print.sheets.typesetting import Job
 from rulewright.compiler.runtime.cores import cores
@@ -43,18 +46,41 @@ class Deck:
 
     def __init__(self, game: Compiled, language: str | None = None, press: Press | None = None):
         self.game, self.press = game, press or Press()
-        self.localizer = Localizer(game.program, language)
+        self.localizer, self._language = Localizer(game.program, language), language
         self.theme = theme_of(game.program)
         self.paper = paper_size(self.press.paper or self.theme.paper_size)
         size = card_size(self.press.size) if self.press.size else None
+        self._size = size
         self._context = DeckContext(self.localizer, self.theme, size, self.press.save_ink)
+        self._left_off: dict[str, Diagnostic] = {}
+
+    @cached_property
+    def contexts(self) -> dict[int, DeckContext]:
+        """One for each number of players that the box is for: all, unless the set-up names one."""
+        program, code = self.game.program, self._language
+        found = {len(program.players): self._context}
+        for count in program.player_counts if program.setup.players is None else ():
+            if count not in found and (
+                other := recompiled(self.game, evolve(program.setup, players=count))
+            ):
+                own = DeckContext(
+                    Localizer(other, code), self.theme, self._size, self.press.save_ink
+                )
+                own.packs, own.footers = self._context.packs, self._context.footers
+                found[count] = own
+        return found
+
+    @cached_property
+    def cards_in_play(self) -> list[Card]:
+        """Those of this one set-up."""
+        return _deck(self._context)
 
     @cached_property
     def cards(self) -> list[Card]:
-        count = sum(self._context.is_printed(t) for t in self.game.program.things if t)
-        if count > MOST_CARDS:
-            raise WrongCall(Message("printing.too-many-cards", count=count, most=MOST_CARDS))
-        cards, press = deck(self._context), self.press
+        """Those that the box holds, or the part of them that the options pick."""
+        decks = {len(self.game.program.players): self.cards_in_play}
+        decks |= {n: _deck(context) for n, context in self.contexts.items() if n not in decks}
+        cards, press = for_every_count(decks, self.localizer), self.press
         if press.only or press.changed:
             from rulewright.compiler.print.cards import selection
 
@@ -69,18 +95,22 @@ class Deck:
         """The place of each pack of cards, which gives it its colour."""
         return self._context.packs if self.cards else {}
 
-    @cached_property
+    @property
     def warnings(self) -> tuple[Diagnostic, ...]:
-        faces = (face for card in self.cards for face in (card.front, card.back))
+        """Those of the cards in the box, and of what has been typeset so far."""
+        return (*self.warnings_of(self.cards), *self._left_off.values())
+
+    def warnings_of(self, cards: list[Card]) -> tuple[Diagnostic, ...]:
+        faces = [face for card in cards for face in (card.front, card.back)]
         shown = {
             file: face.extent[0]
             if isinstance(face, MapPiece)
             else face.picture.count * face.size[0]
             for face in faces
-            if isinstance(face, Front | Back | MapPiece) and face.picture
+            if isinstance(face, Front | Back | MapPiece | Token) and face.picture
             for file in face.picture.files
         }
-        framed = (f for c in self.cards for f in (c.front, c.back) if isinstance(f, Front))
+        framed = (face for face in faces if isinstance(face, Front))
         shown |= {face.frame.image: face.size[0] for face in framed if face.frame}
         coarse = (
             pictures.resolution_warning(file, width, span_of(self.game, file))
@@ -89,8 +119,8 @@ class Deck:
         lost = (
             pictures.lost_text_warning(file, self.theme, span_of(self.game, file)) for file in shown
         )
-        backs = telling_backs(self._context, self.cards)
-        overlaps = (*overlapping_places(self.cards), *crowded_places(self._context))
+        backs = telling_backs(self._context, self.cards_in_play)
+        overlaps = (*overlapping_places(cards), *crowded_places(self._context))
         return (*backs, *overlaps, *filter(None, (*coarse, *lost)))
 
     def pdf(self) -> bytes:
@@ -111,19 +141,19 @@ class Deck:
                 sheets.append(
                     pages.packing_list(self.localizer, self.cards, self.paper, self.press)
                 )
-            with face_batch.typeset(sheets, self._title) as job:
-                overflows += face_batch.overflows(job, self.cards)
+            with face_batch.typeset(sheets, self.title) as job:
+                overflows += self._overflows(face_batch, job)
                 if not overflows:
                     parts.append(PdfPart(job.pdf(), sum(job.report("pages"))))
         if overflows:
             raise RulesError(dict.fromkeys(overflows), self.game.sources)
-        return merge_pdfs(parts, self._title, self.theme, self.game.program.root.span)
+        return merge_pdfs(parts, self.title, self.theme, self.game.program.root.span)
 
     def calibration(self) -> bytes:
         width, height = self.paper
         paper = (height, width) if self.press.orientation == "landscape" else self.paper
         sides = pages.calibration(self.localizer, paper, self.press)
-        with self._face_batch().typeset(sides, self._title) as job:
+        with self._face_batch().typeset(sides, self.title) as job:
             return job.pdf()
 
     def _one_per_page(self) -> bytes:
@@ -184,19 +214,37 @@ class Deck:
         for start in range(0, len(faces), FACES_AT_ONCE):
             face_batch, some = self._face_batch(dots), faces[start : start + FACES_AT_ONCE]
             lone = [pages.single_face(face_batch, face, bleed) for face in some]
-            with face_batch.typeset(lone, self._title) as job:
-                found += face_batch.overflows(job, self.cards)
+            with face_batch.typeset(lone, self.title) as job:
+                found += self._overflows(face_batch, job)
                 if overflows is not None or not found:
                     yield job
         if overflows is None and found:
             raise RulesError(found, self.game.sources)
 
+    def _overflows(self, face_batch: FaceBatch, job: Job) -> list[Diagnostic]:
+        """It also notes the tokens that have had to leave figures off."""
+        found = face_batch.overflows(job, self._every_card)
+        self._left_off |= {str(d.span): d for d in found if d.severity == "warning"}
+        return [each for each in found if each.severity == "error"]
+
+    def _every_card(self) -> Iterator[Card]:
+        """The other numbers of players are compiled only if the search gets that far."""
+        yield from self.cards_in_play
+        yield from self.cards
+
     @property
-    def _title(self) -> str:
+    def title(self) -> str:
         return printable(self.localizer.text(self.game.program.root))
 
     def _face_batch(self, dots: float | None = None) -> FaceBatch:
         return FaceBatch(self.game, self.theme, self.localizer.code, dots or self.press.dpi)
+
+
+def _deck(context: DeckContext) -> list[Card]:
+    count = sum(context.is_printed(thing) for thing in context.program.things if thing)
+    if count > MOST_CARDS:
+        raise WrongCall(Message("printing.too-many-cards", count=count, most=MOST_CARDS))
+    return deck(context)
 
 
 def _batches(imposed: Sequence[Page]) -> list[list[Page]]:

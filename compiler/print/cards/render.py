@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -66,8 +66,15 @@ class FaceBatch:
     def runs(self, runs: Runs) -> list[dict[str, Any]]:
         return self._data.runs(runs)
 
+    def give_room(self, picture: Path, size: Size) -> None:
+        """Notes that a picture must keep enough pixels to cover so much."""
+        wide, high = self._rooms.get(picture, size)
+        self._rooms[picture] = max(wide, size[0]), max(high, size[1])
+
     @contextmanager
-    def typeset(self, pages: Sequence[Mapping[str, Any]], title: str) -> Iterator[Job]:
+    def typeset(
+        self, pages: Sequence[Mapping[str, Any]], title: str, template: Path = TEMPLATE
+    ) -> Iterator[Job]:
         """Raises `CompileError` for a picture or a character that cannot be printed."""
         faces = [self._face(face, number) for face, number in self._numbers.items()]
         given = {"name": title, "language": self.language}
@@ -80,7 +87,7 @@ class FaceBatch:
         try:
             with TemporaryDirectory(prefix="rulewright-") as folder:
                 images = self._prepared(files, Path(folder))
-                with typesetting(TEMPLATE, data, images, self.theme, root.span) as job:
+                with typesetting(template, data, images, self.theme, root.span) as job:
                     yield job
         except CompileError as error:
             found = error.diagnostic
@@ -97,11 +104,19 @@ class FaceBatch:
         images = self._data.images.items()
         return {name: ready.get(f, f) if isinstance(f, Path) else f for name, f in images}
 
-    def overflows(self, job: Job, cards: Sequence[Card]) -> list[Diagnostic]:
+    def overflows(self, job: Job, cards: Callable[[], Iterable[Card]]) -> list[Diagnostic]:
+        """An error for each face whose text does not fit, or a warning if some is left off."""
         faces, found = list(self._numbers), {}
         for report in job.report("overflow"):
             face = faces[report["face"]]
-            card = next(card for card in cards if face in (card.front, card.back))
+            card = next(card for card in cards() if face in (card.front, card.back))
+            if report["size"] is None:
+                problem = Message("card_looks.left-off", name=card.title)
+                hint = Message("card_looks.give-token-room")
+                found[face] = Diagnostic(
+                    "text-overflow", problem, card.source.span, "warning", hint
+                )
+                continue
             side = (
                 Message("printing.front-text")
                 if face == card.front
@@ -122,10 +137,9 @@ class FaceBatch:
         return list(found.values())
 
     def _face(self, face: Face, number: int) -> dict[str, Any]:
-        data: dict[str, Any] = self._plain(face)
-        for file, (width, height) in pictures.rooms(face):
-            wide, high = self._rooms.get(file, (0, 0))
-            self._rooms[file] = max(wide, width), max(high, height)
+        data: dict[str, Any] = self.data(face)
+        for file, size in pictures.rooms(face):
+            self.give_room(file, size)
         if isinstance(face, PlayingCard) and face.figure:
             layers = (face.figure.image, *face.figure.over)
             data["figure"]["layers"] = [
@@ -139,7 +153,8 @@ class FaceBatch:
             "rtl": _is_right_to_left(face),
         }
 
-    def _plain(self, value: Any) -> Any:
+    def data(self, value: Any) -> Any:
+        """A face or any part of one, as the dicts, lists and strings that a template reads."""
         match value:
             case Icon():
                 return self.runs((value,))[0]
@@ -162,12 +177,12 @@ class FaceBatch:
                 return {"cells": rows, "headed": value.headed, "words": words}
             case Line():
                 return self._data.lines((value,), None)[0]
-            case (str() | Icon() | Styled(), *_):
+            case (str() | Icon() | Styled(), *_) if not isinstance(value[-1], tuple):
                 return self.runs(value)
             case tuple():
-                return [self._plain(item) for item in value]
+                return [self.data(item) for item in value]
             case _ if has(type(value)):
-                return {f.name: self._plain(getattr(value, f.name)) for f in fields(type(value))}
+                return {f.name: self.data(getattr(value, f.name)) for f in fields(type(value))}
             case _:
                 return value
 

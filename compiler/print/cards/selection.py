@@ -28,7 +28,12 @@ def named(cards: list[Card], names: tuple[str, ...]) -> list[Card]:
 
 def _names(card: Card) -> Iterator[str]:
     source = card.source
-    yield from (str(card.number), card.title.casefold(), card.name.casefold())
+    yield from (
+        str(card.number),
+        card.title.casefold(),
+        card.name.casefold(),
+        source.name.casefold(),
+    )
     if isinstance(source, Thing):
         yield from (n.casefold() for k in source.kind.lineage() for n in (k.name, k.plural_name))
         while source.parent:

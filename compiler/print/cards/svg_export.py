@@ -54,7 +54,7 @@ class KeyedFaces:
 
     def __init__(self, deck: Deck) -> None:
         self._deck = deck
-        cards, stamp = [card for card in deck.cards if card.things], cache(_stamp)
+        cards, stamp = [card for card in deck.cards_in_play if card.things], cache(_stamp)
         look = f"{deck.localizer.code} {deck.theme.data()} {[*map(stamp, deck.theme.fonts)]}"
 
         @cache
@@ -83,7 +83,7 @@ def svg_deck(
     """Draws the first `most` faces whose keys are not `known`. Raises as `Deck` does."""
     keyed, overflows = KeyedFaces(deck := Deck(game, language)), list[Diagnostic]()
     faces = dict(keyed.drawn([key for key in keyed.faces if key not in known][:most], overflows))
-    return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings))
+    return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings_of(deck.cards_in_play)))
 
 
 def _form(face: Face) -> Literal["card", "playing", "token"]:

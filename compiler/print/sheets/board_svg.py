@@ -31,7 +31,7 @@ from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, ThingType
 
 _CELL = 36
-_GROUND, _DARK_GROUND, _EDGE = "#f1e7cf", "#dfcca4", "#5b4b33"
+GROUND, DARK_GROUND, _EDGE = "#f1e7cf", "#dfcca4", "#5b4b33"
 """The play page's colours for a cell that has none of its own."""
 _SMALL_WORD = re.compile(r"^\w{1,2} (?=\w{3})")
 _COMPASS = (
@@ -178,7 +178,7 @@ def drawn(board: Board, cells: Mapping[Thing, Cell], theme: Theme) -> Box:
     placed = []
     for cell, (across, up) in board.places.items():
         look, is_dark = cells[cell], not hexes and (across + up) % 2 == 0
-        look = evolve(look, colour=look.colour or (_DARK_GROUND if is_dark else _GROUND))
+        look = evolve(look, colour=look.colour or (DARK_GROUND if is_dark else GROUND))
         box = _cell(look, hexes, theme, _CELL, "" if cell.title else cell.letter)
         placed.append((box, (across - left) * step[0], (top - up) * step[1]))
     width = max(x + box.width for box, x, _ in placed)
@@ -191,12 +191,12 @@ def direction_diagram(writer: Writer, directions: Sequence[Thing], theme: Theme)
     if board is None or not all(direction.letter in _COMPASS for direction in directions):
         return None
     hexes = board.shape == "hexes"
-    placed = [(_cell(Cell(_DARK_GROUND), hexes, theme, _CELL), _CELL * 1.0, _CELL * 1.0)]
+    placed = [(_cell(Cell(DARK_GROUND), hexes, theme, _CELL), _CELL * 1.0, _CELL * 1.0)]
     for number, direction in enumerate(directions, 1):
         angle = _COMPASS.index(direction.letter) * math.tau / len(_COMPASS)
         across, up = round(math.sin(angle)), round(math.cos(angle))
         x, y = (across / 2, up * math.sqrt(3) / 2) if hexes and up else (across, up)
-        box = _cell(Cell(_GROUND, None, str(number)), hexes, theme, _CELL)
+        box = _cell(Cell(GROUND, None, str(number)), hexes, theme, _CELL)
         placed.append((box, _CELL * (1 + x), _CELL * (1 - y)))
     return figure(overlaid(3 * _CELL, 2 * _CELL + placed[0][0].height, placed), ())
 
@@ -221,7 +221,7 @@ def _cell(look: Cell, hexes: bool, theme: Theme, width: float, name: str = "") -
         f"{width / 2 + radius * math.cos(a):.1f},{height / 2 + radius * math.sin(a):.1f}"
         for a in angles
     )
-    paint = f'fill="{look.colour or _GROUND}" stroke="{_EDGE}" stroke-width="0.8"'
+    paint = f'fill="{look.colour or GROUND}" stroke="{_EDGE}" stroke-width="0.8"'
     outline = Box(svg=f'<polygon points="{points}" {paint}/>')
     size = width * (0.66 if len(look.counters) == 1 else 0.44)
     inside = flow((counter(piece, size) for piece in look.counters), width, 0)
@@ -229,7 +229,7 @@ def _cell(look: Cell, hexes: bool, theme: Theme, width: float, name: str = "") -
         inside = row([icon(look.icon, width * 0.55), label(look.mark, width * 0.42, theme.ink)], 0)
     is_bare = not inside.svg
     name = name if is_bare or not hexes else ""  # A hexagon has no room for it under a mark.
-    named = label(name, 9 if is_bare else 6, mixed(_EDGE, _GROUND, 0.85))
+    named = label(name, 9 if is_bare else 6, mixed(_EDGE, GROUND, 0.85))
     low = (named, (width - named.width) / 2, height / 2 + width * 0.27)
     layers = [_centred(inside, width, height), _centred(named, width, height) if is_bare else low]
     return overlaid(width, height, [(outline, 0, 0), *layers])

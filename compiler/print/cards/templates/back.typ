@@ -98,25 +98,3 @@
   at(edge, edge, block(width: wide, head))
   at(edge, height - edge - high, foot)
 }
-
-#let token(face, bleed) = context {
-  let ((width, height), c) = (sides(face), colours(face))
-  let (edge, smallest) = (3.2mm, face.smallest * 1pt)
-  let (wide, high) = (width - 2 * edge, height - 2 * edge)
-  let body = align(center, text(fill: c.on_band, {
-    set par(leading: 0.3em, spacing: 0.45em)
-    par(titling(weight: "semibold", runs(face.title)))
-    if face.figures != () {
-      box(fill: c.paper, radius: 0.6em, inset: 0.3em, text(fill: c.ink, face.figures.map(f => [#icon(f.icon)#f.value]).join(" ")))
-    }
-  }))
-  let word = widest(face, "title", font: heading-font, weight: "bold")
-  let largest = calc.max(smallest, calc.min(width, height) / 30mm * if face.emblem == none { 10pt } else { 8pt })
-  let name = shrunk(body, wide, if face.emblem == none { high } else { high * 0.62 }, largest, smallest, word: word)
-  wash(bled(face, bleed, 0mm, 0mm, width, height), c.band)
-  let side = if face.emblem == none { 0mm } else { calc.min(wide * 0.72, high - name.height - 1.6mm) }
-  let top = (height - name.height - if side > 0mm { side + 1.4mm } else { 0mm }) / 2
-  if side > 0mm { at((width - side) / 2, top, medallion(face.emblem, side, c)) }
-  at(edge, height - top - name.height, name.body)
-  if not name.fits { overflow(face, smallest) }
-}

@@ -1,8 +1,9 @@
 // Pages of faces. Where each lies has been worked out already: nothing here scales a card.
 #import "common.typ": data, themed
-#import "parts.typ": at, is-turned, sides, titling
+#import "parts.typ": at, hairline, is-turned, millimetres, ruler, sides, titling
 #import "front.typ": front
-#import "back.typ": back, token
+#import "back.typ": back
+#import "token.typ": token
 #import "map.typ": map-piece
 #import "playing.typ": playing-card
 #import "tile.typ": tile
@@ -11,8 +12,6 @@
 #set par(leading: 0.5em, spacing: 0.7em)
 
 #let painters = (Front: front, Back: back, MapPiece: map-piece, Token: token, PlayingCard: playing-card, Tile: tile)
-#let millimetres(numbers) = numbers.map(number => number * 1mm)
-#let hairline = 0.3pt + black
 #let accent = rgb(data.theme.accent)
 
 #let drawn(face, bleed) = {
@@ -23,15 +22,10 @@
   box(width: width + 2 * bleed, height: height + 2 * bleed, clip: true, at(bleed, bleed, painted))
 }
 
-#let ruler(given) = {
-  box(width: given.length * 1mm, height: 1.4mm, stroke: (x: hairline, bottom: hairline))
-  [ #given.label]
-}
-
 #let sheet(given, width, height) = {
-  let bleed = given.bleed * 1mm
-  for (face, x, y, turned) in given.faces {
-    let body = drawn(data.faces.at(face), bleed)
+  for (number, x, y, turned, bleed) in given.faces {
+    let (face, bleed) = (data.faces.at(number), bleed * 1mm)
+    let body = drawn(if face.type == "Token" { face + (outline: given.outlines) } else { face }, bleed)
     at(x * 1mm - bleed, y * 1mm - bleed, if turned { rotate(180deg, body) } else { body })
   }
   for (x, y, to-x, to-y) in given.marks.map(millimetres) {

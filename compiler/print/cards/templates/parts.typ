@@ -126,3 +126,10 @@
 
 #let is-placed(face, name) = name in face.layout.places and name in face.layout.order
 #let directed(face, body) = text(dir: if face.rtl { rtl } else { ltr }, body)
+
+#let millimetres(numbers) = numbers.map(number => number * 1mm)
+#let hairline = 0.3pt + black
+#let ruler(given) = {
+  box(width: given.length * 1mm, height: 1.4mm, stroke: (x: hairline, bottom: hairline))
+  [ #given.label]
+}
