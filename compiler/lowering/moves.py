@@ -95,8 +95,7 @@ def shuffle(builder: RuleBuilder, step: s.Shuffle) -> None:
 
 def show(builder: RuleBuilder, step: s.Show) -> None:
     seats = messages.seats(builder.scope, step.audience)
-    if not isinstance(step.things, x.Slice):
-        order.spread_out(builder.scope, step.things)
+    order.turn_up(builder.scope, step.things)
     if isinstance(step.things.type, ListType):
         seats = builder.held(seats, "audience")
     with each_item(builder, "shown", step.things, moving=False) as thing:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 
 from attrs import evolve
 
+from rulewright.compiler.dataflow.call_graph import ids_of
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import Zone
@@ -39,6 +40,18 @@ def reading(scope: Scope, source: x.Expression, site: Span | None) -> Scope | No
 def spread_out(scope: Scope, source: x.Expression) -> None:
     """Notes that players go by the place of each card in the zones behind a list."""
     scope.game.order.spread.update(zone.thing.id for zone in zones_behind(scope, source))
+
+
+def turn_up(scope: Scope, shown: x.Expression) -> None:
+    """Notes the zones in which showing these may tell a place that nobody has looked for."""
+    by_place = shown.source if isinstance(shown, x.Item | x.Slice) else None
+    if _zone_read(by_place or shown) is None:
+        ids = ids_of(scope.game.program, shown.type)
+        for id_, zone in scope.game.store.zones.items():
+            if max(zone.accepts.start, ids.start) < min(zone.accepts.stop, ids.stop):
+                scope.game.order.spread.add(id_)
+    elif by_place is None:
+        spread_out(scope, shown)
 
 
 def for_name(scope: Scope, local: x.Local, source: x.Expression) -> Scope:

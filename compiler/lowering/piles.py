@@ -6,8 +6,9 @@ order some rule can tell are *tracked* in this way. Lowering finds out which tho
 and begins again if it has found more than it was told.
 
 A face-down zone that is only `in order` is kept as a pile too if a rule shuffles it. It is then
-*stacked*: it begins with every place settled. But if players pick from it, or are shown all of it,
-then it lies spread on the table with a place for each card, and a shuffle must lay it out whole.
+*stacked*: it begins with every place settled. But if players pick from it, or may be shown a
+card that lies in it other than by its place, then it lies spread on the table with a place for each
+card, and a shuffle must lay it out whole.
 """
 
 from attrs import Factory, define, evolve, frozen

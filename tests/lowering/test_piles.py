@@ -129,7 +129,13 @@ player_2 wins"""
 
 @pytest.mark.parametrize(
     ("step", "orders"),
-    [("do nothing", 1), ("show deck", 24), ("player_1 chooses c from deck", 24)],
+    [
+        ("do nothing", 1),
+        ("show top of deck", 4),
+        ("show deck", 24),
+        ("show ant", 24),
+        ("player_1 chooses c from deck", 24),
+    ],
 )
 def test_a_shuffle_lays_out_only_cards_that_players_go_by_the_place_of(step, orders):
     things = TABLE.replace("shuffled", "face down, in order")

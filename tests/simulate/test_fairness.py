@@ -59,6 +59,7 @@ DOORS = {
 zone hall: doors, in order, face down
     starts with doors
 play:
+    show hall
     shuffle hall
     player_1 chooses n from 1 to 3
     if (item n of hall) is prize: player_1 wins
