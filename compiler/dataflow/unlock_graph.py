@@ -79,11 +79,19 @@ def _pointed_at(bodies: Bodies, verb: Verb, fact: Fact) -> Iterator[Link]:
     for (owner, index), span in field.spans.items():
         thing, value = bodies.program.things[owner], field.initial(owner, index)
         if thing and not isinstance(value, x.Deferred):
-            is_a_line = thing.written is not None and not thing.answers
+            is_a_line = thing.written is not None and not _is_taken_up(bodies, thing)
             site = thing.parent if is_a_line and thing.parent else thing
             for target in filter(None, value if isinstance(value, tuple) else (value,)):
                 pointed = evolve(fact, subject=bodies.program.thing(target))
                 yield Link(site, verb, pointed, span, gate=verb == "needs")
+
+
+def _is_taken_up(bodies: Bodies, part: Thing) -> bool:
+    """Whether it happens by itself, as an option does, and is no mere line of its card."""
+    headless = (p.subject for p in bodies.program.phrases if p.heading and not p.heading.words)
+    types = (subject.type for subject in headless if subject)
+    is_option = any(isinstance(t, ThingType) and part.kind.is_a(t.kind) for t in types)
+    return is_option or bool(part.answers)
 
 
 class _Linker:
@@ -174,8 +182,7 @@ class _Linker:
         for move in effects.moves:
             zones = subjects(move.destination, names) if move.destination else None
             for thing in subjects(move.things, names):
-                home = self._homes.get(thing.id) if isinstance(thing, Thing) else None
-                goes_back = zones is None or home in zones
+                goes_back = zones is None or not self._homes_of(thing).isdisjoint(zones)
                 yield _Action("takes" if goes_back else "gives", Fact(thing, None))
         seen = (*(move.things for move in effects.moves), *(things for things, _ in effects.shows))
         yield from self._clues_on([one for things in seen for one in subjects(things, names)])
@@ -187,6 +194,13 @@ class _Linker:
             given = tuple(subjects(argument, names) for argument in call.arguments)
             if call.phrase.role != "phase" or any(given):
                 yield from self._use(call.phrase, given)
+
+    def _homes_of(self, subject: Subject) -> set[Thing]:
+        """The zones in which it begins, or in which those begin that a field names."""
+        named: list[object] = [subject.id] if isinstance(subject, Thing) else []
+        if isinstance(subject, IndirectSubject):
+            named += subject.field.values.values()
+        return {zone for id in named if isinstance(id, int) and (zone := self._homes.get(id))}
 
     def _clues_on(self, cards: list[Subject]) -> Iterator[_Action]:
         """A step that turns a card up gives its clues, unless that card is a stop of its own on

@@ -42,12 +42,16 @@ class WrittenForm:
 
 @define(eq=False)
 class KindSheet:
-    """`lines` has those of its declaration and of each `extend` that are still to be read."""
+    """`lines` has those of its declaration and of each `extend` that are still to be read.
+
+    Those that stand under an `only with` which does not hold are `dropped`.
+    """
 
     kind: Kind
     lines: list[tuple[Line, Scope]] = Factory(list)
     contains: list[tuple[Kind, Scope, Word]] = Factory(list)
     forms: list[WrittenForm] = Factory(list)
+    dropped: list[tuple[Line, Scope]] = Factory(list)
 
 
 Sheets = dict[Kind, KindSheet]

@@ -39,7 +39,9 @@ def no_such_line(
     for rule in (n.StartsIn, n.StartsWith) if thing else (n.ReachedWhen,):
         if said in _built_in_openings(rules.rule_name(rule)):
             return syntax_errors.misfit(line, rule, None)
-    if hint := _belongs_elsewhere(builder, line, scope, thing, own):
+    if hint := _is_optional(builder, kind, line) or _belongs_elsewhere(
+        builder, line, scope, thing, own
+    ):
         return CompileError("unknown-field", message, span, hint)
     known = [*own, *_built_in_openings("thing_line" if thing else "kind_line")]
     words = said.split()
@@ -60,6 +62,16 @@ def no_such_line(
         Message("things.lines-allowed", names=list(dict.fromkeys(own or describing_words())))
     ]
     return CompileError("unknown-field", message, span, notes=notes)
+
+
+def _is_optional(builder: InstanceBuilder, kind: Kind, line: Line) -> Message | None:
+    """What a game must declare to get the field that a line names."""
+    for upper in kind.lineage():
+        for dropped, scope in builder.kinds[upper].dropped:
+            if dropped.first == line.first and dropped.match(n.FieldDeclaration) is not None:
+                wanted = scope.kind(scope.only_with[-1][0])
+                return Message("optional.declare-one", field=line.first, kind=wanted.name)
+    return None
 
 
 def _built_in_openings(rule: str) -> list[str]:

@@ -17,7 +17,7 @@ item hook "The hook"
 receptacle medium "The medium":
     starts with hook
     power "Pray":
-        once
+        once in a run
         group gains 2 time
 incident curfew "Curfew":
     at time 9
@@ -104,6 +104,7 @@ def test_a_scenario_may_use_the_mechanics_words_for_its_own_ends():
     ("code", "old", "new", "at"),
     [
         ("incident-without-time", "    at time 9\n", "", "incident curfew"),
+        ("incident-too-early", "at time 9", "at time 21", "incident curfew"),
         ("monster-without-route", "    roams cove, lighthouse\n", "", "monster hound"),
         ("replacement-elsewhere", "replaces B", "replaces cove.B", "replaces cove.B"),
         (
@@ -118,3 +119,8 @@ def test_a_mistake_is_reported_at_the_writers_line(code, old, new, at):
     text = LAMP + MORE.replace(old, new)
     found = next(found for found in compiled(text).diagnostics if found.code == code)
     assert at in text.splitlines()[found.span.line - 1]
+
+
+def test_a_position_with_no_plan_is_told_to_declare_one():
+    (found,) = compiled(LAMP + MORE + "    position: 10, 10\n").diagnostics
+    assert (found.hint.key, dict(found.hint.arguments)["kind"]) == ("optional.declare-one", "plan")
