@@ -78,15 +78,15 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
 
 def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Expression) -> Runs:
     """ "Gain 2 coins", or "the foe takes 2 wounds", for a change to a stock that has an owner."""
-    if not isinstance(target, x.FieldValue) or not target.owner or target.index:
+    if not isinstance(target, x.FieldValue) or target.index:
         return ()
-    if (unit := stocks.unit(scope, target.field)) is None:
+    if not (unit := stocks.unit(scope, target.field)) or not (who := stocks.holder(scope, target)):
         return ()
     scope.writer.read.add(target.field)
     some = stocks.amount(pronouns.about(scope, target.owner, value), value, unit)
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
-        return scope.say(f"harm.{key}", who=noun_phrases.term(scope, target.owner), x=some)
-    return scope.say(f"stock.{key}", who=noun_phrases.term(scope, target.owner), x=some)
+        return scope.say(f"harm.{key}", who=who, x=some)
+    return scope.say(f"stock.{key}", who=who, x=some)
 
 
 def _owning(scope: Scope, owner: x.Expression) -> Scope:

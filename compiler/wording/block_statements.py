@@ -91,6 +91,8 @@ def block(
             scope, lines, waiting, fresh = own, [*lines, _ordering(own, paid)], waiting[1:], None
         elif both := choice_idioms.with_its_use(own := evolve(scope, topic=None), step, rest):
             scope, lines, waiting, fresh = own, [*lines, _ordering(own, both)], waiting[1:], None
+        elif rolled := simple_statements.two_rolls(scope, step, rest):
+            lines, scope, waiting, fresh = [*lines, rolled[0]], rolled[1], waiting[1:], None
         elif drawn := _by_lot(scope, step, rest):
             scope, fresh = evolve(drawn, topic=None), None
         elif table := _results(evolve(scope, topic=None), step, rest):
@@ -102,7 +104,8 @@ def block(
             lines[-1:], fresh = _followed_by(scope, lines[-1:], line), None
             scope = topic.carried_into(scope, step)
         else:
-            more, after = _on_topic(scope, step)
+            more, after = _on_topic(_pointed_at(scope, step, fresh), step)
+            after = after.naming(fresh, scope.names[fresh]) if fresh else after
             lines += (_ordering(scope, line) for line in more)
             new = [local for local in after.names if local not in scope.names]
             scope, fresh = after, new[0] if len(new) == len(more) == 1 else None
@@ -130,6 +133,18 @@ def _as_worded(scope: Scope, step: s.Step) -> Part:
     return cost.owner if isinstance(cost, x.FieldValue) and cost.owner else step
 
 
+def _pointed_at(scope: Scope, step: s.Step, fresh: x.Local | None) -> Scope:
+    """With "that card" for a card that has just been named, where "it" has no place."""
+    if not (fresh and topic.is_named_outright(scope, fresh, step)):
+        return scope
+    sort, name = scope.sort(fresh.type), scope.names[fresh]
+    is_plain = name.plain == sort.the and isinstance(fresh.type, ThingType)
+    if not is_plain or noun_phrases.is_player(scope, x.LocalValue(fresh, fresh.type)):
+        return scope
+    that = relative_clauses.that(scope, sort).plain
+    return scope.naming(fresh, evolve(name, plain=that, the=that))
+
+
 def _on_topic(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
     """As `_step`, with "it" for the topic. The step's own thing is the topic of what follows."""
     whole = _as_worded(scope, step)
@@ -140,7 +155,8 @@ def _on_topic(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
     earlier = spoken & {thing}
     spoken -= earlier
     lines, after = _step(own, step)
-    following = scope.topic if not lines else thing if thing in spoken else None
+    is_named = thing in spoken and (own.topic or topic.is_named_outright(scope, thing, step))
+    following = scope.topic if not lines else thing if is_named else None
     spoken |= earlier
     return [topic.shortened(own, line) for line in lines], evolve(after, topic=following)
 
@@ -240,10 +256,15 @@ def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
     others = (*scope.names, *(getattr(part, "local", None) for part in walk(rest)))
     alone = all(other in (None, let.local) or other.type != let.local.type for other in others)
     is_steady = let.local not in scope.writer.changing and not scope.word(let.local)
-    if alone and is_steady and noun_phrases.is_player(scope, let.value):
-        sort = scope.sort(let.local.type)
+    usual, sort = scope.introducing(let.local, apart=False), scope.sort(let.local.type)
+    if not (is_steady and noun_phrases.is_player(scope, let.value)):
+        return usual
+    if alone:
         return scope.naming(let.local, evolve(relative_clauses.that(scope, sort), one=sort.one))
-    return scope.introducing(let.local, apart=False)
+    if usual.names[let.local].plain == sort.the and scope.can_say("let.designated"):
+        said = scope.say("let.designated", x=sort, noun=fixed(sort.one))
+        return scope.naming(let.local, evolve(fixed(said, gender=sort.gender), one=sort.one))
+    return usual
 
 
 def _steps_in(steps: s.Block) -> list[s.Step]:
@@ -257,6 +278,10 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
     if let.local in scope.writer.changing:
         key = "let.starts" if not is_number and scope.can_say("let.starts") else "let.count"
         key = "let.total" if name.plain == scope.say("total") else key
+    elif name.plain == scope.say(
+        "let.designated", x=(sort := scope.sort(let.value.type)), noun=fixed(sort.one)
+    ):
+        key = "let.designate"
     elif scope.word(let.local) and _is_at_hand(let.value) and scope.can_say("let.is"):
         key = "let.is"
     elif scope.can_say("let.find") and not isinstance(let.value.type, YesNoType):
@@ -500,7 +525,16 @@ def phase_name(scope: Scope, phase: Phrase) -> Name:
     name = scope.localizer.name(phase)
     if as_noun(scope, phase) and not name.form:
         return fixed(scope.localizer.noun(name.one, name.gender).the)
-    return fixed(scope.say("quoted", x=name))
+    return fixed(with_article(scope, phase) or scope.say("quoted", x=name))
+
+
+def with_article(scope: Scope, phase: Phrase) -> Runs:
+    """ "Le combat", for a title of one noun in a language where a noun cannot stand bare."""
+    language, name = scope.localizer.language, scope.localizer.name(phase)
+    is_noun = name.gender and " " not in plain(name.plain) and language.grammar["genders"]
+    if not is_noun or re.match(language.grammar["doing"], f"{plain(name.plain)} une ", re.I):
+        return ()
+    return scope.localizer.noun(name.plain, name.gender, common=True).the
 
 
 def _say(scope: Scope, step: s.Say) -> list[Line]:

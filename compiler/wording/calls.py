@@ -16,7 +16,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.printed_parts import is_self_evident, is_spelt_out
-from rulewright.compiler.wording.rich_text import Runs, plain, styled
+from rulewright.compiler.wording.rich_text import plain, styled
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -144,7 +144,7 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     phrase = step.phrase
     scope.writer.mentioned.append(phrase)
     noun = block_statements.as_noun(scope, phrase)
-    said = noun or _with_article(scope, phrase) or scope.localizer.runs(phrase)
+    said = noun or block_statements.with_article(scope, phrase) or scope.localizer.runs(phrase)
     played = re.search(scope.localizer.language.grammar["played"], plain(noun), re.IGNORECASE)
     key = "phase" if noun and (played or not scope.can_say("you")) else "step"
     title = fixed(styled(said, "link" if noun else "title", scope.writer.anchors[phrase]))
@@ -163,15 +163,6 @@ def _phase(scope: Scope, step: s.Do) -> Line:
             "with", sentence=fixed(runs), x=tuple(noun_phrases.term(scope, e) for e in named)
         )
     return Line(runs, subject=subject)
-
-
-def _with_article(scope: Scope, phase: Phrase) -> Runs:
-    """ "Le combat", for a title of one noun in a language where a noun cannot stand bare."""
-    language, name = scope.localizer.language, scope.localizer.name(phase)
-    is_noun = name.gender and " " not in plain(name.plain) and language.grammar["genders"]
-    if not is_noun or re.match(language.grammar["doing"], f"{plain(name.plain)} une ", re.I):
-        return ()
-    return scope.localizer.noun(name.plain, name.gender, common=True).the
 
 
 def _goes_without_saying(scope: Scope, argument: x.Expression) -> bool:

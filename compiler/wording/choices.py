@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import reduce
 
 from attrs import evolve
 
@@ -23,7 +24,7 @@ from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styl
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.types import NumberType, ThingType
 
 
 def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
@@ -112,7 +113,7 @@ def can_be_offered(scope: Scope, option: s.Option) -> bool:
 def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
     """What is chosen, as "a card in their hand". The condition narrows the last pick it names."""
     tests = clauses.conjuncts(scope, option.condition) if option.condition else []
-    named = []
+    named, ordinals, is_long = [], _ordinals(scope, option), False
     for place, (local, source) in enumerate(option.picks):
         found = list_phrases.group(scope, source)
         later = [other for other, _ in option.picks[place + 1 :]]
@@ -121,10 +122,40 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
                 found = relative_clauses.narrowed(scope, found, local, test)
         one = list_phrases.determined(scope, found, "a")
         scope = list_phrases.introducing(scope, local, found)
+        scope = scope.naming(local, ordinals[local]) if ordinals else scope
         if not _is_unnamed(scope, option, local):
-            one = list_phrases.called(scope, one, local)
+            one = _with_letter(scope, found, local) or list_phrases.called(scope, one, local)
+        is_long = is_long or bool(later and found.relatives)
         named.append(one.plain)
+    if is_long:
+        said = reduce(lambda a, b: scope.say("then", first=fixed(a), second=fixed(b)), named)
+        return fixed(said), scope
     return fixed(listed(scope.localizer.language, named)), scope
+
+
+def _with_letter(scope: Scope, found: list_phrases.Group, local: x.Local) -> Name | None:
+    """ "A number X from 0 to 4"."""
+    name = scope.names[local]
+    if not noun_phrases.is_figure(name) or found.members or found.among:
+        return None
+    noun = scope.localizer.phrase("names.lettered", kind=fixed(found.noun.one), letter=name)
+    lettered = scope.localizer.noun(noun, found.noun.gender, common=True)
+    return list_phrases.determined(scope, evolve(found, noun=lettered), "a")
+
+
+def _ordinals(scope: Scope, option: s.Option) -> dict[x.Local, Name]:
+    """ "The first region" and "the second region", for two picks of one kind and no more."""
+    picks = [local for local, _ in option.picks]
+    if len(picks) != 2 or picks[0].type != picks[1].type or any(map(scope.word, picks)):
+        return {}
+    sort, one = scope.sort(picks[0].type), x.LocalValue(picks[0], picks[0].type)
+    is_thing = isinstance(one.type, ThingType) and not noun_phrases.is_player(scope, one)
+    is_alone = not any(other.type == one.type for other in scope.names if other not in picks)
+    if not (is_thing and is_alone and scope.can_say("list.second_one")):
+        return {}
+    said = (scope.say(f"list.{n}_one", x=sort, noun=fixed(sort.one)) for n in ("first", "second"))
+    names = (evolve(fixed(runs, gender=sort.gender), a=sort.a, one=sort.one) for runs in said)
+    return dict(zip(picks, names, strict=True))
 
 
 def _is_unnamed(scope: Scope, option: s.Option, local: x.Local) -> bool:

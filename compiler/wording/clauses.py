@@ -286,14 +286,12 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     exists = e.quantifier == "every" or (e.quantifier == "some") != denied
     if isinstance(scope.resolved(test), x.Literal):
         return existence(scope, source, exists)
+    if said := _marked(scope, found, e.local, test, exists):
+        return said
     narrow = relative_clauses.narrowed(scope, found, e.local, test)
     if exists and narrow.relatives and (holder := piles.hand_owner(scope, source)):
         in_hand = without_start(scope.say("list.in_hand", x=""), " ") or ()
-        place, relatives = in_hand, narrow.relatives
-        if len(relatives) == 1 and without_start(relatives[0], plain(scope.say("list.of", x=""))):
-            place, relatives = relatives[0], (in_hand,)
-        held = evolve(narrow, place=place, relatives=relatives, zone=None)
-        one = list_phrases.determined(scope, held, "a")
+        one = list_phrases.determined(scope, evolve(narrow, place=in_hand, zone=None), "a")
         return scope.say("is.having", owner=noun_phrases.term(scope, holder), x=one)
     alone = len(conjuncts(scope, test)) == len(narrow.relatives) == uses(e.local, test) == 1
     if exists and alone and not found.relatives:
@@ -304,7 +302,38 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
             said = clause(scope.naming(e.local, some), test).plain
         if not narrow.adjectives and plain(said).startswith(plain(some.plain) + " "):
             return said
+    if not exists and alone and not (found.relatives or found.among or narrow.adjectives):
+        none = list_phrases.determined(scope, evolve(narrow, relatives=()), "no")
+        rest = without_start(
+            clause(scope.naming(e.local, none), test).plain, plain(none.plain) + " "
+        )
+        grammar = scope.localizer.language.grammar
+        if (
+            rest
+            and scope.can_say("is.marked")
+            and not re.search(grammar["not_denied"], plain(rest))
+        ):
+            verb = rewritten(plain(rest[:1]), grammar["after_none"]) or ""
+            return merged((*none.plain, " ", edited(rest[0], lambda _: verb), *rest[1:]))
     return _there(scope, narrow, exists)
+
+
+def _marked(
+    scope: Scope, found: list_phrases.Group, item: x.Local, test: x.Expression, exists: bool
+) -> Runs:
+    """ "You have no mark on any space", for a test of whose mark is on each of some cells."""
+    match scope.resolved(test):
+        case x.Compare("==", x.FieldValue(field, x.LocalValue(cell)), who) if (
+            cell is item and field is scope.writer.program.standard_field("cell", "owner")
+        ) and scope.can_say("is.marked"):
+            nobody = scope.resolved(who) == x.Literal(0, who.type)
+            if not (nobody or uses(item, who) or found.among):
+                key, player = (
+                    "is.marked" if exists else "isnt.marked",
+                    noun_phrases.term(scope, who),
+                )
+                return scope.say(key, who=player, x=list_phrases.bare(scope, found))
+    return ()
 
 
 def _none_has(scope: Scope, found: list_phrases.Group, every: x.Quantified) -> Runs:

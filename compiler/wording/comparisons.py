@@ -191,13 +191,13 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         ):
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
             return scope.say("is.counted", n=count, x=bare)
-    if isinstance(left, x.FieldValue) and left.owner and not left.index and operator != "!=":
+    if isinstance(left, x.FieldValue) and not left.index and operator != "!=":
         unit = stocks.unit(scope, left.field)
         # One has "fewer coins", but not "fewer gold".
         can_count = unit and (operator != "<" or none or unit.one != unit.many or unit.form)
-        if unit and can_count and noun_phrases.is_figure(bound):
+        is_figure = noun_phrases.is_figure(bound)
+        if unit and can_count and is_figure and (owner := stocks.holder(scope, left)):
             scope.writer.read.add(left.field)
-            owner = noun_phrases.term(scope, left.owner)
             if none and _never_negative(left):
                 return scope.say("isnt.any", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=noun_phrases.as_number(bound), noun=unit))

@@ -251,12 +251,15 @@ def _repeats_counted(scope: Scope, members: tuple[Name, ...]) -> Name:
 
 def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: str = "") -> Runs:
     """What follows the noun. One takes "a card from" a zone, and speaks of "the cards in" it."""
+    # "Of the suit led" belongs to the noun, and is no clause to be joined with "and".
+    sorts = [said for said in relatives if scope.is_such("of", fixed(said))][:1]
+    relatives = tuple(said for said in relatives if said not in sorts)
     said, place = listed(scope.localizer.language, relatives), found.place
     key = "list.out_of" if determiner == "a" else "list.within"
     if found.zone and determiner not in ("", "some", "no") and scope.can_say(key):
         is_taken = determiner == "a"
         place = scope.say(key, zone=found.zone) if is_taken else inside(scope, found.zone, key)
-    after = (run for part in (place, said) if part for run in (" ", *part))
+    after = (run for part in (*sorts, place, said) if part for run in (" ", *part))
     return merged((*after, *found.start))
 
 
@@ -308,9 +311,12 @@ def introducing(scope: Scope, local: x.Local, found: Group) -> Scope:
 
 
 def as_chosen(scope: Scope, local: x.Local) -> Scope:
-    """With "the chosen card" for a name that is only "the card"."""
+    """With "the chosen card" for a name that is only "the card" or "the other card"."""
     sort, name = scope.sort(local.type), scope.names.get(local)
-    if not (name and name.plain == sort.the and scope.can_agree(sort) and scope.can_say("chosen")):
+    plain_names = (sort.the, scope.say("other", noun=fixed(sort.one)))
+    if not (
+        name and name.plain in plain_names and scope.can_agree(sort) and scope.can_say("chosen")
+    ):
         return scope
     said = scope.say("chosen", x=sort, noun=fixed(sort.one))
     return scope.naming(local, evolve(fixed(said, gender=sort.gender), one=sort.one))

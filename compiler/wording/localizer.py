@@ -306,6 +306,8 @@ class Localizer:
         stock = isinstance(entity, Field) or (isinstance(entity, Thing) and entity.kind.holding)
         stock = stock or (isinstance(entity, Kind) and entity.holding)
         single = self.language.singular(plain(title)) if stock and not plural else None
+        if stock and not (single or plural) and self._is_invariable_plural(entity, plain(title)):
+            single = plain(title)
         alike = sort and plain(sort.one).lower() == plain(title).lower()
         gender = self.gender(entity) or (sort.gender if sort and alike else None)
         is_role = isinstance(entity, Field) and entity.type == ThingType(
@@ -314,6 +316,8 @@ class Localizer:
         if is_role and sort and not gender and not self.language.article(plain(title)):
             gender = self.language.gender(plain(title)) or sort.gender
         name = self.noun(title, gender, plural, common=common, sort=sort)
+        if isinstance(entity, Kind) and sort and self._needs_its_sort(entity, name):
+            return self._after_its_sort(title, sort)
         if single is None or name.form:
             return name
         one = self.noun((single,), name.gender, common=common)
@@ -322,6 +326,31 @@ class Localizer:
         return evolve(
             name, the=the, a=one.a, one=one.one, many=name.one, form=self.language.form(2)
         )
+
+    def _is_invariable_plural(self, entity: Entity, title: str) -> bool:
+        """Whether a title such as "Voix" is its own plural, and the English one is a plural."""
+        if (
+            self.language.plural(title.lower()) != title.lower()
+            or not self.language.grammar["genders"]
+        ):
+            return False
+        return self._others["en"].singular(source_of(entity)) is not None
+
+    def _needs_its_sort(self, kind: Kind, name: Name) -> bool:
+        """Whether it is a kind of card, token or cell whose own gender is not known."""
+        pieces = (self.program.standard[piece] for piece in ("card", "token", "cell"))
+        is_unknown = self.language.grammar["genders"] and not (name.gender or name.form)
+        return (
+            bool(is_unknown) and any(map(kind.is_a, pieces)) and self.language.has("names.of_sort")
+        )
+
+    def _after_its_sort(self, title: Runs, sort: Name) -> Name:
+        """ "Une case Marais": the title follows a noun with which other words can agree."""
+        one, many = (
+            self.phrase("names.of_sort", sort=fixed(noun), noun=fixed(title))
+            for noun in (sort.one, sort.many or sort.one)
+        )
+        return self.noun(one, sort.gender, many, common=True)
 
     def _of(self, title: Sentence | None) -> str:
         return self.version(title.text).language if title else self.code.partition("-")[0]

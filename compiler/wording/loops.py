@@ -66,7 +66,7 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     lead = scope.say("for_each", x=list_phrases.called(inner, each, step.local))
     if as_one(inner, body) and pronouns.only_player(inner, step.body) == who:
         return led(inner, lead, block_statements.block(inner.about(who), step.body))
-    if topic.can_be_it(inner, step.local) and not found.relatives:
+    if topic.can_be_it(inner, step.local):
         body = block_statements.block(evolve(inner, topic=step.local), step.body)
     return led(inner, lead, block_statements.flowing(inner, step.body, body))
 
@@ -81,9 +81,11 @@ def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
     orders = voice.speaking_to(scope, step.local, lambda you: block_statements.block(you, steps))
     if not (orders and scope.can_say("each_does")):
         return None
-    is_one = len(orders) == 1 and steps is step.body and not orders[0].options
+    is_one = len(orders) == 1 and steps is step.body
     if is_one and (deed := _deed(scope, step)):
-        return Line(merged((*_as_subject(each).plain, " ", *deed)), orders[0].children)
+        return Line(
+            merged((*_as_subject(each).plain, " ", *deed)), orders[0].children, orders[0].options
+        )
     return under(scope, lead, orders)
 
 
@@ -92,7 +94,7 @@ def _deed(scope: Scope, step: s.ForEach) -> Runs | None:
     who = x.LocalValue(step.local, step.local.type)
     marked = scope.naming(step.local, fixed((pronouns.IT,), gender="masculine"))
     match step.body, block_statements.block(pronouns.about(marked, who, step.body), step.body):
-        case (s.Do(),), [Line(children=(_, *_), runs=runs)]:
+        case (s.Do() | s.Choice(),), [Line(children=(_, *_), runs=runs)]:
             deed = without_start(runs, f"{pronouns.IT} ")
         case (s.MoveTo() | s.Assign() | s.Show() | s.Shuffle(),), [line] if not line.closed:
             verb = plain(line.runs).partition(" ")[0]

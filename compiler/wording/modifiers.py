@@ -80,11 +80,13 @@ def anyone(scope: Scope, hole: x.Local, name: Name) -> Name:
     """The name of a hole that is left open. It is never "another player", which would leave out
     the one that the steps around it speak of."""
     sort = scope.sort(hole.type)
-    if not isinstance(hole.type, ThingType) or plain(name.one) == plain(sort.one):
+    if not isinstance(hole.type, ThingType):
         return name
     that, each = (
         scope.say(f"modify.{key}", x=sort, noun=fixed(sort.one)) for key in ("that", "any")
     )
+    if plain(name.one) == plain(sort.one):
+        return evolve(name, a=each) if scope.can_agree(sort) else name
     return evolve(fixed(that, gender=sort.gender), a=each, one=sort.one)
 
 

@@ -51,7 +51,7 @@ def term(scope: Scope, expression: x.Expression) -> Name:
         case x.Mention():
             return localizer.name(e.entity)
         case x.Use() if not isinstance(e.type, YesNoType):
-            said = localizer.noun(used(scope, e.phrase, e.arguments))
+            said = _its_value(scope, e) or localizer.noun(used(scope, e.phrase, e.arguments))
             gender = said.gender or scope.sort(e.type).gender
             return fixed(said.plain, gender=gender, form=int(isinstance(e.type, ListType)))
         case _ if isinstance(e.type, YesNoType):
@@ -78,6 +78,22 @@ def term(scope: Scope, expression: x.Expression) -> Name:
             return rankings.best(scope, e)
         case _:
             return list_phrases.whole(scope, list_phrases.group(scope, e))
+
+
+def _its_value(scope: Scope, use: x.Use) -> Name | None:
+    """ "Its worth", for a value that is worded "the worth of {card}" and is asked of the topic."""
+    wording, topic_ = use.phrase.wording, scope.topic
+    if not (wording and topic_ and len(use.arguments) == len(wording.values) == 1):
+        return None
+    if scope.resolved(use.arguments[0]) != x.LocalValue(topic_, topic_.type):
+        return None
+    match scope.localizer.version(wording.text).parts, wording.values[0]:
+        case (str(words), Slot(form="plain" | "the")), x.LocalValue():
+            if had := re.fullmatch(scope.localizer.language.grammar["possession"], words):
+                scope.writer.mentioned.append(use.phrase)
+                name = scope.localizer.noun((had[1],))
+                return fixed(possessed(scope, name, use.arguments[0]), gender=name.gender)
+    return None
 
 
 def _place_of_marker(scope: Scope, read: x.FieldValue) -> Name | None:
@@ -148,6 +164,9 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
     if own_words == "field.rival" and scope.writer.program.player_counts[-1] > 2:
         own_words = "field.left"
     scope.writer.read.add(read.field)
+    if stocks.is_yours(scope, read.field):
+        runs = scope.say("stock.own", x=name, noun=plural(name) if name.form else fixed(name.one))
+        return fixed(runs, gender=name.gender, form=name.form)
     if read.owner is None and name.form and isinstance(read.type, NumberType) and not read.index:
         return fixed(scope.say("number.count", x=plural(name)), gender="masculine")
     if read.owner is None:
@@ -239,12 +258,39 @@ def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
         bracketed = compound or isinstance(found, x.IfElse)
         return fixed(("(", *name.plain, ")")) if bracketed else name
 
+    match e:
+        case x.Arithmetic("max", x.Arithmetic("-", a, b), x.Arithmetic("-", c, d)) if (a, b) == (
+            d,
+            c,
+        ) and scope.can_say("number.gap"):
+            return scope.say("number.gap", left=side(a, ()), right=side(b, ()))
+        case x.Arithmetic("*", two, other) if scope.resolved(two) == x.Literal(2, two.type):
+            return scope.say("number.twice", left=side(other, ("*",)))
+    if e.operator in ("min", "max") and scope.can_say("number.at_most"):
+        for limit, value in ((e.right, e.left), (e.left, e.right)):
+            if isinstance(scope.resolved(limit), x.Literal):
+                key = "number.at_most" if e.operator == "min" else "number.at_least"
+                return scope.say(key, x=side(value, ("+", "-", "*")), n=term(scope, limit))
     loose = ("+", "-", "*") if e.operator in "+-" else ("*",)
     left, right = side(e.left, loose), side(e.right, loose if e.operator == "+" else ())
-    key = _OPERATORS.get(e.operator, e.operator)
+    key, first = _OPERATORS.get(e.operator, e.operator), scope.resolved(e.left)
+    is_product = isinstance(first, x.Arithmetic) and first.operator == "*"
+    if key == "plus" and is_product and scope.can_say("number.bonus"):
+        key = "bonus"  # Its comma shows where the product ends.
     if plain(right.plain) == "2" and e.operator in "*/":
         key = "twice" if e.operator == "*" else "half"
     return scope.say(f"number.{key}", left=left, right=right)
+
+
+def two_figures(scope: Scope, number: x.Expression) -> tuple[x.Literal, Name, Name] | None:
+    """For a number that is one figure in some case and else another: the usual one, the other
+    one, and the case."""
+    e = scope.resolved(number)
+    if isinstance(e, x.IfElse) and isinstance(e.type, NumberType) and scope.can_say("unless_so"):
+        then, usual = scope.resolved(e.then), scope.resolved(e.otherwise)
+        if isinstance(then, x.Literal) and isinstance(usual, x.Literal) and usual.value:
+            return usual, term(scope, then), clauses.clause(scope, e.condition)
+    return None
 
 
 def is_figure(name: Name) -> bool:
@@ -285,7 +331,14 @@ def worded(
     parts = _without_echo(scope, _in_general(scope, parts, values), names)
     free = (letter for letter in LETTERS if not scope.is_taken(fixed((letter,))))
     lettered: dict[Runs, Name] = {}
-    for place in _counting_slots(scope, parts):
+    counting = _counting_slots(scope, parts)
+    if len(counting) == 1 and (cases := two_figures(scope, number := values[counting[0]])):
+        usual, other, test = cases
+        sure = evolve(wording, values=tuple(usual if v == number else v for v in values))
+        said = worded(scope, sure)
+        if not plain(said).endswith("."):
+            return scope.say("unless_so", x=fixed(said), n=other, clause=test)
+    for place in counting:
         name = names[place]
         if isinstance(values[place].type, NumberType) and not is_figure(name):
             if name.plain not in lettered:

@@ -115,7 +115,7 @@ def with_it(scope: Scope, local: x.Local, word: Callable[[Scope], list[Line]]) -
     lines = word(scope.naming(local, fixed((IT,), gender=name.gender)))
     if len(lines) != 1 or lines[0].children or lines[0].closed:
         return None
-    if plain(lines[0].runs).count(IT) != 1:
+    if plain(lines[0].runs).count(IT) != 1 or lines[0].subject == IT:
         return None
     replace = partial(re.sub, grammar["object_place"], r"\1" + plain(scope.say("object", x=name)))
     runs = tuple(edited(run, replace) for run in lines[0].runs)

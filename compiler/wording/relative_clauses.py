@@ -18,7 +18,7 @@ from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, w
 from rulewright.compiler.wording.scope import Scope, kind_of, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.types import ThingType, YesNoType
 
 
 def that(scope: Scope, noun: Name) -> Name:
@@ -35,7 +35,7 @@ def narrowed(
     inner = with_item(scope, wide, local)
     narrow, tests = (
         evolve(wide, name=None, members=(), source=None),
-        clauses.conjuncts(inner, condition),
+        [_item_first(inner, local, test) for test in clauses.conjuncts(inner, condition)],
     )
     left_out = [name for test in tests if (name := _thing_left_out(inner, local, test))]
     if len(left_out) > 1 and scope.can_say("list.other_than"):
@@ -71,6 +71,20 @@ def narrowed(
 def is_item(scope: Scope, item: x.Local, e: x.Expression | None) -> bool:
     found = e and scope.resolved(e)
     return isinstance(found, x.LocalValue) and found.local is item
+
+
+def _item_first(scope: Scope, item: x.Local, test: x.Expression) -> x.Expression:
+    """Two cells are next to each other whichever is named first."""
+    match test:
+        case x.Not(inner):
+            return x.Not(_item_first(scope, item, inner))
+        case x.Use(phrase, (one, other), YesNoType()) if phrase.home.module == STANDARD:
+            if (
+                is_item(scope, item, other)
+                and phrase.parameters[0].type == phrase.parameters[1].type
+            ):
+                return evolve(test, arguments=(other, one))
+    return test
 
 
 def _thing_left_out(scope: Scope, item: x.Local, test: x.Expression) -> Name | None:

@@ -240,7 +240,7 @@ class Scope:
 
     def say(self, key: str, /, **values: Value) -> Runs:
         runs = self.localizer.phrase(f"rules.{key}", **values)
-        return second_person.resolved(self.localizer.language, runs) if self.you else runs
+        return second_person.resolved(self.localizer.language, runs)
 
     def can_say(self, key: str) -> bool:
         """A language whose file lacks a turn of phrase makes do with a plainer one that it has."""
@@ -378,8 +378,12 @@ class Scope:
                 that = fixed(self.say("list.that", x=sort, noun=one), gender=sort.gender)
                 if local in self.writer.sources and local not in self.writer.interrupted:
                     yield evolve(that, a=self.say("another", noun=one), one=sort.one)
-            else:
-                yield definite(sort)
+            elif not any(
+                other.type == local.type and name.one == sort.one and name.plain != sort.the
+                for other, name in self.names.items()
+                if kind_of(other.type) and other not in self.known
+            ):
+                yield definite(sort)  # Not beside "the chosen card", which it could mean too.
             if own and spelt.plain != sort.the:
                 yield spelt
             if apart:
@@ -387,6 +391,10 @@ class Scope:
                 yield evolve(
                     other, a=self.say("another", noun=one), one=self.say("list.other", noun=one)
                 )
+            # "The second player" could be taken for a seat.
+            kind, player = kind_of(local.type), self.writer.program.standard["player"]
+            if kind and not kind.is_a(player) and self.can_say("list.second_one"):
+                yield fixed(self.say("list.second_one", x=sort, noun=one), gender=sort.gender)
         several = isinstance(local.type, ListType)
         key = "labelled.list" if several else "labelled.one"
         for label in (*_LABELS, *(f"B{n}" for n in range(len(self.names) + 1))):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import assert_never
 
+from attrs import evolve
+
 from rulewright.compiler.wording import (
     assignments,
     directives,
@@ -31,6 +33,9 @@ Change = (
 )  # fmt: skip
 
 _MOST_NAMES = 8
+_LONGEST_OBJECT = 4
+"""In words. After a longer one, "from the game" would seem to belong to its last noun."""
+_RESULTS = ("first_result", "second_result")
 
 
 def change(scope: Scope, step: Change) -> Line:
@@ -53,6 +58,8 @@ def _subject(scope: Scope, step: Change) -> x.Expression | None:
             return step.value
         case s.Assign(operator="=") if isinstance(scope.resolved(step.value), x.LocalValue):
             return step.value
+        case s.MoveTo(zone=zone) if zone and piles.is_a_role(scope, step.things, zone):
+            return step.things
         case s.Finish():
             return step.winners
     return None
@@ -74,11 +81,15 @@ def _change(scope: Scope, step: Change) -> Runs:
             return assignments.reset(scope, step.target)
         case s.ResetThings():
             return say("reset.things", x=step.things)
+        case s.MoveTo(zone=zone) if zone and piles.is_a_role(scope, step.things, zone):
+            return say("change.becomes", value=step.things, x=zone)
         case s.MoveTo(zone=zone) if zone:
             key = "move.under" if step.under else _entry(scope, step.things, zone)
             return say(key, x=step.things, zone=zone, place=zone)
         case s.MoveTo():
-            return say("move.away", x=step.things)
+            is_long = len(plain(piles.moved(scope, step.things).plain).split()) > _LONGEST_OBJECT
+            key = "move.all_away" if is_long and scope.can_say("move.all_away") else "move.away"
+            return say(key, x=step.things)
         case s.Shuffle():
             return say("shuffle", zone=step.zone)
         case s.Show(audience=audience) if audience and scope.is_you(audience):
@@ -181,6 +192,23 @@ def pick(scope: Scope, step: s.PickAtRandom) -> tuple[list[Line], Scope]:
     if not plainly:
         runs = scope.say("giving", sentence=fixed(runs), name=after.names[step.local])
     return [Line(runs)], after
+
+
+def two_rolls(scope: Scope, first: s.Step, rest: s.Block) -> tuple[Line, Scope] | None:
+    """ "Roll the die twice", and the scope in which there is a first and a second result."""
+    match first, rest[:1]:
+        case s.PickAtRandom(die=die) as roll, (s.PickAtRandom() as again,) if die:
+            names = [scope.localizer.noun(scope.say(key)) for key in _RESULTS]
+            is_free = not any(map(scope.is_taken, names)) and not scope.word(roll.local)
+            is_alike = (again.die, again.secret) == (die, roll.secret) and not scope.word(
+                again.local
+            )
+            if is_free and is_alike and scope.can_say("first_result"):
+                twice = fixed(scope.say("repeat.twice"))
+                runs = scope.say("repeat.one", x=fixed(rolling(scope, roll)), lead=twice)
+                after = scope.naming(roll.local, names[0]).naming(again.local, names[1])
+                return Line(runs), evolve(after, topic=None)
+    return None
 
 
 def _are_mere_names(scope: Scope, kind: Kind) -> bool:

@@ -14,7 +14,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, led, under
 from rulewright.compiler.wording.rich_text import merged, plain
-from rulewright.compiler.wording.scope import Scope
+from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NumberType
 
@@ -51,6 +51,8 @@ def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
             who = fixed((*in_turn.plain, ",")) if "," in plain(in_turn.plain) else in_turn
             return [*opening, Line(scope.say("together.carried_out", x=who), closed=True)]
         steps.insert(0, Line(scope.say("together.carries_out", who=inner.names[loop.local])))
+    elif steps and not uses(loop.local, rest) and scope.can_say("together.each_choice"):
+        return [*opening, *led(inner, scope.say("together.each_choice"), steps)]
     elif (
         steps
         and not scope.card

@@ -15,6 +15,7 @@ from rulewright.compiler.wording import (
     noun_phrases,
     pronouns,
     relative_clauses,
+    second_person,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.language import rewritten
@@ -24,6 +25,7 @@ from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
+from rulewright.dsl.program.types import NumberType
 
 
 def unit(scope: Scope, field: Field) -> Name | None:
@@ -39,8 +41,27 @@ def unit(scope: Scope, field: Field) -> Name | None:
     return evolve(name, one=(one,), many=(many,))
 
 
+def holder(scope: Scope, read: x.FieldValue) -> Name | None:
+    """Who has what `read` counts: its owner, or "you" for a stock in a game of one player."""
+    if read.owner:
+        return noun_phrases.term(scope, read.owner)
+    return fixed((second_person.YOU,), gender="masculine") if is_yours(scope, read.field) else None
+
+
+def is_yours(scope: Scope, track: Field) -> bool:
+    """Whether it is a track such as "Gold" or "Potions", in a game that has only one player."""
+    if track.owner or track.axis or scope.writer.program.player_counts[-1] > 1:
+        return False
+    is_number = isinstance(track.type, NumberType) and track in scope.writer.changing
+    counted = unit(scope, track) if is_number and scope.can_say("stock.own") else None
+    return counted is not None and not scope.is_such("nobodys", counted)
+
+
 def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     """ "2 coins", "2 coins for each ware", "1 point for every 3 coins", or "coins equal to…"."""
+    if cases := noun_phrases.two_figures(scope, number):
+        usual, other, test = cases
+        return fixed(scope.say("unless_so", x=amount(scope, usual, unit), n=other, clause=test))
     rate: x.Expression = x.Literal(1, number.type)
     counted = number
     if isinstance(number, x.Arithmetic) and number.operator == "*":
@@ -231,24 +252,21 @@ def paid_for(scope: Scope, option: s.Option) -> s.Option:
 def payment(scope: Scope, steps: s.Block) -> Line | None:
     """ "Pay 2 coins", if the first of `steps` requires them and the second takes them."""
     some: Name | None = None
+    who: Name | None = None
     match steps[:2]:
         case (
             s.Require(condition=x.Compare(">=", stock, price)),
             s.Assign(target=x.FieldValue(owner=owner) as target, operator="-=", value=paid),
-        ) if (
-            owner
-            and (stock, price) == (target, paid)
-            and not directives.mark(target.field, "nothing")
-        ):
-            some = of_one_sort(scope, target, paid)
+        ) if (stock, price) == (target, paid) and not directives.mark(target.field, "nothing"):
+            who, some = holder(scope, target), of_one_sort(scope, target, paid)
             if not target.index and (counted := unit(scope, target.field)):
                 scope.writer.read.add(target.field)
                 some = amount(pronouns.about(scope, owner, paid), paid, counted)
         case (s.Require(condition=test), loop) if found := cost_changed(scope, loop):
-            owner, change, cost = found
-            able = scope.say("is.able", who=noun_phrases.term(scope, owner), x=cost)
+            payer, change, cost = found
+            who = noun_phrases.term(scope, payer)
+            able = scope.say("is.able", who=who, x=cost)
             some = cost if change.operator == "-=" and can_pay(scope, test) == able else None
-    if not (some and owner and scope.can_say("stock.pay")):
+    if not (some and who and scope.can_say("stock.pay")):
         return None
-    who = noun_phrases.term(scope, owner)
     return Line(scope.say("stock.pay", who=who, x=some), subject=plain(who.plain))

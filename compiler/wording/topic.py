@@ -78,6 +78,21 @@ def _is_a_rival(scope: Scope, thing: x.Local, other: x.Expression) -> bool:
     return is_piece or not (kind.holding or isinstance(other, x.Literal) or is_its_own)
 
 
+def is_named_outright(scope: Scope, thing: x.Local | None, step: s.Step) -> bool:
+    """Whether `step` is about `thing`, and does not only use one of its figures."""
+    match step:
+        case s.Assign(target=x.FieldValue(owner=owner), value=value):
+            named = [owner, value]
+        case s.Do(arguments=arguments):
+            named = list(arguments)
+        case s.MoveTo(things=things) | s.Show(things=things) | s.Hide(things=things):
+            named = [things]
+        case _:
+            return False
+    found = (scope.resolved(e) for e in named if e)
+    return any(isinstance(e, x.LocalValue) and e.local is thing for e in found)
+
+
 def carried_into(scope: Scope, *parts: Part) -> Scope:
     """The scope for wording `parts`: it keeps its topic only if that is their sole thing."""
     if scope.topic is None or sole_thing(scope, *parts) is scope.topic:

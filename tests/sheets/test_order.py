@@ -97,6 +97,17 @@ def test_the_aim_never_gives_the_win_to_the_wrong_player():
     assert "a player's opponent" not in aim
 
 
+def test_the_aim_never_makes_two_players_of_one_that_a_rule_has_found():
+    found = """    let richest = the player with the highest coins, then the first
+    if richest.coins > 2:
+        richest.coins -= 1
+        if richest.coins is 5:
+            richest wins
+"""
+    game = TOLLS.format(hint="").replace("    p pays the toll\n", found)
+    assert "To win, see A turn." in between(rules(game), "How to win", "Setting up")
+
+
 def test_an_ending_may_say_itself_when_it_is_reached():
     ending = 'ending home "Home":\n    victory\n    text "Reach square 10."\n    print text\n'
     text = rules(RACE.replace("player_1 wins", "end with home") + ending)
@@ -106,8 +117,8 @@ def test_an_ending_may_say_itself_when_it_is_reached():
 
 def test_a_procedure_and_its_reaction_are_told_once_and_together(orchard):
     text = read(orchard.rules("html"), "html")
-    assert text.count("Move it to your orchard") == 1
-    places = [text.index(said) for said in ("Move it to", "Whenever you plant", "Roll the")]
+    assert text.count("Move the tree to your orchard") == 1
+    places = [text.index(said) for said in ("Move the tree", "Whenever you plant", "Roll the")]
     assert places == sorted(places)
 
 

@@ -191,6 +191,6 @@ def test_parts_of_one_kind_are_told_apart_and_a_word_keeps_to_its_kind():
         play: end in a draw
     """)
     assert entry(game, "hurt") == (
-        "Hurting Add 1 to the damage of the Heart of the being. "
-        "Add 2 to the damage of the Weapon of the being. The suit becomes the trump."
+        "Hurting The Heart of the being takes 1 damage. "
+        "The Weapon of the being takes 2 damage. The suit becomes the trump."
     )

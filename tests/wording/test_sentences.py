@@ -164,7 +164,7 @@ CASES = {
     ),
     "p chooses t from tiles where not has moved\nt is now has moved": (
         "Choose a tile that has not moved. From now on, it has moved.",
-        "Choisissez une tuile qui n'a pas bougé. Désormais, la tuile a bougé.",
+        "Choisissez une tuile qui n'a pas bougé. Désormais, cette tuile a bougé.",
     ),
     'p.rival chooses:\n    option "Yield" fr "Céder": p pays 1 coins\n    option "Wait"': (
         "Your opponent chooses one: Yield: you pay 1 coin.",

@@ -24,6 +24,7 @@ zone deck "The deck" fr "La pioche": beasts, shuffled
 zone pile "The discard pile" fr "La défausse": beasts, in order
 zone table "The table" fr "La table": beasts
 zone hand "Hand" fr "Main" for each player: beasts, seen by owner
+die cube "Die" fr "Dé": faces 1, 2
 track pot "Pot" fr "Pot": 0 to 50
 extend player:
     gold "Gold" fr "Or": 0 to 50
@@ -93,12 +94,12 @@ CASES = {
         "Choisissez en secret votre plan, entre 0 et 5.",
     ),
     "p secretly chooses n from 0 to 5\np.bid = n": (
-        "Secretly choose a number from 0 to 5 (X). Set your bid to X.",
+        "Secretly choose a number X from 0 to 5. Set your bid to X.",
         "Mettez votre mise à X.",
     ),
     'p chooses n from 0 to 5 "How far?" fr "Jusqu\'où ?"\npot += n': (
-        "How far? Choose a number from 0 to 5",
-        "Jusqu'où ? Choisissez un nombre de 0 à 5",
+        "How far? Choose a number X from 0 to 5",
+        "Jusqu'où ? Choisissez un nombre X de 0 à 5",
     ),
     """p chooses:
     option a if p.gold >= 2 "Bet" fr "Parier": p.gold -= 2
@@ -128,6 +129,44 @@ pot += 2""": (
         "Then choose one: Sell: gain 1 gold. Done.",
         "Choisissez ensuite une option : Vendre : gagnez 1 pièce d'or. Fini.",
     ),
+    "p.gold += 3 if p is fresh else 1": (
+        "Gain 1 gold (3 if you are on your first turn).",
+        "Gagnez 1 pièce d'or (3 si vous êtes à votre premier tour).",
+    ),
+    "p.gold += the lower of pot and 3": (
+        "Gain gold equal to the pot (3 at most).",
+        "égal au pot (3 au plus).",
+    ),
+    "pot = the higher of (p.bid - pot) and (pot - p.bid)": (
+        "Set the pot to the difference between your bid and the pot.",
+        "Mettez le pot à l'écart entre votre mise et le pot.",
+    ),
+    "roll cube as a\nroll cube as b\npot += a - b": (
+        "Roll the die twice. Add the first result minus the second result to the pot.",
+        "Lancez le dé deux fois. Ajoutez le premier résultat moins le second résultat au pot.",
+    ),
+    "draw from deck to pile": (
+        "Discard the top beast of the deck.",
+        "Défaussez la bête du dessus de la pioche.",
+    ),
+    "if no player has gold > 9:\n    pot = 1": (
+        "If no player has at least 10 gold,",
+        "Si aucun joueur n'a au moins 10 pièces d'or,",
+    ),
+    """p chooses:
+    option a for b in table where cost > 1, c in table "Fight" fr "Combattre":
+        c.wounds += b.cost
+    option d "Rest" fr "Souffler\"""": (
+        "whose cost is 2 or more, then a beast from the table. "
+        "The second beast takes wounds equal to the first beast's cost.",
+        "La deuxième bête subit un nombre de blessures égal au coût de la première bête.",
+    ),
+    """at the same time, for each player:
+    player chooses v from players except player
+    v.gold += 1""": (
+        "For each choice, ",
+        "Pour chaque choix, ",
+    ),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",
@@ -142,6 +181,33 @@ def game():
         for number, steps in enumerate(CASES)
     )
     return program(TABLE + "".join(rules))
+
+
+def test_a_lone_players_tracks_are_theirs_unless_they_count_time():
+    alone = program("""
+        game "Cave" fr "La Grotte"
+        track gold "Gold" fr "Or": 0 to 9
+        track days "Days" fr "Jours": 0 to 9
+        play:
+            gold += 2
+            days += 2
+            end in a draw
+    """)
+    assert "Gain 2 gold. Add 2 to the number of days." in entry(alone, "play")
+    assert "Gagnez 2 pièces d'or. Ajoutez 2 au nombre de jours." in entry(alone, "play", "fr")
+
+
+def test_a_kind_of_card_of_unknown_gender_is_a_card_of_that_name():
+    odd = program("""
+        game "Odd" fr "Bizarre"
+        kind snark is a card "Snark" fr "Snarque"
+        snark one "One" fr "Un": copies 2
+        play:
+            group chooses s from snarks
+            remove s
+            end in a draw
+    """)
+    assert "Choisissez une carte Snarque et retirez-la du jeu." in entry(odd, "play", "fr")
 
 
 @pytest.mark.parametrize("steps", CASES)

@@ -26,6 +26,7 @@ from rulewright.compiler.wording.rich_text import (
     Runs,
     Styled,
     capitalised,
+    lowered,
     merged,
     plain,
     styled,
@@ -105,6 +106,7 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
         blocks += listing(writer, [evolve(line, runs=said)], numbered=False)
     elif told:
         lines = _only_phases(writer, phrase) or body_lines(writer, phrase)
+        lines = lines if blocks else _without_echo(writer, title, lines)
         short = None if is_section else paragraph(lines)
         blocks += listing(writer, [Line(short)] if short else lines)
     if not blocks:
@@ -112,6 +114,21 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
     if is_section:
         return Entry(title, anchor(phrase), tuple(blocks), "section", own_icon(phrase))
     return _run_in(writer, phrase, title, blocks)
+
+
+def _without_echo(writer: Writer, title: Runs, lines: list[Line]) -> list[Line]:
+    """Under the title "Lose a boat", a first step "lose 1 boat" has been said already."""
+    genders = (*writer.localizer.language.grammar["genders"], "any")
+    ones = {writer.localizer.say(f"names.a.{gender}", noun="").strip() for gender in genders}
+
+    def bare(runs: Runs) -> list[str]:
+        return ["1" if word in ones else word for word in plain(runs).casefold().split()]
+
+    is_echo = len(lines) > 1 and not lines[0].children and bare(lines[0].runs) == bare(title)
+    if not (is_echo and writer.scope().can_say("afterwards")):
+        return lines
+    then = writer.scope().say("afterwards", x=fixed(lowered(lines[1].runs)))
+    return [evolve(lines[1], runs=then), *lines[2:]]
 
 
 def _defined(writer: Writer, phrase: Phrase, line: Line) -> Entry:

@@ -26,7 +26,9 @@ def first_steps(writer: Writer) -> list[Line]:
     if stocked:
         player, language = writer.program.standard["player"], writer.localizer.language
         whole = fixed(listed(language, list(stocked.values())))
-        values.append(writer.localizer.phrase("sheet.start.with", who=player, x=whole))
+        is_alone = writer.program.player_counts[-1] == 1 and language.has("sheet.start.alone")
+        key = "sheet.start.alone" if is_alone else "sheet.start.with"
+        values.append(writer.localizer.phrase(key, who=player, x=whole))
     if events := len(writer.placement.event_rules):
         values.append(writer.localizer.phrase("sheet.start.events", n=events))
     return [*seating, *_placings(writer), *map(Line, values)]
@@ -79,7 +81,8 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
 def _first_stock(writer: Writer, field: Field) -> Runs:
     """ "3 coins", if every player begins with so many."""
     scope, firsts = writer.scope(), set(starts(writer, field))
-    if not (field.owner and isinstance(field.type, NumberType)) or field.axis or len(firsts) != 1:
+    is_held = field.owner or stocks.is_yours(scope, field)
+    if not (is_held and isinstance(field.type, NumberType)) or field.axis or len(firsts) != 1:
         return ()
     unit, first = stocks.unit(scope, field), firsts.pop()
     if not (unit and first and writer.localizer.language.has("sheet.start.with")):

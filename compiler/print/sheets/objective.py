@@ -81,7 +81,7 @@ def _exits_in(
 ) -> Iterator[Exit]:
     """`lets` has the names whose value can be said in their place, as nothing has run since."""
     after_loop: tuple[x.Expression, ...] = ()
-    preempted = False
+    preempted = in_rounds = False
     for step in steps:
         if isinstance(step, s.Let):
             lets = lets | {step.local: substituted(step.value, lets)}
@@ -90,9 +90,8 @@ def _exits_in(
             continue
         if isinstance(step, s.Finish):
             said = evolve(step, winners=step.winners and substituted(step.winners, lets))
-            yield Exit(
-                body, said, conditions + after_loop, complete and not preempted, not after_loop
-            )
+            is_all = complete and not preempted and not (after_loop and in_rounds)
+            yield Exit(body, said, conditions + after_loop, is_all, not after_loop)
         for block in effects_of(step).blocks:
             own = block.condition and substituted(block.condition, lets)
             more = () if own is None else (own if block.holds else x.Not(own),)
@@ -101,6 +100,8 @@ def _exits_in(
         stops = any(isinstance(part, s.Stop | s.StopRepeating) for part in walk(step))
         is_loop = isinstance(step, s.Repeat)
         after_loop = (step.until,) if isinstance(step, s.Repeat) and step.until else ()
+        # A loop's condition is tested only once its round is over, which its rule must say.
+        in_rounds = any(isinstance(part, s.ForEach) for part in walk(step))
         after_loop, lets = () if stops else after_loop, {}
         ends = isinstance(step, s.If) and any(isinstance(p, s.Finish) for p in walk(step))
         complete = complete and (is_loop or not stops)
@@ -202,6 +203,9 @@ def _summary(writer: Writer, way: Exit) -> Runs:
         return ()
     if not all(isinstance(name.type, ThingType) for name in names):
         return ()
+    lets = {part.local for part in way.body.parts if isinstance(part, s.Let)}
+    if len(way.conditions) > 1 and lets & set(names):
+        return ()  # One condition may have its value in place of its name, as if they were two.
     if not isinstance(source, Phrase | Answer) or not (way.complete or way.conditions):
         return ()
     scope = writer.scope().of_phrase(source if isinstance(source, Phrase) else source.event)
@@ -212,6 +216,8 @@ def _summary(writer: Writer, way: Exit) -> Runs:
     stands_alone = not names or (
         len(names) == len(people) == 1 and uses(names[0], *way.conditions) == 1
     )
+    if lets & set(people):
+        return ()
     is_in_a_rule = isinstance(source, Phrase) and source is not writer.program.play
     has_moment = is_in_a_rule and (way.once or not (stands_alone and way.conditions))
     holes = source.parameters if isinstance(source, Phrase) else source.event.parameters
@@ -234,7 +240,10 @@ def _summary(writer: Writer, way: Exit) -> Runs:
         said = scope.say("led", lead=fixed(lead), x=fixed(said))
     elif source is writer.program.play:
         is_won = way.finish.winners and writer.localizer.language.has("sheet.aim_winner")
-        if way.once or not way.conditions:
+        is_draw = said == scope.say("end.draw")
+        if is_draw and not way.conditions and writer.localizer.language.has("sheet.aim_draw"):
+            said = entries.words(writer, "aim_draw")
+        elif way.once or not way.conditions:
             said = entries.words(writer, "aim_winner" if is_won else "aim", x=fixed(said))
     elif has_moment:
         said = scope.say("led", lead=fixed(_moment(scope, source)), x=fixed(said))

@@ -121,7 +121,12 @@ def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterato
     from_zero = [f for f in counts if not f.axis and not any(starts(writer, f))]
     for key, fields in (("count", from_zero), ("secret", [f for f in counts if f.secret])):
         if fields:
-            names = [definite(localizer.name(field)) for field in fields if not field.owner]
+            tracks = (field for field in fields if not field.owner)
+            names = [
+                _yours(writer, name) if stocks.is_yours(scope, track) else definite(name)
+                for track in tracks
+                for name in [localizer.name(track)]
+            ]
             own = [localizer.name(field) for field in fields if field.owner]
             if key == "secret":
                 names += (_yours(writer, name) for name in own)
@@ -129,21 +134,24 @@ def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterato
                 each, player = together(localizer.language, own), writer.program.standard["player"]
                 names.append(fixed(localizer.phrase("sheet.table.each", x=each, who=player)))
             yield words(writer, f"table.{key}", x=together(localizer.language, names))
-    most: dict[str, list[Name]] = {"most": [], "most_in_all": []}
+    most: dict[str, list[Name]] = {"most": [], "your_most": [], "most_in_all": []}
     for field in counts:
         assert isinstance(field.type, NumberType)
         low, high = field.type.low, field.type.high
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
         unit = stocks.unit(scope, field) if localizer.language.has("sheet.table.most") else None
         # That nobody has fewer than no coins goes without saying.
-        if unit and low == 0 and (field.owner or unit.form):
+        is_yours = stocks.is_yours(scope, field)
+        if unit and low == 0 and (field.owner or unit.form or is_yours):
             if high in passed:
                 some = fixed(scope.say("amount", n=high, noun=unit))
                 if field.axis:
                     some = fixed(
                         localizer.phrase("sheet.table.most_each", n=high, x=unit, noun=plural(unit))
                     )
-                most["most" if field.owner else "most_in_all"].append(some)
+                most["most" if field.owner else "your_most" if is_yours else "most_in_all"].append(
+                    some
+                )
         elif passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
             name = definite(localizer.name(field))
