@@ -2,9 +2,12 @@
 hold how they play. These tests hold what they print, and that they leave other scenarios alone."""
 
 from functools import cache
+from textwrap import dedent
 
 import pytest
+from click.testing import CliRunner
 
+from rulewright.compiler.cli import main
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.sheets.printing import Sheets
 from rulewright.compiler.wording.rich_text import plain
@@ -97,7 +100,7 @@ def test_a_scenario_may_use_the_mechanics_words_for_its_own_ends():
             gain secret
             ogre takes plan
         """
-    sound(compiled(LAMP + own.replace("\n        ", "\n")))
+    sound(compiled(LAMP + dedent(own)))
 
 
 @pytest.mark.parametrize(
@@ -124,3 +127,27 @@ def test_a_mistake_is_reported_at_the_writers_line(code, old, new, at):
 def test_a_position_with_no_plan_is_told_to_declare_one():
     (found,) = compiled(LAMP + MORE + "    position: 10, 10\n").diagnostics
     assert (found.hint.key, dict(found.hint.arguments)["kind"]) == ("optional.declare-one", "plan")
+
+
+def test_the_odds_of_a_test_count_on_every_re_roll(tmp_path):
+    # With a re-roll, one die gives 0, 1 or 2 hits as two coins give heads. Three rolls are then six
+    # coins, and 42 of their 64 falls have 3 heads or more.
+    (file := tmp_path / "luck.rules").write_text(
+        dedent("""
+            scenario "Luck"
+            use time_stories
+            first_location = yard
+            run_length = 4
+            characteristic wits "Wits"
+            receptacle ann "Ann":
+                dice: 1 wits
+                rerolls 1
+            receptacle bob "Bob"
+            location yard "Yard":
+                card A "Yard"
+                card B "Lock":
+                    test wits: 3 neutral
+            """)
+    )
+    answered = CliRunner().invoke(main, ["odds", str(file), "--only", "passing"]).output
+    assert "21/32" in answered
