@@ -19,7 +19,15 @@ if TYPE_CHECKING:
     from rulewright.compiler.print.sheets.printing import Format, Sheets
 
 Output = Literal[
-    "rules", "reference", "cards", "box", "calibration", "guide", "vocabulary", "translation"
+    "rules",
+    "reference",
+    "cards",
+    "box",
+    "calibration",
+    "guide",
+    "vocabulary",
+    "translation",
+    "campaign",
 ]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
 
@@ -40,6 +48,7 @@ _ENDINGS: dict[Output, dict[str, tuple[str, ...]]] = {
     "calibration": {".pdf": _ON_PAPER},
     "guide": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "vocabulary": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
+    "campaign": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "translation": {".po": (), ".toml": ()},
 }
 """The formats of each output, and the settings of the press that each one heeds."""
@@ -87,6 +96,8 @@ def build(
         }
         if not box.is_empty:
             contents["box.pdf"] = box.pdf()
+        if game.program.campaign.has_own_sheet:
+            contents["campaign.pdf"] = sheets.campaign("pdf")
         if finish_page:
             progress(Message("progress.page"))
             contents["play.html"] = finish_page(sheets)
@@ -181,6 +192,7 @@ def _deck(
 def _sheet(sheets: "Sheets", what: Output, format_: "Format", press: Press) -> bytes:
     if what != "reference":
         writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
+        writers["campaign"] = sheets.campaign
         return writers[what](format_)
     if press.size is None or press.size.lower() == "page":
         return sheets.reference(format_, press.size and "page")

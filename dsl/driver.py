@@ -113,7 +113,11 @@ def _compile(
         raise WrongCall(reason.of(project.name_of(module or path))) from None
     of_layout = set(diagnostics)
     program = Program(module_of(units[-1]), setup or Setup())
-    context = CheckContext(program, project, elaborate, ErrorLog(diagnostics))
+
+    def compiler_of(other: Path) -> Callable[[Setup], Compiled]:
+        return partial(_again, project.folder, project.shown_as, dict(project.unsaved), other)
+
+    context = CheckContext(program, project, elaborate, ErrorLog(diagnostics), compiler_of)
     if listen:
         listen(context)
     declared: dict[Thing, Declared] = {}

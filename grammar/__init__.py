@@ -14,7 +14,7 @@ from attrs import frozen
 FOLDER = Path(__file__).parent
 SUBJECTS = (
     "game", "things", "kinds", "zones", "boards", "phrases", "steps", "expressions", "examples",
-    "claims", "puzzles", "prose", "words",
+    "claims", "puzzles", "campaigns", "prose", "words",
 )  # fmt: skip
 
 _PASSAGE = re.compile(r"((?://.*\n)+)(?:\??(\w+)\S*:)?")

@@ -63,6 +63,11 @@ class Match:
         return self._game.program.thing(reached).name if reached else None
 
     @property
+    def handed_on(self) -> dict[str, str]:
+        """What a finished game leaves to the next episode, as the `settings` of `load` take it."""
+        return self._session.handed_on()
+
+    @property
     def winners(self) -> tuple[int, ...]:
         seats = range(1, self._session.graph.seats + 1)
         return tuple(seat for seat in seats if self._session.state[WINNERS] & mask_of(seat))

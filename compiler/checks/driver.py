@@ -7,6 +7,8 @@ from pathlib import Path
 
 from attrs import evolve
 
+from rulewright.compiler.checks.episodes import Outcomes, check_episode
+from rulewright.compiler.checks.legacies import restricted
 from rulewright.compiler.checks.merging import SetupResult, idle_everywhere, merged
 from rulewright.compiler.checks.naming import as_options
 from rulewright.compiler.checks.other_settings import without_what_settings_open
@@ -48,9 +50,20 @@ def check_game(
     progress(Message("progress.reading"))
     compiled = game if isinstance(game, Compiled) else compile_game(game, setup, unsaved=unsaved)
     program, depth = compiled.program, Depth(not quick, not quick, effort, seed)
-    asked, compile_in = program.setup, compiled.recompiler()
     if not compiled.ok or program.root.role == "ruleset":
         return merged(_check_setup(compiled, depth, progress), {})
+    check = partial(_check_setups, compiled, jobs, progress)
+    if program.campaign.earlier:
+        return merged(*check_episode(program, depth, check, progress))
+    return merged(*check(depth, []))
+
+
+def _check_setups(
+    compiled: Compiled, jobs: int, progress: Progress, depth: Depth, further: list[Setup]
+) -> Outcomes:
+    """Checks the game's own set-up, the usual others, and some `further` ones."""
+    program, effort, quick = compiled.program, depth.effort, not depth.plays
+    asked, compile_in = program.setup, compiled.recompiler()
     check_other = partial(_compile_and_check, compile_in, evolve(depth, proves=False))
     outcomes: dict[Setup, SetupResult] = {}
 
@@ -64,14 +77,14 @@ def check_game(
 
     if quick:
         main = _check_setup(compiled, depth, progress)
-        always = with_own_variants(program, asked)
+        always = [*with_own_variants(program, asked), *further]
         for other in dict.fromkeys((*always, *own_setups(compiled, asked))):
             if other in always or idle_everywhere(main, outcomes):
                 progress(Message("progress.reading-with", options=as_options(other)))
                 outcomes[other] = check_other(other)
         main = without_what_settings_open(program, main, outcomes, with_settings, effort)
-        return merged(main, outcomes)
-    others = other_setups(program, asked, effort)
+        return main, outcomes
+    others = [*other_setups(program, asked, effort), *further]
     with in_parallel(check_other, others, jobs) as shared:
         main = _check_setup(compiled, depth, progress)
         played = shared.results(
@@ -79,7 +92,7 @@ def check_game(
         )
     outcomes.update(zip(others, played, strict=True))
     main = without_what_settings_open(program, main, outcomes, with_settings, effort)
-    return merged(main, {other: outcomes[other] for other in others})
+    return main, {other: outcomes[other] for other in others}
 
 
 def check_compiled(compiled: Compiled, *, quick: bool = True) -> Report:
@@ -116,7 +129,9 @@ def _check_setup(compiled: Compiled, depth: Depth, progress: Progress) -> SetupR
     try:
         progress(Message("progress.unlocking"))
         effort = depth.effort * (MORE_STATIC_EFFORT if depth.plays else 1)
-        static = run_static_checks(bodies, lower(compiled.program), effort)
+        static = run_static_checks(
+            bodies, lower(restricted(compiled.program, depth.legacies)), effort
+        )
         outcome.idle, outcome.lines = list(static.idle), bodies.lines()
         outcome.findings += map(Finding, static.fatal)
         if depth.plays:

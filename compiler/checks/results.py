@@ -10,6 +10,7 @@ from attrs import Factory, evolve, frozen
 from rulewright.compiler.checks.scope import Scope
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.program.campaigns import Legacy
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.source.spans import Source, Span
 
@@ -24,12 +25,16 @@ Progress = Callable[[Message], None]
 
 @frozen
 class Depth:
-    """This says how far to go in one set-up. `effort` multiplies every budget."""
+    """This says how far to go in one set-up. `effort` multiplies every budget.
+
+    If there are `legacies`, play may begin only with one of them from an earlier episode.
+    """
 
     plays: bool = True
     proves: bool = True
     effort: int = 1
     seed: int = 0
+    legacies: tuple[Legacy, ...] = ()
 
 
 @frozen

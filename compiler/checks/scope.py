@@ -1,12 +1,11 @@
 """Says which set-up the verdicts of a report cover."""
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
-from rulewright.dsl.program.entities import Constant
+from rulewright.dsl.program.const_eval import as_typed
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, YesNoType
 
 MOST_SETTINGS_TOLD = 4
 """Of a game with more, only the settings that the caller has set are named in words."""
@@ -40,32 +39,19 @@ class Scope:
 
 
 def scope_of(program: Program) -> Scope:
-    values = ((one.name, _typed(program, one.value, one.type)) for one in program.settings)
+    values = ((one.name, as_typed(program, one.value, one.type)) for one in program.settings)
     setup = Setup(
         tuple(variant.name for variant in program.variants if variant.active),
         len(program.players),
         tuple((name, value) for name, value in values if value is not None),
     )
+    received = {track.name for track in program.campaign.received}
+    given = tuple(pair for pair in program.setup.settings if pair[0] in received)
+    setup = evolve(setup, settings=(*setup.settings, *given))
     varies = {
         "--variant": bool(program.variants),
         "--players": len(program.player_counts) > 1,
-        "--set": bool(program.settings),
+        "--set": bool(program.settings or received),
     }
     asked = tuple(name for name, _ in program.setup.settings)
     return Scope(setup, asked, tuple(option for option in varies if varies[option]))
-
-
-def _typed(program: Program, value: Constant, type_: Type) -> str | None:
-    """A value as `--set` takes it. A text has no such form."""
-    match value, type_:
-        case tuple(), ListType(item=item):
-            items = [_typed(program, one, item) for one in value]
-            return None if None in items else ", ".join(map(str, items))
-        case int(), NumberType():
-            return str(value)
-        case int(), YesNoType():
-            return "yes" if value else "no"
-        case int(), ThingType():
-            return program.thing(value).name if value else "nothing"
-        case _:
-            return None

@@ -20,6 +20,7 @@ from rulewright.compiler.cli.options import (
 from rulewright.compiler.cli.terminal import command_line
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.outputs import write_output
+from rulewright.compiler.play.campaigns import setup_after
 from rulewright.compiler.play.resume import Resumed, resume
 from rulewright.compiler.play.save_file import FORMAT, MOST_BYTES, BadRecord, Record, read_record
 from rulewright.compiler.play.session import Bot, Session, playable
@@ -46,6 +47,9 @@ _FILE = click.Path(path_type=Path)
 @click.option(
     "--replay", "saved", type=_FILE, metavar="FILE", help="Replay a saved game, and go on."
 )
+@click.option(
+    "--after", type=_FILE, metavar="FILE", help="Begin with what a saved earlier episode hands on."
+)
 @click.option("--save", type=_FILE, metavar="FILE", help="Keep the game in this file as it goes.")
 @click.option("--web", type=_FILE, metavar="FILE.html", help="Write a page that plays offline.")
 def command(
@@ -54,10 +58,15 @@ def command(
     seed: int | None,
     bots: tuple[str, ...],
     saved: Path | None,
+    after: Path | None,
     save: Path | None,
     web: Path | None,
 ) -> int:
     """Play in the terminal, or write a page that plays in a browser."""
+    if after:
+        if saved:
+            raise click.UsageError(str(Message("campaigns.after-or-replay")))
+        named = _following(named, after)
     if web:
         if bots or saved or save:
             raise click.UsageError(str(Message("play.web-takes-no-bots")))
@@ -91,6 +100,19 @@ def command(
     if warning and sys.stdout.isatty():
         _warn(warning)  # The screen may have been cleared before it was read.
     return status
+
+
+def _following(named: GameArgument, path: Path) -> GameArgument:
+    """The game, set up with what that saved game hands on."""
+    game, record = load(named, warnings=False), read_record(path)
+    try:
+        setup = setup_after(game, record)
+    except BadRecord as error:
+        problem = Message("campaigns.cannot-follow", path=path, reason=error.problem)
+        raise BadRecord(problem) from error
+    values = [f"{name}={value}" for name, value in setup.settings[len(named.setup.settings) :]]
+    console.say((Message("campaigns.received", values=values), "faint"), err=True)
+    return evolve(named, setup=setup)
 
 
 def _warn(warning: Message) -> None:

@@ -53,6 +53,7 @@ class CallGraph:
 def build_call_graph(program: Program, entries: Iterable[s.Block]) -> CallGraph:
     """The call graph of `play` and of some other `entries`, such as the lines of examples."""
     found = CallGraph()
+    found.assigned.update(program.campaign.asked, (one.record for one in program.campaign.handed))
     if program.clues and program.clues.gifts:
         found.assigned.add(program.clues.known)
     for thing in program.things:

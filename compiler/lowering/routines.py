@@ -11,6 +11,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import FaultKind, Variable
 from rulewright.compiler.lowering import (
     calls,
+    campaigns,
     interventions,
     knowers,
     lists,
@@ -39,6 +40,8 @@ def write_routine(graph_builder: GraphBuilder, routine: Routine, depth: int = 1)
     )
     holes = [_hole(builder, local) for local in parameters_of(routine)]
     holes += knowers.holes(builder, routine)
+    if routine is graph_builder.game.program.play:
+        statements.write(builder, tuple(campaigns.questions(graph_builder.game.program)))
     if phase is None:
         statements.write(builder, routine.body)
         builder.place(builder.leave)

@@ -11,6 +11,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import FaultKind, Variable
 from rulewright.compiler.lowering import (
     calls,
+    campaigns,
     choices,
     clues,
     interventions,
@@ -316,4 +317,5 @@ def _finish(builder: RuleBuilder, step: s.Finish) -> None:
             builder.game.program.standard_field("ending", "victory"), ending
         )
         winners = f.select(victory, winners, f.ZERO)
+    campaigns.hand_on(builder, ending, winners)
     builder.add(n.End(builder.origin, ending, winners))

@@ -8,9 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any, assert_never
 
-from attrs import Factory, asdict, frozen
+from attrs import Factory, asdict, field, frozen
 
 from rulewright.compiler.atomic_write import write_file
+from rulewright.compiler.graph.campaigns import handed_values
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.rng import LARGEST_SEED
 from rulewright.compiler.interpreter.machine import Machine
@@ -19,6 +20,7 @@ from rulewright.compiler.play.move_names import (
     Chosen,
     Happened,
     Move,
+    Value,
     named_choices,
     named_outcome,
     names_of,
@@ -71,6 +73,8 @@ class Record:
     places: tuple[tuple[str, str], ...] = ()
     version: int = VERSION
     notes: tuple[Note, ...] = ()
+    handed_on: tuple[tuple[str, Value], ...] = field(default=(), eq=False)
+    """What a finished game leaves to the next episode. It is only written, for that one's page."""
 
 
 def record_of(graph: Graph, moves: Iterable[int], seed: int = 0) -> Record:
@@ -121,6 +125,7 @@ class Recorder:
 def record_at(graph: Graph, moves: Sequence[Move], seed: int, state: Sequence[int]) -> Record:
     """The record of a game whose moves have led to `state`."""
     setup, names = graph.program.setup, names_of(graph)
+    handed = handed_values(graph, state)
     used = dict.fromkeys(v for move in moves for v in values_in(move) if isinstance(v, str))
     return Record(
         graph.program.root.name,
@@ -130,6 +135,7 @@ def record_at(graph: Graph, moves: Sequence[Move], seed: int, state: Sequence[in
         checksum(graph, state),
         names.edition,
         tuple((name, names.places[name]) for name in used if name in names.places),
+        handed_on=tuple((one.name, names.value(value, one.type)) for one, value in handed.items()),
     )
 
 
@@ -146,6 +152,7 @@ def as_json(record: Record) -> dict[str, object]:
         "moves": [_move_as_json(move) for move in record.moves],
         "places": dict(record.places),
         "state": record.state,
+        **({"handed_on": dict(record.handed_on)} if record.handed_on else {}),
         **({"notes": [asdict(note) for note in record.notes]} if record.notes else {}),
     }
 

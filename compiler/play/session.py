@@ -7,6 +7,7 @@ from typing import TypeVar
 from attrs import evolve
 
 from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.campaigns import handed_values
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, State
 from rulewright.compiler.graph.rng import Rng
@@ -40,6 +41,7 @@ from rulewright.compiler.play.table_layout import table_layout
 from rulewright.compiler.play.trail import Remarked
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
+from rulewright.dsl.program.const_eval import as_typed
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 
@@ -209,6 +211,11 @@ class Session:
         return [
             s for s in dict.fromkeys(sources) if isinstance(s, Phrase) and is_heading(self.graph, s)
         ]
+
+    def handed_on(self) -> dict[str, str]:
+        """What the game hands on to the next episode, by name, as `--set` takes it."""
+        program, values = self.graph.program, handed_values(self.graph, self.state)
+        return {one.name: as_typed(program, value, one.type) or "" for one, value in values.items()}
 
     def record(self) -> Record:
         record = record_at(self.graph, self._named, self.seed, self.state)

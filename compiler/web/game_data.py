@@ -7,6 +7,7 @@ from attrs import astuple
 
 from rulewright.compiler.dataflow.knowledge import knowledge_of
 from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.campaigns import record_slots
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.play.checksum import facts
@@ -61,6 +62,7 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
         "policies": [lexicon.spoken(policy) for policy in program.policies],
         "record": as_json(record_of(graph, ())),
         "saves": _saves(graph),
+        "campaign": _campaign(graph, lexicon),
         "limits": {
             "moves": MOST_MOVES,
             "bytes": MOST_BYTES,
@@ -127,6 +129,20 @@ def _saves(graph: Graph) -> Json:
         "earlier": {v.name: v.replays for v in graph.program.variants if v.replays},
         "migrated": bool(laid_out_piles(graph)),
         "corrected": corrected_fault(graph) is not None,
+    }
+
+
+def _campaign(graph: Graph, lexicon: Lexicon) -> Json:
+    """What the page needs to save what a game hands on, and to begin with what it receives."""
+    campaign = graph.program.campaign
+    earlier = campaign.earlier
+    return {
+        "follows": earlier and {"name": earlier.name, "title": lexicon.spoken(earlier.title)},
+        "asked": [track.name for track in campaign.asked],
+        "handed": [
+            {"name": line.name, "slot": slot, "blank": line.blank, "type": type_name(line.type)}
+            for line, slot in record_slots(graph).items()
+        ],
     }
 
 

@@ -7,6 +7,7 @@ from zlib import crc32
 
 from rulewright.compiler.lock_format.edition import Numbered, Numbering, lowest_free
 from rulewright.compiler.lock_format.lock_file import read_lock
+from rulewright.compiler.wording.episodes import earlier_program, shared_things
 from rulewright.compiler.wording.typed_backs import number_in, typed_backs
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.program.entities import Kind, Thing
@@ -51,6 +52,14 @@ class CardNumbers:
         return self._typed_backs.get(thing.original or thing)
 
     @cached_property
+    def _earlier(self) -> dict[Thing, int]:
+        """The numbers of the things that were printed for an earlier episode."""
+        if (program := earlier_program(self._program)) is None:
+            return {}
+        numbers = CardNumbers(program)
+        return {thing: numbers.of(twin) for thing, twin in shared_things(self._program).items()}
+
+    @cached_property
     def _typed_backs(self) -> dict[Thing, Text]:
         return typed_backs(self._program)
 
@@ -64,6 +73,7 @@ class CardNumbers:
     def _of_family(self, kind: Kind, family: list[Thing]) -> dict[Thing, int]:
         typed = ((thing, number_in(self.typed_back(thing))) for thing in family)
         numbers = {thing: number for thing, number in typed if number is not None}
+        numbers |= {thing: self._earlier[thing] for thing in family if thing in self._earlier}
         fixed = self._program.fixed_numbers
         numbers |= {thing: fixed[thing].number for thing in family if thing in fixed}
         taken = set(numbers.values())

@@ -126,6 +126,8 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
                         "flag.does", x=noun_phrases.term(scope, owner), flag=fixed(verb)
                     )
             return say("flag" if e.field.flag else "met", x=owner, flag=title)
+        case x.FieldValue() if e.field in scope.writer.program.campaign.received:
+            return say("received", x=fixed(scope.localizer.runs(e.field.title)))
         case x.FieldValue():
             return say("in_force", x=scope.localizer.name(e.field))
         case x.IsKind():

@@ -131,6 +131,7 @@ def _header(language: str, earlier: str) -> str:
 def _named(program: Program) -> Iterator[Entity]:
     """Whatever may be printed by its bare name, if it has no title."""
     yield from (*program.kinds, *program.tracks, *program.variants)
+    yield from (line.record for line in program.campaign.handed)
     yield from (phrase for phrase in program.phrases if phrase.role == "phase")
     yield from (field for kind in program.kinds for field in kind.fields if not field.derived)
     things = (thing for thing in program.things if thing and thing not in program.players)

@@ -159,6 +159,10 @@ def field_name(scope: Scope, field: Field) -> Name:
 
 
 def field(scope: Scope, read: x.FieldValue) -> Name:
+    if read.field in scope.writer.program.campaign.received:
+        sort, title = scope.sort(read.type), fixed(scope.localizer.runs(read.field.title))
+        key = "received.number" if isinstance(read.type, NumberType) else "received.thing"
+        return fixed(scope.say(key, x=title, kind=sort), gender=sort.gender)
     name = field_name(scope, read.field)
     own_words = f"field.{read.field.name}"
     if own_words == "field.rival" and scope.writer.program.player_counts[-1] > 2:

@@ -151,9 +151,10 @@ class Writer:
 
     @cached_property
     def changing(self) -> set[Field | x.Local]:
-        """The fields and the names to which some step gives a value."""
+        """The fields and the names to which some step, or an earlier episode, gives a value."""
         targets = (step.target for step in assignments_in(walk(*bodies(self.program))))
-        return {t.field if isinstance(t, x.FieldValue) else t.local for t in targets}
+        changed = (t.field if isinstance(t, x.FieldValue) else t.local for t in targets)
+        return {*changed, *self.program.campaign.received}
 
     @cached_property
     def anchors(self) -> dict[Phrase, str]:

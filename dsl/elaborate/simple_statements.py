@@ -154,7 +154,8 @@ def _place(scope: Scope, run: Tokens) -> x.FieldValue | x.LocalValue:
     elif isinstance(place, x.FieldValue):
         if not (place.field.derived or place.field.deferred):
             return place
-        why = Message("steps.derived-field")
+        is_received = place.field in scope.context.program.campaign.received
+        why = Message("campaigns.read-only") if is_received else Message("steps.derived-field")
     elif isinstance(place, x.LocalValue) and place.local in scope.variables:
         return place
     elif scope.reaction and _local_in(place) in scope.reaction.parameters:

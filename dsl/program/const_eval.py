@@ -8,7 +8,7 @@ from typing import assert_never
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import networks
 from rulewright.dsl.program.arithmetic import OPERATORS, wrap
-from rulewright.dsl.program.entities import Constant, Sentence, Spoken, Thing
+from rulewright.dsl.program.entities import Constant, Field, Sentence, Spoken, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import ListType, NumberType, TextType, ThingType, Type, YesNoType
 from rulewright.dsl.stack_room import USUAL_SHARE, is_full, on_new_stack
@@ -35,16 +35,34 @@ def spoken(program: Program, value: Value, type_: Type) -> Spoken:
     return program.texts[value] if isinstance(type_, TextType) else program.things[value]
 
 
+def as_typed(program: Program, value: Constant, type_: Type) -> str | None:
+    """A value as `--set` takes it. A text has no such form."""
+    match value, type_:
+        case tuple(), ListType(item=item):
+            items = [as_typed(program, one, item) for one in value]
+            return None if None in items else ", ".join(map(str, items))
+        case int(), NumberType():
+            return str(value)
+        case int(), YesNoType():
+            return "yes" if value else "no"
+        case int(), ThingType():
+            return program.thing(value).name if value else "nothing"
+        case _:
+            return None
+
+
 class Constants:
     """Nothing has been seen, no game has ended, and every effect is allowed.
 
     `looked_into` is a shuffled pile whose order an answer has depended on, if there is one.
+    `received` is likewise a value from an earlier episode that has been read.
     """
 
     def __init__(self, program: Program) -> None:
         self.program = program
         self.work = 0
         self.looked_into: Thing | None = None
+        self.received: Field | None = None
         self._piles_read: list[Thing] = []
 
     def sentence(self, wording: x.Wording, names: Locals) -> Sentence:
@@ -220,6 +238,8 @@ class Constants:
 
     def _field(self, read: x.FieldValue, names: Locals) -> Value:
         field = read.field
+        if field.derived and field in self.program.campaign.received:
+            self.received = field
         owner = self.number(read.owner, names) if read.owner else 0
         index = self.number(read.index, names) if read.index else 0
         for kind, thing in ((field.owner, owner), (field.axis, index)):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from attrs import Factory, define, frozen
 
+from rulewright.dsl.program.campaigns import Campaign
 from rulewright.dsl.program.claims import Claim, Example, Question, Setup
 from rulewright.dsl.program.entities import (
     Board,
@@ -126,6 +127,7 @@ class Program:
     passages: list[Passage] = Factory(list)
     words: dict[str, Sentence] = Factory(dict)
     references: list[Reference] = Factory(list)
+    campaign: Campaign = Factory(Campaign)
     clues: Clues | None = None
     puzzles: dict[Thing, Puzzle] = Factory(dict)
     fixed_numbers: dict[Thing, FixedNumber] = Factory(dict)

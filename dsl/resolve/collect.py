@@ -217,7 +217,7 @@ def _place(declarations: DeclarationIndex, lines: list[Line], scope: Scope) -> N
                     declarations.props += (
                         declared.body if scope.layer.module is context.program.root else []
                     )
-                case n.Use() | n.Format() | n.Heading():
+                case n.Use() | n.Format() | n.Heading() if not isinstance(declared, n.Follows):
                     message = Message("declarations.misplaced-heading", word=declared.keyword)
                     raise CompileError("heading", message, declared.first.span)
                 case n.Language() | n.Players() | n.Credit() | n.WordDeclaration() if line.children:
@@ -239,7 +239,9 @@ def _declared(line: Line, kind_words: set[str], follows_block: bool) -> n.Declar
     try:
         is_own_kind = line.first in kind_words and line.names[1:2] != ["from"]
         thing = line.match(n.ThingDeclaration) if is_own_kind else None
-        return thing or line.parse(n.DECLARATION)
+        # A setting may be called `hand` or `follows`.
+        change = line.match(n.SettingChange) if line.begins(n.HandOn, n.Follows) else None
+        return thing or change or line.parse(n.DECLARATION)
     except CompileError as error:
         known = [*declaring_words(), "for", *_STANDARD_KINDS, *kind_words]
         if error.diagnostic.code != "syntax" or line.first in known or _is_change(line):

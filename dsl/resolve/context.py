@@ -29,6 +29,10 @@ from rulewright.dsl.syntax.syntax_errors import stray_sign
 from rulewright.dsl.syntax.tree import Tokens
 
 if TYPE_CHECKING:
+    from pathlib import Path
+
+    from rulewright.dsl.driver import Compiled
+    from rulewright.dsl.program.claims import Setup
     from rulewright.dsl.resolve.scope import Readings, Scope
 
 T = TypeVar("T")
@@ -54,6 +58,14 @@ def too_deep(span: Span) -> PastLimit:
 
 def too_many_things(span: Span) -> PastLimit:
     return PastLimit(Message("things.too-many", most=limits.MOST_THINGS), span)
+
+
+def refuse_received(constants: Constants, span: Span) -> None:
+    """One printed game serves for all that an earlier episode may hand on."""
+    if track := constants.received:
+        problem = Message("campaigns.not-constant", name=track.name)
+        hint = Message("campaigns.use-in-a-step", name=track.name)
+        raise CompileError("not-constant", problem, span, hint)
 
 
 @define
@@ -222,12 +234,14 @@ class CheckContext:
     """A program while it is being checked, and the tables that the check keeps.
 
     `elaborate` is the matcher, which an editor may wrap. `meanings` is kept only for an editor.
+    `compiler_of` gives what compiles another game of the same folder, such as an earlier episode.
     """
 
     program: Program
     project: Project
     elaborate: Callable[[Tokens, Scope], Readings]
     log: ErrorLog
+    compiler_of: Callable[[Path], Callable[[Setup], Compiled]]
     names: Names = Factory(Names)
     phrases: PhraseTable = Factory(PhraseTable)
     options: OptionTable = Factory(OptionTable)
@@ -253,7 +267,9 @@ class CheckContext:
 
     def constant(self, expression: x.Expression, span: Span, names: Locals | None = None) -> Value:
         with self.before_play(span) as constants:
-            return constants.value(expression, names or {})
+            value = constants.value(expression, names or {})
+        refuse_received(constants, span)
+        return value
 
     @contextmanager
     def before_play(self, span: Span) -> Iterator[Constants]:

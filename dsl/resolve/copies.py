@@ -67,6 +67,7 @@ def every_phrase(program: Program) -> list[Phrase]:
 def every_root(program: Program) -> Iterator[Part]:
     """Every step and expression that play or a claim can work out."""
     found: list[Part | None] = [claim.condition for claim in program.claims]
+    found += (line.value for line in program.campaign.handed)
     for phrase in every_phrase(program):
         found += (*phrase.body, phrase.expression)
         for reaction in phrase.reactions:
@@ -106,6 +107,10 @@ class _Resolver:
             answer.body = self.block(answer.body, own)
         for claim in program.claims:
             claim.condition = self.at(claim.span, claim.condition, {})
+        program.campaign.handed = [
+            evolve(line, value=self.at(line.record.span, line.value, {}) or line.value)
+            for line in program.campaign.handed
+        ]
         for question in program.questions:
             question.body = self.block(question.body, {})
             question.measures = tuple(

@@ -12,7 +12,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.const_eval import Value
 from rulewright.dsl.program.entities import Constant, Field, Key
 from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, YesNoType
-from rulewright.dsl.resolve.context import AlreadyReported, Lazy, PastLimit
+from rulewright.dsl.resolve.context import AlreadyReported, Lazy, PastLimit, refuse_received
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax.tree import Tokens, span_of, split
@@ -93,6 +93,7 @@ def _before_play(value: x.Expression, span: Span, scope: Scope) -> Value:
     """There is no chance before play, so a look into a shuffled pile gets a warning."""
     with scope.context.before_play(span) as constants:
         found = constants.value(value, {})
+    refuse_received(constants, span)
     if pile := constants.looked_into:
         message, hint = Message("piles.before-play", name=pile.name), Message("piles.do-it-in-play")
         warning = Diagnostic("no-order", message, span, "warning", hint)

@@ -71,4 +71,5 @@ def _changing(program: Program) -> set[Field]:
     answers = {answer for thing in program.things if thing for answer in thing.answers}
     reactions = (reaction for phrase in phrases for reaction in phrase.reactions)
     blocks = (rule.body for rules in (phrases, answers, reactions) for rule in rules)
-    return {field for field, _ in field_assignments_in(walk(*blocks))}
+    assigned = (field for field, _ in field_assignments_in(walk(*blocks)))
+    return {*assigned, *program.campaign.received}

@@ -11,7 +11,7 @@ from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.elaborate import reactions
 from rulewright.dsl.elaborate.examples import read_example
 from rulewright.dsl.program.entities import Thing
-from rulewright.dsl.resolve import claims, components, prose, puzzles, tiles
+from rulewright.dsl.resolve import campaigns, claims, components, prose, puzzles, tiles
 from rulewright.dsl.resolve.boards import compute_topology
 from rulewright.dsl.resolve.card_numbers import fix_numbers
 from rulewright.dsl.resolve.collect import DeclarationIndex, ScopedDeclaration, collect_declarations
@@ -33,7 +33,7 @@ from rulewright.dsl.resolve.phrases import declare_phrases
 from rulewright.dsl.resolve.pointless_options import withhold_pointless
 from rulewright.dsl.resolve.recursion import check_cycles
 from rulewright.dsl.resolve.resets import expand_resets
-from rulewright.dsl.resolve.settings import declare_settings
+from rulewright.dsl.resolve.settings import declare_settings, set_received
 from rulewright.dsl.source.modules import Unit
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.rules import keywords
@@ -45,6 +45,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     declarations = collect_declarations(context, units, with_examples)
     kinds, extensions = declare_kinds(declarations)
     tiles.declare_features(context, kinds)
+    campaigns.declare_received(declarations)
     declare_settings(declarations)
     builder = InstanceBuilder(context, kinds)
     plans = declare_instances(declarations, builder, extensions)
@@ -60,6 +61,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
     components.seat_fields(context)
     compute_topology(context, plans)
     claims.declare_policies(declarations)
+    set_received(declarations)
     puzzles.find_kinds(declarations)
     left = read_bodies(builder, defaults)
     tiles.fill_tables(builder)
@@ -75,6 +77,7 @@ def check(context: CheckContext, units: list[Unit], with_examples: bool) -> dict
         with context.attempt():
             finish()
     _read_rules(declarations, left)
+    campaigns.read_handed(declarations)
     for placed in declarations.of(n.Example):
         with context.attempt():
             read_example(declarations, placed, with_examples or not declarations.props)

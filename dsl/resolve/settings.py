@@ -52,9 +52,33 @@ def declare_settings(declarations: DeclarationIndex) -> None:
             change.line.refuse_block()
             amendment = Amendment(said.operator, said.value, change.line.span, change.scope)
             amendments[setting].append(amendment)
+    received = {track.name for track in context.program.campaign.received}
     for name_typed, value in context.program.setup.settings:
-        setting, amendment = _from_call(declarations.top, name_typed, value)
-        amendments[setting].append(amendment)
+        if name_typed not in received and not context.log.incomplete:
+            setting, amendment = _from_call(declarations.top, name_typed, value)
+            amendments[setting].append(amendment)
+
+
+def set_received(declarations: DeclarationIndex) -> None:
+    """Takes from the set-up what an earlier episode hands on. Play asks for what it lacks."""
+    top, program = declarations.top, declarations.context.program
+    given = dict(program.setup.settings)
+    for track in program.campaign.received:
+        if track.name not in given:
+            program.campaign.asked[track] = len(program.texts)
+            program.texts.append(track.title)
+            continue
+        run = _typed_value(track.name, given[track.name])
+        try:
+            track.default = top.context.constant(top.expect(run, track.type), span_of(run))
+            must_fit(track.name, track.default, track.type, span_of(run))
+        except (CompileError, MatchFailure) as failure:
+            raise _bad_value(track.name, failure) from None
+
+
+def _bad_value(name: str, failure: CompileError | MatchFailure) -> WrongCall:
+    reason = failure.explain() if isinstance(failure, MatchFailure) else failure
+    return WrongCall(Message("setup.bad-value", name=name, reason=reason.diagnostic.problem))
 
 
 def _setting_called(name: Word, scope: Scope) -> Setting:
@@ -76,21 +100,24 @@ CALL = "--set"
 def _from_call(top: Scope, name: str, value: str) -> tuple[Setting, Amendment]:
     settings = {setting.name: setting for setting in top.context.program.settings}
     if name not in settings:
-        known = (
-            Message("setup.settings", names=list(settings)) if settings else Message("setup.none")
-        )
+        names = [*settings, *(track.name for track in top.context.program.campaign.received)]
+        known = Message("setup.settings", names=names) if names else Message("setup.none")
         raise WrongCall(
-            Message("setup.no-setting", name=name, hint=did_you_mean(name, settings) or known)
+            Message("setup.no-setting", name=name, hint=did_you_mean(name, names) or known)
         )
+    run = _typed_value(name, value)
+    return settings[name], Amendment("=", run, span_of(run), top)
+
+
+def _typed_value(name: str, value: str) -> Tokens:
     try:
-        run = parse_run(SourceFragment(value, CALL, 1))
+        return parse_run(SourceFragment(value, CALL, 1))
     except CompileError as error:
         raise WrongCall(
             Message(
                 "setup.unreadable-value", name=name, value=value, reason=error.diagnostic.problem
             )
         ) from None
-    return settings[name], Amendment("=", run, span_of(run), top)
 
 
 def _work_out(
@@ -118,10 +145,7 @@ def _work_out(
             except (CompileError, MatchFailure) as failure:
                 if amendment.span.file != CALL:
                     raise
-                reason = failure.explain() if isinstance(failure, MatchFailure) else failure
-                raise WrongCall(
-                    Message("setup.bad-value", name=setting.name, reason=reason.diagnostic.problem)
-                ) from None
+                raise _bad_value(setting.name, failure) from None
             if amendment.operator == "=":
                 if settled and setting.value != before:
                     _must_build_on(setting, amendment, settled)

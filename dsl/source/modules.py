@@ -123,7 +123,7 @@ class Loader:
             if line.begins(n.Format):
                 _check_format(line)
                 return
-            path = self._target(line)
+            path = self.named_by(line, n.Use if line.begins(n.Use) else n.Include)
             try:
                 if line.begins(n.Use):
                     unit.uses.append(self._load(path))
@@ -139,9 +139,10 @@ class Loader:
             self.diagnostics.append(error.diagnostic)
             self.whole = False
 
-    def _target(self, line: Line) -> Path:
+    def named_by(self, line: Line, rule: type[n.Use]) -> Path:
+        """The file that a `use`, `include` or `follows` line names."""
         problem = Message("files.one-module", word=line.first)
-        said = line.parse(n.Use if line.begins(n.Use) else n.Include, problem)
+        said = line.parse(rule, problem)
         if said.file:
             path = self.project.find(said.file.pieces[0].written, said.file.span)
         else:
@@ -149,7 +150,7 @@ class Loader:
             assert name is not None
             path = self.project.locate(f"{name.key}.rules", name.span)
             bundled = bundled_path(name.key)
-            if bundled and (not self.project.exists(path) or path == self._under_way[-1]):
+            if bundled and (not self.project.exists(path) or path in self._under_way[-1:]):
                 path = bundled
             if not self.project.exists(path):
                 known = [*bundled_names(), *(other.stem for other in path.parent.glob("*.rules"))]

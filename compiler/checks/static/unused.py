@@ -18,13 +18,14 @@ from rulewright.dsl.program.walk import walk
 
 def unused(story: Story) -> Iterator[Diagnostic]:
     bodies, program = story.bodies, story.bodies.program
-    stated = tuple(walk(tuple(claim.condition for claim in program.claims if claim.condition)))
+    handed = tuple(walk(*(line.value for line in program.campaign.handed)))
+    stated = (*walk(*(claim.condition for claim in program.claims)), *handed)
     own = [part for b in bodies.all if bodies.is_own(b.source.home) for part in b.parts]
+    own += handed
     printed = [part for body in bodies.all for part in walk(body.wordings)]
     spoken_of = {
         part.value
-        for claim in program.claims
-        for part in walk(claim.condition)
+        for part in (*stated, *bodies.behind(handed))
         if isinstance(part, x.Literal) and isinstance(part.type, ThingType)
     }
     asked_of_any = {

@@ -39,4 +39,5 @@ def _frozen(bodies: Bodies, text: Sentence) -> Field | None:
         r for source, value in pairs if not isinstance(value, Unseen) for r in reads_of(source)
     )
     fields = (read.field for read in reads if isinstance(read, x.FieldValue))
-    return next((field for field in fields if field in bodies.assigned), None)
+    changing = {*bodies.assigned, *bodies.program.campaign.received}
+    return next((field for field in fields if field in changing), None)

@@ -40,8 +40,14 @@ def single_face(face_batch: FaceBatch, face: Face, bleed: float) -> Data:
     return {"type": "lone", "face": face_batch.face(face), "bleed": bleed}
 
 
-def packing_list(localizer: Localizer, cards: Sequence[Card], paper: Size, press: Press) -> Data:
-    """It names only what the backs show."""
+def packing_list(
+    localizer: Localizer,
+    cards: Sequence[Card],
+    paper: Size,
+    press: Press,
+    reused: Sequence[Card] = (),
+) -> Data:
+    """It names only what the backs show. `reused` are the cards to take from an earlier episode."""
     rows = []
     for (pile, size), run in groupby(cards, key=lambda card: (card.pile, card.front.size)):
         alike = list(run)
@@ -56,12 +62,17 @@ def packing_list(localizer: Localizer, cards: Sequence[Card], paper: Size, press
             ]
         )
     about = localizer.say("deck.packing.about" if all(c.number for c in cards) else "deck.no_cards")
+    piles = [f"{pile} ({_ranges(list(run))})" for pile, run in groupby(reused, lambda c: c.pile)]
+    about += f" {localizer.say('deck.packing.reused', x=tuple(piles))}" if piles else ""
     return {
         "type": "packing",
         "size": paper,
         "game": printable(curled(localizer.text(localizer.program.root))),
         "title": localizer.say("deck.packing.title"),
-        "notes": [". ".join(_printing_instructions(localizer, press)) + ".", curled(about)],
+        "notes": [
+            ". ".join(_printing_instructions(localizer, press)) + ".",
+            printable(curled(about)),
+        ],
         "head": [
             localizer.say(f"deck.packing.{k}") for k in ("numbers", "contents", "count", "size")
         ],

@@ -20,11 +20,13 @@ from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
 from rulewright.compiler.print.cards.player_counts import for_every_count
 from rulewright.compiler.print.cards.print_options import Press, card_size
 from rulewright.compiler.print.cards.render import FaceBatch, span_of
+from rulewright.compiler.print.cards.reused import SharedDeck, shared_with
 from rulewright.compiler.print.lengths import DOTS_PER_INCH, INCH, paper_size
 from rulewright.compiler.print.sheets.setups import recompiled
 from rulewright.compiler.print.sheets.theme import theme_of
 from rulewright.compiler.print.sheets.typesetting import Job
 from rulewright.compiler.runtime.cores import cores
+from rulewright.compiler.wording.episodes import shared_things
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, printable
 from rulewright.dsl.diagnostics.message import Message
@@ -76,11 +78,23 @@ class Deck:
         return _deck(self._context)
 
     @cached_property
-    def cards(self) -> list[Card]:
-        """Those that the box holds, or the part of them that the options pick."""
+    def shared(self) -> SharedDeck:
+        """The cards for every number of players, of which an earlier episode may have some."""
+        program = self.game.program
         decks = {len(self.game.program.players): self.cards_in_play}
         decks |= {n: _deck(context) for n, context in self.contexts.items() if n not in decks}
-        cards, press = for_every_count(decks, self.localizer), self.press
+        cards, earlier = for_every_count(decks, self.localizer), program.campaign.earlier
+        if not (earlier and (twins := shared_things(program))):
+            return SharedDeck(cards, cards)
+        press = Press(size=self.press.size, save_ink=self.press.save_ink)
+        return shared_with(
+            Deck(earlier.compiled, self.localizer.language.code, press).shared, cards, twins
+        )
+
+    @cached_property
+    def cards(self) -> list[Card]:
+        """Those that the box holds, or the part of them that the options pick."""
+        cards, press = self.shared.own, self.press
         if press.only or press.changed:
             from rulewright.compiler.print.cards import selection
 
@@ -139,7 +153,9 @@ class Deck:
             ]
             if batch is batches[-1] and not self.press.faces:
                 sheets.append(
-                    pages.packing_list(self.localizer, self.cards, self.paper, self.press)
+                    pages.packing_list(
+                        self.localizer, self.cards, self.paper, self.press, self.shared.reused
+                    )
                 )
             with face_batch.typeset(sheets, self.title) as job:
                 overflows += self._overflows(face_batch, job)

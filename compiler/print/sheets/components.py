@@ -124,6 +124,7 @@ def counted_fields(writer: Writer) -> list[Field]:
         if writer.is_for_players(field) or (field in writer.read and not field.derived)
         if field.home.module != STANDARD and is_shown(program, field)
         if field in writer.changing or field.owner is None
+        if field not in program.campaign.received
     ]
 
 

@@ -31,7 +31,16 @@ def first_steps(writer: Writer) -> list[Line]:
         values.append(writer.localizer.phrase(key, who=player, x=whole))
     if events := len(writer.placement.event_rules):
         values.append(writer.localizer.phrase("sheet.start.events", n=events))
-    return [*seating, *_placings(writer), *map(Line, values)]
+    return [*_further_sheets(writer), *seating, *_placings(writer), *map(Line, values)]
+
+
+def _further_sheets(writer: Writer) -> Iterator[Line]:
+    campaign, localizer = writer.program.campaign, writer.localizer
+    if earlier := campaign.earlier:
+        title = fixed(localizer.runs(earlier.title) if earlier.title else (earlier.name,))
+        yield Line(localizer.phrase("sheet.campaign.fetch", title=title))
+    if campaign.has_own_sheet:
+        yield Line(localizer.phrase("sheet.campaign.set_aside"))
 
 
 def _seating(writer: Writer) -> Iterator[Line]:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 
 from attrs import evolve
 
+from rulewright.compiler.errors import without_error
 from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.document import MARK, Data, Document, Entry, Section, entries
@@ -25,7 +26,7 @@ from rulewright.compiler.wording.rich_text import plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
-from rulewright.dsl.driver import Compiled
+from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.source.spans import Span
 
 Format = Literal["pdf", "html", "markdown"]
@@ -96,6 +97,18 @@ class Sheets:
         from rulewright.compiler.print.sheets.guide import guide
 
         return self._sheet(guide(self.game, Writer(self.localizer)), format_, columns=1)
+
+    def campaign(self, format_: Format = "pdf") -> bytes:
+        """An episode that hands on nothing of its own has the sheet of the one before it."""
+        from rulewright.compiler.print.sheets.campaign import campaign_sheet
+
+        program = self.game.program
+        if program.campaign.has_own_sheet:
+            return self._sheet(campaign_sheet(Writer(self.localizer)), format_, columns=1)
+        if program.campaign.earlier is None:
+            raise WrongCall(Message("campaigns.no-sheet", name=program.root.name))
+        earlier = without_error(program.campaign.earlier.compiled)
+        return Sheets(earlier, self.localizer.code, self.theme.paper_size).campaign(format_)
 
     def vocabulary(self, format_: Format = "markdown") -> bytes:
         from rulewright.compiler.print.sheets.vocabulary import vocabulary

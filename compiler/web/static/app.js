@@ -1,6 +1,7 @@
 // The page around a game: its bar, its menus, and starting, keeping and opening games.
 
 import { CHOICE } from "../../wasm/engine.js";
+import { followingOn } from "./model/campaign.js";
 import { seatingFor } from "./model/hot_seat.js";
 import { makeWords } from "./model/localizer.js";
 import { BadSave, recordOf, resume, textOf } from "./model/save_file.js";
@@ -62,15 +63,16 @@ export async function runApp(bundle) {
    */
   async function open({ record, seating, read }, beforehand) {
     if (!record) return "web.not_a_save";
-    const loaded = await bundle.loadFor(record);
+    const isEarlier = record.game !== undefined && record.game === first.game.campaign.follows?.name;
+    const loaded = await bundle.loadFor(isEarlier ? { ...record, variants: first.game.record.variants } : record);
     let resumed;
     try {
-      resumed = resume(loaded.game, loaded.engine, record);
+      resumed = resume(loaded.game, loaded.engine, isEarlier ? followingOn(loaded.game, record) : record);
     } catch (error) {
       return error instanceof BadSave ? error.message : "web.not_a_save";
     }
     const { game } = loaded;
-    const all = resumed.session.entries.length;
+    const all = isEarlier ? 0 : resumed.session.entries.length;
     beforehand?.();
     closeDialog();
     begin(loaded, resumed.session, seatingFor(game, seating), { read: game.players.map((_, place) => read?.[place] ?? all) });

@@ -38,7 +38,10 @@ export function recordOf(game, { seed, named, state, notes }) {
   const known = game.saves.places;
   const used = named.flatMap((move) => ("chance" in move ? [move.chance] : move.picks ?? [])).filter((name) => typeof name === "string");
   const places = Object.fromEntries(used.filter((name) => Object.hasOwn(known, name)).map((name) => [name, known[name]]));
-  return { ...game.record, seed, moves: [...named], places, state: checksum(game, state), ...(notes.length ? { notes: [...notes] } : {}) };
+  const handed = game.campaign.handed.filter(({ slot, blank }) => state[slot] !== blank);
+  const values = handed.map(({ name, slot, type }) => [name, savedValue(game, state[slot], type)]);
+  const handedOn = values.length ? { handed_on: Object.fromEntries(values) } : {};
+  return { ...game.record, seed, moves: [...named], places, state: checksum(game, state), ...handedOn, ...(notes.length ? { notes: [...notes] } : {}) };
 }
 
 /**

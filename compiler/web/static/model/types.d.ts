@@ -181,6 +181,7 @@ export type NamedMove = NamedChoice | { chance: SavedValue };
 
 /** A saved game, as play/save_file.py describes it. Version 1 has numbers for moves. */
 export interface SavedGame {
+  handed_on?: Record<string, SavedValue>;
   format: string;
   version: number;
   game: string;
@@ -224,6 +225,11 @@ export interface Game {
   variants: Value[];
   policies: Value[];
   record: SavedGame;
+  campaign: {
+    follows: { name: string; title: Value } | null;
+    asked: string[];
+    handed: { name: string; slot: number; blank: number; type: ValueType }[];
+  };
   saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: Record<string, number>; migrated: boolean; corrected: boolean };
   limits: Record<
     "moves" | "bytes" | "note" | "beforeNote" | "reasons" | "named" | "priced" | "rollsForACost" | "rollsForTheOdds",

@@ -84,6 +84,7 @@ export function openNewGame(scene, actions, { setups, setup, seating, seed, repl
         name: "seed", type: "number", min: 0, max: Number.MAX_SAFE_INTEGER, required: true,
         value: seed ?? game.seed ?? Math.floor(Math.random() * 1e6),
       })),
+    game.campaign.asked.length > 0 && h("p.follows", {}, words.label("web.follows", { title: game.campaign.follows?.title ?? null })),
     replaces && h("p.replaces", {}, words.label("web.replaces"), " ",
       h("button.quiet", { type: "button", onclick: actions.save }, words.label("web.save"))),
     h("div.buttons", {},
