@@ -64,7 +64,9 @@ def _edition(deck: "Deck", language: str | None) -> Edition:
     from rulewright.compiler.print.edition import edition_of
     from rulewright.compiler.print.sheets.printing import Sheets
 
-    return edition_of(deck.cards, Sheets(deck.game, language).rules_document)
+    sheets = Sheets(deck.game, language)
+    further = filter(None, (sheets.lookup_document, sheets.campaign_document))
+    return edition_of(deck.cards, sheets.rules_document, *further)
 
 
 def _guarding(game: Compiled, own: Bodies) -> tuple[Lock, set[str]]:

@@ -27,6 +27,7 @@ Output = Literal[
     "guide",
     "vocabulary",
     "translation",
+    "lookup",
     "campaign",
 ]
 OUTPUTS: tuple[Output, ...] = get_args(Output)
@@ -48,6 +49,7 @@ _ENDINGS: dict[Output, dict[str, tuple[str, ...]]] = {
     "calibration": {".pdf": _ON_PAPER},
     "guide": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "vocabulary": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
+    "lookup": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "campaign": dict.fromkeys(_SHEET_FORMATS, ("paper",)),
     "translation": {".po": (), ".toml": ()},
 }
@@ -96,7 +98,9 @@ def build(
         }
         if not box.is_empty:
             contents["box.pdf"] = box.pdf()
-        if game.program.campaign.has_own_sheet:
+        if sheets.lookup_document:
+            contents["lookup.pdf"] = sheets.lookup("pdf")
+        if sheets.campaign_document:
             contents["campaign.pdf"] = sheets.campaign("pdf")
         if finish_page:
             progress(Message("progress.page"))
@@ -192,7 +196,7 @@ def _deck(
 def _sheet(sheets: "Sheets", what: Output, format_: "Format", press: Press) -> bytes:
     if what != "reference":
         writers = {"rules": sheets.rules, "guide": sheets.guide, "vocabulary": sheets.vocabulary}
-        writers["campaign"] = sheets.campaign
+        writers |= {"lookup": sheets.lookup, "campaign": sheets.campaign}
         return writers[what](format_)
     if press.size is None or press.size.lower() == "page":
         return sheets.reference(format_, press.size and "page")

@@ -59,6 +59,14 @@ class Compiled:
         """The very same texts under the same names, in another set-up. Sheets are read anew."""
         return self.recompiler()(setup, examples, module)
 
+    def earlier_episode(self, setup: Setup | None = None) -> "Compiled":
+        """The game that this one `follows`."""
+        episode = self.program.campaign.earlier
+        assert episode is not None
+        compiled = episode.compile_in(setup) if setup else episode.compiled
+        assert isinstance(compiled, Compiled)
+        return compiled
+
     def recompiler(self) -> Callable[..., "Compiled"]:
         """`again` as a function that holds only the texts, to be sent to another process."""
         return partial(_again, self._project.folder, self._project.shown_as, self.texts, self._path)

@@ -42,14 +42,11 @@ def _agreeing(campaign: Campaign, answers: dict[Field, x.Expression]) -> x.Expre
     """The condition that the answers so far are those of one of the campaign's `legacies`."""
     given = {track.name: answer for track, answer in answers.items()}
     begun = dict.fromkeys(tuple(p for p in legacy if p[0] in given) for legacy in campaign.legacies)
-    ways = [
-        reduce(
-            partial(x.Logic, "and"),
-            (x.Compare("==", given[name], x.Literal(v, given[name].type)) for name, v in legacy),
-            x.Literal(1, YES_NO),
-        )
-        for legacy in begun
-    ]
+    ways: list[x.Expression] = []
+    for legacy in begun:
+        tests: list[x.Expression] = [x.Literal(1, YES_NO)]
+        tests += (x.Compare("==", given[k], x.Literal(v, given[k].type)) for k, v in legacy)
+        ways.append(reduce(partial(x.Logic, "and"), tests))
     return _any(ways) if ways else None
 
 

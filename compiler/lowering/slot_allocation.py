@@ -66,6 +66,7 @@ class SlotAllocation:
         hidden = _covering([*face_down, *covered, *found.hidden])
         self.seen = self._add("seen", (hidden,), (0, self.everyone), "zone", self._first_seen)
         self._note_clues_in_sight()
+        self._begin_with_a_legacy()
         self.unwinding = (
             self._add("stopping", (), (0, len(found.stops)), "flow", lambda: 0)
             if found.stops
@@ -194,6 +195,14 @@ class SlotAllocation:
             for gift in (gift for gift in clues.gifts if self._first_seen(gift.card.id)):
                 (axis,) = (known := self.fields[clues.known]).axes
                 self.initial[known.offset + gift.clue.id - axis.first] = 1
+
+    def _begin_with_a_legacy(self) -> None:
+        """Until a received value is asked for, it holds one that the answer can be. An analysis
+        that knows only which values a slot ever holds then sees no other."""
+        campaign = self.program.campaign
+        first = dict(campaign.legacies[0]) if campaign.legacies else {}
+        for track in (track for track in campaign.asked if track.name in first):
+            self.initial[self.fields[track].offset] = first[track.name]
 
     def _field(self, field: Field) -> Variable:
         axes, (low, high) = axes_of(field), range_of(self.program, field.type)

@@ -21,7 +21,7 @@ def setup_after(game: Compiled, record: Record) -> Setup:
         raise WrongCall(Message("campaigns.follows-nothing", name=program.root.name))
     if record.game != earlier.name:
         raise BadRecord(Message("campaigns.other-game", saved=record.game, name=earlier.name))
-    played = earlier.compile_in(record.setup)
+    played = game.earlier_episode(record.setup)
     if errors := [found for found in played.diagnostics if found.severity == "error"]:
         raise has_mistakes(earlier.name, earlier.span, errors[0])
     resumed = resume(played, record)

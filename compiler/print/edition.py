@@ -32,9 +32,11 @@ from rulewright.compiler.wording.lines import indented
 from rulewright.compiler.wording.rich_text import Runs, plain
 
 
-def edition_of(cards: Iterable[Card], rules: Document) -> Edition:
+def edition_of(cards: Iterable[Card], rules: Document, *further: Document) -> Edition:
+    """The `further` sheets, such as the look-up tables, have no sections and go by subtitle."""
     texts: dict[str, list[str]] = {}
     parts = [(rules.title, rules.opening), *((part.title, part.blocks) for part in rules.sections)]
+    parts += ((sheet.subtitle, sheet.opening) for sheet in further)
     for title, line in (pair for part in parts for pair in _lines(*part)):
         texts.setdefault(title, []).append(line)
     printed = (PrintedRule(title, tuple(lines)) for title, lines in texts.items())

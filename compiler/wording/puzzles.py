@@ -10,6 +10,7 @@ from rulewright.compiler.wording.lines import Line, led
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, merged, styled
 from rulewright.compiler.wording.scope import Scope
+from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
@@ -25,10 +26,13 @@ def attempt(scope: Scope, step: s.Choice, puzzle: Puzzle) -> list[Line]:
     """What to answer, how to check it, and what follows either way."""
     right, wrong = step.options
     wanted = fixed(scope.say(f"puzzle.{puzzle.form}"))
-    if step.chooser is None or scope.is_you(step.chooser) or len(scope.writer.program.players) < 2:
+    who = step.chooser
+    if isinstance(who, x.FieldValue) and who.field.name == "player":
+        who = who.owner  # A character's player goes by the character.
+    if who is None or scope.is_you(who) or scope.writer.program.player_counts[-1] == 1:
         asked = scope.say("puzzle.answer", x=wanted)
     else:
-        asked = scope.say("puzzle.answers", who=noun_phrases.term(scope, step.chooser), x=wanted)
+        asked = scope.say("puzzle.answers", who=noun_phrases.term(scope, who), x=wanted)
     lists = tuple(Line(choices_for(scope.localizer, pick)) for pick in puzzle.picks)
     if puzzle.lead:
         check = _card_to_find(scope, puzzle, puzzle.lead)

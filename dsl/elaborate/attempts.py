@@ -18,8 +18,7 @@ from rulewright.dsl.resolve.context import AlreadyReported
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
-from rulewright.dsl.syntax import parser
-from rulewright.dsl.syntax.tree import Tokens, keys, span_of
+from rulewright.dsl.syntax.tree import keys, span_of
 
 _YES = x.Literal(1, YES_NO)
 _EAGERNESS = x.Literal(1000, NUMBER)
@@ -35,13 +34,14 @@ class Attempt:
     secret: bool
 
 
-def attempt_in(test: Tokens, scope: Scope) -> Attempt | None:
+def attempt_in(said: n.Solving | None, scope: Scope) -> Attempt | None:
     """The attempt that the condition of an `if` is, unless it is a condition of the game's own."""
     program = scope.context.program
-    if program.clues is None or "solves" not in keys(test) or scope.readings(test)[0]:
+    if said is None or program.clues is None or scope.readings(said.run)[0]:
         return None
-    said, kind = parser.parse(test, n.Solving), program.clues.solved.owner
-    if said is None or kind is None or {"and", "or", "not"} & set(keys(test)):
+    test, kind = said.run, program.clues.solved.owner
+    assert kind is not None
+    if {"and", "or", "not"} & set(keys(test)):
         hint = Message("puzzles.form-of-attempt")
         raise CompileError("puzzle", Message("puzzles.attempt-alone"), span_of(test), hint)
     named = scope.expect(said.thing, ThingType(kind))

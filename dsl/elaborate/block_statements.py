@@ -87,9 +87,10 @@ def _if(lines: list[Line], scope: Scope) -> s.Step:
     is_read, attempt = False, None
     with scope.context.attempt(line, scope.unknown):
         rule = n.IfStep if line.begins(n.IfStep) else n.ElseStep
-        test = line.parse(rule, Message("steps.empty-if")).condition
+        said = line.parse(rule, Message("steps.empty-if"))
+        test = said.test
         try:
-            attempt = attempt_in(test, scope)
+            attempt = attempt_in(said.solving, scope)
             condition, is_read = condition if attempt else scope.condition(test), True
         except MatchFailure as failure:
             raise title_for_name(test, scope) or failure from None

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from attrs import Factory, define, frozen
 
@@ -16,7 +16,8 @@ from rulewright.dsl.program.types import NumberType, ThingType, Type
 from rulewright.dsl.source.spans import Span
 
 if TYPE_CHECKING:
-    from rulewright.dsl.driver import Compiled
+    from rulewright.dsl.diagnostics.diagnostic import Diagnostic
+    from rulewright.dsl.program.game import Program
 
 Legacy = tuple[tuple[str, int], ...]
 """One state in which an episode may begin: a value for some of the names that it receives."""
@@ -52,6 +53,17 @@ HANDED = " (handed on)"
 """Ends the name of each record. No designer's name has brackets."""
 
 
+class Compilation(Protocol):
+    """What a program needs to know of the driver's `Compiled`."""
+
+    @property
+    def program(self) -> Program: ...
+    @property
+    def diagnostics(self) -> tuple[Diagnostic, ...]: ...
+    @property
+    def ok(self) -> bool: ...
+
+
 @define(slots=False, eq=False)
 class EarlierEpisode:
     """The episode that a game follows, at the line `span`. `compile_in` reads it in a set-up."""
@@ -60,10 +72,10 @@ class EarlierEpisode:
     title: Sentence | None
     path: Path
     span: Span
-    compile_in: Callable[[Setup], Compiled]
+    compile_in: Callable[[Setup], Compilation]
 
     @cached_property
-    def compiled(self) -> Compiled:
+    def compiled(self) -> Compilation:
         """In its usual set-up. Only the checker and the printer need it."""
         return self.compile_in(Setup())
 

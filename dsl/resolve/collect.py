@@ -244,7 +244,8 @@ def _declared(line: Line, kind_words: set[str], follows_block: bool) -> n.Declar
         return thing or change or line.parse(n.DECLARATION)
     except CompileError as error:
         known = [*declaring_words(), "for", *_STANDARD_KINDS, *kind_words]
-        if error.diagnostic.code != "syntax" or line.first in known or _is_change(line):
+        is_known = line.first in known and (line.first != "hand" or line.names[1:2] == ["on"])
+        if error.diagnostic.code != "syntax" or is_known or _is_change(line):
             raise
     hint = did_you_mean(line.first, known)
     if follows_block and not hint:

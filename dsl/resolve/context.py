@@ -31,7 +31,7 @@ from rulewright.dsl.syntax.tree import Tokens
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from rulewright.dsl.driver import Compiled
+    from rulewright.dsl.program.campaigns import Compilation
     from rulewright.dsl.program.claims import Setup
     from rulewright.dsl.resolve.scope import Readings, Scope
 
@@ -241,7 +241,7 @@ class CheckContext:
     project: Project
     elaborate: Callable[[Tokens, Scope], Readings]
     log: ErrorLog
-    compiler_of: Callable[[Path], Callable[[Setup], Compiled]]
+    compiler_of: Callable[[Path], Callable[[Setup], Compilation]]
     names: Names = Factory(Names)
     phrases: PhraseTable = Factory(PhraseTable)
     options: OptionTable = Factory(OptionTable)

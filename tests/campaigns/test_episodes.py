@@ -26,7 +26,7 @@ def test_a_state_in_which_the_victory_is_lost_is_an_error_that_names_it(tmp_path
 
 
 def test_a_state_that_cannot_be_handed_on_is_only_a_doubt_until_the_search(tmp_path):
-    _, home = voyages(tmp_path, needed=4, home=HOME.replace("end with sunk", ""))
+    _, home = voyages(tmp_path, home=HOME.replace("speed >= {needed}", "rigged or coins is 3"))
     assert {found.severity for found in findings(home, quick=True)} == {"warning"}
     report = check_game(home)
     assert report.diagnostics == ()
@@ -36,7 +36,7 @@ def test_a_state_that_cannot_be_handed_on_is_only_a_doubt_until_the_search(tmp_p
 
 def test_a_branch_for_a_value_that_is_never_handed_on_is_unused(tmp_path):
     _, home = voyages(
-        tmp_path, needed=7, out=OUT.replace("mast and the ending is won", "purse > 0")
+        tmp_path, needed=1, out=OUT.replace("mast and the ending is won", "purse > 0")
     )
     lines = home.read_text().split("\n")
     assert "    if rigged: speed += 5" in [

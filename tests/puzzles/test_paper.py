@@ -5,7 +5,7 @@ import re
 import pytest
 
 from rulewright.compiler.print.cards.printing import Deck
-from rulewright.compiler.print.sheets.document import Table, entries
+from rulewright.compiler.print.sheets.document import entries
 from rulewright.compiler.print.sheets.printing import Sheets
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import plain
@@ -49,14 +49,11 @@ ending out "Out": victory
 
 def printed_tables(language):
     """Each look-up table as a player reads it: by row, the cell under each heading."""
-    section = sheets(VAULT, language).rules_document.sections[-1]
-    for entry in entries(section.blocks):
-        rows = {}
-        for table in (block for block in entry.blocks if isinstance(block, Table)):
-            for first, *cells in (map(plain, row) for row in table.rows):
-                heads = [*map(plain, table.head[1:-1]), "verdict"]
-                rows.setdefault(first, {}).update(zip(heads, cells, strict=True))
-        yield rows
+    for entry in entries(sheets(VAULT, language).lookup_document.opening):
+        (table,) = entry.blocks
+        heads = [*map(plain, table.head[1:-1]), "verdict"]
+        rows = (map(plain, row) for row in table.rows)
+        yield {first: dict(zip(heads, cells, strict=True)) for first, *cells in rows}
 
 
 def accepted(rows, yes):

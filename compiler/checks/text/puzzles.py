@@ -6,8 +6,10 @@ from collections.abc import Iterator
 
 from rulewright.compiler.checks.text.lexicon import words_of
 from rulewright.compiler.dataflow.rule_index import Bodies, Body
+from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.card_numbers import CardNumbers
 from rulewright.compiler.wording.placement import Placement, things_named
+from rulewright.compiler.wording.printed_parts import is_spelt_out
 from rulewright.compiler.wording.typed_backs import number_in, shows_number
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -18,7 +20,7 @@ from rulewright.dsl.program.entities import Sentence, Thing
 from rulewright.dsl.program.game import FixedNumber, Program
 from rulewright.dsl.program.puzzles import Lead, Puzzle, spelling
 from rulewright.dsl.program.types import TEXT
-from rulewright.dsl.program.walk import walk
+from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.resolve.card_numbers import number_differs
 
 _FEWEST_CODES = 5
@@ -93,9 +95,13 @@ def _answers_on_the_card(placement: Placement, body: Body) -> Iterator[Diagnosti
             continue
         cards = dict.fromkeys(map(placement.bearer, body.owners))
         things = [puzzle.thing, *(thing for card in cards for thing in (card, *card.parts))]
+        bodies = [body, *(placement.bodies.of[a] for thing in things for a in thing.answers)]
         texts = [sentence.text for thing in things for sentence in _sentences(program, thing)]
-        texts += (part.text for part in placement.parts(body) if isinstance(part, x.Wording))
-        for version in (version for text in texts for version in text.versions):
+        parts = [part for one in bodies for part in _printed_there(placement, one)]
+        texts += (part.text for part in parts if isinstance(part, x.Wording))
+        named = (thing for part in parts for thing in things_named(program, part))
+        texts += (one.title.text for one in named if one.title and _goes_by_title(program, one))
+        for version in (version for text in dict.fromkeys(texts) for version in text.versions):
             tokens = re.findall(r"\w+", words_of(version))
             spelt = {
                 spelling("".join(tokens[first : first + n]))
@@ -106,6 +112,28 @@ def _answers_on_the_card(placement: Placement, body: Body) -> Iterator[Diagnosti
                 problem = Message("puzzles.on-the-card", name=puzzle.thing.name)
                 hint = Message("puzzles.move-to-a-clue")
                 yield Diagnostic("answer-shown", problem, version.span, "warning", hint)
+
+
+def _printed_there(placement: Placement, body: Body) -> Iterator[Part]:
+    """The printed parts of a rule, with those of the effects that a card spells out."""
+    waiting = [body]
+    for one in waiting:
+        for part in placement.parts(one):
+            yield part
+            if (
+                isinstance(part, s.Do)
+                and body.owners
+                and is_spelt_out(placement.program, part.phrase)
+            ):
+                waiting += {placement.bodies.of[part.phrase]}.difference(waiting)
+
+
+def _goes_by_title(program: Program, thing: Thing) -> bool:
+    """A secret token is printed as its symbol, and a secret ending as its back."""
+    unnamed = any(thing.kind.is_a(program.standard[kind]) for kind in ("token", "ending"))
+    return not (unnamed and directives.is_secret(program, thing)) and not program.is_knowledge(
+        thing
+    )
 
 
 def _sentences(program: Program, thing: Thing) -> Iterator[Sentence]:

@@ -62,7 +62,10 @@ def packing_list(
             ]
         )
     about = localizer.say("deck.packing.about" if all(c.number for c in cards) else "deck.no_cards")
-    piles = [f"{pile} ({_ranges(list(run))})" for pile, run in groupby(reused, lambda c: c.pile)]
+    piles = [
+        f"{pile} ({ranges(c.number for c in run)})"
+        for pile, run in groupby(reused, lambda c: c.pile)
+    ]
     about += f" {localizer.say('deck.packing.reused', x=tuple(piles))}" if piles else ""
     return {
         "type": "packing",

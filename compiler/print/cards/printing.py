@@ -80,15 +80,16 @@ class Deck:
     @cached_property
     def shared(self) -> SharedDeck:
         """The cards for every number of players, of which an earlier episode may have some."""
-        program = self.game.program
         decks = {len(self.game.program.players): self.cards_in_play}
         decks |= {n: _deck(context) for n, context in self.contexts.items() if n not in decks}
-        cards, earlier = for_every_count(decks, self.localizer), program.campaign.earlier
-        if not (earlier and (twins := shared_things(program))):
+        cards = for_every_count(decks, self.localizer)
+        if not (twins := shared_things(self.game.program)):
             return SharedDeck(cards, cards)
         press = Press(size=self.press.size, save_ink=self.press.save_ink)
         return shared_with(
-            Deck(earlier.compiled, self.localizer.language.code, press).shared, cards, twins
+            Deck(self.game.earlier_episode(), self.localizer.language.code, press).shared,
+            cards,
+            twins,
         )
 
     @cached_property

@@ -1,9 +1,10 @@
 """Finds the cards of a later episode that the players have from an earlier one."""
 
+from collections.abc import Container
+
 from attrs import Factory, asdict, evolve, frozen
 
 from rulewright.compiler.print.cards.faces import Back, Card, Face, Front
-from rulewright.dsl.program.entities import Thing
 
 
 @frozen
@@ -18,18 +19,22 @@ class SharedDeck:
     reused: list[Card] = Factory(list)
 
 
-def shared_with(earlier: SharedDeck, cards: list[Card], twins: dict[Thing, Thing]) -> SharedDeck:
-    """A card is reused if it says just what its twin said. Only further copies are then printed.
+def shared_with(earlier: SharedDeck, cards: list[Card], twins: Container[object]) -> SharedDeck:
+    """A card is reused if it is among the `twins`, and says what it said then.
+    Only further copies are then printed.
 
     A new card that would have the same back as a reused one gets the back that was printed, so
     that the two can be shuffled together.
     """
-    printed = {card.source: card for card in earlier.cards}
+    printed = {card.name: card for card in earlier.cards}
     reused: dict[str, Card] = {}
     backs: dict[Face, Face] = {}
     for card in cards:
-        twin = twins.get(card.source) if isinstance(card.source, Thing) else None
-        if twin and (was := printed.get(twin)) and _content(was) == _content(card):
+        if (
+            card.source in twins
+            and (was := printed.get(card.name))
+            and _content(was) == _content(card)
+        ):
             reused[card.name], backs[card.back] = was, was.back
     deck = SharedDeck([], [], list(reused.values()))
     for card in (evolve(one, back=backs.get(one.back, one.back)) for one in cards):

@@ -7,6 +7,7 @@ from rulewright.compiler.wording import comparisons, directives, noun_phrases, s
 from rulewright.compiler.wording.block_statements import takes_time
 from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs
 from rulewright.compiler.wording.scope import Writer, bodies, definite
 from rulewright.dsl.program import expressions as x
@@ -36,6 +37,8 @@ def first_steps(writer: Writer) -> list[Line]:
 
 def _further_sheets(writer: Writer) -> Iterator[Line]:
     campaign, localizer = writer.program.campaign, writer.localizer
+    if looked_up(writer.program):
+        yield Line(localizer.phrase("sheet.look_up.fetch"))
     if earlier := campaign.earlier:
         title = fixed(localizer.runs(earlier.title) if earlier.title else (earlier.name,))
         yield Line(localizer.phrase("sheet.campaign.fetch", title=title))

@@ -8,10 +8,11 @@ which nothing leads to from the first, also say yes, so that a yes is no sign of
 import zlib
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.graph.rng import Rng
-from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph, Table
+from rulewright.compiler.print.sheets import rulebook
+from rulewright.compiler.print.sheets.document import Document, Entry, Paragraph, Table
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import styled
@@ -21,7 +22,6 @@ from rulewright.dsl.program.puzzles import DIGITS, LETTERS, Puzzle, candidates
 _DEAD_ENDS = 10
 _FEWEST_DECOYS = 6
 _FEWEST_ROWS = 20
-_MOST_COLUMNS = 13
 
 
 @frozen
@@ -74,22 +74,23 @@ def _shuffled(items: list[int], dice: Rng) -> list[int]:
     return [left.pop(dice.below(len(left))) for _ in items]
 
 
-def look_up_tables(writer: Writer) -> Iterator[Block]:
-    """The closing section of the rule sheet. A table has a number, as a title may be secret."""
-    for number, puzzle in enumerate(looked_up(writer.program), 1):
-        if number == 1:
-            yield Paragraph(words(writer, "look_up.how"))
-        tables = tuple(_parts(writer, look_up(puzzle)))
-        yield Entry(words(writer, "look_up.table", n=number), "", tables, "box")
+def look_up_sheet(writer: Writer) -> Document:
+    """A table has a number and no title, since its puzzle's may be secret."""
+    tables = (
+        Entry(words(writer, "look_up.table", n=n), "", (*_parts(writer, look_up(puzzle)),), "box")
+        for n, puzzle in enumerate(looked_up(writer.program), 1)
+    )
+    return evolve(
+        rulebook.titled(writer, words(writer, "look_up.title")),
+        opening=(Paragraph(words(writer, "look_up.how")), *tables),
+    )
 
 
 def _parts(writer: Writer, table: LookUp) -> Iterator[Table]:
-    """A table that is too wide for a column is cut into several, one under another."""
+    """Letters and digits would be too wide together, so each have their own rows."""
     verdicts = [words(writer, f"look_up.{key}") for key in ("no", "yes")]
-    count = -(-len(table.symbols) // _MOST_COLUMNS)
-    width = -(-len(table.symbols) // count)
-    for first in range(0, len(table.symbols), width):
-        columns = slice(first, first + width)
+    for first in range(0, len(table.symbols), len(LETTERS)):
+        columns = slice(first, first + len(LETTERS))
         rows = tuple(
             (
                 styled((str(number),), "strong"),
@@ -99,4 +100,4 @@ def _parts(writer: Writer, table: LookUp) -> Iterator[Table]:
             for number, row in enumerate(table.rows, 1)
         )
         heads = ((symbol,) for symbol in table.symbols[columns])
-        yield Table((("",), *heads, words(writer, "look_up.right")), rows)
+        yield Table((words(writer, "look_up.row"), *heads, words(writer, "look_up.right")), rows)

@@ -11,8 +11,10 @@ from attrs import evolve
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
+from rulewright.compiler.print.sheets.campaign import campaign_sheet
 from rulewright.compiler.print.sheets.document import MARK, Data, Document, Entry, Section, entries
 from rulewright.compiler.print.sheets.entries import open_events, words
+from rulewright.compiler.print.sheets.look_up import look_up_sheet
 from rulewright.compiler.print.sheets.player_counts import player_counts
 from rulewright.compiler.print.sheets.reference import SHARED_FACES, reference
 from rulewright.compiler.print.sheets.setups import printed_examples, recompiled
@@ -22,6 +24,7 @@ from rulewright.compiler.print.sheets.variants import variants
 from rulewright.compiler.print.sheets.worked_examples import with_examples
 from rulewright.compiler.wording.language import normal_code
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
@@ -98,17 +101,30 @@ class Sheets:
 
         return self._sheet(guide(self.game, Writer(self.localizer)), format_, columns=1)
 
+    def lookup(self, format_: Format = "pdf") -> bytes:
+        if self.lookup_document is None:
+            raise WrongCall(Message("puzzles.no-tables", name=self.game.program.root.name))
+        return self._sheet(self.lookup_document, format_, columns=1)
+
+    @cached_property
+    def lookup_document(self) -> Document | None:
+        """The look-up tables, if some puzzle has one."""
+        return look_up_sheet(Writer(self.localizer)) if looked_up(self.game.program) else None
+
     def campaign(self, format_: Format = "pdf") -> bytes:
         """An episode that hands on nothing of its own has the sheet of the one before it."""
-        from rulewright.compiler.print.sheets.campaign import campaign_sheet
-
         program = self.game.program
-        if program.campaign.has_own_sheet:
-            return self._sheet(campaign_sheet(Writer(self.localizer)), format_, columns=1)
+        if self.campaign_document:
+            return self._sheet(self.campaign_document, format_, columns=1)
         if program.campaign.earlier is None:
             raise WrongCall(Message("campaigns.no-sheet", name=program.root.name))
-        earlier = without_error(program.campaign.earlier.compiled)
+        earlier = without_error(self.game.earlier_episode())
         return Sheets(earlier, self.localizer.code, self.theme.paper_size).campaign(format_)
+
+    @cached_property
+    def campaign_document(self) -> Document | None:
+        has_one = self.game.program.campaign.has_own_sheet
+        return campaign_sheet(Writer(self.localizer)) if has_one else None
 
     def vocabulary(self, format_: Format = "markdown") -> bytes:
         from rulewright.compiler.print.sheets.vocabulary import vocabulary

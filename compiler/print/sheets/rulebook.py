@@ -25,7 +25,6 @@ from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.initial_setup import first_steps
 from rulewright.compiler.print.sheets.legend import legend
 from rulewright.compiler.print.sheets.locator import Locator
-from rulewright.compiler.print.sheets.look_up import look_up_tables
 from rulewright.compiler.print.sheets.objective import aim, ending_entry, is_told_by_its_text
 from rulewright.compiler.print.sheets.table_notes import table_notes
 from rulewright.compiler.print.sheets.theme import Theme
@@ -39,7 +38,7 @@ from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
 
-CLOSING = ("endings", "icons", "variants", "challenges", "examples", "glossary", "look_up")
+CLOSING = ("endings", "icons", "variants", "challenges", "examples", "glossary")
 """The sections that follow the designer's chapters, in their order."""
 
 
@@ -54,7 +53,6 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
         "endings": list(_endings(writer)),
         "challenges": list(_challenges(writer)),
         "glossary": list(_glossary(writer)),
-        "look_up": list(look_up_tables(writer)),
     }
     rules = [_illustrated(writer, rule, theme) for rule in placed_rules(writer, merged_in)]
     before = [
