@@ -1,6 +1,6 @@
 """An agenda is what a group wants next: what each milestone is worth, and where it can be had."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import compress
 
@@ -10,8 +10,9 @@ from attrs import frozen
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
+from rulewright.compiler.wasm.habits import Table
 from rulewright.compiler.wasm.results import Numbers
-from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, Table, agenda_table
+from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, agenda_table
 from rulewright.dsl.program.entities import Thing
 
 NEAR = Outlook(half_life=7, horizon=11, effort=0.04, rest=2, win=6, loss=-2)
@@ -54,6 +55,7 @@ class Agendas:
     def __init__(self, tasks: Tasks, start: Numbers, has_clock: bool) -> None:
         self._tasks, self._milestones, self._has_clock = tasks, tasks.milestones, has_clock
         self._first = np.flatnonzero(tasks.held(start)).tolist()
+        self._has_cards_to_seek = any(map(self._is_reading, range(len(tasks.milestones))))
         self._drawn_up = lru_cache(1024)(self._draw_up)
         self._from_start = lru_cache(256)(self._plans_from_start)
 
@@ -85,10 +87,10 @@ class Agendas:
         for tasks in choices if had is not None else [*choices, list(left), fresh]:
             if VICTORY in (plans := Plans(tasks, holding)).last:
                 return self._agenda(tasks, plans, {VICTORY: 1}, far)
-        needed = (need for task in left if task.gives == VICTORY for need in task.needs)
-        wishes = {need: FOR_VICTORY for need in needed if need in plans.last}
+        wishes = dict.fromkeys(_toward_victory(left, plans), FOR_VICTORY)
         if had is not None:
-            wishes = dict(self._curiosity(plans, had, self._from_start(learnt))) | wishes
+            for number, wish in self._curiosity(plans, had, self._from_start(learnt)):
+                wishes[number] = max(wish, wishes.get(number, 0))
         return self._agenda(fresh, plans, wishes, far)
 
     def _is_reading(self, milestone: int) -> bool:
@@ -122,7 +124,7 @@ class Agendas:
                 mask |= sum(bits.get(part, 0) for part in self._units(need)) | spent_on(need)
             return mask
 
-        is_story = self._has_clock and any(task.things for task in tasks)
+        is_story = self._has_clock and (self._has_cards_to_seek or bool(worth))
         outlook = WHOLE if not is_story else FAR if far else NEAR
         # With no clock to race, all the steps of a plan must not outweigh the victory itself.
         scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(bits))
@@ -149,6 +151,17 @@ class Agendas:
     def _units(self, number: int) -> range:
         """A milestone, and the lesser amounts of the same thing."""
         return range(number - self._milestones[number].level + 1, number + 1)
+
+
+def _toward_victory(tasks: Collection[Task], plans: Plans) -> Iterator[int]:
+    """What can be had now, of all that a victory which is still out of reach is known to need."""
+    waiting = [VICTORY]
+    for number in waiting:
+        if number in plans.last:
+            yield number
+        else:
+            needs = (need for task in tasks if task.gives == number for need in task.needs)
+            waiting += [need for need in dict.fromkeys(needs) if need not in waiting]
 
 
 def _pulls(tasks: Iterator[Task], plans: Plans, bits: Mapping[int, int]) -> list[Pull]:

@@ -1,7 +1,7 @@
 """Makes a bot from its name: `random`, `search`, `newcomer`, `veteran`, or a game's policy."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from attrs import asdict, frozen
 
@@ -10,7 +10,10 @@ from rulewright.compiler.bots.determinization import NEAREST, WIDEST_RANGE
 from rulewright.compiler.bots.groups import Group
 from rulewright.compiler.bots.information_layout import information_layout
 from rulewright.compiler.bots.ismcts import EXPLORATION, WORLDS, Searcher, favourites
+from rulewright.compiler.bots.margins import standings
 from rulewright.compiler.bots.observation_mask import mask_policy_inputs
+from rulewright.compiler.bots.self_play import best_habits
+from rulewright.compiler.bots.traits import book_of
 from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -22,6 +25,7 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.play.session import Bot
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import RANDOM, Features
+from rulewright.compiler.wasm.habits import SelfPlayEngine
 from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
@@ -31,6 +35,10 @@ USUAL_SIMULATIONS = (1_000, 10_000)
 USUAL_MOVES = 60_000
 """About how many moves a search plays out before each choice, unless it is told."""
 MOST_SIMULATIONS = 1_000_000
+PRACTICE = 6_000_000
+"""How many moves a search plays against itself, before a long game."""
+PRACTISED = 200
+"""A search of fewer simulations is meant to be quick, and does not practise."""
 GROUPS = ("newcomer", "veteran")
 
 
@@ -109,7 +117,13 @@ def features(graph: Graph, *, searching: bool = True, policies: bool = True) -> 
     """What an engine needs for bots. A lost game is the better for each thing that it reached."""
     reached = f.combined("+", list(graph.reached.values()))
     progress = f.binary("/", f.binary("*", reached, e.Const(1000)), e.Const(len(graph.reached)))
-    return Features(policies=policies, searching=searching, progress=progress)
+    return Features(
+        policies=policies,
+        searching=searching,
+        progress=progress,
+        contest=not is_cooperative(graph),
+        standings=standings(graph),
+    )
 
 
 def search_plan(graph: Graph) -> dict[str, object]:
@@ -128,12 +142,21 @@ def search_plan(graph: Graph) -> dict[str, object]:
     return {**asdict(information_layout(Secrets(graph))), "constants": constants}
 
 
-def make_searcher(graph: Graph, *, policies: bool) -> Searcher:
-    secrets = Secrets(graph)
-    engine = Engine(
-        mask_policy_inputs(secrets) if policies else graph, features(graph, policies=policies)
-    )
-    return Searcher(information_layout(secrets), engine)
+def make_searcher(graph: Graph, *, policies: bool, practice: int = 0) -> Searcher:
+    """With `practice`, it first plays so many moves against itself, to form habits."""
+    secrets, wanted = Secrets(graph), features(graph, policies=policies)
+    if not practice:
+        return Searcher(secrets, Engine(mask_policy_inputs(secrets) if policies else graph, wanted))
+    engine = SelfPlayEngine(graph, wanted, book_of(secrets, {}))
+    engine.weights = best_habits(engine, practice)
+    return Searcher(secrets, engine)
+
+
+def _practice(graph: Graph, config: BotConfig) -> int:
+    """In a long game the tree comes nowhere near the end, and random play says too little."""
+    fewest = USUAL_SIMULATIONS[0]
+    is_long = config.simulations >= PRACTISED and _usual_simulations(graph) <= fewest
+    return PRACTICE if is_long and config.policy == RANDOM else 0
 
 
 def make_bot(graph: Graph, name: str) -> Bot:
@@ -145,8 +168,9 @@ def bot_of(graph: Graph, config: BotConfig) -> Bot:
     if config.group:
         return Group(graph.plain or graph, is_new=config.group == "newcomer")
     if config.simulations:
-        searcher = make_searcher(graph, policies=config.policy != RANDOM)
-        return lambda state, rng, _: searcher.choose(state, rng, config.simulations, config.policy)
+        policies, practice = config.policy != RANDOM, _practice(graph, config)
+        searcher = make_searcher(graph, policies=policies, practice=practice)
+        return partial(searcher.choose, simulations=config.simulations, rollouts=config.policy)
     machine = Machine(graph if config.policy == RANDOM else with_masked_policies(graph))
 
     def choose(state: State, rng: Rng, moves: Sequence[int]) -> int:

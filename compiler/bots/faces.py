@@ -20,12 +20,26 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Axis, FaultKind, Table
 from rulewright.compiler.graph.walk import of_clauses, walk
+from rulewright.compiler.lowering.game import lower_with
 from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.entities import Field, Kind, Thing
-from rulewright.dsl.program.rules import Answer, Reaction
+from rulewright.dsl.program.rules import Answer
 from rulewright.dsl.program.types import ThingType
 
 Truths = NDArray[np.bool_]
+
+_IN_FORCE = "is in force"
+
+
+def guarded(game: Graph) -> Graph:
+    """The same game, with a place to ask whether each card's reactions and modifiers are known."""
+    things = len(game.program.things)
+    phrases = game.program.phrases
+    owners = [one.owner for phrase in phrases for one in phrase.reactions]
+    if not any(owners + [one.owner for phrase in phrases for one in phrase.modifiers]):
+        return game
+    table = Table(_IN_FORCE, (Axis(0, things),), (1,) * things)
+    return lower_with(game.program, (), in_force=table).graph
 
 
 class Faces:
@@ -37,6 +51,7 @@ class Faces:
     """
 
     def __init__(self, graph: Graph, bodies: Bodies) -> None:
+        """`graph` must come from `guarded`, if any face is to be blank."""
         program, self._secrets = graph.program, Secrets(graph)
         own = [t for t in bodies.things if program.modules[t.home.module].role != "ruleset"]
         self.owners = {
@@ -134,6 +149,8 @@ class Faces:
                         yield variable.offset + place, owner.id, first, default
 
     def _behind_the_face(self, value: e.Expression) -> e.Expression:
+        if isinstance(value, e.Lookup) and value.table.name == _IN_FORCE:
+            return f.present(self._face_of(value.indices[0]))
         if isinstance(value, e.Lookup) and self._is_of_faces(value.table):
             return evolve(value, indices=(self._face_of(value.indices[0]), *value.indices[1:]))
         return value
@@ -165,7 +182,7 @@ class Faces:
                 n.Set(origin, self._shown, (), f.ZERO, node.next),
             )
         source = self.graph.rules[node.rule].source if isinstance(node, n.Call) else None
-        owner = self.owners.get(source) if isinstance(source, Answer | Reaction) else None
+        owner = self.owners.get(source) if isinstance(source, Answer) else None
         if not (isinstance(node, n.Call) and owner and self.card_of[owner.id]):
             return (node,)
         is_known = self._face_of(e.Const(owner.id))

@@ -4,20 +4,22 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import assert_never
 
+import numpy as np
 from attrs import evolve
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
-from rulewright.compiler.graph.layout import Axis, Variable
+from rulewright.compiler.graph.layout import AT, Axis, Variable
 from rulewright.compiler.lowering.finalize import relinked
+from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.types import LARGEST
 
 Change = Callable[[e.Expression], e.Expression]
 
 ONWARD = -1
 """As a successor in what `with_nodes` is given: the next node of the same row. Twice this is the
-one after."""
+one after, and so on."""
 
 
 def with_variable(graph: Graph, name: str, initial: int | Sequence[int]) -> tuple[Graph, Variable]:
@@ -47,6 +49,33 @@ def with_nodes(graph: Graph, replace: Callable[[n.Node], Sequence[n.Node]]) -> G
         for r in graph.rules
     )
     return evolve(graph, nodes=tuple(nodes), rules=tuple(rules))
+
+
+class Translation:
+    """Carries states between a graph and one that was made from it, in either direction."""
+
+    def __init__(self, source: Graph, target: Graph) -> None:
+        def waits(graph: Graph) -> list[int]:
+            kinds = n.Choose | n.Chance | n.Call
+            return [at for at, node in enumerate(graph.nodes) if isinstance(node, kinds)]
+
+        self._nodes = np.zeros(len(source.nodes), np.int32)
+        self._nodes[waits(source)] = waits(target)
+        self._links = np.array([source.rules[node.origin.rule].link for node in source.nodes])
+        self._size = target.layout.size
+
+    def states(self, states: States, rest: Numbers | None = None) -> States:
+        """States that wait for a move. The slots that only the target has are taken from `rest`."""
+        found = states[:, : self._size].copy()
+        rows, slots = np.arange(len(found)), np.full(len(found), AT)
+        while len(rows):
+            at = found[rows, slots]
+            found[rows, slots] = self._nodes[at]
+            is_called = states[rows, self._links[at]] != 0
+            rows, slots = rows[is_called], self._links[at][is_called]
+        if rest is None:
+            return found
+        return np.hstack((found, np.tile(rest[found.shape[1] :], (len(found), 1))))
 
 
 class Rewriter:

@@ -10,16 +10,22 @@ import numpy as np
 from attrs import Factory, define
 from numpy.typing import NDArray
 
+from rulewright.compiler.bots.belief import goes_on
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.racing import race
 from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals
+from rulewright.compiler.bots.solving import granted
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, State
+from rulewright.compiler.graph.puzzles import puzzle_at
 from rulewright.compiler.graph.rng import Rng, mix
+from rulewright.compiler.interpreter.machine import GUESS
+from rulewright.compiler.wasm.habits import Floats
 from rulewright.compiler.wasm.results import Numbers
-from rulewright.compiler.wasm.rollouts import Floats, Rollouts
+from rulewright.compiler.wasm.rollouts import Rollouts
+from rulewright.dsl.program.puzzles import SOLVE
 
 # How many moves are imagined before each choice.
 NEWCOMER_MOVES = 2_500
@@ -28,6 +34,8 @@ TACTICAL_MOVES = 20_000
 """For either group, in a game that is no story."""
 LONGEST_ROLLOUT = 1_500
 RATE = 0.3
+SURE = 1.0
+"""In a story, a choice that habit takes more often than this is taken with no thought."""
 RETAINED = 0.9
 """The share of what it learnt for one choice that a group still goes by at the next."""
 
@@ -59,8 +67,8 @@ class Group:
     moves so far, since it thinks over again any that it has missed."""
 
     def __init__(self, graph: Graph, *, is_new: bool) -> None:
-        self._model, self._is_new = Model(graph), is_new
-        self._rehearsals = Rehearsals(self._model, is_new)
+        self._model, self._is_new = Model(graph, is_new=is_new), is_new
+        self._rehearsals = Rehearsals(self._model)
         self._game: _Game | None = None
 
     def __call__(self, state: State, rng: Rng, moves: Sequence[int]) -> int:
@@ -72,15 +80,15 @@ class Group:
             if not (left := moves[len(game.moves) :]):
                 assert game.answer is not None
                 return game.answer
-            made = self._model.engine.replay(game.state, left)
+            moved = [granted(self._model.graph, game.state[None], left[0]), *left[1:]]
+            made = self._model.engine.replay(game.state, moved, to_a_choice=True)
             game.moves += left[:made]
             game.rng, game.answer = game.rng.after(made), None
 
     def _so_far(self, rng: Rng, moves: Sequence[int]) -> _Game:
         """The game that was being followed, if this one goes on from it, or else a new one."""
         game, model = self._game, self._model
-        goes_on = game and game.moves == list(moves[: len(game.moves)])
-        if game and goes_on and game.rng.after(len(moves) - len(game.moves)) == rng:
+        if game and goes_on(game.rng, game.moves, rng, moves):
             return game
         told, had = np.zeros_like(model.everything), np.zeros(len(model.tasks.milestones), np.bool_)
         minds = [_Mind(told, had.copy()) for _ in range(model.graph.seats + 1)]
@@ -93,27 +101,32 @@ class Group:
         if not seat:
             mind.learnt = game.minds[game.last_seat].learnt
             mind.had = np.logical_or.reduce([one.had for one in game.minds])
-        # The game's own dice would foretell its rolls, so they only seed others.
-        choice = self._choose(game.state, seat, mind, mix(game.rng.state))
+        choice = self._choose(game, seat, mind)
         if not seat:
             game.minds = [_Mind(mind.told, mind.had.copy(), mind.learnt) for _ in game.minds]
         game.last_seat = seat
         return choice
 
-    def _choose(self, state: Numbers, seat: int, mind: _Mind, dice: int) -> int:
+    def _choose(self, game: _Game, seat: int, mind: _Mind) -> int:
+        # The game's own dice would foretell its rolls, so they only seed others.
+        state, dice = game.state, mix(game.rng.state)
         model, known = self._model, self._model.everything
         seats = 1 << seat >> 1 or model.graph.everyone
         if self._is_new:
             mind.told = mind.told | model.faces.read_by(state, seats)
             known = model.faces.known(mind.told)
-        worlds, strategy = model.worlds(state, seats, known, dice), self._rehearsals.strategy(known)
+        if puzzle_at(model.graph, model.graph.nodes[state[AT]]):
+            is_solvable = model.machine.choices(state.tolist())[0].option.written.name == SOLVE
+            return 0 if is_solvable or self._is_new else GUESS
+        worlds = model.worlds(state, game.rng, game.moves, seats, known)
+        strategy = self._rehearsals.strategy(known)
         had = mind.had if self._is_new else None
         agenda = model.agendas.at(worlds[0], known, strategy.route, had)
         weights = strategy.habits + mind.learnt
-        ways = model.engine.ways(state, agenda.table, weights)
+        ways = model.engine.ways(state, weights, agenda.table)
         if len(ways) == 1:
             return int(ways["number"][0])
-        guessed = ways if len(worlds) == 1 else model.engine.ways(worlds[0], agenda.table, weights)
+        guessed = ways if len(worlds) == 1 else model.engine.ways(worlds[0], weights, agenda.table)
         liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
         keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
 
@@ -127,6 +140,8 @@ class Group:
                 most_moves=LONGEST_ROLLOUT,
             )
 
+        if agenda.is_story and max(liking.values()) > SURE:
+            keys = [max(keys, key=lambda key: liking.get(key, 0))]
         budget = NEWCOMER_MOVES if self._is_new else VETERAN_MOVES
         chances = np.array([liking.get(key, 1 / len(keys)) for key in keys], np.float32)
         best = race(keys, chances, play, budget if agenda.is_story else TACTICAL_MOVES)

@@ -1,26 +1,30 @@
 """The `search` bot is an information-set Monte Carlo tree search, over guesses at the secrets."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from math import sqrt
+from math import log2, sqrt
 from statistics import fmean
 
 import numpy as np
 from attrs import frozen
 
-from rulewright.compiler.bots.determinization import Determinizer
-from rulewright.compiler.bots.information_layout import InformationLayout
+from rulewright.compiler.bots.belief import Beliefs
+from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph.layout import AT, State
 from rulewright.compiler.graph.nodes import Choose
 from rulewright.compiler.graph.rng import Rng, mix
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import RANDOM
+from rulewright.compiler.wasm.habits import SelfPlayEngine
 from rulewright.compiler.wasm.results import Searched
 
 WORLDS = 64
 EXPLORATION = 0.7
 STANDARD_ERRORS = 2.5
 """How much better a choice must look before a search overrules the policy that guides it."""
+HABIT = 0.5
+"""How many standard errors it is worth that habit takes a choice twice as often."""
+RARE = 2**-9
 
 
 @frozen
@@ -36,6 +40,10 @@ class _ChoiceStats:
         variance = mean * (1 - mean) * (1 / self.visits + 1 / other.visits)
         return self.reward - other.reward > STANDARD_ERRORS * sqrt(variance)
 
+    def merit(self, chance: float) -> float:
+        """Its reward, less what it counts that habit takes it only with that `chance`."""
+        return self.reward + (HABIT * log2(chance) - 1) * 0.5 / sqrt(self.visits + 1)
+
 
 _UNTRIED = _ChoiceStats(0, -1)
 
@@ -43,11 +51,14 @@ _UNTRIED = _ChoiceStats(0, -1)
 class Searcher:
     """Chooses a move by searching. Its `engine` must be compiled for searching."""
 
-    def __init__(self, plan: InformationLayout, engine: Engine) -> None:
+    def __init__(self, secrets: Secrets, engine: Engine) -> None:
         self._engine, self._machine = engine, Machine(engine.graph)
-        self.determinizer = Determinizer(plan, engine)
+        self._beliefs = Beliefs(secrets, engine)
+        self.determinizer = self._beliefs.determinizer
 
-    def choose(self, state: State, rng: Rng, simulations: int, rollouts: int) -> int:
+    def choose(
+        self, state: State, rng: Rng, moves: Sequence[int], simulations: int, rollouts: int
+    ) -> int:
         """`rollouts` is the bot that plays out each game below the tree. `rng` is not changed."""
         pause = self._engine.pauses([state])
         ways, seat = int(pause.ways[0]), int(pause.seat[0])
@@ -57,7 +68,8 @@ class Searcher:
         # The game's own dice would foretell its rolls, so they only seed others.
         generator = np.random.default_rng(mix(rng.state))
         seats = 1 << seat >> 1 or self.determinizer.plan.everyone
-        worlds = self.determinizer.worlds(state, seats, min(WORLDS, simulations), generator)
+        position, count = np.array(state, np.int32), min(WORLDS, simulations)
+        worlds = self._beliefs.worlds(position, rng, moves, seats, count, generator)
         guessed = self._engine.pauses(worlds)
         worlds = worlds[(guessed.seat == seat) & (guessed.ways == ways)]
         if not len(worlds):
@@ -69,13 +81,18 @@ class Searcher:
             bots=[rollouts] * (self._engine.graph.seats + 1),
             exploration=EXPLORATION,
         )
-        real = self._appearances(state, seats)
-        tried = _tried(found, self._appearances(worlds[0].tolist(), seats))
+        real, guess = (self._appearances(one, seats) for one in (state, worlds[0].tolist()))
+        tried = _tried(found, guess)
         results = [tried.get(appearance, _UNTRIED) for appearance in real]
         # The search tells apart choices that look alike, and spends its visits accordingly.
         by_visits = len({real[number] for number in offered}) == len(offered)
         merits = {n: (results[n].visits * by_visits, results[n].reward) for n in offered}
         choice = int(generator.choice(_highest(merits)))
+        if isinstance(self._engine, SelfPlayEngine):
+            weighed = self._engine.ways(worlds[0], self._engine.weights)
+            habit = {guess[way["number"]]: float(way["chance"]) for way in weighed}
+            blended = {n: (results[n].merit(habit.get(real[n], RARE)),) for n in offered}
+            return int(generator.choice(_highest(blended)))
         if rollouts == RANDOM:
             return choice
         liked = int(generator.choice(favourites(self._machine, state, rollouts)))

@@ -6,7 +6,8 @@ from math import sqrt
 import numpy as np
 from numpy.typing import NDArray
 
-from rulewright.compiler.wasm.rollouts import Floats, Rollouts, first_moves
+from rulewright.compiler.wasm.habits import Floats
+from rulewright.compiler.wasm.rollouts import Rollouts, first_moves
 
 FIRST_ROUNDS = 4
 MOST_ROUNDS = 128

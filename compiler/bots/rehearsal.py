@@ -5,7 +5,7 @@ come out only when it is played. Every rehearsal has fixed dice, so all workers 
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -17,7 +17,8 @@ from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task
 from rulewright.compiler.graph.rng import mix
-from rulewright.compiler.wasm.rollouts import Floats, blank_weights, first_moves
+from rulewright.compiler.wasm.habits import Floats, blank_weights
+from rulewright.compiler.wasm.rollouts import first_moves
 
 # Budgets, in moves.
 HABITS = 150_000
@@ -44,8 +45,9 @@ class Strategy:
 class Rehearsals:
     """Gives the strategy for what is known. A newcomer rehearses only with what it has read."""
 
-    def __init__(self, model: Model, is_new: bool) -> None:
-        self._model, self._is_new = model, is_new
+    def __init__(self, model: Model) -> None:
+        self._model = model
+        self._is_new = is_new = model.is_new
         faces, had = model.faces, np.zeros(len(model.tasks.milestones), np.bool_)
         read = faces.read_by(np.array(model.graph.initial, np.int32), model.graph.everyone)
         known = faces.known(read) if is_new else model.everything
@@ -65,7 +67,9 @@ class Rehearsals:
             for task, is_learnt in zip(tasks.all, learnt, strict=True)
             if is_learnt and (task.gives == VICTORY or tasks.milestones[task.gives].fact)
         ]
-        found = dict(routes(deeds, np.flatnonzero(tasks.held(self._model.start)).tolist()))
+        # Money is the same wherever it is found, so a newcomer does not weigh up its sources.
+        open_ = [t for t in deeds if not (self._is_new and tasks.milestones[t.gives].is_amount)]
+        found = dict(routes(deeds, np.flatnonzero(tasks.held(self._model.start)).tolist(), open_))
         cards = frozenset(task.learnt_from for plan in found.values() for task in plan)
         if len(found) <= self._is_new or not any(cards):
             return self._plain
@@ -89,7 +93,7 @@ class Rehearsals:
 
     def _rehearse(self, known: Truths, agenda: Agenda, weights: Floats, moves: int) -> float:
         """Improves the weights. Gives how its later games went: by wins, and then by reward."""
-        worlds = self._model.faces.imagined(self._model.start[None], known)
+        worlds = self._model.imagined(self._model.start[None], known)
         rate = STORY_RATE if agenda.is_story else TACTICS_RATE
         firsts, made, merits = first_moves([0]), 0, list[float]()
         while made < moves and len(merits) * BATCH < MOST_GAMES:
@@ -105,10 +109,12 @@ class Rehearsals:
         return float(np.mean(merits[len(merits) // 2 :]))
 
 
-def routes(tasks: Sequence[Task], held: Sequence[int]) -> Iterator[tuple[Route, frozenset[Task]]]:
+def routes(
+    tasks: Sequence[Task], held: Sequence[int], dispensable: Collection[Task]
+) -> Iterator[tuple[Route, frozenset[Task]]]:
     """The cheapest plan for a victory, and then those that are left without one or more of its
-    tasks. Each comes after the tasks that it does without."""
-    givers = Counter(task.gives for task in tasks)
+    `dispensable` tasks. Each comes after the tasks that it does without."""
+    givers = Counter(task.gives for task in dispensable)
     waiting, found = [Route()], set[frozenset[Task]]()
     for tried, route in enumerate(waiting):
         if len(found) == MOST_ROUTES or tried == 4 * MOST_ROUTES:

@@ -62,8 +62,10 @@ class Task:
 class Tasks:
     """All of a game's tasks and milestones, in an order that depends only on their names."""
 
-    def __init__(self, story: Story, faces: Faces) -> None:
-        self._story, self._faces = story, faces
+    def __init__(self, story: Story, faces: Faces, *, has_answers: bool) -> None:
+        self._story, self._faces, self._has_answers = story, faces, has_answers
+        clues = story.graph.program.clues
+        self._gifts = {Fact(gift.clue, clues.known) for gift in clues.gifts} if clues else set()
         self._steps: dict[object, int] = {}
         self._step_count = 0
         links = sorted(filter(self._is_deed, story.links), key=lambda link: _name(link.site))
@@ -112,6 +114,8 @@ class Tasks:
         site, fact = link.site, link.fact
         if isinstance(site, Phrase) and site.role == "effect":
             return False
+        if fact in self._gifts and not self._has_answers:
+            return False  # A card gives its clue as it is read, and until then nobody knows of it.
         if link.verb == "ends":
             return fact.subject in self._story.victories
         is_named = isinstance(fact.subject, Thing) or (fact.field and not fact.field.owner)
@@ -128,7 +132,14 @@ class Tasks:
         return len(slots) <= MOST_TESTS
 
     def _needs(self, link: Link) -> Iterator[tuple[Fact, int]]:
-        yield from (self._level(link.site, f) for f in link.guards if self._can_be_had(f))
+        program, guards = self._story.graph.program, list(link.guards)
+        given = {one.fact for one in self._story.at[link.site] if one.verb == "gives"}
+        for puzzle in program.puzzles.values():
+            if program.clues and (solved := Fact(puzzle.thing, puzzle.solved)) in given:
+                clues = [Fact(clue, program.clues.known) for clue in puzzle.needs]
+                guards = [fact for fact in guards if fact != solved and fact not in clues]
+                guards += [] if self._has_answers else clues
+        yield from (self._level(link.site, f) for f in guards if self._can_be_had(f))
         if isinstance(link.site, Thing):
             yield from self._gates(link.site)
 

@@ -12,7 +12,7 @@ from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Axis, Variable
-from rulewright.compiler.wasm.rollouts import (
+from rulewright.compiler.wasm.habits import (
     NAME,
     PULL,
     Clock,
@@ -49,6 +49,7 @@ def book_of(secrets: Secrets, owners: Mapping[Any, Thing]) -> Table:
     )
     shown = [v for v in shown if v.field and not secrets.is_secret(v.field)]
     traits = [one for v in shown if not secrets.hidden_in(v) for one in _traits(graph, v)]
+    traits += _heaps(graph)
     choices = {}
     for rule in graph.rules:
         owner = owners.get(rule.source)
@@ -93,6 +94,15 @@ def _traits(graph: Graph, variable: Variable) -> Iterator[PositionTrait]:
         for band in bands:
             name = _name(variable.name, place, band)
             yield PositionTrait(name, variable.offset + place, each * bool(variable.axes), band)
+
+
+def _heaps(graph: Graph) -> Iterator[PositionTrait]:
+    """How much lies in each zone that is nobody's own, which often tells how late it is."""
+    zones = (zone for zone in graph.layout.zones.values() if not zone.thing.parent)
+    for zone in sorted(zones, key=lambda zone: (-zone.capacity, zone.thing.name)):
+        if zone.thing.kind.ids == range(zone.thing.id, zone.thing.id + 1):
+            band = max(1, zone.capacity // (3 * BANDS))
+            yield PositionTrait(_name(zone.thing.name), zone.count, 0, band)
 
 
 def _thing(secrets: Secrets, thing: Thing | None) -> ThingTraits:

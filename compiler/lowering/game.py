@@ -8,6 +8,7 @@ from rulewright.compiler.dataflow.call_graph import build_call_graph
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Asked, Graph
+from rulewright.compiler.graph.layout import Table
 from rulewright.compiler.graph.nodes import MessageArgument, RuleId
 from rulewright.compiler.lowering import circles, lists, messages, routines, scalars, sums
 from rulewright.compiler.lowering.builder import GraphBuilder
@@ -88,8 +89,12 @@ def lower_with(
     read: Sequence[x.Expression] = (),
     explained: bool = False,
     spread: frozenset[int] = frozenset(),
+    in_force: Table | None = None,
 ) -> Lowered:
-    """As `lower`, with a rule of its own for each of these lines of examples and questions."""
+    """As `lower`, with a rule of its own for each of these lines of examples and questions.
+
+    With `in_force`, the reactions and modifiers of a thing apply only if that table has 1 for it.
+    """
     game = None
     try:
         found = build_call_graph(
@@ -99,6 +104,7 @@ def lower_with(
         plan = OrderPlan(reordered=reordered, spread=spread)
         while True:
             game = Context(program, found, last_of_ties, plan)
+            game.in_force = in_force
             if explained:
                 game.explain(sums.shown_values(program))
             lowered = _lower(game, lines, questions, read)

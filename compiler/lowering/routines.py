@@ -155,6 +155,7 @@ def _applying(builder: RuleBuilder, reaction: Reaction) -> Iterator[None]:
     inside = builder.scope.only(zip(reaction.parameters, given, strict=True))
     with builder.at(reaction.span), builder.block():
         applies = scalars.value(inside, reaction.condition) if reaction.condition else f.ONE
+        applies = builder.game.if_in_force(reaction.owner, applies)
         remarks.before_reaction(builder, reaction, inside)
         knowers.steer_holes(builder, reaction, inside)
         with builder.when(applies), knowers.reacting(builder, reaction, inside):

@@ -136,6 +136,7 @@ def _use(scope: Scope, use: x.Use) -> e.Expression:
         for modifier in phrase.modifiers:
             inside = scope.only(zip(modifier.parameters, given, strict=True))
             applies = value(inside, modifier.condition) if modifier.condition else f.ONE
+            applies = scope.game.if_in_force(modifier.owner, applies)
             amount = value(inside, modifier.amount)
             if modifier.operation == "add":
                 parts.append(f.select(applies, amount, f.ZERO))

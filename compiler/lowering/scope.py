@@ -22,6 +22,7 @@ from rulewright.compiler.lowering.slot_allocation import SlotAllocation, table_o
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NUMBER
@@ -73,6 +74,7 @@ class Context:
         self.span = program.root.span
         self.explained = False
         self.cards_of_parts: Table | None = None
+        self.in_force: Table | None = None
         self.shown_values: list[tuple[x.Use, Figure | None]] = []
         self._mask_names: dict[tuple[x.Local, str], x.Local] = {}
         self.witnesses = x.Local("witnesses", NUMBER, self.span)
@@ -94,6 +96,12 @@ class Context:
                 wholes[thing.id] = whole.id
         self.cards_of_parts = table_of("card of part", wholes) if wholes else None
         self.knowledge.mask_every_name(use for use, _ in self.shown_values)
+
+    def if_in_force(self, owner: Thing | None, applies: e.Expression) -> e.Expression:
+        """When a reaction or a modifier that is written in a thing applies."""
+        if owner is None or self.in_force is None:
+            return applies
+        return e.Binary("and", e.Lookup(self.in_force, (e.Const(owner.id),)), applies)
 
     def fresh(self) -> e.Bound:
         return e.Bound(next(self._numbers))

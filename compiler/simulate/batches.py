@@ -11,7 +11,7 @@ from itertools import chain
 from attrs import evolve, frozen
 
 from rulewright.compiler.bots.bots import BotConfig, bot_of, features, with_masked_policies
-from rulewright.compiler.bots.seated import play_out
+from rulewright.compiler.bots.seated import play_out, replayed
 from rulewright.compiler.graph.expressions import Expression
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.rng import Rng
@@ -102,10 +102,7 @@ class Runner:
     ) -> Iterator[Observations]:
         for game, (played, moves) in zip(games, ways, strict=False):
             meters, engine = self._metered
-            states = engine.start()
-            for move in moves:
-                states = engine.step(states, [move])
-            yield observed(meters, states, [game], played.decisions)
+            yield observed(meters, replayed(engine, moves), [game], played.decisions)
 
     @cached_property
     def _metered(self) -> tuple[Meters, Engine]:

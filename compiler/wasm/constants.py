@@ -8,6 +8,7 @@ from rulewright.compiler.graph.layout import Axis, FaultKind
 from rulewright.compiler.wasm import networks, symmetry
 from rulewright.compiler.wasm.coverage import mark_count
 from rulewright.compiler.wasm.features import (
+    MOST_FOLLOWED,
     MOST_WEIGHED,
     RANDOM,
     TRACE_BYTES,
@@ -54,6 +55,9 @@ def constants(unit: Unit, calls: Calls) -> dict[str, int]:
         "FRAME_BYTES": len(layout.frames) * WORD,
         "MARKS": marks_address(graph),
         "MARK_COUNT": mark_count(graph) if features.counting else 0,
+        "ROW_BYTES": row_width(graph) * WORD,
+        "ALL_TIED": graph.everyone if features.contest else 0,
+        "HAS_STANDINGS": int(bool(features.standings)),
         "SCORED": int(features.policies),
         "READING_BYTES": readings * WORD,
         "WATCHED_BYTES": watched * WORD,
@@ -83,6 +87,7 @@ _FIXED = {
     "RANDOM": RANDOM,
     "WAIT": WAIT,
     "WEIGHT_MASK": (WEIGHTS - 1) * WORD,
+    "MOST_FOLLOWED": MOST_FOLLOWED,
     "MOST_WEIGHED": MOST_WEIGHED,
     "TRACE_BYTES": TRACE_BYTES,
     "GOLDEN": rng.GOLDEN,
@@ -97,6 +102,12 @@ _FIXED = {
 def _past(address: int) -> int:
     """With room for a vector that runs over the end of what comes before."""
     return (address // LINE + 2) * LINE
+
+
+def row_width(graph: Graph) -> int:
+    """The most columns that a move has: its option's number, and its picks."""
+    choices = (node for node in graph.nodes if isinstance(node, n.Choose))
+    return 1 + max((len(option.picks) for node in choices for option in node.options), default=0)
 
 
 def marks_address(graph: Graph) -> int:

@@ -12,7 +12,7 @@ from rulewright.compiler.graph.rng import GOLDEN, MASK, MIXERS, mix
 from rulewright.compiler.wasm.constants import PLAIN_RESULT, marks_address
 from rulewright.compiler.wasm.coverage import mark_count
 from rulewright.compiler.wasm.features import RANDOM, WAIT, Features
-from rulewright.compiler.wasm.host import Host, Out, ScratchBuffer
+from rulewright.compiler.wasm.host import Argument, Host, Out, ScratchBuffer
 from rulewright.compiler.wasm.memory import WORD
 from rulewright.compiler.wasm.module import text
 from rulewright.compiler.wasm.results import (
@@ -100,6 +100,14 @@ class Engine:
         planned = np.zeros((len(given), 3), np.int32)
         planned[:, 0], planned[:, 1] = np.arange(len(given)), moves
         return self._follow(given, planned)[0]
+
+    def replay(self, state: Numbers, moves: Sequence[int], *, to_a_choice: bool = False) -> int:
+        """Makes moves in one state, which it does change. Gives how many: all, or those that lead
+        `to_a_choice`."""
+        given, updated = np.array(moves, np.int32), Out(state, updated=True)
+        if not (made := self._host.call("replay", len(given), updated, given, int(to_a_choice))):
+            raise ValueError("one of these moves is not on offer")
+        return made
 
     def moves(self, states: ArrayLike) -> Numbers:
         """A row for each move that these states offer: the state's number, the move, its weight."""
@@ -217,13 +225,15 @@ class Engine:
             raise ValueError("a search begins at a choice")
         places = 2 << int(simulations).bit_length()
         results = np.empty((int(pause.ways[0]), 2), np.int32)
-        self._host.call(
-            "search",
+        self._search(
             *(int(simulations), given, len(given), int(np.uint64(dice).astype(np.int64))),
             *(seated, min(max(1, int(most_moves)), LARGEST), float(exploration)),
             *(ScratchBuffer(places * BRANCH_BYTES), places, Out(results)),
         )
         return Searched(results[:, 0], results[:, 1].view(np.float32))
+
+    def _search(self, *arguments: Argument) -> None:
+        self._host.call("search", *arguments)
 
     def _successors(self, states: States, moves: Numbers) -> Successors:
         after, pauses = self._follow(states, moves)

@@ -16,6 +16,8 @@ WEIGHTS = 1 << 14
 """How many weights a rollout policy has."""
 MOST_WEIGHED = 256
 """Among more choices than this, a rollout takes any."""
+MOST_FOLLOWED = 4096
+"""A guessed history cannot go through a choice or a chance that has more ways than this."""
 TRACE_BYTES = 1 << 19
 """How much of a rollout is kept to learn from."""
 
@@ -27,8 +29,12 @@ class Features:
     `readings` are read on request, and where each played game stops. `watched` are tested at each
     choice of a played game, and at its end. `counting` notes which nodes ran and which things
     mattered. `progress`, from 0 to 1000, tells a search how near a game that was not won came to
-    it. `rollouts` is for a `RolloutEngine`, in place of `searching`. `telling` reports events and
-    describes choices, for `engine.js`.
+    it, and in a `contest` a win that all share is a draw to it. `standings`, from 0 to 1000,
+    tell it how far ahead each seat has ended.
+
+    `habits` adds a policy that learns, by which a search plays its games out or, with no
+    `searching`, a `RolloutEngine` does. `histories` is for a `HistoryEngine`. `telling` reports
+    events and describes choices, for `engine.js`.
     """
 
     readings: tuple[Expression, ...] = ()
@@ -36,6 +42,9 @@ class Features:
     policies: bool = False
     counting: bool = False
     searching: bool = False
-    rollouts: bool = False
+    contest: bool = False
+    standings: tuple[Expression, ...] = ()
+    habits: bool = False
+    histories: bool = False
     progress: Expression | None = None
     telling: bool = False

@@ -37,11 +37,10 @@ def text(graph: Graph, features: Features) -> str:
     places = len(graph.nodes) + len(features.watched) + len(features.readings)
     unit = Unit(graph, features, memory, min(MOST_ALLOWANCE, TOTAL_ALLOWANCE // places), translate)
     calls = write_rules(unit)
-    planner = "search" if features.searching else "rollouts" if features.rollouts else None
     parts = [
         _TELLING if features.telling else "",
         *map(_runtime, ("arithmetic", "zones", "machine", "symmetry", "batches")),
-        _runtime(planner) + _progress(unit) if planner else _NO_SEARCH,
+        *_for_bots(unit),
         _run(graph, calls),
         _read(unit),
         _watch(unit),
@@ -59,6 +58,7 @@ def text(graph: Graph, features: Features) -> str:
 
 
 _NO_SEARCH = "(func $descend (param i32) (result i32) (unreachable))"
+_NO_HABITS = "(func $by_habit (param i32) (result i32) (unreachable))"
 _TELLING = """(import "host" "tell" (func $tell (param i32)))
 (global $telling (export "telling") (mut i32) (i32.const 0))
 (global $describing (export "describing") (mut i32) (i32.const 0))"""
@@ -67,6 +67,16 @@ _TELLING = """(import "host" "tell" (func $tell (param i32)))
 @cache
 def _runtime(name: str) -> str:
     return (files("rulewright.compiler.wasm") / "runtime" / f"{name}.wat").read_text("utf-8")
+
+
+def _for_bots(unit: Unit) -> list[str]:
+    features = unit.features
+    if features.searching:
+        habits = _runtime("habits") + _runtime("self_play") if features.habits else _NO_HABITS
+        return [_runtime("search"), habits, _progress(unit), _standing(unit)]
+    if features.habits:
+        return [_runtime("habits"), _runtime("rollouts"), _progress(unit)]
+    return [_NO_SEARCH, _runtime("histories") if features.histories else ""]
 
 
 def _run(graph: Graph, calls: Calls) -> str:
@@ -114,3 +124,11 @@ def _watch(unit: Unit) -> str:
 
 def _progress(unit: Unit) -> str:
     return f"(func $progress (result i32){_alone(unit, unit.features.progress or e.Const(0))})"
+
+
+def _standing(unit: Unit) -> str:
+    cases = "".join(
+        f"(if (i32.eq (local.get $seat)(i32.const {seat}))(then (return {_alone(unit, value)})))"
+        for seat, value in enumerate(unit.features.standings, 1)
+    )
+    return f"(func $standing (param $seat i32) (result i32){cases}(i32.const 500))"

@@ -39,7 +39,7 @@ def choose(node: n.Choose, site: NodeContext) -> str:
     parts = []
     for number, option in enumerate(node.options):
         columns: dict[int, e.Expression] = {0: e.Const(number)}
-        if features.searching:
+        if features.searching or features.histories:
             columns |= {column: e.Const(0) for column in range(1, keys)}
         columns |= {first_pick + i: value for i, (_, value) in enumerate(option.picks)}
         if features.policies:

@@ -183,6 +183,7 @@ play:
     + GUESSING,
     "another's secret option": PLACES
     + """effect the try at {answer: door}:
+    silent
     player_1 chooses d from doors
     if d is answer: player_1 wins
 play:
@@ -301,7 +302,7 @@ ending lost "Lost": defeat
 ending tossed "Tossed": victory
 """,
     )
-    (run,) = simulate(game(text), games=30, bot="search:400").runs
+    (run,) = simulate(game(text), games=30, bot="search:4000").runs
     assert "won" not in [ending.name for ending in run.endings]
 
 

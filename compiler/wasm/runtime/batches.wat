@@ -108,6 +108,22 @@
     (br_if $each (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n))))
   (local.get $n))
 
+;; Makes $n moves in one state, which it changes. With $stops, it goes no further than the next choice.
+;; Gives how many it made, or 0 if one was not on offer.
+(func (export "replay") (param $n i32) (param $state i32) (param $moves i32) (param $stops i32)
+                        (result i32) (local $i i32)
+  (call $seat_bots (i32.const 0))
+  (global.set $forced (i32.const 1))
+  (loop $each
+    (global.set $wanted (i32.load (call $nth (local.get $moves) (local.get $i) (i32.const 4))))
+    (call $load (local.get $state) (i32.const 1) (i32.const 0))
+    (call $go_on)
+    (if (global.get $slow) (then (return (i32.const 0))))
+    (call $save (local.get $state))
+    (br_if $each (i32.and (i32.or (i32.eqz (local.get $stops)) (i32.eq (call $status) (i32.const {CHANCE})))
+                          (i32.lt_u (local.tee $i (i32.add (local.get $i) (i32.const 1))) (local.get $n)))))
+  (local.get $i))
+
 ;; Lets the bots or the dice make one move in each state, and writes which it was.
 (func (export "advance") (param $n i32) (param $dice i32) (param $states i32) (param $bots i32)
                          (param $after i32) (param $made i32) (local $i i32)

@@ -11,6 +11,9 @@
 (global $path (mut i64) (i64.const 0))
 (global $branch (mut i32) (i32.const 0))
 (global $exploration (mut f64) (f64.const 0))
+;; Whether games are played out by habit, and whether this one has left the tree to be so.
+(global $habitual (mut i32) (i32.const 0))
+(global $playing_out (mut i32) (i32.const 0))
 
 (func $key (param $at i32) (param $row i32) (result i64)
   (i64.or (i64.const 1)
@@ -50,6 +53,7 @@
 (func $descend (param $at i32) (result i32)
   (local $row i32) (local $found i32) (local $untried i32) (local $chosen i32)
   (local $nth i32) (local $promise f64) (local $best f64)
+  (if (global.get $playing_out) (then (return (call $by_habit (local.get $at)))))
   (if (i32.and (i32.eq (call $offers) (i32.const 1)) (i32.ne (global.get $branch) (i32.const 0)))
     (then (return (i32.const 0))))
   (local.set $best (f64.const -1))
@@ -76,8 +80,9 @@
       (i32.store offset=12 (local.get $found) (i32.const 1))
       (i32.store offset=24 (local.get $found) (global.get $seat))
       (i32.store offset=28 (local.get $found) (global.get $branch))
-      (global.set $descending (i32.const 0))
-      (if (global.get $careless)
+      (global.set $descending (global.get $habitual))
+      (global.set $playing_out (global.get $habitual))
+      (if (i32.gt_u (global.get $careless) (global.get $habitual))
         (then
           (global.set $quick (i32.sub (global.get $slow) (i32.const 1)))
           (global.set $slow (i32.const 1))))))
@@ -85,9 +90,10 @@
   (local.get $chosen))
 
 ;; A win is worth 1, a loss or a fault 0, and anything else a half. Progress adds up to half the rest.
-(func $reward (param $seat i32) (param $progress f64) (result f64)
+(func $outcome (param $seat i32) (param $progress f64) (result f64)
   (local $winners i32) (local $plain f64)
   (local.set $winners (i32.load (i32.const {WINNERS})))
+  (if (i32.eq (local.get $winners) (i32.const {ALL_TIED})) (then (local.set $winners (i32.const 0))))
   (if (i32.and (local.get $winners)
         (select (i32.shl (i32.const 1) (i32.sub (local.get $seat) (i32.const 1))) (i32.const -1)
                 (local.get $seat)))
@@ -99,10 +105,20 @@
   (f64.add (local.get $plain)
     (f64.mul (f64.sub (f64.const 1) (local.get $plain)) (f64.div (local.get $progress) (f64.const 2)))))
 
+;; Where a score settles the game, the margin makes up two fifths of the reward.
+(func $reward (param $seat i32) (param $progress f64) (result f64) (local $outcome f64)
+  (local.set $outcome (call $outcome (local.get $seat) (local.get $progress)))
+  (if (i32.or (i32.eqz (i32.const {HAS_STANDINGS})) (i32.load (i32.const {FAULT})))
+    (then (return (local.get $outcome))))
+  (f64.add (f64.mul (local.get $outcome) (f64.const 0.6))
+           (f64.mul (f64.convert_i32_s (call $standing (local.get $seat))) (f64.const 0.0004))))
+
+(func $share_of_progress (result f64)
+  (f64.max (f64.const 0)
+    (f64.min (f64.const 1) (f64.div (f64.convert_i32_s (call $progress)) (f64.const 1000)))))
+
 (func $learn (local $branch i32) (local $progress f64)
-  (local.set $progress
-    (f64.max (f64.const 0)
-      (f64.min (f64.const 1) (f64.div (f64.convert_i32_s (call $progress)) (f64.const 1000)))))
+  (local.set $progress (call $share_of_progress))
   (local.set $branch (global.get $branch))
   (loop $upward
     (if (local.get $branch)
@@ -117,8 +133,8 @@
 
 ;; $tree has room for $places branches: a power of 2, and more than $n, the simulations.
 ;; For each choice of the first world it writes the visits and then the mean reward, an f32.
-(func (export "search") (param $n i32) (param $worlds i32) (param $kinds i32) (param $dice i64)
-                        (param $bots i32) (param $most i32) (param $exploration f64)
+(func $search (export "search") (param $n i32) (param $worlds i32) (param $kinds i32)
+                        (param $dice i64) (param $bots i32) (param $most i32) (param $exploration f64)
                         (param $tree i32) (param $places i32) (param $results i32) (result i64)
   (local $i i32) (local $found i32)
   (call $seat_bots (local.get $bots))
@@ -131,6 +147,7 @@
     (call $load (call $state (local.get $worlds) (i32.rem_u (local.get $i) (local.get $kinds)))
                 (local.get $most) (i32.const 0))
     (global.set $descending (i32.const 1))
+    (global.set $playing_out (i32.const 0))
     (global.set $path (i64.const 0))
     (global.set $branch (i32.const 0))
     (call $go_on)
