@@ -20,7 +20,7 @@ def report(error: Exception, as_json: bool) -> int:
         case click.exceptions.NoArgsIsHelpError():
             console.say(error.format_message(), err=True)
         case click.ClickException():
-            console.refuse(verbatim(error.format_message()), as_json)
+            console.refuse(verbatim(error.format_message().expandtabs(2)), as_json)
             if isinstance(error, click.UsageError) and error.ctx:
                 console.say(Message("commands.see-help", command=error.ctx.command_path), err=True)
         case WrongCall():

@@ -44,8 +44,10 @@ def command(
         started = create_from_sheet(path, sheet, title, languages)
     else:
         started = create_project(path, ruleset, title, languages)
+    console.show(started.warnings, {})
     if as_json:
-        console.say_json({"files": [str(file) for file in started.files]})
+        findings = [console.finding_json(found) for found in started.warnings]
+        console.say_json({"files": [str(file) for file in started.files], "findings": findings})
         return
     for file in started.files:
         console.say(Message("reports.wrote"), (str(file), "strong"))

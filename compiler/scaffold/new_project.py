@@ -14,6 +14,7 @@ from rulewright.compiler.atomic_write import write_files
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.scaffold.languages import only_in
 from rulewright.dsl import limits
+from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall, compile_game
 from rulewright.dsl.source.project import read_bytes
@@ -29,10 +30,11 @@ _HEADING = re.compile(rf"^(game|scenario) *{strings.TEXT}(.*\n(?:[ \t].*\n)*)", 
 @frozen
 class NewProject:
     """This is a new project. `game` is what to give the other commands, and `files` has the game's
-    own file first."""
+    own file first. `warnings` are of the sheet that it was made from."""
 
     game: Path
     files: tuple[Path, ...]
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def create_project(
@@ -82,10 +84,9 @@ def create_from_sheet(
     language, *others = dict.fromkeys(map(strings.language_code, languages or ["en"]))
     if others:
         raise WrongCall(Message("real_sheets.one-language"))
-    heading = f"game {_quoted(title or _title_from(file.stem))}\n"
-    heading += f"language {language}\n" * (language != "en")
-    contents = files_from_sheet(file, sheet, heading, language)
-    return NewProject(path, tuple(write_files(file.parent, contents, overwrite=False)))
+    made = files_from_sheet(file, sheet, _quoted(title or _title_from(file.stem)), language)
+    files = write_files(file.parent, made.files, overwrite=False)
+    return NewProject(path, tuple(files), made.warnings)
 
 
 def _main_file(path: Path) -> Path:

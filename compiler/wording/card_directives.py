@@ -51,6 +51,8 @@ _FORMS: dict[str, Message | str] = {
     "font": 'font title "Family"',
     "focus": "focus 50, 20",
     "landscape": "landscape",
+    "rules": "rules ability",
+    "kicker": "kicker type, rarity",
     "shape": "shape round",
     "show": 'show cost as "X"',
     "table": "table rent, mortgage",
@@ -67,7 +69,8 @@ Word = str | int | float | Text
 
 @frozen
 class Change:
-    """Gives a style's `setting` this `value`, on those things only that have the flag `when`.
+    """Gives a style's `setting` this `value`, on those things only that have the flag `when`,
+    or with `unless` on those that lack it.
 
     With a `key`, it changes one entry of the setting.
     """
@@ -76,6 +79,7 @@ class Change:
     value: Any
     key: str | None = None
     when: Field | None = None
+    unless: bool = False
 
 
 def changes(program: Program, lenient: bool = False) -> dict[Entity, list[Change]]:
@@ -124,11 +128,12 @@ class _Line:
         if not isinstance(self.entity, Module | Kind | Thing):
             self.refuse(Message("directives.misplaced-card-line"))
         words, when = list(self.words), None
-        if "if" in words:
-            at = words.index("if")
+        joint = next((word for word in ("if", "unless") if word in words), None)
+        if joint:
+            at = words.index(joint)
             words, when = words[:at], self.field(_name(words[at + 1 :]))
         for setting, value, *key in self.meaning(words):
-            yield Change(setting, value, key[0] if key else None, when)
+            yield Change(setting, value, key[0] if key else None, when, joint == "unless")
 
     def meaning(self, words: list[Word]) -> list[tuple[Any, ...]]:
         match words:
@@ -204,6 +209,10 @@ class _Line:
             case ["font", str(part), Text() as family]:
                 part = self.among(part, (*LETTERED, "back"), Message("directives.part"))
                 return [("fonts", (family.versions[0].written, self.span), part)]
+            case ["rules", _, *_]:
+                return [("as_rules", True, self.field(name).name) for name in _names(words[1:])]
+            case ["kicker", _, *_]:
+                return [("kicker", tuple(map(self.field, _names(words[1:]))))]
             case ["landscape"]:
                 return [("landscape", True)]
             case ["show", str(name), "as", Text() as text]:

@@ -46,6 +46,8 @@ class Style:
     frame: tuple[Path, float] | None = None
     fonts: Mapping[str, tuple[str, Span]] = Factory(dict)
     landscape: bool = False
+    as_rules: Mapping[str, bool] = Factory(dict)
+    kicker: tuple[Field, ...] = ()
     shape: str = "square"
     second_face: Thing | Field | None = None
     stand_ins: Mapping[str, Text] = Factory(dict)
@@ -113,7 +115,8 @@ class Styles:
 
     def _changed(self, style: Style, holder: Entity, bearer: Thing | Kind) -> Style:
         for change in self._changes.get(holder, ()):
-            if change.when and not (isinstance(bearer, Thing) and has(bearer, change.when)):
+            is_set = change.when and isinstance(bearer, Thing) and has(bearer, change.when)
+            if change.when and bool(is_set) == change.unless:
                 continue
             value = change.value
             if change.key is not None:

@@ -171,7 +171,7 @@ def _field_line(builder: InstanceBuilder, sheet: ThingSheet, field: Field, cell:
         value = ", ".join(_called(builder, part, kind, scope) for part in parts if part)
     elif isinstance(field.type, NumberType):
         if is_stand_in(cell) and not _names_a_number(cell, sheet):
-            return line_in(cell, f"print card show {field.name} as {quoted(cell.text)}")
+            return line_in(cell, f"print card show {field.name} as {quoted(cell.value)}")
         value = number_in(cell, scope, tuple(word for word, _ in sheet.bindings))
     else:
         value = _called(builder, cell.code, kind, scope)
@@ -180,7 +180,7 @@ def _field_line(builder: InstanceBuilder, sheet: ThingSheet, field: Field, cell:
 
 def is_stand_in(cell: Cell) -> bool:
     """Whether it has what cards print in place of a number, such as `X`, `1+X`, `*` or `-`."""
-    return _STAND_IN.fullmatch(cell.text) is not None
+    return _STAND_IN.fullmatch(cell.text.removeprefix("'")) is not None
 
 
 def _names_a_number(cell: Cell, sheet: ThingSheet) -> bool:

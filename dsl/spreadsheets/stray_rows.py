@@ -24,6 +24,7 @@ def stray_rows(
         between = range(above[0].span.line + 1, cell.span.line)
         is_apart = len(between) > sum(other[0].span.line in between for other in dropped)
         is_heading = cell.text.endswith((":", ".")) or cell.text[:1] in "*(-=" or cell.is_wide
+        is_heading |= not any(map(str.isalnum, cell.text))
         is_heading |= cell.text.isupper() and len(cell.text) > 3 and not are_capitals
         if cell.is_hidden:
             yield _warning(cell, Message("real_sheets.hidden", row=cell.span.line), mark)

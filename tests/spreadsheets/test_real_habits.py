@@ -5,6 +5,7 @@ from openpyxl import Workbook
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.styles import Font
+from PIL import Image
 
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.edition import printed_cards
@@ -127,12 +128,12 @@ def test_a_text_field_has_its_label_and_can_be_kept_to_the_back(tmp_path):
             "Card Name;Qty;Cost;Power;Rare;Effect;Flavour\n"
             "Owl;3;X;2;yes;Draw 2.;It sees.\nWren;1;1;10;no;;\n",
             "deck.csv",
-            ["Owl", "Rare", "Power 2", "Cost: X", "Effect: Draw 2.", "It sees."],
+            ["Owl", "Rare", "Cost X, Power 2", "It sees.", "Draw 2."],
         ),
         (
             "Name,Count,Mana,Rules,Kind,,Image\nOwl,3,{2}{U},Flying,Bird,odd,owl.png\nWren,1,{G},,Bird,,\n",
             "aviary-cards.csv",
-            ["Owl", "Mana: {2}{U}", "Rules (4): Flying", "Kind (5): Bird", "Column 6: Odd"],
+            ["Owl", "Mana: {2}{U}", "Column 6: Odd", "Flying"],
         ),
         (
             "Bird,Qty,Wingspan (cm)\nOwl,3,95\nWren,1,15\n",
@@ -144,9 +145,11 @@ def test_a_text_field_has_its_label_and_can_be_kept_to_the_back(tmp_path):
 )
 def test_a_game_starts_from_a_sheet_and_prints_all_of_it(tmp_path, sheet, copy, lines):
     (tmp_path / "deck.csv").write_text(sheet, "utf-8")
+    Image.new("RGB", (750, 600)).save(tmp_path / "owl.png")
     result = rulewright("new", tmp_path / "aviary", "--from", tmp_path / "deck.csv")
     assert result.exit_code == 0, result.output
-    assert {file.name for file in (tmp_path / "aviary").iterdir()} == {"aviary.rules", copy}
+    files = {"aviary.rules", copy, *["owl.png"] * ("owl.png" in sheet)}
+    assert {file.name for file in (tmp_path / "aviary").iterdir()} == files
     deck = cards(compile_game(tmp_path / "aviary"))
     assert (deck["Owl"].copies, deck["Wren"].copies) == (3, 1)
     assert list(deck["Owl"].text[:-1]) == lines

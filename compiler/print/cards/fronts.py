@@ -156,6 +156,16 @@ def ordinary_front(context: DeckContext, thing: Thing, number: int, style: Style
     said = {*style.hidden, *(field.name for field in shown_otherwise if isinstance(field, Field))}
     said |= {field.name for fields in tabled for field in fields}
     stats = [stat for stat in _stats(context, thing, text) if stat.field.name not in said]
+    values = {
+        **dict(zip(text.story_fields, text.story, strict=True)),
+        **{s.field: s.value for s in stats},
+    }
+    worded = [
+        value for f, value in values.items() if f.name in style.as_rules and f.name not in said
+    ]
+    sorts = [run for f in style.kicker if f in values for run in (" · ", *values[f])][1:]
+    said |= {*style.as_rules, *(field.name for field in style.kicker)}
+    stats = [stat for stat in stats if stat.field.name not in said]
     numbers = [stat for stat in stats if isinstance(stat.field.type, NumberType)]
     empty, told = _empty(context, thing, style), zip(text.story_fields, text.story, strict=True)
     is_story = not context.is_card(thing.kind) and not text.story and not text.rules
@@ -166,12 +176,13 @@ def ordinary_front(context: DeckContext, thing: Thing, number: int, style: Style
         return tuple(with_tables(texts) if context.has_markup(thing) else texts)
 
     prose = paragraphs(text.prose)
-    lines = () if is_story else (p if isinstance(p, Table) else Line(p) for p in prose)
+    ruled = (*paragraphs(worded), *(() if is_story else prose))
+    lines = (each if isinstance(each, Table) else Line(each) for each in ruled)
     facts = paragraphs(_labelled(context, stat) for stat in stats if stat not in numbers)
     return evolve(
         empty,
         title=text.title,
-        kicker=() if is_plain or kicker == text.title else kicker,
+        kicker=merged(sorts) or (() if is_plain or kicker == text.title else kicker),
         badge=letter(thing) or _reference(context, thing),
         picture=_picture(context, thing),
         emblem=icon(thing) or (icon(whole) if whole else None) or context.game_icon,

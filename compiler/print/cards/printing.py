@@ -18,7 +18,7 @@ from rulewright.compiler.print.cards.imposition import Page, impose
 from rulewright.compiler.print.cards.maps import crowded_places
 from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
 from rulewright.compiler.print.cards.player_counts import for_every_count
-from rulewright.compiler.print.cards.print_options import Press, card_size
+from rulewright.compiler.print.cards.print_options import FEWEST_DOTS, Press, card_size
 from rulewright.compiler.print.cards.render import FaceBatch, span_of
 from rulewright.compiler.print.cards.reused import SharedDeck, shared_with
 from rulewright.compiler.print.lengths import DOTS_PER_INCH, INCH, paper_size
@@ -182,6 +182,11 @@ class Deck:
         places = {face: place for place, face in enumerate(dict.fromkeys(wanted))}
         parts = [job.pdf() for job in self._jobs(list(places), bleed, self.press.dpi)]
         return face_pages.with_boxes(parts, [places[face] for face in wanted], bleed)
+
+    def require_fit(self) -> None:
+        """Raises `RulesError` unless the text of every front fits. Nothing is drawn."""
+        for _ in self._jobs([card.front for card in self.cards], 0, FEWEST_DOTS):
+            pass
 
     def rasters(self, faces: Sequence[Face], bleed: float, dots: float) -> Iterator[Image.Image]:
         """An RGB picture of each face. It is made from the PDF, and so has the same colours."""
