@@ -31,25 +31,37 @@ def command(named: GameArgument, language: str | None, port: int | None, opens: 
     with (
         suppress(KeyboardInterrupt),
         serving(port, Localizer(first.program, language)) as server,
-        closing(previews(Watched(named.game, named.setup, language), first)) as made,
+        closing(
+            previews(Watched(named.game, named.setup, language), first, None, server.wishes)
+        ) as made,
     ):
         console.say(Message("reports.watching", game=named.game), (server.address, "strong"))
         if opens:
             webbrowser.open(server.address)
+        told: Preview | None = None
         for preview in made:
             server.show(preview)
-            if not preview.pending:
-                _report(preview)
+            if not preview.pending and (not told or _stage(told) != _stage(preview)):
+                _report(preview, told if told and told.save == preview.save else None)
+                told = preview
     return 0
 
 
-def _report(preview: Preview) -> None:
-    for notice in preview.notices:
+def _stage(preview: Preview) -> tuple[int, bool]:
+    return preview.save, preview.fully_checked
+
+
+def _report(preview: Preview, quick: Preview | None) -> None:
+    """After the full check it shows only what the `quick` one did not."""
+    shown = {notice.gist for notice in quick.notices} if quick else set()
+    for notice in (notice for notice in preview.notices if notice.gist not in shown):
         headline, newline, rest = notice.text.partition("\n")
         console.say((headline, notice.severity), newline, rest, "\n", err=True)
     count = len(preview.notices)
     found = Message("reports.findings", n=count) if count else Message("reports.no-findings")
-    outcome = Message(
-        "reports.preview-stays" if preview.stale else "reports.rebuilt", findings=found
-    )
+    outcome = Message("reports.rebuilt", findings=found)
+    if preview.stale:
+        outcome = Message("reports.preview-stays", findings=found)
+    elif preview.fully_checked:
+        outcome = Message("reports.fully-checked", findings=found)
     console.say((f"{datetime.now():%H:%M:%S} ", "faint"), outcome)

@@ -49,9 +49,14 @@ def printed_cards(cards: Iterable[Card]) -> Iterator[PrintedCard]:
     for card in (card for card in cards if card.number):
         spelt = _spelt((card.front, card.back), files).encode()
         fingerprint = blake2s(spelt, digest_size=6).hexdigest()
-        said = (_one_line(line) for face in (card.front, card.back) for line in _words(face))
-        text = tuple(dict.fromkeys(filter(str.strip, said)))
+        text = words_on(card)
         yield PrintedCard(card.name, card.title, card.number, card.copies, fingerprint, text)
+
+
+def words_on(card: Card) -> tuple[str, ...]:
+    """The lines of both its faces."""
+    said = (_one_line(line) for face in (card.front, card.back) for line in _words(face))
+    return tuple(dict.fromkeys(filter(str.strip, said)))
 
 
 def _spelt(value: object, files: dict[Path, str]) -> str:

@@ -50,6 +50,17 @@ def play_page(
         return finish(None)
 
 
+def draft_page(game: Compiled, language: str | None) -> str:
+    """A page for rules that are still being written. It has one set-up and one language, and goes
+    on with the game that it keeps as far as today's rules allow."""
+    first, faces = Localizer(game.program, language), Faces()
+    ((code, printer),) = (printers := printers_of(game, [first.language.code])).items()
+    made = setup_data(game, printers)
+    faces.add(printer.drawings(faces.drawn))
+    rules = {code: _rule_sheet(Sheets(game, code), None)}
+    return _page(first, [made], faces, {"rules": rules, "seed": None, "draft": True})
+
+
 @contextmanager
 def page_under_way(
     game: Compiled,

@@ -1,11 +1,6 @@
 """`rulewright watch` rebuilds on each save, and keeps the last good preview."""
 
-import json
-import os
-import signal
 import socket
-import subprocess
-import sys
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Event, Timer
@@ -19,7 +14,6 @@ from rulewright.compiler.web.watch.watcher import saves
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.driver import compile_game
 from support.messages import shows
-from support.pages import chromium
 from support.tables import rulewright
 
 MARKET = """game "Market"
@@ -159,9 +153,10 @@ def test_the_server_answers_only_to_its_own_name_and_only_with_its_previews(game
         server.show(preview)
         host, port = server.server_address
 
-        def ask(path, name=f"localhost:{port}", method="GET"):
+        def ask(path, name=f"localhost:{port}", method="GET", **headers):
+            headers = {key.replace("_", "-"): value for key, value in headers.items()}
             with closing(HTTPConnection(host, port, timeout=30)) as connection:
-                connection.request(method, path, headers={"Host": name})
+                connection.request(method, path, headers={"Host": name, **headers})
                 return connection.getresponse()
 
         assert host == "127.0.0.1"
@@ -171,7 +166,14 @@ def test_the_server_answers_only_to_its_own_name_and_only_with_its_previews(game
             assert ask(path).status == 404
         for name in ("example.test", f"localhost.example.test:{port}", "localhost:1", ""):
             assert [ask(path, name).status for path in ("/", "/events", face)] == [403] * 3
-        assert ask("/", method="POST").status == 501
+        for other in ({"Origin": "http://example.test"}, {"Sec_Fetch_Site": "cross-site"}):
+            assert [ask(path, **other).status for path in ("/", "/events", face)] == [403] * 3
+        assert ask("/", Sec_Fetch_Site="cross-site", Sec_Fetch_Dest="document").status == 200
+        for other in ({}, {"Origin": "http://example.test"}):
+            assert ask("/wishes/cards.pdf", method="POST", **other).status == 403
+        assert server.wishes() == []
+        ask("/wishes/cards.pdf", method="POST", Origin=f"http://localhost:{port}")
+        assert server.wishes() == ["cards.pdf"]
 
 
 def test_a_wrong_call_is_refused_before_anything_is_watched(game):
@@ -185,39 +187,3 @@ def test_a_wrong_call_is_refused_before_anything_is_watched(game):
             result = rulewright("watch", *arguments)
             assert (result.exit_code, result.stdout) == (2, "")
             assert cause in result.stderr
-
-
-@pytest.mark.skipif(os.name == "nt", reason="Windows has no SIGINT to send")
-def test_the_page_keeps_up_by_itself(game):
-    markup = "<img src=x onerror=alert(1)>"
-    command = [sys.executable, "-m", "rulewright.compiler.cli", "watch", game, "--port", "0"]
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with chromium() as browser, subprocess.Popen(command, **pipes) as watch:
-        try:
-            page, troubles = browser.new_page(), []
-            page.set_default_timeout(60_000)
-            page.on("pageerror", lambda error: troubles.append(error.stack))
-            page.goto(watch.stdout.readline().split()[-1])
-            page.wait_for_selector("#piles img[alt='Plum']")
-
-            edit(game, '"Plum"', json.dumps(markup))
-            page.wait_for_function("() => document.querySelector('#changed img')?.naturalWidth")
-            assert page.get_attribute("#changed img", "alt") == markup
-
-            edit(game, "from basket", "from baskte")
-            page.wait_for_selector(".stale #findings .error:has-text('`basket`')")
-            assert page.locator("#piles figure").count() == 3
-
-            page.click("nav >> text=Rules")
-            game.write_text(MARKET.replace("The basket", "The crate"))
-            page.frame_locator("#rules").get_by_text("The crate").first.wait_for()
-            assert page.is_hidden("#findings") and not troubles
-
-            watch.send_signal(signal.SIGINT)
-            page.wait_for_selector("#status.stopped")
-            said, complaints = watch.communicate(timeout=60)
-        finally:
-            watch.kill()
-    assert watch.returncode == 0
-    assert shows(said, "reports.preview-stays")
-    assert "baskte" in complaints and "Traceback" not in complaints

@@ -15,6 +15,7 @@ from PIL import Image
 from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.printing import Deck
+from rulewright.compiler.print.edition import words_on
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
@@ -42,11 +43,12 @@ class Sides:
 @frozen
 class SvgDeck:
     """This is a deck as a page shows it. `faces` has the SVG of each key, cut to size. Text that
-    does not fit is among `warnings`."""
+    does not fit is among `warnings`. `texts` has the words on each thing's card."""
 
     sides: dict[Thing, Sides]
     faces: dict[str, str]
     warnings: tuple[Diagnostic, ...]
+    texts: dict[Thing, str]
 
 
 class KeyedFaces:
@@ -83,7 +85,10 @@ def svg_deck(
     """Draws the first `most` faces whose keys are not `known`. Raises as `Deck` does."""
     keyed, overflows = KeyedFaces(deck := Deck(game, language)), list[Diagnostic]()
     faces = dict(keyed.drawn([key for key in keyed.faces if key not in known][:most], overflows))
-    return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings_of(deck.cards_in_play)))
+    texts = {
+        thing: "\n".join(words_on(card)) for card in deck.cards_in_play for thing in card.things
+    }
+    return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings_of(deck.cards_in_play)), texts)
 
 
 def _form(face: Face) -> Literal["card", "playing", "token"]:

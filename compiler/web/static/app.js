@@ -13,7 +13,7 @@ import { byId, download, findAll, glyph, h, isTyping, setChildren } from "./view
 import { makeOfferKeys } from "./view/keyboard.js";
 import { languageButtons, openMenu, openNewGame, openNote, openNotes, seatingIn } from "./view/menus.js";
 import { ignoreSlips } from "./view/slips.js";
-/** @import { Bundle, HandOver, Kept, KeptGame, Loaded, Seating } from "./model/types.js" */
+/** @import { Bundle, HandOver, Kept, KeptGame, Loaded, SavedGame, Seating } from "./model/types.js" */
 /** @import { Actions, Context, Play } from "./view/types.js" */
 
 /** @param {Bundle} bundle */
@@ -88,6 +88,11 @@ export async function runApp(bundle) {
     renderBar();
     await chooseSetup(0, kept.seating);
     return showProblem(problem && "web.forgotten");
+  }
+
+  /** By this, the page of `watch` has a finding's game played, or one that reaches a place. @param {SavedGame} record */
+  async function openGame(record) {
+    showProblem(await open({ record, seating: kept.seating }, setAside));
   }
 
   function giveWay() {
@@ -192,4 +197,5 @@ export async function runApp(bundle) {
   document.body.classList.toggle("wordy", !plan.boards.length && !plan.pieces.some((piece) => piece?.card));
   byId("unsupported").remove();
   await goOnWithWhatIsKept();
+  if (first.game.draft) parent.dispatchEvent(new CustomEvent("table-ready", { detail: openGame }));
 }

@@ -1,6 +1,5 @@
 """Serves the latest preview to this machine alone. It reads no file that a request names."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Iterator, Mapping
@@ -12,9 +11,8 @@ from socketserver import ThreadingTCPServer
 from threading import Condition, Thread
 from typing import Any
 
-from attrs import asdict
-
 from rulewright.compiler.web.watch.previews import Preview
+from rulewright.compiler.web.watch.publishing import published
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
@@ -25,17 +23,26 @@ USUAL_PORT = 8765
 _OWN = files("rulewright.compiler.web.watch") / "static"
 _SHARED = files("rulewright.compiler.web") / "static"
 _STATIC = {
-    "/": (_OWN / "watch.html", "text/html"),
-    "/watch.css": (_OWN / "watch.css", "text/css"),
-    "/watch.js": (_OWN / "watch.js", "text/javascript"),
-    "/static/view/dom.js": (_SHARED / "view" / "dom.js", "text/javascript"),
+    "/": _OWN / "watch.html",
+    **{f"/{file.name}": file for file in _OWN.iterdir() if file.name.endswith((".js", ".css"))},
+    "/static/view/dom.js": _SHARED / "view" / "dom.js",
+}
+_TYPES = {
+    "html": "text/html; charset=utf-8",
+    "css": "text/css; charset=utf-8",
+    "js": "text/javascript; charset=utf-8",
+    "svg": "image/svg+xml; charset=utf-8",
+    "txt": "text/plain; charset=utf-8",
+    "pdf": "application/pdf",
 }
 _PAGE_POLICY = "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
 _MADE_POLICY = (
-    "sandbox allow-same-origin; default-src 'none'; style-src 'unsafe-inline'; img-src data:;"
-    " font-src data:; frame-ancestors 'self'"
+    "sandbox allow-same-origin allow-downloads; default-src 'none'; style-src 'unsafe-inline';"
+    " img-src data:; font-src data:; frame-ancestors 'self'"
 )
 """What is made from a designer's files can neither run nor fetch anything."""
+_TABLE_POLICY = "frame-ancestors 'self'"
+"""A play page runs our own scripts, under the policy that it carries."""
 _HEARTBEAT = 15
 
 
@@ -54,7 +61,8 @@ class Server(ThreadingTCPServer):
         self.hosts = {name + at for name in (HOST, "localhost") for at in ports}
         self.news, self.open = Condition(), True
         self.state = ""
-        self.made: Mapping[str, tuple[str, str]] = {}
+        self.made: Mapping[str, bytes] = {}
+        self._wishes: dict[str, None] = {}
         self._frame = {
             "language": localizer.language.code,
             "words": {
@@ -65,20 +73,21 @@ class Server(ThreadingTCPServer):
         }
 
     def show(self, preview: Preview) -> None:
-        sheets = {name: f"/sheets/{_digest(page)}.html" for name, page in preview.sheets.items()}
-        made = {f"/faces/{key}.svg": (face, "image/svg+xml") for key, face in preview.faces.items()}
-        made |= {sheets[name]: (page, "text/html") for name, page in preview.sheets.items()}
-        state = self._frame | {
-            "title": preview.title,
-            "notices": [asdict(notice) for notice in preview.notices],
-            "stale": preview.stale,
-            "pending": preview.pending,
-            "cards": [asdict(card) for card in preview.cards],
-            "sheets": sheets,
-        }
+        state, made = published(preview)
         with self.news:
-            self.state, self.made = json.dumps(state), made
+            self.state, self.made = json.dumps(self._frame | state), made
             self.news.notify_all()
+
+    def wish(self, name: str) -> None:
+        with self.news:
+            if len(self._wishes) < self.request_queue_size:
+                self._wishes[name] = None
+
+    def wishes(self) -> list[str]:
+        """The names of the products that the page has asked for since the last call."""
+        with self.news:
+            found, self._wishes = list(self._wishes), {}
+        return found
 
     def handle_error(self, request: Any, client_address: Any) -> None:
         if not isinstance(sys.exc_info()[1], OSError):  # A tab that is closed is no trouble.
@@ -113,20 +122,39 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         path = self.path.partition("?")[0]
-        # A site can make its own name lead to this machine, but its name then stands here.
-        if self.headers.get("Host", "").lower() not in self.server.hosts:
+        if not self._is_welcome(may_be_linked=path == "/"):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.address}")
         elif path == "/events":
             self._follow()
-        elif path in _STATIC:
-            file, kind = _STATIC[path]
-            self._begin(kind, _PAGE_POLICY, "no-store")
+        elif file := _STATIC.get(path):
+            self._begin(_type_of(file.name), _PAGE_POLICY, "no-store")
             self.wfile.write(file.read_bytes())
-        elif found := self.server.made.get(path):
-            self._begin(found[1], _MADE_POLICY, "private, max-age=3600, immutable")
-            self.wfile.write(found[0].encode())
+        elif (content := self.server.made.get(path)) is not None:
+            policy = _TABLE_POLICY if path.rpartition("/")[2].startswith("table") else _MADE_POLICY
+            self._begin(_type_of(path), policy, "private, max-age=3600, immutable")
+            self.wfile.write(content)
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
+
+    def do_POST(self) -> None:
+        """The page asks for a product to be made. Nothing else can be asked."""
+        folder, _, name = self.path.rpartition("/")
+        if not self._is_welcome() or "Origin" not in self.headers:
+            self.send_error(HTTPStatus.FORBIDDEN)
+        elif folder != "/wishes":
+            self.send_error(HTTPStatus.NOT_FOUND)
+        else:
+            self.server.wish(name)
+            self._begin(_TYPES["txt"], _MADE_POLICY, "no-store")
+
+    def _is_welcome(self, may_be_linked: bool = False) -> bool:
+        """A site can make its own name lead to this machine, but its name then stands in `Host`.
+        One that asks by our name is told by the other headers, which a browser sets."""
+        host = self.headers.get("Host", "").lower()
+        is_own = self.headers.get("Sec-Fetch-Site", "none") in ("none", "same-origin")
+        is_link = may_be_linked and self.headers.get("Sec-Fetch-Dest") == "document"
+        origin = self.headers.get("Origin", f"http://{host}").lower()
+        return host in self.server.hosts and origin == f"http://{host}" and (is_own or is_link)
 
     def _follow(self) -> None:
         """Server-sent events: the state now, and each that follows."""
@@ -143,7 +171,7 @@ class _Handler(BaseHTTPRequestHandler):
 
     def _begin(self, kind: str, policy: str, caching: str) -> None:
         self.send_response(HTTPStatus.OK)
-        self.send_header("Content-Type", f"{kind}; charset=utf-8")
+        self.send_header("Content-Type", kind)
         self.send_header("Content-Security-Policy", policy)
         self.send_header("Cache-Control", caching)
         self.send_header("Cross-Origin-Resource-Policy", "same-origin")
@@ -154,5 +182,5 @@ class _Handler(BaseHTTPRequestHandler):
         """Only the command line prints."""
 
 
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:16]
+def _type_of(name: str) -> str:
+    return _TYPES[name.rpartition(".")[2]]

@@ -154,6 +154,7 @@ export function resume(game, engine, record) {
     const move = moves[place];
     return atALook() ? NaN : typeof move === "number" ? move : numberOf(game, engine, session, move, renamed);
   }, notes);
+  if (game.draft && sameGame) return { session, warning: whole ? undefined : "web.cut_short" };
   const verified = whole && state === checksum(game, session.state);
   const needsMigration = (isOld && game.saves.migrated) || earlier.some((name) => !own.variants.includes(name));
   const isLost = isOld ? !verified : !whole && edition !== own.edition;

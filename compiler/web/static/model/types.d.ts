@@ -230,6 +230,8 @@ export interface Game {
     asked: string[];
     handed: { name: string; slot: number; blank: number; type: ValueType }[];
   };
+  /** Whether the rules are still being written, as in `watch`. */
+  draft?: boolean;
   saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: Record<string, number>; migrated: boolean; corrected: boolean };
   limits: Record<
     "moves" | "bytes" | "note" | "beforeNote" | "reasons" | "named" | "priced" | "rollsForACost" | "rollsForTheOdds",
@@ -346,7 +348,7 @@ export type HandOver = { read?: number[]; holder?: number; alone?: boolean };
 export type Setup = { players: number; variants: string[]; titles: Record<string, string> };
 
 /** What all the set-ups share. `rules` is the rule sheet in each language. */
-export type Contents = { setups: Setup[]; rules: Record<string, string> } & Pick<Game, "faces" | "facePieces" | "seed">;
+export type Contents = { setups: Setup[]; rules: Record<string, string> } & Pick<Game, "faces" | "facePieces" | "seed" | "draft">;
 export type Loaded = { setup: number; game: Game; engine: import("../../../wasm/engine_types.js").Engine };
 export type Bundle = Awaited<ReturnType<typeof import("./bundle.js").openBundle>>;
 
