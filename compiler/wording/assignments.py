@@ -77,9 +77,16 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
 
 
 def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Expression) -> Runs:
-    """ "Gain 2 coins", or "the foe takes 2 wounds", for a change to a stock that has an owner."""
+    """ "Gain 2 coins", "the foe takes 2 wounds" or "move forward 2 spaces"."""
     if not isinstance(target, x.FieldValue) or target.index:
         return ()
+    is_a_players = target.owner and noun_phrases.is_player(scope, target.owner)
+    if target.owner and is_a_players and _is_progress(scope, target.field):
+        scope.writer.read.add(target.field)
+        n = noun_phrases.term(pronouns.about(scope, target.owner, value), value)
+        how_far = "advance.spaces" if noun_phrases.is_figure(n) else "advance.as_many"
+        spaces = fixed(scope.say(how_far, n=noun_phrases.as_number(n)))
+        return scope.say(f"advance.{key}", who=noun_phrases.term(scope, target.owner), x=spaces)
     if not (unit := stocks.unit(scope, target.field)) or not (who := stocks.holder(scope, target)):
         return ()
     scope.writer.read.add(target.field)
@@ -87,6 +94,10 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
     return scope.say(f"stock.{key}", who=who, x=some)
+
+
+def _is_progress(scope: Scope, field: Field) -> bool:
+    return scope.can_say("advance.add") and scope.is_such("progress", scope.localizer.name(field))
 
 
 def _owning(scope: Scope, owner: x.Expression) -> Scope:

@@ -188,8 +188,8 @@ def _about_it(scope: Scope, step: s.Step, thing: x.Local) -> Line | None:
             direct = [owner]
         case s.Assign() | s.Draw() if isinstance(thing.type, NumberType):
             direct = [step.value if isinstance(step, s.Assign) else step.count]
-        case s.Do():
-            direct = list(step.arguments)
+        case s.Do(arguments=arguments) | s.Repeat(until=None, body=(s.Do(arguments=arguments),)):
+            direct = list(arguments)
         case _:
             return None
     it = x.LocalValue(thing, thing.type)
@@ -230,7 +230,9 @@ def _without_name(scope: Scope, line: Line, local: x.Local) -> Line:
 def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
     """ "Choose a card and discard it", where both are orders."""
     match before:
-        case [first] if is_order(scope, first) and is_order(scope, line) and not first.closed:
+        case [first] if (
+            is_order(scope, first) and is_order(scope, line) and not (first.closed or line.closed)
+        ):
             simple = len(plain(first.runs)) <= _LONGEST_BEFORE_AND and not any(
                 mark in plain(first.runs) for mark in (",", scope.localizer.say("rules.colon"))
             )

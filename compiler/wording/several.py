@@ -34,7 +34,13 @@ def choice(scope: Scope, step: s.Choice, several: s.Several) -> tuple[list[Line]
     what = _so_many(about, several, found, source)
     if is_named:
         what = fixed(scope.say("called", x=what, name=after.names[several.local]))
-    if several.manner == "sequence":
+    takes_all = several.fewest == x.Total("count", source) and not is_named
+    if several.manner == "sequence" and takes_all and scope.can_say("several.an_order"):
+        ordered = fixed(scope.say("several.so_ordered", x=what), gender=usual.gender, form=1)
+        if not scope.writer.can_change(source, scope.known):
+            after = scope.naming(several.local, ordered)
+        what = fixed(scope.say("several.an_order", x=what))
+    elif several.manner == "sequence":
         what = fixed(scope.say("several.in_order", x=what))
     line = choices.chooses(scope, step.chooser, what, "may" if several.may else "must", step.secret)
     if not option.body:

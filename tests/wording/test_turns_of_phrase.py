@@ -167,6 +167,14 @@ pot += 2""": (
         "For each choice, ",
         "Pour chaque choix, ",
     ),
+    "p.step_count += 2\np.left.step_count -= pot": (
+        "Move forward 2 spaces. The player to your left moves back as many spaces as the pot.",
+        "Avancez de 2 cases. Votre voisin de gauche recule d'autant de cases que le pot.",
+    ),
+    "p chooses all seen from table in order\nmove seen to pile": (
+        "Choose an order for the beasts on the table.",
+        "Choisissez un ordre pour les bêtes sur la table.",
+    ),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",
