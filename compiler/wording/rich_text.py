@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
 from pathlib import Path
 from typing import Literal
 
@@ -36,6 +35,7 @@ TAKES_A_STOP = re.compile(r"(?s)\A(?!.*[.!?…]\s*»\Z).*(?:[^\W_]|[)»♣♦♥
 """A text that has no full stop, and is not a quotation that ends a sentence of its own."""
 KEEPS_ITS_CASE = re.compile(r"[a-z]{1,2}[0-9]|[a-z]+[A-Z]|[µα-ω](?![α-ωά-ώ])")
 _BEFORE_A_UNIT = re.compile(r"(?<![\w.,])([+−-]?\d+|X) (?=[^\W\d]|×|$)")
+_BEFORE_ITS_NOUN = re.compile(r"(?<=[\dX]\u00a0)(de|of) (?=[^\W\d]|$)")
 _APOSTROPHE = re.compile(
     r"(?P<quotation>(?<!\w)'(?!s\b)[^']*'(?!\w))|(?<=[^\W\d_])'|(?<!\s)'(?=s\b)"
 )
@@ -87,8 +87,13 @@ def curled(text: str) -> str:
 
 
 def unbroken(runs: Runs) -> Runs:
-    """With a space that does not break between a number and the word or icon that follows it."""
-    glued = partial(_BEFORE_A_UNIT.sub, "\\1\u00a0")
+    """With a space that does not break between a number and the word or icon that follows it.
+
+    In "5 de majesté", that is the word after "de"."""
+
+    def glued(text: str) -> str:
+        return _BEFORE_ITS_NOUN.sub("\\1\u00a0", _BEFORE_A_UNIT.sub("\\1\u00a0", text))
+
     return tuple(
         run if isinstance(run, Icon) or getattr(run, "style", "") == "code" else edited(run, glued)
         for run in runs

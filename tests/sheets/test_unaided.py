@@ -1,5 +1,6 @@
 """The sheets of games that have no print hint and no sentence of their own."""
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -7,7 +8,7 @@ import pytest
 
 from rulewright.compiler.print.sheets.printing import Sheets
 from rulewright.dsl.driver import compile_game
-from support.sheets import read
+from support.sheets import read, sheets
 
 SAID = {
     ("guilds", "en"): [
@@ -35,7 +36,10 @@ SAID = {
     ("wildfire", "en"): [
         "If no plot has any flames, the game is won (The forest is saved)",
         "If it is day 10, the game is lost (Ashes).",
+        "A pawn for each player",
+        "Two plots are next to each other if they share a side, but not diagonally.",
         "Put each player's pawn on b2.",
+        "A plot never has more than 3 flames.",
         "Nobody can have more than 5 energy.",
         "Take 2 actions, the same or different:",
         "choose a plot next to your pawn and move your pawn there.",
@@ -49,6 +53,7 @@ SAID = {
     ("wildfire", "fr"): [
         "Si aucune parcelle n'a de flammes, la partie est gagnée",
         "Chaque joueur commence avec 3 points d'énergie.",
+        "Deux parcelles se touchent par un côté, jamais en diagonale.",
         "Faites 2 actions, identiques ou non :",
         "Si la pioche est vide, mélangez la défausse pour la reformer.",
         "Tirez une carte de la pioche, si possible.",
@@ -64,3 +69,13 @@ game = cache(lambda name: compile_game(Path(__file__).with_name(f"{name}.rules")
 def test_it_reads_as_a_rulebook(name, language):
     text = read(Sheets(game(name), language).rules("html"), "html")
     assert not [said for said in SAID[name, language] if said not in text]
+
+
+def test_diagonal_neighbours_and_the_counts_on_cells_reach_the_sheet():
+    text = Path(__file__).with_name("wildfire.rules").read_text("utf-8")
+    text = text.replace("3 by 3", "3 by 3 with diagonals").replace("flames = 2", "flames = 3")
+    printed = sheets(text)
+    assert "share a side or a corner" in read(printed.rules("html"), "html")
+    setup = next(part for part in printed.rules_document.sections if part.anchor == "setup")
+    drawing = setup.blocks[-1].image
+    assert len(re.findall(r">3</text>", drawing)) == 4

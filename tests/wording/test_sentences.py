@@ -247,6 +247,7 @@ def test_a_number_stays_on_the_line_of_its_unit():
     text = TABLE + "    p pays 2 coins\n"
     assert "Pay 2\u00a0coins" in Page(sheets(text).rules("html").decode()).text
     assert "Pay 2 coins" in sheets(text).rules("markdown").decode()
+    assert unbroken(("perd 5 de majesté, et",)) == ("perd 5\u00a0de\u00a0majesté, et",)
     icon = Icon(Path("coin.svg"), "coins")
     assert unbroken(("lose 2 ", icon, " in 1881. Then")) == ("lose 2\u00a0", icon, " in 1881. Then")
 

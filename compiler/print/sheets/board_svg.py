@@ -7,7 +7,9 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulewright.compiler.print.sheets.document import Block, Figure, Table
+from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.print.sheets.document import Block, Figure, Paragraph, Table
+from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.svg_layout import (
     COLUMN,
     Box,
@@ -22,11 +24,11 @@ from rulewright.compiler.print.sheets.svg_layout import (
 from rulewright.compiler.print.sheets.theme import Theme, mixed
 from rulewright.compiler.wording import directives, noun_phrases
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Writer
+from rulewright.compiler.wording.scope import Writer, plural
 from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board, Entity, Field, Thing
-from rulewright.dsl.program.expressions import Literal
+from rulewright.dsl.program.expressions import FieldValue, Literal, Use
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, ThingType
 
@@ -58,12 +60,14 @@ class Counter:
 
 @frozen
 class Cell:
-    """How a cell is drawn. `mark` has a letter for each flag that no colour or icon shows."""
+    """How a cell is drawn. `mark` has a letter for each flag that no colour or icon shows, and
+    `figures` the counts that play has put on it."""
 
     colour: str | None = None
     icon: Path | None = None
     mark: str = ""
     counters: tuple[Counter, ...] = ()
+    figures: str = ""
 
 
 def can_be_drawn(board: Board) -> bool:
@@ -93,7 +97,29 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     )
     box = drawn(board, cells, theme)
     box = column([box, flow(key, max(box.width, COLUMN), 8)], 6)
-    return [figure(box, localizer.runs(board.thing)), *_particulars(writer, board)]
+    drawing = figure(box, localizer.runs(board.thing))
+    return [drawing, *_adjacency(writer, board), *_particulars(writer, board)]
+
+
+def _adjacency(writer: Writer, board: Board) -> list[Block]:
+    """Whether squares that share only a corner are neighbours, if a rule depends on that."""
+    program, ways = writer.program, ("neighbours", "distance")
+    asked = {program.standard_field("cell", name) for name in ways}
+    rules = Bodies(program)
+    own = (part for body in rules.all if body.source.home.module != STANDARD for part in body.parts)
+    parts = rules.behind(tuple(own), (Use,))
+    is_asked = any(isinstance(part, FieldValue) and part.field in asked for part in parts)
+    if board.shape != "squares" or not is_asked or not writer.localizer.language.has("sheet.edges"):
+        return []
+    places = board.places
+    has_diagonals = any(
+        places[cell][0] != places[other][0] and places[cell][1] != places[other][1]
+        for cell, others in board.neighbours.items()
+        for other in others
+    )
+    name = writer.localizer.name(writer.cell_kind)
+    key = "corners" if has_diagonals else "edges"
+    return [Paragraph(words(writer, key, x=name, noun=plural(name)))]
 
 
 def cell_look(
@@ -232,6 +258,9 @@ def _cell(look: Cell, hexes: bool, theme: Theme, width: float, name: str = "") -
     named = label(name, 9 if is_bare else 6, mixed(_EDGE, GROUND, 0.85))
     low = (named, (width - named.width) / 2, height / 2 + width * 0.27)
     layers = [_centred(inside, width, height), _centred(named, width, height) if is_bare else low]
+    if look.figures:
+        figures = label(look.figures, 10, theme.ink, bold=True)
+        layers.append((figures, (width - figures.width) / 2, height / 2 - width * 0.48))
     return overlaid(width, height, [(outline, 0, 0), *layers])
 
 

@@ -8,12 +8,13 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Table
 from rulewright.compiler.print.sheets.entries import own_icon, prose, words
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.tile_svg import tile_blocks
-from rulewright.compiler.wording import directives
+from rulewright.compiler.wording import comparisons, directives
 from rulewright.compiler.wording.interpolation import listed
 from rulewright.compiler.wording.rich_text import Runs, capitalised, merged
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
+from rulewright.dsl.program.expressions import FieldValue
 from rulewright.dsl.program.game import STANDARD, Program
 
 _Row = tuple[Runs, Runs]
@@ -78,6 +79,10 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
     for passage in stated:
         if is_shown(program, passage) and passage.count != 0:
             yield passage.count, passage, localizer.runs(passage)
+    for field in program.standard["player"].fields if not stated else ():
+        is_piece = comparisons.is_marker(writer.scope(), FieldValue(field, None, None, field.type))
+        if is_piece and is_shown(program, field) and localizer.language.has("sheet.pieces_each"):
+            yield None, field, words(writer, "pieces_each", x=field)
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
         if len(program.player_counts) > 1 and localizer.language.has("sheet.markers_each"):
             yield None, None, words(writer, "markers_each")

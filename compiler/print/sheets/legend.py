@@ -7,6 +7,7 @@ from rulewright.compiler.print.sheets import entries
 from rulewright.compiler.print.sheets.document import Block, Paragraph, Table
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.lines import sentence
+from rulewright.compiler.wording.placement import is_tabled
 from rulewright.compiler.wording.rich_text import Icon, merged, plain, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -53,7 +54,10 @@ def legend(
 def _is_own_picture(writer: Writer, entity: Entity) -> bool:
     """An icon that is only ever seen beside its name needs no legend."""
     if isinstance(entity, Thing):
-        named = ("card", "cell", "token") if directives.mark(entity, "table") else ("card", "cell")
+        is_listed = directives.mark(entity, "table") or (
+            entity.kind.icon and is_tabled(writer.program, entity)
+        )
+        named = ("card", "cell", "token") if is_listed else ("card", "cell")
         kinds = (writer.program.standard[kind] for kind in named)
         return bool(directives.mark(entity, "cards")) or any(map(entity.kind.is_a, kinds))
     return not isinstance(entity, Kind | Field) and not directives.mark(entity, "reference")

@@ -178,6 +178,10 @@ def _rank(scope: Scope, way: Exit) -> int:
     return 0 if way.finish.winners or outcome == "victory" else 2 if outcome == "defeat" else 1
 
 
+def is_defeat(scope: Scope, way: Exit) -> bool:
+    return _rank(scope, way) == 2
+
+
 def _is_secret(writer: Writer, way: Exit) -> bool:
     scope, source = writer.scope(), way.body.source
     parts = walk(way.finish.ending, *way.conditions)

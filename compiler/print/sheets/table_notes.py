@@ -11,7 +11,7 @@ from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
-from rulewright.compiler.print.sheets.objective import exits
+from rulewright.compiler.print.sheets.objective import exits, is_defeat
 from rulewright.compiler.wording import piles, stocks
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
@@ -34,7 +34,14 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
     counts = [f for f in counted_fields(writer) if isinstance(f.type, NumberType)]
     notes = (
         sentences(writer, list(_zone_rules(writer, bodies, zones))),
-        sentences(writer, list(_count_rules(writer, bodies, counts))),
+        sentences(
+            writer,
+            [
+                *_counting(writer, counts),
+                *_limits(writer, bodies, counts),
+                *_limits_of_things(writer, bodies),
+            ],
+        ),
     )
     said = tuple(Paragraph(note) for note in notes if note)
     blocks: list[Block] = [Entry((), "table", said)] if said else []
@@ -115,7 +122,7 @@ def _filled_in_silence(writer: Writer, bodies: Bodies) -> set[Kind | None]:
     return found - {None}
 
 
-def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Runs]:
+def _counting(writer: Writer, counts: list[Field]) -> Iterator[Runs]:
     """A first value other than 0 is a step of the set-up."""
     localizer, scope = writer.localizer, writer.scope()
     from_zero = [f for f in counts if not f.axis and not any(starts(writer, f))]
@@ -134,6 +141,11 @@ def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterato
                 each, player = together(localizer.language, own), writer.program.standard["player"]
                 names.append(fixed(localizer.phrase("sheet.table.each", x=each, who=player)))
             yield words(writer, f"table.{key}", x=together(localizer.language, names))
+
+
+def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Runs]:
+    """Those of the tracks, and of the players' counts."""
+    localizer, scope = writer.localizer, writer.scope()
     most: dict[str, list[Name]] = {"most": [], "your_most": [], "most_in_all": []}
     for field in counts:
         assert isinstance(field.type, NumberType)
@@ -162,6 +174,30 @@ def _count_rules(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterato
     for key, names in most.items():
         if names:
             yield words(writer, f"table.{key}", x=together(localizer.language, names, "or"))
+
+
+def _limits_of_things(writer: Writer, bodies: Bodies) -> Iterator[Runs]:
+    """The most that a cell or a piece can have of a stock that a generated sentence adds to. A
+    stock that loses the game has its limit there."""
+    program, scope = writer.program, writer.scope()
+    if not writer.localizer.language.has("sheet.table.most_on"):
+        return
+    losses = (way for way in exits(bodies) if is_defeat(scope, way))
+    tests = tuple(walk(*(test for way in losses for test in way.conditions)))
+    fatal = {
+        part.field for part in bodies.behind(tests, (x.Use,)) if isinstance(part, x.FieldValue)
+    }
+    told = (part for body in bodies.all for part in printed_parts(program, body))
+    added = (field for field, step in field_assignments_in(told) if step.operator == "+=")
+    for field in dict.fromkeys(added):
+        is_a_things = field.owner and not field.owner.is_a(program.standard["player"])
+        if not (is_a_things and field.clamped and is_shown(program, field)) or field in fatal:
+            continue
+        assert isinstance(field.type, NumberType)
+        unit, high = stocks.unit(scope, field), field.type.high
+        if unit and not field.axis and high in _limits_passed(writer, bodies, field):
+            most = fixed(scope.say("amount", n=high, noun=unit))
+            yield words(writer, "table.most_on", who=field.owner, x=most)
 
 
 def _limits_passed(writer: Writer, bodies: Bodies, field: Field) -> set[int | None]:

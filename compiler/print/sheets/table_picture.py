@@ -21,7 +21,7 @@ from rulewright.compiler.print.sheets.document import Figure, Section
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.rulebook import setup_steps
 from rulewright.compiler.print.sheets.svg_layout import COLUMN, figure
-from rulewright.compiler.print.sheets.table_svg import TableDrawing
+from rulewright.compiler.print.sheets.table_svg import TableDrawing, changed_counts
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.rich_text import Runs
@@ -78,7 +78,7 @@ def _has_changed(cell: Item) -> bool:
     flags = (field for field in cell.thing.kind.all_fields() if field.flag)
     was = {field for field in flags if field.initial(cell.thing.id) and field.title}
     now = {r.gauge.field for r in cell.readings if r.gauge.field.flag and r.gauge.field.title}
-    return bool(cell.seat or cell.pawns or cell.rows) or was != now
+    return bool(cell.seat or cell.pawns or cell.rows or changed_counts(cell)) or was != now
 
 
 def _set_aside(viewer: Viewer, table: Table) -> Iterator[Row]:
@@ -125,7 +125,8 @@ def _is_when(line: t.ExampleLine) -> bool:
 def _has_pieces(table: Table) -> bool:
     cells = (cell for board, own in table.boards if can_be_drawn(board) for cell in own)
     rows = (*table.rows, *(row for seat in table.seats for row in seat.rows))
-    return any(c.seat or c.pawns or c.rows for c in cells) or any(row.count for row in rows)
+    is_used = any(c.seat or c.pawns or c.rows or changed_counts(c) for c in cells)
+    return is_used or any(row.count for row in rows)
 
 
 class _Excerpt:

@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
+from attrs import evolve
+
 from rulewright.compiler.play.table import Item, Reading, Row, Table, Viewer
 from rulewright.compiler.play.text_table import heading_of, seat_symbol
 from rulewright.compiler.play.tile_map import plots_of, standing_on
@@ -32,7 +34,7 @@ from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Entity, Kind, Thing
 from rulewright.dsl.program.tiles import Tiling
-from rulewright.dsl.program.types import ThingType, YesNoType
+from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
 
 SEAT_COLOURS = ("#c8402f", "#2765b8", "#c98a00", "#7b4bb3", "#1f8a70", "#c2478f", "#6b7280")
 """Those of the play page."""
@@ -41,6 +43,14 @@ _PILE = (28, 38)
 _TYPE = 9
 _MOST_FACES = 12
 """A zone with more different cards than this is drawn as a pile."""
+
+
+def changed_counts(cell: Item) -> list[int]:
+    """The numbers on a cell that are no longer what the picture of its board began with."""
+    readings = (r for r in cell.readings if isinstance(r.gauge.field.type, NumberType))
+    return [
+        r.value for r in readings if r.value and r.value != r.gauge.field.initial(cell.thing.id)
+    ]
 
 
 class TableDrawing:
@@ -227,7 +237,8 @@ class TableDrawing:
             player = self.viewer.plan.pieces[self.program.players[cell.seat - 1].id]
             symbol = seat_symbol(player, cell.seat)
             counters = [board_svg.Counter(self._seat_colour(cell.seat), None, symbol)]
-        return board_svg.cell_look(self.writer, cell.thing, flags, tuple(counters))
+        look = board_svg.cell_look(self.writer, cell.thing, flags, tuple(counters))
+        return evolve(look, figures=" ".join(map(str, changed_counts(cell))))
 
     def _counter(self, item: Item, count: int) -> board_svg.Counter:
         thing, is_open = item.thing, self._is_open(item)
