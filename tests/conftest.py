@@ -2,6 +2,7 @@
 
 import os
 import signal
+from uuid import uuid4
 
 import pytest
 
@@ -35,3 +36,9 @@ def _own_cache_folder(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _empty_cache(_own_cache_folder, monkeypatch):
+    """No test is given what another's check remembered, perhaps under other budgets."""
+    monkeypatch.setenv("XDG_CACHE_HOME", os.path.join(os.environ["XDG_CACHE_HOME"], uuid4().hex))

@@ -40,16 +40,18 @@ def check_game(
     jobs: int = 1,
     progress: Progress = lambda doing: None,
     unsaved: Mapping[Path, str] | None = None,
+    remembers: bool = False,
 ) -> Report:
     """Runs all three tiers, or the static one if `quick`. The report does not depend on `jobs`.
 
-    A game that is compiled already brings its own `setup` and `unsaved` texts.
+    A game that is compiled already brings its own `setup` and `unsaved` texts. If it `remembers`,
+    it uses the user's cache, which changes no result.
     """
     if not 1 <= effort <= MOST_EFFORT:
         raise WrongCall(Message("commands.bad-effort", most=MOST_EFFORT))
     progress(Message("progress.reading"))
     compiled = game if isinstance(game, Compiled) else compile_game(game, setup, unsaved=unsaved)
-    program, depth = compiled.program, Depth(not quick, not quick, effort, seed)
+    program, depth = compiled.program, Depth(not quick, not quick, effort, seed, (), remembers)
     if not compiled.ok or program.root.role == "ruleset":
         return merged(_check_setup(compiled, depth, progress), {})
     check = partial(_check_setups, compiled, jobs, progress)
@@ -108,40 +110,49 @@ def _compile_and_check(
     except WrongCall:
         # A variant may be for other numbers of players than the game is.
         return SetupResult([], {})
-    outcome = _check_setup(compiled, depth, lambda doing: None)
-    if depth.plays:
-        # A compiled game's memory is large, and no part of what the collector counts.
-        del compiled
-        gc.collect(1)
-    return outcome
+    return _check_setup(compiled, depth, lambda doing: None)
 
 
 def _check_setup(compiled: Compiled, depth: Depth, progress: Progress) -> SetupResult:
-    outcome = SetupResult([Finding(found) for found in compiled.diagnostics], compiled.sources)
+    findings, program = list(map(Finding, compiled.diagnostics)), compiled.program
     if not compiled.ok:
-        return outcome
-    bodies = Bodies(compiled.program)
+        return SetupResult(findings, compiled.sources)
+    bodies = Bodies(program)
     read = run_text_checks(bodies)
-    outcome.findings += map(Finding, (*guessed_encodings(compiled), *read.findings))
-    outcome.unguarded = read.unguarded
-    if compiled.program.root.role == "ruleset" or compiled.program.play is None:
-        return outcome
+    findings += map(Finding, (*guessed_encodings(compiled), *read.findings))
+    analyse = partial(_analysed, bodies, depth, progress)
+    if program.root.role == "ruleset" or program.play is None:
+        outcome = SetupResult([], {})
+    elif depth.plays and depth.remembers:
+        from rulewright.compiler.checks.remembering import remembered
+
+        outcome = remembered(compiled, bodies, depth, analyse)
+    else:
+        outcome = analyse()
+    findings += outcome.findings
+    return evolve(outcome, findings=findings, sources=compiled.sources, unguarded=read.unguarded)
+
+
+def _analysed(bodies: Bodies, depth: Depth, progress: Progress) -> SetupResult:
+    """All that needs the graph."""
+    outcome, program = SetupResult([], {}), bodies.program
     try:
         progress(Message("progress.unlocking"))
         effort = depth.effort * (MORE_STATIC_EFFORT if depth.plays else 1)
-        static = run_static_checks(
-            bodies, lower(restricted(compiled.program, depth.legacies)), effort
-        )
+        static = run_static_checks(bodies, lower(restricted(program, depth.legacies)), effort)
         outcome.idle, outcome.lines = list(static.idle), bodies.lines()
         outcome.findings += map(Finding, static.fatal)
         if depth.plays:
             from rulewright.compiler.checks.dynamic_tiers import play_and_prove
 
+            if not depth.proves:
+                # The last set-up's engine is large, and no part of what the collector counts.
+                gc.collect(1)
             dynamic = play_and_prove(static, depth, progress)
             outcome.findings += dynamic.findings
             outcome.idle += dynamic.idle
             outcome.missed, outcome.reached = dynamic.missed, dynamic.reached
-            outcome.searched, outcome.scope = dynamic.idle, (scope := scope_of(compiled.program))
+            outcome.searched, outcome.scope = dynamic.idle, (scope := scope_of(program))
             outcome.claims += [evolve(claim, setup=scope.setup) for claim in dynamic.claims]
             outcome.games, outcome.states = dynamic.games, dynamic.states
     except CompileError as error:

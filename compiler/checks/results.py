@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal
 
 from attrs import Factory, evolve, frozen
@@ -27,7 +27,8 @@ Progress = Callable[[Message], None]
 class Depth:
     """This says how far to go in one set-up. `effort` multiplies every budget.
 
-    If there are `legacies`, play may begin only with one of them from an earlier episode.
+    If there are `legacies`, play may begin only with one of them from an earlier episode. If it
+    `remembers`, what playing and searching show is kept in the user's cache.
     """
 
     plays: bool = True
@@ -35,6 +36,7 @@ class Depth:
     effort: int = 1
     seed: int = 0
     legacies: tuple[Legacy, ...] = ()
+    remembers: bool = False
 
 
 @frozen
@@ -92,6 +94,28 @@ class Judgement:
     def reason(self) -> str:
         """The grounds for the verdict, in the reader's language."""
         return str(self.grounds)
+
+
+def with_each_game(
+    findings: Iterable[Finding],
+    claims: Iterable[Judgement],
+    change: Callable[[Record, tuple[str, ...]], tuple[Record, tuple[str, ...]]],
+) -> tuple[list[Finding], list[Judgement]]:
+    """The same, with `change` made to the record and the story of each game that they have."""
+
+    def finding(found: Finding) -> Finding:
+        if found.trace is None:
+            return found
+        record, story = change(found.trace.record, found.trace.story)
+        return evolve(found, trace=evolve(found.trace, record=record, story=story))
+
+    def claim(judged: Judgement) -> Judgement:
+        if judged.witness is None:
+            return judged
+        record, story = change(judged.witness, judged.story)
+        return evolve(judged, witness=record, story=story)
+
+    return list(map(finding, findings)), list(map(claim, claims))
 
 
 @frozen

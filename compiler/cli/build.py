@@ -65,7 +65,9 @@ def command(
     Deck(game, language, press)  # A wrong language, size or hint is refused before the long check.
     jobs = usual_jobs()
     with shown_progress() as progress:
-        report = check_game(game, quick=quick, seed=seed or 0, jobs=jobs, progress=progress)
+        report = check_game(
+            game, quick=quick, seed=seed or 0, jobs=jobs, progress=progress, remembers=True
+        )
     show_findings(report, err=True)
     findings = [finding_json(finding) for finding in report.findings]
     if not report.passes(strict):

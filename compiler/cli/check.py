@@ -96,6 +96,7 @@ def command(
             seed=seed or 0,
             jobs=jobs or usual_jobs(),
             progress=progress,
+            remembers=True,
         )
     if language is not None and game.ok:
         from rulewright.compiler.checks.localize_traces import localized
@@ -119,17 +120,17 @@ def command(
 
 @contextmanager
 def shown_progress(silent: bool = False) -> Iterator[Progress]:
-    """One line that changes on a terminal, and a line for each stage anywhere else."""
-    if silent:
+    """On a terminal, one bar that moves, beside what is being done. Anywhere else, nothing."""
+    if silent or not is_terminal(sys.stderr):
         yield lambda doing: None
-    elif not is_terminal(sys.stderr):
-        yield lambda doing: console.say(f"{doing}...", err=True)
-    else:
-        from rich.console import Console
-        from rich.text import Text
+        return
+    from rich import progress
+    from rich.console import Console
 
-        with Console(stderr=True).status("") as status:
-            yield lambda doing: status.update(Text(printable(str(doing))))
+    columns = progress.BarColumn(20), progress.TextColumn("{task.description}", markup=False)
+    with progress.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda doing: bar.update(task, description=printable(str(doing)))
 
 
 def show_findings(report: Report, err: bool = False) -> None:

@@ -44,7 +44,7 @@ def test_a_finding_is_told_with_its_set_up_and_its_game(game, few_games):
     assert "error[rule-fault]" in result.stdout
     assert shows(result.stdout, "faults.out-of-range", name="score")
     assert "with --players 4" in result.stdout and "Die: 3." in result.stdout
-    assert shows(result.stderr, "progress.playing-with", options="--players 4")
+    assert result.stderr == ""
 
 
 def test_a_set_up_that_is_named_is_the_only_one(game, few_games):

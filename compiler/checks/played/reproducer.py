@@ -1,14 +1,13 @@
 """Writes a game as an `example`, to paste among the rules."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rulewright.compiler.checks.naming import is_nameless
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, ENDING, State
 from rulewright.compiler.interpreter.machine import Choice, Machine
-from rulewright.compiler.search.traversal import Moves
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.types import ThingType, Type, YesNoType, ZoneType
@@ -16,7 +15,7 @@ from rulewright.dsl.program.types import ThingType, Type, YesNoType, ZoneType
 _WIDEST = 72
 
 
-def as_example(graph: Graph, moves: Moves, title: str) -> str:
+def as_example(graph: Graph, moves: Sequence[int], title: str) -> str:
     return "\n    ".join([f"example {_quoted(title)}:", *_ExampleWriter(graph).lines(moves)]) + "\n"
 
 
@@ -27,7 +26,7 @@ class _ExampleWriter:
         things = filter(None, graph.program.things)
         self._made_at = Counter(thing.span for thing in things if thing.original in (None, thing))
 
-    def lines(self, moves: Moves) -> Iterator[str]:
+    def lines(self, moves: Sequence[int]) -> Iterator[str]:
         program, machine = self.program, self.machine
         yield from (f"with variant {name}" for name in program.setup.variants)
         if len(program.player_counts) > 1:
