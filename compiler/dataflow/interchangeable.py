@@ -11,13 +11,13 @@ from itertools import dropwhile
 from typing import TypeGuard
 
 from rulewright.compiler.dataflow.call_graph import ids_of
+from rulewright.compiler.dataflow.uses import with_all_used
 from rulewright.compiler.graph.graph import Graph
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.effects import effects_of
-from rulewright.dsl.program.entities import Constant, Field, Holding
+from rulewright.dsl.program.entities import Constant, Holding
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ListType, ThingType, Type
 from rulewright.dsl.program.walk import Part, walk
 
@@ -56,23 +56,8 @@ def interchangeable(
 
 def _reached(program: Program, *roots: Part) -> Iterator[Part]:
     """Every part of these, and of the rules and conditions that they may use."""
-    waiting, entered = list(walk(*roots)), set[Phrase | Field]()
-    while waiting:
-        yield (part := waiting.pop())
-        if isinstance(part, x.Use | x.Allowed | s.Do) and (phrase := part.phrase) not in entered:
-            entered.add(phrase)
-            answers = {one: 1 for thing in program.things if thing for one in thing.answers}
-            waiting += walk(
-                phrase.expression,
-                phrase.body,
-                *(part for one in phrase.modifiers for part in (one.condition, one.amount)),
-                *(part for one in phrase.reactions for part in (one.condition, one.body)),
-                *(one.body for one in answers if one.event is phrase),
-            )
-        elif isinstance(part, x.FieldValue) and (field := part.field) not in entered:
-            entered.add(field)
-            values = (field.default, *field.values.values()) if field.deferred else ()
-            waiting += walk(*(value for value in values if isinstance(value, x.Deferred)))
+    answers = dict.fromkeys(one for thing in program.things if thing for one in thing.answers)
+    return with_all_used(walk(*roots), answers=answers)
 
 
 def _may_pause(program: Program, step: s.Step) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from rulewright.compiler.dataflow.call_graph import Routine, called_in
 from rulewright.compiler.dataflow.effects import effects_of, steps_in
+from rulewright.compiler.dataflow.uses import with_all_used
 from rulewright.compiler.graph.layout import Zone
 from rulewright.compiler.lowering.order import zones_of
 from rulewright.compiler.lowering.piles import keeps_arrivals
@@ -12,7 +13,7 @@ from rulewright.compiler.lowering.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
-from rulewright.dsl.program.rules import Phrase, Reaction
+from rulewright.dsl.program.rules import Reaction
 from rulewright.dsl.program.walk import walk
 
 
@@ -131,20 +132,8 @@ class LoopBody:
 
     def _read(self) -> Iterator[object]:
         """Every part of every expression that decides what a pass does."""
-        waiting = list(walk(*self._tests, *(one.reads for one in self._effects)))
-        entered: set[Phrase | Field] = set()
-        while waiting:
-            yield (part := waiting.pop())
-            if isinstance(part, x.Use | x.Allowed) and (phrase := part.phrase) not in entered:
-                entered.add(phrase)
-                attached = [(one.condition, one.amount) for one in phrase.modifiers]
-                waiting += walk(phrase.expression, phrase.body, *(p for ps in attached for p in ps))
-                for reaction in phrase.reactions:
-                    waiting += walk(reaction.condition, reaction.body)
-            elif isinstance(part, x.FieldValue) and (field := part.field) not in entered:
-                entered.add(field)
-                values = (field.default, *field.values.values()) if field.deferred else ()
-                waiting += walk(*(value for value in values if isinstance(value, x.Deferred)))
+        parts = walk(*self._tests, *(one.reads for one in self._effects))
+        return with_all_used(parts, (x.Use, x.Allowed))
 
 
 def _is_never_negative(value: x.Expression) -> bool:

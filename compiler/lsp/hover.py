@@ -10,7 +10,7 @@ from rulewright.compiler.lsp.references import Use
 from rulewright.compiler.lsp.snapshot import Snapshot
 from rulewright.compiler.lsp.templates import signature
 from rulewright.compiler.wording import block_statements, clauses, noun_phrases
-from rulewright.compiler.wording.lines import Line, finished
+from rulewright.compiler.wording.lines import Line, finished, indented
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import capitalised, plain
 from rulewright.compiler.wording.scope import Scope, Writer, bodies
@@ -145,13 +145,7 @@ def _part(part: s.Step | x.Use, writer: Writer) -> Iterator[str]:
         ]
     else:
         lines = block_statements.block(scope, (part,))
-    return _nested(finished(writer.localizer, lines))
-
-
-def _nested(lines: Iterable[Line], indent: str = "") -> Iterator[str]:
-    for line in lines:
-        yield indent + plain(line.runs)
-        yield from _nested(line.children, indent + "  ")
+    return indented(finished(writer.localizer, lines))
 
 
 def _knowing_its_names(writer: Writer, part: Part) -> Scope:

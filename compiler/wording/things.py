@@ -19,7 +19,14 @@ from rulewright.compiler.wording import (
     voice,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, finished, paragraph, with_subjects_shared
+from rulewright.compiler.wording.lines import (
+    Line,
+    finished,
+    indented,
+    paragraph,
+    with_subjects_shared,
+)
+from rulewright.compiler.wording.placement import is_written_on
 from rulewright.compiler.wording.rich_text import Icon, Runs, capitalised, merged, plain, styled
 from rulewright.compiler.wording.scope import Scope, Writer
 from rulewright.compiler.wording.typed_backs import shows_number
@@ -63,18 +70,12 @@ class ThingText:
 
     def text_lines(self, colon: str = ":") -> list[str]:
         """As plain lines, with those of a rule indented under it."""
-
-        def nested(lines: tuple[Line, ...], indent: str) -> Iterator[str]:
-            for line in lines:
-                yield indent + plain(line.runs)
-                yield from nested(line.children, indent + "  ")
-
         return [
             *map(plain, self.story),
             *([", ".join(map(plain, self.traits))] if self.traits else []),
             *(f"{plain(stat.label)}{colon} {plain(stat.value)}" for stat in self.stats),
             *map(plain, self.parts),
-            *nested(self.rules, ""),
+            *indented(self.rules),
             *map(plain, self.prose),
         ]
 
@@ -101,7 +102,7 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
         for field in fields
         if writer.is_for_players(field) and field.type != TEXT and field.home.module != STANDARD
     ]
-    inner = [part for part in thing.parts if _is_written_on(writer, part)]
+    inner = [part for part in thing.parts if is_written_on(writer.program, part)]
     sorts = [part.kind for part in inner if part.written]
     rules = puzzles.answer_marks(scope, thing)
     rules += [*_first_contents(scope, thing), *_rules(scope, thing)]
@@ -131,12 +132,6 @@ def signed(field: Field, number: object) -> str:
 
 def _is_flag(field: Field) -> bool:
     return isinstance(field.type, YesNoType) and not field.deferred and not field.axis
-
-
-def _is_written_on(writer: Writer, part: Thing) -> bool:
-    """A part that is a piece of its own, such as a card of a location, is printed apart."""
-    pieces = (writer.program.standard[kind] for kind in ("card", "token", "cell"))
-    return not part.kind.holding and not any(part.kind.is_a(kind) for kind in pieces)
 
 
 def _stat(scope: Scope, thing: Thing, field: Field) -> Stat | None:

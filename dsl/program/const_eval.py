@@ -17,6 +17,8 @@ Value = int | tuple[int, ...]
 Locals = dict[x.Local, Value]
 
 MOST_WORK = 2_000_000
+_SHALLOW = (x.Literal, x.SettingValue, x.LocalValue, x.FieldValue)
+"""The commonest expressions. No long chain is made of these alone."""
 
 
 class TooMuchWork(Exception):
@@ -84,14 +86,13 @@ class Constants:
         return value if isinstance(value, tuple) else (value,)
 
     def value(self, e: x.Expression, names: Locals) -> Value:
-        if isinstance(e, x.Literal):
-            self._spend(1)
-            return e.value
         # Its callers left it more room than they kept, so that a loop seldom changes stacks.
-        if is_full(2 * USUAL_SHARE):
+        if type(e) not in _SHALLOW and is_full(2 * USUAL_SHARE):
             return on_new_stack(partial(self.value, e, names))
         self._spend(1)
         match e:
+            case x.Literal():
+                return e.value
             case x.SettingValue():
                 return self._stored(e.setting.value, 0, e.type)
             case x.LocalValue():
