@@ -123,7 +123,7 @@ def _check_setup(compiled: Compiled, depth: Depth, progress: Progress) -> SetupR
     analyse = partial(_analysed, bodies, depth, progress)
     if program.root.role == "ruleset" or program.play is None:
         outcome = SetupResult([], {})
-    elif depth.plays and depth.remembers:
+    elif depth.plays and depth.remembers and not program.campaign.earlier:
         from rulewright.compiler.checks.remembering import remembered
 
         outcome = remembered(compiled, bodies, depth, analyse)

@@ -27,7 +27,7 @@ def assert_pastes(path, text, seed):
     graph = playable(sound(compile_game(path, unsaved={path: text})))
     session = Session(graph, seed)
 
-    def bot(state, dice):
+    def bot(state, dice, moves):
         return dice.below(len(session.machine.choices(state)))
 
     session.run(lambda seat: bot if len(session.moves) < MOST_MOVES else None)
