@@ -5,6 +5,7 @@ import os
 import shutil
 import sys
 import textwrap
+import time
 from collections.abc import Callable, Container, Iterable, Mapping
 from contextlib import suppress
 from importlib import import_module
@@ -42,6 +43,7 @@ _COMMANDS = {
     "pourquoi": "why", "chances": "odds",
 }  # fmt: skip
 _OWN_DOING = ("chooses", "passes", "secretly", "note")
+_SLIP_SECONDS = 0.6
 _TALLEST_SCREEN = 100
 _SHORT_TABLE = 8
 _MOST_OUTCOME = 8
@@ -244,15 +246,23 @@ class HotseatSession:
             words = localizer.say("play.hand_over" if seat else "play.hand_over_all", who=who)
             console.say("\n", (words, "note"))
             if self.at_keyboard and private:
-                self._input(localizer.say("play.press_enter") + " ")
+                self._wait_at_the_curtain()
             self.table_on_screen, self.secrets_on_screen = [], False
         elif private and not self.secrets_on_screen:
             # The same player goes on, but until now the others could watch.
             console.say("\n", (localizer.say("play.look_away"), "note"))
             if self.at_keyboard:
-                self._input(localizer.say("play.press_enter") + " ")
+                self._wait_at_the_curtain()
         self.viewers = viewers
         self.secrets_on_screen |= private
+
+    def _wait_at_the_curtain(self) -> None:
+        """An Enter that comes at once was pressed twice, and is asked for again."""
+        asked = time.monotonic()
+        while True:
+            self._input(self.localizer.say("play.press_enter") + " ")
+            if time.monotonic() - asked >= _SLIP_SECONDS:
+                return
 
     def _is_watched(self) -> bool:
         return self.at_keyboard or sys.stdout.isatty()

@@ -14,19 +14,22 @@ from typing import cast
 
 from attrs import evolve, frozen
 
+from rulewright.compiler.dataflow.concealment import keeper_of
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import remarks as r
+from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, ENDING
 from rulewright.compiler.interpreter import events
 from rulewright.compiler.interpreter.machine import Choice
+from rulewright.compiler.play.choice_labels import picked
 from rulewright.compiler.play.log_entries import change_lines
 from rulewright.compiler.play.log_filter import is_announcement, is_sealed, tellings
 from rulewright.compiler.play.session import Session
 from rulewright.compiler.play.trail import columns_of
-from rulewright.compiler.play.visibility import in_common, redacted, sight
+from rulewright.compiler.play.visibility import in_common, redacted, sight, things_in
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.entities import Spoken
+from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NumberType
 
 ROLLS_FOR_A_COST = 40
@@ -34,8 +37,41 @@ ROLLS_FOR_THE_ODDS = 4000
 
 
 @frozen
+class Belongings:
+    """These say what it is to give a thing up: it leaves one of the `zones` for no other of them,
+    or one of the `flags` is cleared.
+
+    `zones` are those of a player, with that seat's mask, and those that are pieces, with 0. `flags`
+    has the slot of each titled flag of a token, such as `held`, with that token.
+    """
+
+    zones: dict[int, int]
+    flags: dict[int, int]
+
+
+def belongings_of(graph: Graph) -> Belongings:
+    program, token = graph.program, graph.program.standard["token"]
+    pieces = {*token.ids, *program.standard["card"].ids}
+    keepers = {id_: keeper_of(program, zone.thing) for id_, zone in graph.layout.zones.items()}
+    flags = (v for v in graph.layout.variables if v.field and v.field.flag and v.field.title)
+    return Belongings(
+        {id_: seat for id_, seat in keepers.items() if seat or id_ in pieces},
+        {
+            slot: id_
+            for flag in flags
+            if flag.field and flag.field.owner is token
+            for id_ in token.ids
+            if (slot := flag.slot(id_))
+        },
+    )
+
+
+@frozen
 class _Future:
-    """One way that a choice may go. It has a `state` only while it waits for a roll."""
+    """One way that a choice may go. It has a `state` only while it waits for a roll.
+
+    `changes` are by slot or, for a thing that is given up, by its id with a minus sign.
+    """
 
     state: tuple[int, ...] | None
     changes: frozenset[tuple[int, int]] = frozenset()
@@ -50,14 +86,20 @@ class Foresight:
         self._graph, self._machine = session.graph, session.machine
         self._sees = sight(session.graph, session.state, viewers)
         self._lines, self._tellings = change_lines(session.plan), tellings(session.graph)
+        self._belongings = belongings_of(session.graph)
         self._choices: list[Choice] = session.machine.choices(session.state)
 
     def cost(self, number: int) -> str:
-        """The numbers that may go down, as in `Time −1 to −3`."""
+        """The things that may be given up and the numbers that may go down, as in `Time −1 to −3`.
+
+        A thing that the choice picks is named by its label already.
+        """
         first = self._first(number)
         futures = [dict(one.changes) for one in self._futures(first, ROLLS_FOR_A_COST) or [first]]
         said = []
-        for slot in sorted({slot for changes in futures for slot in changes}):
+        taken = things_in(picked(self._machine, self._choices[number]))
+        named = {-(thing.original or thing).id for thing in taken}
+        for slot in sorted({slot for changes in futures for slot in changes} - named):
             losses = [-changes.get(slot, 0) for changes in futures]
             least, most = max(min(losses), 0), max(losses)
             key = "cost" if least == most else "cost_between" if least else "cost_up_to"
@@ -81,6 +123,8 @@ class Foresight:
         return sorted((text, chance) for text, chance in found.items() if chance < 1)
 
     def _name(self, slot: int) -> str:
+        if slot < 0:
+            return self._localizer.text(self._graph.program.thing(-slot))
         line, localizer = self._lines[slot], self._localizer
         name = localizer.text(line.gauge.index or line.gauge.field)
         chooser = (
@@ -119,7 +163,9 @@ class Foresight:
         for event in happened:
             if not (goes_on := self._is_foreseeable(event)):
                 break
-            if isinstance(event, events.Changed) and (slot := self._counted(event)):
+            if lost := self._given_up(event):
+                changes[-(lost.original or lost).id] -= 1
+            elif isinstance(event, events.Changed) and (slot := self._counted(event)):
                 changes[slot] += event.after - event.before
             elif isinstance(event, events.Spoke) and self._tellings.get(event.node) == "said":
                 heard = [one for seat, one in enumerate(event.heard) if self._viewers >> seat & 1]
@@ -149,6 +195,17 @@ class Foresight:
         if isinstance(about, r.Entering):
             return not self._viewers & ~columns_of(event)[0][0]
         return not isinstance(about, r.Resolved) and not is_announcement(node)
+
+    def _given_up(self, event: events.Event) -> Thing | None:
+        zones, flags, id_ = self._belongings.zones, self._belongings.flags, 0
+        step = self._graph.nodes[event.node].origin.step
+        if isinstance(event, events.Moved) and event.destination not in zones:
+            is_own = zones.get(event.source) in (0, 1 << self._session.seat >> 1)
+            id_ = event.thing if is_own else 0
+        elif isinstance(event, events.Changed) and not event.after and isinstance(step, s.Assign):
+            id_ = flags.get(event.variable.slot(*event.indices) or 0, 0)
+        thing = self._graph.program.things[id_]
+        return thing if thing and self._sees(thing) else None
 
     def _counted(self, event: events.Changed) -> int:
         """The slot that changed, if it is a number that the viewers see, and was not just reset."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import PurePath
 
-from attrs import astuple
+from attrs import asdict, astuple
 
 from rulewright.compiler.dataflow.knowledge import knowledge_of
 from rulewright.compiler.graph import nodes as n
@@ -13,7 +13,7 @@ from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.play.checksum import facts
 from rulewright.compiler.play.choice_labels import MOST_TRIED
 from rulewright.compiler.play.explanations import MOST_NAMED, MOST_REASONS
-from rulewright.compiler.play.foresight import ROLLS_FOR_A_COST, ROLLS_FOR_THE_ODDS
+from rulewright.compiler.play.foresight import ROLLS_FOR_A_COST, ROLLS_FOR_THE_ODDS, belongings_of
 from rulewright.compiler.play.laid_out_shuffles import laid_out_piles
 from rulewright.compiler.play.log import GATHERED, LINES_BEFORE_NOTE
 from rulewright.compiler.play.log_entries import change_lines, off_the_table
@@ -62,6 +62,7 @@ def game_data(graph: Graph, lexicon: Lexicon, on_cards: Iterable[int]) -> dict[s
         "policies": [lexicon.spoken(policy) for policy in program.policies],
         "record": as_json(record_of(graph, ())),
         "saves": _saves(graph),
+        "belongings": asdict(belongings_of(graph)),
         "campaign": _campaign(graph, lexicon),
         "limits": {
             "moves": MOST_MOVES,

@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 import sys
+import time
 from select import select
 
 import pytest
@@ -204,19 +205,26 @@ def test_on_a_terminal_the_screen_is_cleared_before_it_changes_hands(tmp_path, t
             shown += os.read(ours, 4096)
         return shown.decode()
 
+    def lifted():
+        time.sleep(0.7)
+        return until(b"\n> ", b"\n")
+
     environment = os.environ | {"TERM": term}
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, env=environment) as process:
         try:
             first = until(b"is looking. ")
             assert "Ruby" not in first and ("cannot be cleared" in first) == (term == "dumb")
-            assert "Ruby" in until(b"\n> ", b"\n")
-            handing_over = until(b"is looking. ", b"gamble\n")
+            assert "Ruby" in lifted()
+            # Enter is pressed twice, and so the curtain asks a second time.
+            handing_over = until(b"is looking. ", b"gamble\n\n")
+            while handing_over.count("is looking. ") < 2:
+                handing_over += until(b"is looking. ")
             assert cleared in handing_over and "Jade" not in handing_over
-            second = until(b"\n> ", b"\n")
+            second = lifted()
             assert "Jade" in second and "Ruby" not in second
             taken_back = until(b"is looking. ", b"undo\n")
             assert cleared in taken_back and "Ruby" not in taken_back
-            until(b"\n> ", b"\n")
+            lifted()
             os.write(ours, b"quit\n")
             assert process.wait(60) == 0
         finally:

@@ -15,7 +15,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.driver import compile_game
 from support.programs import ROOT
-from support.tables import COUNCIL, MARKET, PARLOUR, RAID, rulewright, written
+from support.tables import COUNCIL, MARKET, PARLOUR, RAID, SHOP, rulewright, written
 
 SPY = """
 game "Spy"
@@ -158,6 +158,12 @@ def test_costs_odds_and_what_is_ruled_out(raid):
     bribe, leave = raid.ruled_out()
     assert bribe.startswith("Bribe: ") and "2 coins" in bribe
     assert leave == "Leave: the gate is shut"
+
+
+def test_a_cost_counts_the_cards_and_tokens_that_are_given_up(tmp_path):
+    table = Table(written(tmp_path, SHOP))
+    costs = {offer.label: table.foresight().cost(offer.number) for offer in table.offers()}
+    assert costs == {"Burn": "Oil −2", "Unlock": "Key −1", "Sell Oil": "", "Rob": ""}
 
 
 def test_the_terminal_explains(tmp_path):

@@ -169,6 +169,25 @@ def rulewright(*arguments, typed=""):
     return CliRunner().invoke(main, list(map(str, arguments)), input=typed, prog_name="rulewright")
 
 
+SHOP = """
+game "Shop"
+players 2
+card oil "Oil": copies 3
+extend token:
+    flag held "held"
+token key "Key": held
+zone pack "Pack" for each player: cards
+zone heap "Heap": cards
+play:
+    move 2 oil to player_1.pack
+    move oil to player_2.pack
+    player_1 chooses:
+        option burn "Burn": move player_1.pack to heap
+        option unlock "Unlock": key is no longer held
+        option sell for c in player_1.pack "Sell {c}": remove c
+        option rob "Rob": move player_2.pack to heap
+    end in a draw
+"""
 RAID = """
 game "Raid"
 players 2

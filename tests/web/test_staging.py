@@ -10,7 +10,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.scope import Writer
 from support.pages import NOUGHTS, log_in_python
 from support.programs import ROOT
-from support.tables import RAID, written
+from support.tables import RAID, SHOP, written
 
 TRICK = """
 game "Trick"
@@ -67,6 +67,11 @@ def test_the_page_explains_as_the_terminal_does(opened, tmp_path):
         "Target",
         "3",
     ]
+
+
+def test_a_choice_says_which_things_it_gives_up(opened, tmp_path):
+    tab, _ = opened(written(tmp_path, SHOP))
+    assert tab.start().texts(".cost") == ["Oil −2", "Key −1"]
 
 
 def test_reasons_and_chances_are_reached_by_the_keyboard(opened, tmp_path):

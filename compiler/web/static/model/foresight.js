@@ -3,7 +3,7 @@
 
 import { AT, CHANCE } from "../../../wasm/engine.js";
 import { ENDING, allIn, sentenceOf, slotOf, veiled } from "./state.js";
-/** @import { Engine, Game, GameEvent, State, Viewer, Words } from "./types.js" */
+/** @import { Engine, Game, GameEvent, Offer, State, Viewer, Words } from "./types.js" */
 
 /**
  * One way that a choice may go. It has a `state` only while it waits for a roll.
@@ -22,6 +22,16 @@ export function makeForesight(game, engine, words, { state: now, viewers, sees }
     return remark?.kind !== "resolved" && !narrates;
   }
 
+  /** The thing that is given up, or 0. @param {GameEvent} event */
+  function givenUp(event) {
+    const [{ zones, flags }, node] = [game.belongings, game.nodes[event.node]];
+    let thing = 0;
+    if (event.kind === "moved" && zones[event.destination] === undefined) {
+      thing = [0, (1 << seat) >> 1].includes(zones[event.source] ?? -1) ? event.thing : 0;
+    } else if (event.kind === "changed" && node.assigns && !event.after) thing = flags[slotOf(node.variable, event.indices)] ?? 0;
+    return thing && sees(thing) ? game.plan.pieces[thing].original : 0;
+  }
+
   /** @param {Future} before @param {State} from @param {number} move @returns {Future} */
   function after(before, from, move) {
     const { state, events } = engine.step(from, move);
@@ -29,7 +39,9 @@ export function makeForesight(game, engine, words, { state: now, viewers, sees }
     const stop = events.findIndex((event) => !isForeseeable(event));
     for (const event of stop < 0 ? events : events.slice(0, stop)) {
       const node = game.nodes[event.node];
-      if (event.kind === "changed" && node.assigns) {
+      const lost = givenUp(event);
+      if (lost) changes[-lost] = (changes[-lost] ?? 0) - 1;
+      else if (event.kind === "changed" && node.assigns) {
         const slot = slotOf(node.variable, event.indices);
         const line = game.log.changes[slot];
         if (line?.type !== "number" || !allIn(viewers, line.knowers) || (line.owner && !sees(line.owner))) continue;
@@ -76,16 +88,18 @@ export function makeForesight(game, engine, words, { state: now, viewers, sees }
 
   /** @param {number} slot */
   function nameAt(slot) {
+    if (slot < 0) return words.text({ thing: -slot });
     const { owner = 0, field = null } = game.log.changes[slot] ?? {};
     return [...(owner && owner !== game.players[seat - 1] ? [{ thing: owner }] : []), field].map(words.text).join(" · ");
   }
 
-  /** The numbers that may go down, and whether dice come into it. @param {number} number */
-  function price(number) {
+  /** What may be given up or go down, and whether dice come into it. @param {Offer} offer */
+  function price({ number, taken }) {
+    const named = new Set(taken.map((thing) => -game.plan.pieces[thing].original));
     const start = first(number);
     const futures = futuresOf(start, game.limits.rollsForACost) ?? [start];
     const slots = [...new Set(futures.flatMap(({ changes }) => Object.keys(changes).map(Number)))].sort((a, b) => a - b);
-    const costs = slots.flatMap((slot) => {
+    const costs = slots.filter((slot) => !named.has(slot)).flatMap((slot) => {
       const losses = futures.map(({ changes }) => -(changes[slot] ?? 0));
       const [least, most] = [Math.max(Math.min(...losses), 0), Math.max(...losses)];
       const key = least === most ? "cost" : least ? "cost_between" : "cost_up_to";

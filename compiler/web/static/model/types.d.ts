@@ -232,6 +232,7 @@ export interface Game {
   };
   /** Whether the rules are still being written, as in `watch`. */
   draft?: boolean;
+  belongings: { zones: Record<number, number | undefined>; flags: Record<number, number | undefined> };
   saves: { things: SavedValue[]; texts: SavedValue[]; places: Record<string, string>; earlier: Record<string, number>; migrated: boolean; corrected: boolean };
   limits: Record<
     "moves" | "bytes" | "note" | "beforeNote" | "reasons" | "named" | "priced" | "rollsForACost" | "rollsForTheOdds",

@@ -83,7 +83,7 @@ export function drawOffers(scene, session, { prompt, offers, excluded, rereaders
   const { game, words, picked: narrowed } = scene;
   const keys = keysOf(offers);
   const numbered = keys.some((key, place) => key && key !== offers[place].text);
-  const prices = offers.map(({ number }) => foresight?.price(number) ?? { cost: "", rolls: false });
+  const prices = offers.map((offer) => foresight?.price(offer) ?? { cost: "", rolls: false });
   const buttons = offers.map((offer, place) =>
     h("button.offer", { onclick: () => take(offer), "data-key": keys[place], ...highlightOnHover(scene.drawn, offer) },
       numbered && h("kbd", { "aria-hidden": "true" }, keys[place]), h("span", {}, richText(game, offer.runs)),
