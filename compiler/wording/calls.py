@@ -42,7 +42,8 @@ def call(scope: Scope, step: s.Do) -> list[Line]:
     if heading and phrase.subject and not phrase.body and block_statements.reads_as_written(phrase):
         subject = noun_phrases.term(scope, step.arguments[phrase.parameters.index(phrase.subject)])
         words = fixed(noun_phrases.worded(scope, heading))
-        return [Line(scope.say("answer", x=subject, heading=words))]
+        answer = [Line(scope.say("answer", x=subject, heading=words))]
+        return _under_its_words(scope, step, answer) if phrase.reactions else answer
     if phrase.role != "phase" or block_statements.has_own_words(scope, phrase):
         runs = noun_phrases.used(scope, phrase, step.arguments)
         return [Line(styled(runs, "link", writer.anchors[phrase]), subject=_subject(scope, step))]

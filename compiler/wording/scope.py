@@ -179,13 +179,25 @@ class Writer:
         return found
 
     @cached_property
+    def _links(self) -> set[Entity]:
+        """The fields that say what each thing of a network is joined to."""
+        parts = walk(*bodies(self.program), *(phrase.expression for phrase in self.program.phrases))
+        joins = (part.joins for part in parts if isinstance(part, x.Network))
+        return {one.field for one in joins if isinstance(one, x.FieldValue)}
+
+    @cached_property
     def _titling(self) -> set[str]:
         fields = [*self.program.tracks, *(f for kind in self.program.kinds for f in kind.fields)]
         return {f.home.module for f in fields if f.title and not f.derived}
 
     def is_for_players(self, entity: Entity) -> bool:
-        """What has no title is book-keeping, unless its module gives none of its fields one."""
+        """What has no title is book-keeping, unless its module gives none of its fields one.
+
+        The links of a network never are: no way could be found without them.
+        """
         made = isinstance(entity, Field) and entity.derived
+        if not made and entity in self._links:
+            return True
         return bool(entity.title) or not (made or entity.home.module in self._titling)
 
     def scope(self) -> Scope:

@@ -88,6 +88,13 @@ def _so_many(
     items = None if found.among else list_phrases.several(scope, found)
     if isinstance(last, x.Literal) and last.value == 1 and key != "between":
         return fixed(scope.say(f"several.one.{key}", x=list_phrases.determined(scope, found, "a")))
+    if not (items or found.among) and found.relatives and scope.can_say("several.each_one"):
+        # What narrows the list has no plural, so it is said of one item.
+        wide = _so_many(scope, several, evolve(found, relatives=()), source)
+        one = list_phrases.determined(
+            scope, list_phrases.Group(found.noun, relatives=found.relatives), "a"
+        )
+        return fixed(scope.say("several.each_one", x=wide, one=one))
     form = "counted" if items else "among"
     if not all(map(noun_phrases.is_figure, counts)):
         form = "worked_out"

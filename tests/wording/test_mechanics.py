@@ -44,6 +44,30 @@ CASES = {
         "If no way leads from a1 to b2 through the spaces",
         "Si aucun chemin ne relie a1 à b2 par les cases",
     ),
+    """p may choose up to 2 gifts from cells where p.debt[it] > 0: p.debt[first of gifts] = 0
+extend player:
+    debt "Debt" fr "Dette": 0 to 9 for each cell""": (
+        "up to 2 spaces, each time a space for which",
+        "jusqu'à 2 cases, à chaque fois une case pour laquelle",
+    ),
+    """p waves a1
+event {p: player} waves {c: cell}:
+    fr "{p} salue {c}"
+    heading when waved for c "When waved" fr "Au salut"
+before {p} waves {c}: p.bid = 1""": ("Wave a1: do what", "Saluez a1 : appliquez"),
+    """if a1 is joined to b2 along bridges: p.bid = 1
+kind bridge "Bridge" fr "Pont":
+    ends: list of cells
+    toll "Toll" fr "Péage": 0 to 3 = 1
+bridge old "Old" fr "Vieux": ends: a1, b2""": ("a1 and b2", "a1 et b2"),
+    """p chooses c from (the spaces of p.rival) where column > 1
+value the spaces of {p: player}:
+    fr "les cases de {p}"
+    print obvious
+    cells where row is p.seat""": (
+        "space of your opponent whose column",
+        "case de votre adversaire dont la colonne",
+    ),
 }
 
 

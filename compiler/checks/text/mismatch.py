@@ -1,6 +1,6 @@
 """Finds free wording that says something which its rule does not do."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from attrs import frozen
@@ -133,7 +133,7 @@ def _names(
     used = _entities(bodies, rule)
     slots = [part for part in version.parts if isinstance(part, Slot)]
     values = [worded.wording.values[i] for p in slots for i in (p.value, p.unit) if i is not None]
-    shown = [entity for value in values if (entity := entity_of(bodies, value))]
+    shown = list(_entities(bodies, values))
     if not shown and not used:
         return None
     touched = _entities(bodies, tuple(bodies.behind(rule)))
@@ -170,5 +170,7 @@ def _context(bodies: Bodies, body: Body, rule: tuple[Part, ...]) -> set[Entity |
     return {*owners, *named_by, *_entities(bodies, tuple(bodies.behind(tuple(walk(*tests)))))}
 
 
-def _entities(bodies: Bodies, parts: tuple[Part, ...]) -> dict[Entity, None]:
-    return {entity: None for part in parts if (entity := entity_of(bodies, part))}
+def _entities(bodies: Bodies, parts: Iterable[object]) -> dict[Entity, None]:
+    """A copy counts as the first of its copies, since a wording cannot tell them apart."""
+    found = filter(None, (entity_of(bodies, part) for part in parts))
+    return {(one.original or one) if isinstance(one, Thing) else one: None for one in found}
