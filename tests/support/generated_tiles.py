@@ -13,6 +13,7 @@ _RULES = """
 extend feature:
     size: number
     span: number
+    area: number
     flag closed
 zone pool: tiles
     starts with tiles
@@ -28,6 +29,7 @@ play:
         for each f in features where it.tile is on the map:
             f.size = number of the whole of f
             f.span = the longest way through the whole of f
+            f.area = number of the tiles of f
             f.closed = f is complete
     end in a draw
 """
@@ -109,10 +111,11 @@ class Tiles:
                 yield from self.ways(laid, (*way, end))
 
     def measures(self, laid, place, feature):
-        """The size of a feature's whole, its longest way, and whether it is complete."""
+        """The size of a feature's whole, its longest way, its tiles, and whether it is complete."""
         whole = {way[-1] for way in self.ways(laid, ((place, feature),))}
         longest = max(len(way) for start in whole for way in self.ways(laid, (start,)))
-        return len(whole), longest, not any("open" in self.ends(laid, *one) for one in whole)
+        is_open = any("open" in self.ends(laid, *one) for one in whole)
+        return len(whole), longest, len({place for place, _ in whole}), not is_open
 
 
 def random_tiles(seed):

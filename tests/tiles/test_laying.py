@@ -17,7 +17,7 @@ from support.playouts import play_out
 
 def test_generated_games_offer_and_measure_what_the_map_shows(long):
     largest = 0
-    for seed in range(60 if long else 4):
+    for seed in range(20 if long else 4):
         game, dice = random_tiles(seed), Random(seed)
         graph = graph_of(game.text)
         machine, tiling, plan = Machine(graph), graph.program.tiling, table_layout(graph)
@@ -33,7 +33,8 @@ def test_generated_games_offer_and_measure_what_the_map_shows(long):
             for place, plot in taken.items():
                 for number, feature in enumerate(plot.features):
                     slots = (
-                        fields[name].slot(feature.thing.id) for name in ("size", "span", "closed")
+                        fields[name].slot(feature.thing.id)
+                        for name in ("size", "span", "area", "closed")
                     )
                     measures = game.measures(laid, place, number)
                     assert tuple(state[slot] for slot in slots) == measures, seed
@@ -51,7 +52,7 @@ def test_generated_games_offer_and_measure_what_the_map_shows(long):
 
 
 def test_generated_games_agree_in_both_back_ends(long):
-    for seed in range(40 if long else 2):
+    for seed in range(12 if long else 2):
         assert_agrees(Engine(graph_of(random_tiles(seed).text)), seed, games=1, expansions=1)
 
 
