@@ -81,8 +81,10 @@ def _unread_fields(story: Story, parts: tuple[object, ...]) -> Iterator[Diagnost
         for part in (*parts, *conditions, *measured)
         if isinstance(part, x.FieldValue) and id(part) not in targets
     }
+    # A variant that opens old saves may keep a field only because those saves record it.
+    earlier = {variant.name for variant in program.variants if variant.replays}
     for field in bodies.fields:
-        is_hidden = field.title is None and not field.derived
+        is_hidden = field.title is None and not field.derived and field.home.variant not in earlier
         if is_hidden and field in bodies.assigned - read and bodies.must_be_used(field.home):
             message = Message("static.never-read", name=named(field))
             yield Diagnostic("never-used", message, field.span, "warning")
