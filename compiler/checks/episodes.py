@@ -10,8 +10,12 @@ from rulewright.compiler.checks.results import Depth, Finding, Progress
 from rulewright.compiler.wording.episodes import earlier_program
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.program.campaigns import Legacy
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+
+MOST_STATES_READ = 2
+"""For each unit of effort, how many states a quick check reads one by one."""
 
 Outcomes = tuple[SetupResult, dict[Setup, SetupResult]]
 """Those of the main set-up and of the others."""
@@ -31,8 +35,11 @@ def check_episode(
     earlier = program.campaign.earlier
     assert earlier is not None
 
+    def one_by_one(legacies: Legacies) -> tuple[Legacy, ...]:
+        return legacies.tried[: None if depth.plays else MOST_STATES_READ * depth.effort]
+
     def checked(legacies: Legacies) -> Outcomes:
-        states = [setup_with(program, legacy) for legacy in legacies.tried]
+        states = [setup_with(program, legacy) for legacy in one_by_one(legacies)]
         return check(evolve(depth, legacies=legacies.tried if legacies.complete else ()), states)
 
     try:
@@ -46,7 +53,7 @@ def check_episode(
         main, others = check(depth, [])
         return evolve(main, findings=[*main.findings, Finding(error.diagnostic)]), others
     # Of two states with the same finding, the first is told. That should be one that can arise.
-    for legacy in sorted(legacies.tried, key=lambda legacy: legacy not in legacies.shown):
+    for legacy in sorted(one_by_one(legacies), key=lambda legacy: legacy not in legacies.shown):
         outcome = others.pop(setup := setup_with(program, legacy))
         findings = [
             _blamed(one, earlier.name, legacy in legacies.shown) for one in outcome.findings

@@ -28,8 +28,7 @@ from rulewright.dsl.program.walk import walk
 from rulewright.dsl.resolve.campaigns import has_mistakes
 
 MOST_STATES = 64
-MOST_STATES_READ = 8
-"""For each unit of effort, how many states a full check tries, and how many a quick one does."""
+"""For each unit of effort."""
 
 
 @frozen
@@ -91,7 +90,7 @@ def legacies_of(program: Program, depth: Depth, *, passed_on: bool = False) -> L
             break
     if not all(domains):
         raise _never_hands_on(program)
-    most = (MOST_STATES if depth.plays else MOST_STATES_READ) * depth.effort
+    most = MOST_STATES * depth.effort
     names, ordered = [track.name for track in tracks], [sorted(domain) for domain in domains]
     tried = (tuple(zip(names, values, strict=True)) for values in _varied(ordered))
     return Legacies(tuple(islice(tried, most)), prod(map(len, domains)))

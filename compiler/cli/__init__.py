@@ -13,7 +13,8 @@ from typing import Any, NoReturn, TextIO
 import click
 
 from rulewright.compiler.cli import console
-from rulewright.compiler.reader_language import system_language
+from rulewright.compiler.cli.help import HELP_FLAGS, TranslatingContext, languages_in
+from rulewright.compiler.reader_language import first_known, system_language
 from rulewright.compiler.runtime.interrupts import watchdog
 from rulewright.dsl.diagnostics.catalogue import speaking
 from rulewright.dsl.diagnostics.diagnostic import did_you_mean
@@ -48,6 +49,8 @@ _FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 class _Commands(click.Group):
     """Imports a command only to run it, so that none pays for another's libraries."""
 
+    context_class = TranslatingContext
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -55,7 +58,7 @@ class _Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = import_module(f"{__name__}.{cmd_name}").command
-        command.name = cmd_name
+        command.name, command.context_class = cmd_name, TranslatingContext
         return command
 
     def resolve_command(
@@ -87,7 +90,10 @@ class _Commands(click.Group):
     def main(  # type: ignore[override]
         self, args: Sequence[str] | None = None, prog_name: str | None = None, **extra: Any
     ) -> NoReturn:
-        with speaking(system_language()):
+        asked, others = languages_in(sys.argv[1:] if args is None else args)
+        if asked and not set(HELP_FLAGS).isdisjoint(others):
+            args = others  # Help can be had in any language, even of a command with no `--lang`.
+        with speaking(first_known(*asked) or system_language()):
             self._run(args, prog_name, extra)
 
     def _run(
@@ -147,7 +153,7 @@ def _discard(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_Commands, context_settings={"help_option_names": list(HELP_FLAGS)})
 @click.version_option(package_name="rulewright", message="rulewright %(version)s")
 def main() -> None:
     """Check, play, measure and print a board or card game from one text of its rules.

@@ -56,8 +56,9 @@ def command(
 ) -> int:
     """Check a game, then write rules.pdf, rules.html, reference.pdf, cards.pdf and play.html.
 
-    A game that has boards, tracks or counters gets box.pdf too.
-    If anything fails, nothing is written, and earlier files stay as they are.
+    A game that has boards, tracks or counters gets box.pdf too, one with puzzles lookup.pdf, and
+    an episode campaign.pdf. If anything fails, nothing is written, and earlier files stay as they
+    are.
     """
     from rulewright.compiler.print.cards.printing import Deck
 

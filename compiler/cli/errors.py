@@ -5,6 +5,7 @@ import os
 import click
 
 from rulewright.compiler.cli import console
+from rulewright.compiler.cli.help import refusal
 from rulewright.compiler.errors import RulesError
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message, verbatim
@@ -20,7 +21,7 @@ def report(error: Exception, as_json: bool) -> int:
         case click.exceptions.NoArgsIsHelpError():
             console.say(error.format_message(), err=True)
         case click.ClickException():
-            console.refuse(verbatim(error.format_message().expandtabs(2)), as_json)
+            console.refuse(refusal(error), as_json)
             if isinstance(error, click.UsageError) and error.ctx:
                 console.say(Message("commands.see-help", command=error.ctx.command_path), err=True)
         case WrongCall():

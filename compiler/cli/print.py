@@ -101,6 +101,9 @@ def command(
     rest: boards, tracks, mats, counters and keys for ordinary dice. A calibration sheet measures
     a printer's --offset. A guide is for the designer, a vocabulary for those who write on a
     ruleset, and a translation for a translator.
+
+    The lookup sheet checks the answers to puzzles, and the campaign sheet carries what one episode
+    hands on to the next.
     """
     from rulewright.compiler.checks.driver import check_compiled
 

@@ -52,6 +52,7 @@ def test_a_thing_that_only_the_earlier_episode_has_is_an_error(tmp_path):
     )
 
 
+@pytest.mark.long
 def test_a_check_that_leaves_states_out_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(legacies, "MOST_STATES", 3)
     found = findings(voyages(tmp_path, needed=1)[1])

@@ -129,6 +129,7 @@ hand on famed "Famed": the ending is glory or player_1 has won or bead is in tra
         assert_agrees(Engine(playable(game.program)), seed)
 
 
+@pytest.mark.long
 def test_the_page_saves_what_is_handed_on_and_the_next_page_opens_that(tmp_path):
     games = [compile_game(file) for file in voyages(tmp_path)]
     pages = [tmp_path / "out.html", tmp_path / "home.html"]

@@ -97,6 +97,7 @@ def test_the_page_takes_typed_answers_and_saves_a_guess(vault, tmp_path):
     assert log == log_in_python(graph, record, 1, "fr")
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("hour", "ending"), [("one_o_clock", "endless_tide"), ("nine_o_clock", None)]
 )

@@ -85,7 +85,7 @@ def test_the_rules_say_which_table_to_use_and_not_the_answer():
     assert not re.search(r"427|log ?book|hint", text, re.I)
 
 
-@pytest.mark.parametrize("language", ["en", "fr"])
+@pytest.mark.parametrize("language", ["en", pytest.param("fr", marks=pytest.mark.long)])
 def test_only_the_card_that_an_answer_leads_to_has_its_number(language):
     game = program(CELLAR)
     for name in ("yard.C", "yard.D"):
