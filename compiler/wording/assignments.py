@@ -93,6 +93,10 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
     some = stocks.amount(pronouns.about(scope, target.owner, value), value, unit)
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
+    # What one gives up as a matter of course in one's turn, and cannot lack, is spent.
+    is_due = scope.phase and scope.depth == 1 and scope.is_you(target.owner)
+    if key == "subtract" and is_due and not target.field.clamped and scope.can_say("stock.spend"):
+        key = "spend"
     return scope.say(f"stock.{key}", who=who, x=some)
 
 
@@ -109,19 +113,21 @@ def _owning(scope: Scope, owner: x.Expression) -> Scope:
 
 
 def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
-    """ "Move on to the next day", or "you have 2 workers again" for a stock that is put back."""
+    """ "Move on to the next day", or "go back to 2 workers" for a stock that is set."""
     value = scope.resolved(step.value)
     if not isinstance(value, x.Literal) or target.index or not scope.can_say("change.next"):
         return ()
     if (step.operator, value.value) == ("+=", 1) and (date := comparisons.date(scope, target)):
         return scope.say("change.next", x=date, noun=fixed(date.one))
-    name, field = scope.localizer.name(target.field), target.field
-    first = {field.initial(thing.id) for thing in field.owner.things} if field.owner else set()
-    if target.owner and name.form and step.operator == "=" and first == {value.value}:
-        scope.writer.read.add(field)
-        who, some = noun_phrases.term(scope, target.owner), stocks.amount(scope, value, name)
-        return scope.say("stock.again", who=who, x=some)
-    return ()
+    field, owner, unit = target.field, target.owner, stocks.unit(scope, target.field)
+    if not (owner and field.owner and unit and step.operator == "=" and value.value):
+        return ()
+    is_a_players = noun_phrases.is_player(scope, owner)
+    if is_a_players and {field.initial(each.id) for each in field.owner.things} != {value.value}:
+        return ()
+    scope.writer.read.add(field)
+    who, some = noun_phrases.term(scope, owner), stocks.amount(scope, value, unit)
+    return scope.say("stock.again" if is_a_players else "stock.now", who=who, x=some)
 
 
 def passes_left(step: s.Assign) -> bool:

@@ -16,7 +16,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.printed_parts import is_self_evident, is_spelt_out
-from rulewright.compiler.wording.rich_text import plain, styled
+from rulewright.compiler.wording.rich_text import Style, plain, styled
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -148,7 +148,15 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     said = noun or block_statements.with_article(scope, phrase) or scope.localizer.runs(phrase)
     played = re.search(scope.localizer.language.grammar["played"], plain(noun), re.IGNORECASE)
     key = "phase" if noun and (played or not scope.can_say("you")) else "step"
-    title = fixed(styled(said, "link" if noun else "title", scope.writer.anchors[phrase]))
+    style: Style = "link" if noun else "title"
+    if (
+        not noun
+        and " " not in plain(said)
+        and "'" not in plain(said)
+        and scope.can_say("step.named")
+    ):
+        said, style = scope.say("step.named", x=fixed(said)), "link"
+    title = fixed(styled(said, style, scope.writer.anchors[phrase]))
     is_doing = re.match(scope.localizer.language.grammar["doing"], plain(said), re.IGNORECASE)
     others, subject = list(step.arguments), ""
     if others and noun_phrases.is_player(scope, others[0]):

@@ -71,6 +71,30 @@ def repeated(scope: Scope, loop: s.Repeat) -> list[Line]:
     return []
 
 
+def at_the_end(scope: Scope, loop: s.Repeat, lines: list[Line]) -> list[Line]:
+    """The `lines` of a loop that ends with a choice of whether to go on, with what each of the two
+    answers leads to."""
+    match loop.body[-1:]:
+        case (s.Choice(several=None, options=(one, other)),) if not (loop.times or loop.until):
+            if len(loop.body) == 1 or not scope.can_say("repeat.anew") or not lines[-1].options:
+                return lines
+            bodies = [tuple(map(type, option.body)) for option in (one, other)]
+            if set(bodies) != {(), (s.StopRepeating,)} or len(lines[-1].children) != 2:
+                return lines
+            if not all(o.label and not (o.picks or o.condition) for o in (one, other)):
+                return lines
+            options = (
+                choices.headed(
+                    scope,
+                    choices.option(scope, evolve(option, body=()), None, False).runs,
+                    [Line(scope.say("repeat.move_on" if option.body else "repeat.anew"))],
+                )
+                for option in (one, other)
+            )
+            return [*lines[:-1], evolve(lines[-1], children=tuple(options))]
+    return lines
+
+
 def _leaves(option: s.Option) -> int:
     return sum(isinstance(part, s.Stop | s.StopRepeating) for part in walk(option.body))
 

@@ -108,7 +108,9 @@ def _deed(scope: Scope, step: s.ForEach) -> Runs | None:
 
 def _as_subject(each: Name) -> Name:
     """An aside such as "starting with the host" is closed before the verb."""
-    return fixed((*each.plain, ",")) if "," in plain(each.plain) else each
+    _, comma, last = plain(each.plain).rpartition(",")
+    ends_a_list = re.fullmatch(r" \w+\d \w+ \w+\d", last)  # As "a1, c1 and c3" does.
+    return fixed((*each.plain, ",")) if comma and not ends_a_list else each
 
 
 def _in_one_sentence(
@@ -136,8 +138,7 @@ def _in_one_sentence(
         ) and change.value == x.Literal(0, change.value.type):
             noun = noun_phrases.field_name(scope, held.field)
             if held.field.home.module != STANDARD and scope.can_say("change.nobody"):
-                none = list_phrases.determined(scope, found, "no")
-                return Line(scope.say("change.nobody", x=none, owned=noun, noun=fixed(noun.one)))
+                return Line(scope.say("change.nobody", x=each, owned=noun))
     if one.subject == name and (rest := one.predicate) and not one.children:
         if _times_named(scope, step) == 1:
             subject = _as_subject(each).plain
@@ -211,7 +212,7 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     if lines := choice_idioms.repeated(scope, step):
         return lines
     lead, body = _how_long(scope, step), block_statements.block(scope, step.body)
-    body = block_statements.flowing(scope, step.body, body)
+    body = choice_idioms.at_the_end(scope, step, block_statements.flowing(scope, step.body, body))
     one = as_one(scope, body)
     if len(body) > 1 and not one:
         return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body))]

@@ -112,7 +112,7 @@ def with_it(scope: Scope, local: x.Local, word: Callable[[Scope], list[Line]]) -
         return None
     if not scope.can_say("object") or (grammar["genders"] and not name.gender):
         return None
-    lines = word(scope.naming(local, fixed((IT,), gender=name.gender)))
+    lines = word(evolve(scope.naming(local, fixed((IT,), gender=name.gender)), topic=None))
     if len(lines) != 1 or lines[0].children or (lines[0].closed and not lines[0].follows_a_comma):
         return None
     if plain(lines[0].runs).count(IT) != 1 or lines[0].subject == IT:

@@ -89,6 +89,9 @@ def every_so_many(scope: Scope, number: x.Expression) -> Name | None:
             by, name = scope.resolved(by), scope.localizer.name(stock.field)
             is_lot = isinstance(by, x.Literal) and by.value > 1
             if is_lot and name.form and scope.can_say("stock.every"):
+                if scope.is_you(owner) and scope.can_say("stock.every_own"):
+                    scope.writer.read.add(stock.field)
+                    return fixed(scope.say("stock.every_own", x=amount(scope, by, name)))
                 owned, n = noun_phrases.field(scope, stock), noun_phrases.term(scope, by)
                 return fixed(scope.say("stock.every", n=n, x=owned, noun=name))
     return None
@@ -195,12 +198,13 @@ def cost_changed(scope: Scope, step: s.Step) -> tuple[x.Expression, s.Assign, Na
 
 
 def each_resource(scope: Scope, step: s.ForEach) -> Line | None:
-    """ "Gain the resources in the building's yield"."""
+    """ "Gain the building's yield", or "lose the resources in its cost"."""
     if (found := cost_changed(scope, step)) is None:
         return None
     owner, change, cost = found
     who, sort = noun_phrases.term(scope, owner), scope.sort(step.local.type)
     some = fixed(scope.say("stock.listed", noun=plural(sort), x=cost))
+    some = cost if change.operator == "+=" else some
     key = "stock.add" if change.operator == "+=" else "stock.subtract"
     return Line(scope.say(key, who=who, x=some), subject=plain(who.plain))
 

@@ -175,6 +175,15 @@ pot += 2""": (
         "Choose an order for the beasts on the table.",
         "Choisissez un ordre pour les bêtes sur la table.",
     ),
+    """repeat:
+    pot += 1
+    p chooses:
+        option a "Again" fr "Encore"
+        option b "Enough" fr "Assez": stop repeating
+p.gold += pot""": (
+        "Again: start these steps again. Enough: move on.",
+        "Encore : recommencez ces étapes. Assez : passez à la suite.",
+    ),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",
