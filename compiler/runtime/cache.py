@@ -22,7 +22,7 @@ MOST_BYTES = 50_000_000
 """Of all entries together. Those that were used longest ago make room."""
 
 _OURS = ("rulewright.compiler", "rulewright.dsl", "rulewright.grammar")
-_LIBRARIES = ("hypothesis", "numpy", "wasmtime")
+_LIBRARIES = ("hypothesis", "numpy", "pysat", "wasmtime")
 
 
 def key_of(*parts: object) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from attrs import Factory, evolve, frozen
 
@@ -114,15 +114,17 @@ class Styles:
         return self._changed(style, bearer.original or bearer, bearer)
 
     def _changed(self, style: Style, holder: Entity, bearer: Thing | Kind) -> Style:
+        changed: dict[str, Any] = {}
         for change in self._changes.get(holder, ()):
             is_set = change.when and isinstance(bearer, Thing) and has(bearer, change.when)
             if change.when and bool(is_set) == change.unless:
                 continue
             value = change.value
             if change.key is not None:
-                value = {**getattr(style, change.setting), change.key: value}
-            style = evolve(style, **{change.setting: value})
-        return style
+                before = changed.get(change.setting, getattr(style, change.setting))
+                value = {**before, change.key: value}
+            changed[change.setting] = value
+        return evolve(style, **changed) if changed else style
 
 
 def has(thing: Thing, field: Field) -> bool:

@@ -110,11 +110,9 @@ def _with(look: Look, hint: Hint, entity: Entity) -> Look:
         if not holds:
             raise CompileError("bad-look", message, hint.span, help)
 
-    need(
-        word in _HINTS,
-        Message("looks.unknown", name=word),
-        did_you_mean(word, _HINTS) or Message("looks.known", names=list(_HINTS)),
-    )
+    if word not in _HINTS:
+        known = did_you_mean(word, _HINTS) or Message("looks.known", names=list(_HINTS))
+        need(False, Message("looks.unknown", name=word), known)
     match word:
         case "unless" if said == "empty" and (field or (kind and kind.holding)):
             return evolve(look, passing=True)
@@ -128,7 +126,7 @@ def _with(look: Look, hint: Hint, entity: Entity) -> Look:
             need(
                 said in fields,
                 Message("looks.needs-field", word=word, name=entity.name),
-                did_you_mean(said, fields),
+                None if said in fields else did_you_mean(said, fields),
             )
             return evolve(look, when=fields[said], unless=word == "unless")
         case "on":
