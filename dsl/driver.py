@@ -157,7 +157,7 @@ def _open(game: str | Path, unsaved: dict[Path, str]) -> tuple[Project, Path]:
         path = given.resolve()
         return Project(path.parent, given.parent, unsaved), path
     if bundled := bundled_path(str(game)):
-        return Project(bundled.parent, Path(bundled.stem), unsaved), bundled
+        return Project(bundled.parent, Path(bundled.parent.name), unsaved), bundled
     if os.path.isdir(given):
         raise WrongCall(Message("files.game-is-folder", name=game))
     names = [

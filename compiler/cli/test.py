@@ -5,7 +5,6 @@ from itertools import groupby
 import click
 
 from rulewright.compiler.checks.examples.coverage import Coverage
-from rulewright.compiler.checks.examples.runner import title_of
 from rulewright.compiler.checks.examples.suite import coverage_of, run_examples
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.options import (
@@ -35,8 +34,10 @@ def command(named: GameArgument, only: str | None, as_json: bool) -> int:
     usual_players = game.program.player_counts[0]
 
     def chosen(example: Example) -> bool:
+        versions = example.title.text.versions if example.title else ()
+        titles = [version.written for version in versions] or [example.name]
         return (
-            (only or "").casefold() in title_of(example).casefold()
+            any((only or "").casefold() in title.casefold() for title in titles)
             and set(setup.variants) <= set(example.setup.variants)
             and set(setup.settings) <= set(example.setup.settings)
             and setup.players in (None, example.setup.players or usual_players)

@@ -87,10 +87,12 @@ def test_a_small_game_has_no_finding_and_each_ending_is_proved(game):
     assert {claim.verdict for claim in report.claims if claim.topic == "ending"} == {"proved"}
 
 
-@pytest.mark.parametrize("name", bundled_names())
+@pytest.mark.parametrize(
+    "name", [*bundled_names(), pytest.param("balloon_post/atterrissage", marks=pytest.mark.long)]
+)
 def test_a_bundled_game_has_no_finding(name, long):
     # The observatory's full check is the next test's, and the main job's.
-    report = assert_checks(name, quick=name == "drowned_observatory" and not long)
+    report = assert_checks(name, quick=name in ("drowned_observatory", "balloon_post") and not long)
     assert report.passes(strict=True)
     assert report.unguarded == 0, "Read the new sentences, then run `rulewright accept` on it."
 

@@ -106,10 +106,10 @@ def test_a_scenario_may_use_the_mechanics_words_for_its_own_ends():
 @pytest.mark.parametrize(
     ("code", "old", "new", "at"),
     [
-        ("incident-without-time", "    at time 9\n", "", "incident curfew"),
-        ("incident-too-early", "at time 9", "at time 21", "incident curfew"),
-        ("monster-without-route", "    roams cove, lighthouse\n", "", "monster hound"),
-        ("replacement-elsewhere", "replaces B", "replaces cove.B", "replaces cove.B"),
+        ("incident-time", "    at time 9\n", "", "incident curfew"),
+        ("incident-time", "at time 9", "at time 21", "incident curfew"),
+        ("monster-route", "    roams cove, lighthouse\n", "", "monster hound"),
+        ("bad-replacement", "replaces B", "replaces cove.B", "replaces cove.B"),
         (
             "pawn-at-first-card",
             "replaces B after curfew",
