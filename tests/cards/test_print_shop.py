@@ -1,10 +1,14 @@
 """What a print shop asks for: its own paper, RGB pictures at a resolution, and page boxes."""
 
+import io
+from random import Random
+
 import pypdfium2
 import pytest
 from PIL import Image, ImageCms
 
 from rulewright.compiler.building import print_output
+from rulewright.compiler.print.cards.png_writer import png
 from rulewright.compiler.print.cards.print_options import Press
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.sheets.printing import Sheets
@@ -90,9 +94,9 @@ def test_a_picture_has_the_same_rgb_colour_in_the_pdf_and_the_png(
     deck = Deck(pictured(tmp_path, name), press=Press(one_per_page=True))
     pdf = deck.pdf()
     assert embedded(pdf).bits_per_pixel == 24
-    (png,) = deck.rasters([deck.cards[0].front], 0, 72)
+    (raster,) = deck.rasters([deck.cards[0].front], 0, 72)
     in_pdf = int(pages_of(pdf)[0].pixels[500, 300]).to_bytes(3)
-    assert tuple(in_pdf) == pytest.approx(seen, abs=3) == png.getpixel((90, 140))
+    assert tuple(in_pdf) == pytest.approx(seen, abs=3) == raster.getpixel((90, 140))
 
 
 def test_a_photograph_from_a_camera_held_upright_is_upright(tmp_path):
@@ -102,6 +106,13 @@ def test_a_photograph_from_a_camera_held_upright_is_upright(tmp_path):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     stored.save(tmp_path / "view.jpg", exif=exif, icc_profile=profile)
     deck = Deck(pictured(tmp_path, "view.jpg"))
-    (png,) = deck.rasters([deck.cards[0].front], 0, 72)
-    assert png.getpixel((160, 90)) == pytest.approx((255, 0, 0), abs=4)
-    assert png.getpixel((20, 180)) == pytest.approx((0, 0, 255), abs=4)
+    (raster,) = deck.rasters([deck.cards[0].front], 0, 72)
+    assert raster.getpixel((160, 90)) == pytest.approx((255, 0, 0), abs=4)
+    assert raster.getpixel((20, 180)) == pytest.approx((0, 0, 255), abs=4)
+
+
+def test_our_png_reads_back_pixel_for_pixel():
+    picture = Image.frombytes("RGB", (31, 17), Random(1).randbytes(31 * 17 * 3))
+    read = Image.open(io.BytesIO(png(picture, 150)))
+    assert (read.mode, read.size, read.tobytes()) == ("RGB", (31, 17), picture.tobytes())
+    assert read.info["dpi"] == pytest.approx((150, 150), abs=0.02)

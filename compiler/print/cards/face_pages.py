@@ -2,7 +2,6 @@
 
 import io
 import re
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from hashlib import md5
@@ -55,10 +54,3 @@ def rasters(pdf: bytes, dots: float) -> Iterator[Image.Image]:
             raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
             yield bitmap.to_pil()
             page.close()
-
-
-def png(picture: Image.Image, dots: float) -> bytes:
-    """Runs of equal bytes are all that is looked for: that is quick, and costs little room."""
-    file = io.BytesIO()
-    picture.save(file, "PNG", dpi=(dots, dots), compress_type=zlib.Z_RLE)
-    return file.getvalue()

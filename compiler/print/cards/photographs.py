@@ -62,7 +62,7 @@ def _prepared(file: Path, room: Size, dots: float, folder: Path) -> Path:
         image.draft(None, size)
         small = _smooth(image)
         if small.width > size[0] * _TOLERANCE:
-            small = small.resize(size, Image.Resampling.BICUBIC, reducing_gap=2)
+            small = small.resize(size, Image.Resampling.HAMMING, reducing_gap=2)
         small = _in_srgb(ImageOps.exif_transpose(small), profile)
     small.info.clear()
     folder.mkdir()

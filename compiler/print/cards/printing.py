@@ -216,10 +216,12 @@ class Deck:
             for job in self._jobs(faces, bleed, dots, overflows):
                 yield from job.pages("svg")
             return
+        from rulewright.compiler.print.cards.png_writer import png  # It loads NumPy.
+
         with ThreadPoolExecutor(cores()) as pool:
             waiting = deque[Future[bytes]]()
             for picture in self.rasters(faces, bleed, dots):
-                waiting.append(pool.submit(face_pages.png, picture, dots))
+                waiting.append(pool.submit(png, picture, dots))
                 if len(waiting) > 2 * cores():
                     yield waiting.popleft().result()
             yield from (future.result() for future in waiting)

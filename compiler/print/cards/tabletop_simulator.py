@@ -11,8 +11,8 @@ from urllib.parse import quote
 
 from PIL import Image
 
-from rulewright.compiler.print.cards.face_pages import png
 from rulewright.compiler.print.cards.faces import Card, Face
+from rulewright.compiler.print.cards.png_writer import png
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.lengths import INCH, Size
 from rulewright.dsl.diagnostics.diagnostic import printable
