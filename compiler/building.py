@@ -105,7 +105,7 @@ def build(
         if finish_page:
             progress(Message("progress.page"))
             contents["play.html"] = finish_page(sheets)
-    warnings = (*sheets.warnings(), *deck.warnings, *box.warnings)
+    warnings = tuple(dict.fromkeys((*sheets.warnings(), *deck.warnings, *box.warnings)))
     return Built(tuple(write_outputs(game, folder, contents)), warnings)
 
 
@@ -180,7 +180,8 @@ def _deck(
     if what == "box":
         if (box := Box(deck)).is_empty and not box.warnings:
             raise WrongCall(Message("box.empty"))
-        return {} if box.is_empty else {out.name: box.pdf()}, tuple(box.warnings)
+        pdf = {} if box.is_empty else {out.name: box.pdf()}
+        return pdf, tuple(box.warnings)
     if not deck.cards:
         return {}, ()
     match out.suffix.lower():

@@ -71,3 +71,9 @@ def test_a_text_with_no_spaces_breaks_between_letters_but_not_before_a_full_stop
         margin = min(box[0] for _, box in letters)
         starts = [c for c, box in letters if box[0] < margin + 1]
         assert len(letters) == length and len(starts) > 1 and set(starts) == {"山"}
+
+
+def test_text_in_an_icon_is_warned_of_too(tmp_path):
+    (tmp_path / "sign.svg").write_text(drawing("<text>龍</text>"), "utf-8")
+    deck = Deck(game('note a "Map": icon "sign.svg"\n', tmp_path))
+    assert [found.code for found in deck.warnings] == ["lost-text"]

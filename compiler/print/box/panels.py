@@ -31,7 +31,8 @@ def is_track(box: Inventory, field: Field) -> bool:
         return False
     if not isinstance(field.type, ThingType):
         return isinstance(field.type, NumberType)
-    kind = field.type.kind
+    if not (kind := field.type.kind).things:
+        return False
     is_piece = box.is_a(kind, "player", "card", "token", "cell") or _size_of(box, kind)
     return box.form(field) == "track" or (not is_piece and len(kind.things) <= _MOST_NAMED)
 

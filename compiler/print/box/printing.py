@@ -131,6 +131,9 @@ class Box:
             "tiles": [(batch.data(c), n) for c, n in loose if isinstance(c, parts.Cell)],
             "headings": {"counters": say("box.markers"), "tiles": say("box.tiles")},
         }
+        pictured = (board for _, board, _ in self.boards)
+        widths = {file: b.size[0] for b in pictured if b.picture for file in b.picture.files}
+        self.warnings += deck.picture_warnings(widths, [board for _, board, _ in self.boards])
         drawn = [self._board(batch, *board) for board in self.boards]
         given = [*drawn, rest] if self.panels or self.dice or loose else drawn
         with batch.typeset(given, deck.title, TEMPLATE.with_name("box.typ")) as job:

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
-from attrs import Factory, frozen
+from attrs import Factory, astuple, frozen, has
 
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.style import Palette
@@ -254,3 +255,15 @@ class Card:
     front: Face
     back: Face
     name: str = Factory(lambda card: card.source.name, takes_self=True)
+
+
+def files_in(part: object) -> Iterator[Path]:
+    """Every picture and icon of a face, or of any other part that is printed."""
+    waiting: list[Any] = [part]
+    for value in waiting:
+        if isinstance(value, tuple | list):
+            waiting += value
+        elif isinstance(value, Path):
+            yield value
+        elif not isinstance(value, str | int | float | None) and has(type(value)):
+            waiting += astuple(value, recurse=False)

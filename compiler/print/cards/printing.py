@@ -1,9 +1,10 @@
 """Renders a game's deck as the bytes of a PDF or of pictures."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cached_property
+from pathlib import Path
 from typing import Literal
 
 from attrs import evolve
@@ -13,7 +14,7 @@ from rulewright.compiler.errors import RulesError
 from rulewright.compiler.print.cards import face_pages, pages, pictures
 from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.deck import deck, overlapping_places, telling_backs
-from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece, Token
+from rulewright.compiler.print.cards.faces import Back, Card, Face, Front, MapPiece, Token, files_in
 from rulewright.compiler.print.cards.imposition import Page, impose
 from rulewright.compiler.print.cards.maps import crowded_places
 from rulewright.compiler.print.cards.merge_pdf import PdfPart, merge_pdfs
@@ -116,7 +117,7 @@ class Deck:
         return (*self.warnings_of(self.cards), *self._left_off.values())
 
     def warnings_of(self, cards: list[Card]) -> tuple[Diagnostic, ...]:
-        faces = [face for card in cards for face in (card.front, card.back)]
+        faces = list(dict.fromkeys(face for card in cards for face in (card.front, card.back)))
         shown = {
             file: face.extent[0]
             if isinstance(face, MapPiece)
@@ -127,16 +128,18 @@ class Deck:
         }
         framed = (face for face in faces if isinstance(face, Front))
         shown |= {face.frame.image: face.size[0] for face in framed if face.frame}
-        coarse = (
-            pictures.resolution_warning(file, width, span_of(self.game, file))
-            for file, width in shown.items()
-        )
-        lost = (
-            pictures.lost_text_warning(file, self.theme, span_of(self.game, file)) for file in shown
-        )
         backs = telling_backs(self._context, self.cards_in_play)
         overlaps = (*overlapping_places(cards), *crowded_places(self._context))
-        return (*backs, *overlaps, *filter(None, (*coarse, *lost)))
+        return (*backs, *overlaps, *self.picture_warnings(shown, faces))
+
+    def picture_warnings(self, widths: Mapping[Path, float], parts: object) -> Iterator[Diagnostic]:
+        """Of pictures that are too coarse for their `widths`, and of drawings that lose text."""
+        for file in dict.fromkeys(files_in(parts)):
+            span = span_of(self.game, file)
+            coarse = (
+                pictures.resolution_warning(file, widths[file], span) if file in widths else None
+            )
+            yield from filter(None, (coarse, pictures.lost_text_warning(file, self.theme, span)))
 
     def pdf(self) -> bytes:
         """Sheets to cut, and then the packing order."""

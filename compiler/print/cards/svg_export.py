@@ -7,12 +7,12 @@ import re
 from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
-from attrs import astuple, frozen, has
+from attrs import frozen
 from PIL import Image
 
-from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token
+from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token, files_in
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.edition import words_on
@@ -61,7 +61,7 @@ class KeyedFaces:
 
         @cache
         def key(face: Face) -> str:
-            files = [stamp(file) for file in _files(face)]
+            files = [stamp(file) for file in files_in(face)]
             return hashlib.sha256(f"{look} {face!r} {files}".encode()).hexdigest()[:16]
 
         self.faces = {key(face): face for card in cards for face in (card.front, card.back)}
@@ -95,17 +95,6 @@ def _form(face: Face) -> Literal["card", "playing", "token"]:
     if isinstance(face, Token):
         return "token"
     return "playing" if isinstance(face, PlayingCard | Tile) else "card"
-
-
-def _files(face: Face) -> Iterator[Path]:
-    waiting: list[Any] = [face]
-    for value in waiting:
-        if isinstance(value, tuple | list):
-            waiting += value
-        elif isinstance(value, Path):
-            yield value
-        elif not isinstance(value, str | int | float | None) and has(type(value)):
-            waiting += astuple(value, recurse=False)
 
 
 def _stamp(file: Path) -> str:

@@ -169,8 +169,7 @@ def _players(writer: Writer) -> Runs:
 
 def _introduction(writer: Writer) -> Iterator[Block]:
     root = writer.program.root
-    if root.picture:
-        yield Figure(root.picture, ())
+    yield from (Figure(layer.file, ()) for layer in root.layers if layer.exists)
     yield from entries.prose(writer, root)
     for module in reversed(writer.program.modules.values()):
         if module is not root and module.role != "scenario" and module.credits:

@@ -86,14 +86,14 @@
 #let space = 12mm
 #let track(given, c, width) = block(breakable: false, above: 3mm, below: 0mm, {
   block(below: 1.4mm, text(size: 10pt, weight: "semibold", fill: c.strong, runs(given.label)))
-  let is-named = given.spaces.any(said => said.len() > 1 or said.first().text.len() > 5)
+  let is-named = given.spaces.any(said => said.len() != 1 or said.first().text.len() > 5)
   let wide = if is-named { 2.5 * space } else { space }
   let most = calc.max(1, int(width / wide))
   // A long track wraps at a round number.
   let across = if given.spaces.len() <= most { given.spaces.len() } else if most > 5 { most - calc.rem(most, 5) } else { most }
   let one((number, said)) = {
     let start = given.starts.find(start => start.first() == number)
-    let (is-start, is-round) = (start != none, said.first().text.ends-with(regex("[05]")))
+    let (is-start, is-round) = (start != none, not is-named and said.first().text.ends-with(regex("[05]")))
     let fill = if is-start and c.band != c.paper { c.band } else if is-round or is-start { c.tint } else { c.paper }
     box(width: wide, height: space, fill: fill, stroke: (if is-start { 1.4pt } else { 0.5pt }) + c.strong, inset: 1mm, {
       let words = text(size: 12pt, weight: if is-start or is-round { "bold" } else { "regular" }, fill: if fill == c.band { c.on_band } else { c.ink }, runs(said))
