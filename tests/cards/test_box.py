@@ -15,7 +15,7 @@ from rulewright.compiler.wording.rich_text import plain
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall, compile_game
 from rulewright.dsl.program.claims import Setup
-from support.decks import PIXELS, game, middle, pages_of, printed, sides
+from support.decks import PIXELS, drawing, game, middle, pages_of, printed, sides
 from support.messages import refused_with, says
 from support.programs import compiled, sound
 
@@ -196,6 +196,20 @@ def test_a_die_of_its_own_has_a_key_for_an_ordinary_one():
     (key,) = Box(Deck(ferry())).dice
     faces = [(numbers, plain(face)) for numbers, face in key.faces]
     assert "10" in key.about and faces == [("1–2", "0"), ("3–6", "1"), ("7–8", "3"), ("9–10", "5")]
+
+
+def test_a_players_token_has_its_picture_and_a_cell_is_wide_enough_for_it(tmp_path):
+    (tmp_path / "ship.svg").write_text(drawing('<path d="M0 0h8v8H0z" fill="#ff00ff"/>'))
+    rules = FERRY.replace("p.boat = c", "troll.berth = c") + 'extend crew: berth "Berth": cell\n'
+    (tmp_path / "ferry.rules").write_text(rules + 'extend crew: picture "ship.svg"\n')
+    deck = Deck(compile_game(tmp_path / "ferry.rules"), press=Press(only=("1",)))
+    page = pages_of(deck.pdf())[0]
+    assert "Oar" in page.text() and "#ff00ff" in page.colours((0, 0, *page.size))
+    assert Box(deck).boards[0][1].cells[0].size == (49, 49)
+
+
+def test_a_ruleset_whose_tracks_name_nothing_yet_has_a_box():
+    assert "Time units" in pages_of(Box(Deck(compile_game("time_stories"))).pdf())[0].text()
 
 
 def test_only_a_game_that_needs_a_box_gets_one(tmp_path):

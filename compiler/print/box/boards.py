@@ -55,6 +55,7 @@ def _cell_size(box: Inventory, board: Board) -> Size:
     """Large enough for the largest piece that a cell may hold, unless a line says otherwise."""
     context = box.context
     kinds = {cell.kind.holding.kind for cell in board.cells if cell.kind.holding}
+    kinds |= {f.owner for f in box.kept if f.owner and box.names_a_cell(f)}
     pieces = (thing for kind in kinds for thing in kind.things if context.is_printed(thing))
     sizes = [(LARGE, LARGE), *map(context.size, pieces)]
     wide, high = (max(size[axis] for size in sizes) + _AROUND_A_PIECE for axis in (0, 1))
@@ -114,16 +115,15 @@ def _links(board: Board, middles: dict[Thing, Size]) -> Iterator[parts.Link]:
 
 
 def tiles(box: Inventory, board: Board) -> Iterator[tuple[parts.Cell, int]]:
-    """For each flag that play sets or clears on a cell, tiles that cover a cell to show it."""
+    """Tiles that cover a cell: to give it a flag that has a colour, or to clear one of its own."""
     size = _cell_size(box, board)
     for flag in box.kept:
         cells = [c for c in board.cells if flag.flag and flag.owner and c.kind.is_a(flag.owner)]
-        if cells:
-            look = look_of(flag)
+        if cells and (colour := look_of(flag).colour):
             tile = parts.Cell(
                 shape=_SHAPES[board.shape],
                 size=size,
-                colour=look.colour or DARK_GROUND,
+                colour=colour,
                 icon=icon(flag),
                 lines=(box.localizer.runs(flag),),
             )

@@ -98,7 +98,7 @@ def _of_field(box: Inventory, field: Field) -> Supply:
                     _counter(box, field, SMALL, "rounded", player, (sign, name)),
                     box.count(field, 1),
                 )
-    elif not box.is_a(field.owner, "cell"):
+    elif not (box.is_a(field.owner, "cell") and look_of(field).colour):
         for _, sign, name in box.values(field):
             count = box.count(field, min(len(owners), _USUAL_FLAGS))
             yield _counter(box, field, SMALL, named=(sign, name)), count
@@ -171,5 +171,4 @@ def _of_things(box: Inventory) -> Supply:
 
 def _moves(box: Inventory, field: Field) -> bool:
     """Whether it says where its owners stand, so that they need pawns."""
-    names_a_cell = isinstance(field.type, ThingType) and box.is_a(field.type.kind, "cell")
-    return field in box.kept and (names_a_cell or look_of(field).pawn)
+    return field in box.kept and (box.names_a_cell(field) or look_of(field).pawn)

@@ -9,6 +9,7 @@ from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.box_directives import Wish, wishes
 from rulewright.compiler.wording.rich_text import Icon, Runs, merged
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
+from rulewright.dsl.program.types import ThingType
 
 
 class Inventory:
@@ -59,6 +60,9 @@ class Inventory:
 
     def is_a(self, kind: Kind, *names: str) -> bool:
         return any(kind.is_a(self.program.standard[name]) for name in names)
+
+    def names_a_cell(self, field: Field) -> bool:
+        return isinstance(field.type, ThingType) and self.is_a(field.type.kind, "cell")
 
     def values(self, field: Field) -> Iterator[tuple[int, Icon | None, Runs]]:
         """Each value that it has for one owner: its index, its icon and its name."""

@@ -74,7 +74,7 @@ def _token(context: DeckContext, thing: Thing, full: Front) -> Token:
         title = number
     elif number:
         title = merged((*number, ". ", *title))
-    owner = context.owner(thing)
+    owner, is_bare = context.owner(thing), context.save_ink or "picture" in style.hidden
     return Token(
         size=full.size,
         palette=context.player_palette(owner) if owner else full.palette,
@@ -85,7 +85,7 @@ def _token(context: DeckContext, thing: Thing, full: Front) -> Token:
         groups=tuple(group for group in full.stats if group.label),
         further=tuple(each for each in numbers if not each.icon),
         shape=style.shape,
-        picture=None if "picture" in style.hidden or container(thing) else full.picture,
+        picture=None if is_bare else context.art(thing, *thing.kind.lineage()),
     )
 
 

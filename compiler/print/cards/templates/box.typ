@@ -40,7 +40,7 @@
 #let link-of(given, reach) = {
   let (start, end) = (millimetres(given.start), millimetres(given.end))
   let angle = calc.atan2((end.at(0) - start.at(0)) / 1mm, (end.at(1) - start.at(1)) / 1mm)
-  at(0mm, 0mm, line(start: start, end: end, stroke: 1.2mm + edge))
+  for stroke in (2.4mm + rgb("#f1e7cf"), 1.2mm + edge) { at(0mm, 0mm, line(start: start, end: end, stroke: stroke)) }
   let back(by, turn) = (end.at(0) - reach * calc.cos(angle) - by * calc.cos(angle + turn), end.at(1) - reach * calc.sin(angle) - by * calc.sin(angle + turn))
   if given.arrow { at(0mm, 0mm, polygon(fill: edge, back(0mm, 0deg), back(6mm, 28deg), back(6mm, -28deg))) }
 }
