@@ -149,10 +149,7 @@ def _described(scope: Scope, noun: Name, name: Name) -> Group | None:
         after = without_start(rest or (), many)
         # A second verb would have to be put in the singular too.
         if after and not re.search(scope.localizer.language.grammar["more_clauses"], plain(after)):
-            said = merged((one, *after))
-            if re.match(scope.localizer.language.grammar["complement"], plain(said)):
-                return Group(noun, said, name=name)
-            return Group(noun, relatives=(said,), name=name)
+            return Group(noun, relatives=(merged((one, *after)),), name=name)
     return None
 
 

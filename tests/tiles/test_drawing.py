@@ -58,6 +58,14 @@ def test_the_terminal_draws_a_tile_as_it_is_turned():
     ]
 
 
+def test_a_tile_that_lies_face_down_shows_nothing():
+    graph = graph_of(GAME.replace("extend tile:", "extend tile:\n    face down"))
+    viewer = Viewer(graph, table_layout(graph), Machine(graph).start(), 1, 0)
+    lines = TextTable(viewer, Localizer(graph.program)).lines()
+    assert lines[5].strip() == "(5)  ·   +----   ?   ·  (7)"
+    assert "Shore" not in "".join(lines) and "~" not in "".join(lines[:10])
+
+
 def test_a_printed_tile_has_each_feature_at_its_edges():
     deck = Deck(compiled(GAME))
     shore = next(card.front for card in deck.cards if card.title == "Shore")
@@ -72,8 +80,8 @@ def test_a_printed_tile_has_each_feature_at_its_edges():
 @pytest.mark.parametrize(
     ("language", "expected"),
     [
-        ("en", "If the tile can be laid, lay the tile."),
-        ("fr", "Si la tuile peut être posée, posez la tuile."),
+        ("en", "If it can be laid, lay it."),
+        ("fr", "Si elle peut être posée, posez-la."),
     ],
 )
 def test_laying_reads_as_a_sentence(language, expected):

@@ -23,11 +23,11 @@ def tile_front(context: DeckContext, tiling: Tiling, thing: Thing, full: Front) 
         name = (figure.icon,) if figure.icon else figure.label
         lines.append(merged((*name, "\u00a0", figure.value)))
     lines += ((line,) for line in tile_svg.particulars(context.writer, tiling, thing))
-    text = context.localizer.text
-    edges = (
-        f"{text(feature)} ({text(tuple(tiling.sides[at] for at in tiling.edges(feature)))})"
-        for feature in tiling.features(thing)
-    )
+    edges = []
+    for feature in tiling.features(thing):
+        sides = tuple(tiling.sides[at] for at in tiling.edges(feature))
+        called = context.localizer.text(feature)
+        edges.append(f"{called} ({context.localizer.text(sides)})" if sides else called)
     return Tile(
         size=full.size,
         palette=full.palette,

@@ -10,6 +10,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from attrs import evolve
+
 from rulewright.compiler.print.sheets.document import Block
 from rulewright.compiler.print.sheets.svg_layout import (
     COLUMN,
@@ -72,7 +74,8 @@ def tile_art(tiling: Tiling, tile: Thing, bleed: float = 0, *, white: bool = Fal
     """
     side, over = side_of(tiling), 1 + bleed / 50
     if picture := next(filter(None, (one.picture for one in (tile, *tile.kind.lineage()))), None):
-        layers = [_at(icon(picture, size), 0j) for size in dict.fromkeys((side * over, side))]
+        square = [_at(icon(picture, size), 0j) for size in dict.fromkeys((side * over, side))]
+        layers = [_at(_cut_out(tiling, overlaid(0, 0, square), over), 0j)]
     else:
         features = sorted(tiling.features(tile), key=lambda one: look_of(one).line)
         ground = "#ffffff" if white else look_of(tile).colour or _GROUND
@@ -211,6 +214,12 @@ def _usual_colour(tiling: Tiling, kind: Kind) -> str:
     alike = [one for one in tiling.feature.children if look_of(one).line == is_line]
     colours = _LINES if is_line else _AREAS
     return colours[alike.index(sort) % len(colours) if sort in alike else -1]
+
+
+def _cut_out(tiling: Tiling, box: Box, over: float) -> Box:
+    """Only what lies inside a tile's outline."""
+    clip = f'<clipPath id="tile-{over}">{_outline(tiling, "", over).svg}</clipPath>'
+    return evolve(box, svg=f'{clip}<g clip-path="url(#tile-{over})">{box.svg}</g>')
 
 
 def _outline(tiling: Tiling, paint: str, over: float = 1) -> Box:
