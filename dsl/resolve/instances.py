@@ -159,7 +159,9 @@ class InstanceBuilder:
         return [kind for upper in contained(self.kinds, whole) for kind in (upper, *below(upper))]
 
     def forms_in(self, whole: Kind) -> list[WrittenForm]:
-        return [form for kind in self.kinds_in(whole) for form in self.kinds[kind].forms]
+        """As they are written, but a module's own before those of a module that it uses."""
+        forms = (form for kind in self.kinds_in(whole) for form in self.kinds[kind].forms)
+        return sorted(forms, key=lambda form: -form.scope.layer.rank)
 
     def _is_hidden(self, inner: Kind, whole: Thing, line: Line) -> bool:
         """A field that a module adds hides the parts of a module that it uses, if they are
@@ -178,8 +180,8 @@ class InstanceBuilder:
 
     def _part(self, whole: Thing, inner: list[Kind], line: Line, scope: Scope) -> bool:
         possible = [k for k in self.kinds_in(whole.kind) if not self._is_hidden(k, whole, line)]
-        for form in (form for kind in possible for form in self.kinds[kind].forms):
-            if form.shape[0] == line.first:
+        for form in self.forms_in(whole.kind):
+            if form.shape[0] == line.first and form.kind in possible:
                 run, title = line.run, None
                 if len(run) > len(form.shape) and isinstance(last := run[-1], Quoted):
                     run, title = run[:-1], last

@@ -89,6 +89,11 @@ def test_a_scenario_may_use_the_mechanics_words_for_its_own_ends():
             flag knows all
         extend scene:
             sales: 0 to 9
+            contains bargains
+        kind bargain:
+            written sells {what: token} for {n: number} {goods: resource} "A bargain"
+        extend cove.C:
+            sells brass_key for 1 coin
         kind monster "Monster"
         monster troll "Troll"
         token secret "A secret"

@@ -40,6 +40,11 @@ def test_it_has_the_words_that_the_sample_scenario_uses():
         assert f"`{start}" in written
 
 
+def test_a_kind_in_an_indented_block_has_only_its_own_forms():
+    written = (FOLDER / "time_stories.md").read_text("utf-8")
+    assert written.count("`roams {stops: list of locations}`") == 1
+
+
 if __name__ == "__main__":
     FOLDER.mkdir(exist_ok=True)
     for old in FOLDER.glob("*.md"):

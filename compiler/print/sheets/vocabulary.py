@@ -115,8 +115,10 @@ def _bare(line: str) -> str:
 
 def _forms(game: Compiled, kind: Kind) -> list[str]:
     """The `written` lines in the block of its declaration."""
-    following = game.sources[kind.span.file].text.split("\n")[kind.span.line :]
-    block = (line.strip() for line in takewhile(lambda line: not line[:1].isalpha(), following))
+    own, *following = game.sources[kind.span.file].text.split("\n")[kind.span.line - 1 :]
+    margin = len(own) - len(own.lstrip()) + 1
+    inside = takewhile(lambda line: not line[:margin].strip()[:1].isalpha(), following)
+    block = (line.strip() for line in inside)
     return [_bare(line.removeprefix("written ")) for line in block if line.startswith("written ")]
 
 
