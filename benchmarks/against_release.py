@@ -40,7 +40,7 @@ PROSE = (r'story "', 'story "Well. ')
 RULE = (r"(reader gains )\d( life)", r"\g<1>{run}\2")
 JOBS = [
     Job("quick check, starter game", "check --quick starter", 9),
-    Job("quick check, 120 cards", "check --quick 120.rules", 9),
+    Job("quick check, 120 cards, first run", "check --quick 120.rules", 9),
     Job("quick check, 120 cards, a rule edited", "check --quick 120.rules", 7, "120.rules", RULE),
     Job("quick check, 1,200 cards", "check --quick 1200.rules"),
     Job("quick check, observatory", f"check --quick {OBSERVATORY}", 7),

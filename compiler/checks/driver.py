@@ -79,7 +79,10 @@ def _check_setups(
 
     if quick:
         main = _check_setup(compiled, depth, progress)
-        always = [*with_own_variants(program, asked), *further]
+        # As in a full check, a variant that only opens old saves is read only if it is named.
+        retired = {variant.name for variant in program.variants if not variant.is_playable}
+        own = [one for one in with_own_variants(program, asked) if retired.isdisjoint(one.variants)]
+        always = [*own, *further]
         for other in dict.fromkeys((*always, *own_setups(compiled, asked))):
             if other in always or idle_everywhere(main, outcomes):
                 progress(Message("progress.reading-with", options=as_options(other)))

@@ -92,3 +92,12 @@ def test_an_ending_that_only_a_search_rules_out_is_sought_with_other_settings(fe
 )
 def test_an_ending_that_no_setting_opens_is_still_unreachable(condition, setup):
     assert codes("setting level: 1 to 3 = 1", condition, setup) == ["unreachable"]
+
+
+def test_a_quick_check_reads_a_variant_for_old_saves_only_if_it_is_named(tmp_path):
+    (game := tmp_path / "old.rules").write_text(
+        'game "Old"\nvariant before "Before":\n    replays version 1\n    print nothing\n'
+        "    override play: nonsense\nplay: end in a draw\n"
+    )
+    assert check_game(game, quick=True).ok
+    assert not check_game(game, Setup(("before",)), quick=True).ok
