@@ -445,8 +445,9 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
                 ]
             else:
                 then[0] = pronouns.shortened(scope, name, then[0])
-    first = led(scope, said, then)
-    rest = _otherwise(scope, step.otherwise)
+    named = topic.named_first(scope, test, said)
+    first = led(scope, said, topic.with_pronoun(scope, named, then))
+    rest = _otherwise(scope, step.otherwise, named if len(then) == 1 else None)
     short = sum(len(plain(line.runs)) for line in (*first, *rest)) <= _LONGEST_CASES
     if len(rest) == 1 and short and not (first[0].children or first[0].governs or rest[0].children):
         both = scope.say("sentences", first=fixed(first[0].runs), second=fixed(rest[0].runs))
@@ -478,10 +479,10 @@ def alternatives(scope: Scope, test: x.Expression) -> Name:
     return said
 
 
-def _otherwise(scope: Scope, steps: s.Block) -> list[Line]:
+def _otherwise(scope: Scope, steps: s.Block, named: Name | None = None) -> list[Line]:
     if len(steps) == 1 and isinstance(steps[0], s.If):
         return _if(scope, steps[0], "else_if")
-    return led(scope, scope.say("else"), block(scope, steps))
+    return led(scope, scope.say("else"), topic.with_pronoun(scope, named, block(scope, steps)))
 
 
 def takes_time(body: s.Block) -> bool:

@@ -86,6 +86,8 @@ def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
         return Line(
             merged((*_as_subject(each).plain, " ", *deed)), orders[0].children, orders[0].options
         )
+    if len(orders) > 1 and steps is step.body and scope.can_say("each_follows"):
+        lead = scope.say("each_follows", who=_as_subject(each))
     return under(scope, lead, orders)
 
 
@@ -309,11 +311,19 @@ def may_pass_on(scope: Scope, first: x.Expression, steps: s.Block) -> bool:
 def _phases(scope: Scope, step: s.Repeat) -> Line | None:
     """ "Play 13 tricks", for a phase whose title is "A trick"."""
     match step.body:
-        case (s.Do(phrase=phase, arguments=()) as call,) if step.times and phase.role == "phase":
-            name, n = scope.localizer.name(phase), noun_phrases.term(scope, step.times)
+        case (s.Do(phrase=phase, arguments=()) as call,) if (
+            phase.role == "phase" and not step.until
+        ):
+            name = scope.localizer.name(phase)
             one = scope.say("phase.all", x=fixed(name.a))
             said = [plain(line.runs) for line in block_statements.block(scope, (call,))]
-            if said == [plain(one)] and name.many and noun_phrases.is_figure(n):
+            if said != [plain(one)] or not name.many:
+                return None
+            if step.times is None:
+                endless = _link(scope, phase, name.many)
+                runs = scope.say("phase.until_the_end", x=fixed(endless))
+                return Line(runs, closed=True) if scope.can_say("phase.until_the_end") else None
+            if noun_phrases.is_figure(n := noun_phrases.term(scope, step.times)):
                 several = scope.say("amount", n=noun_phrases.as_number(n), noun=name)
                 return Line(scope.say("phase.all", x=fixed(_link(scope, phase, several))))
     return None

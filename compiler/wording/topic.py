@@ -11,8 +11,9 @@ from collections.abc import Iterable, Iterator
 from attrs import evolve
 
 from rulewright.compiler.wording import directives
+from rulewright.compiler.wording.interpolation import Name
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
+from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -115,3 +116,25 @@ def shortened(scope: Scope, line: Line) -> Line:
         return line
     it = plain(scope.say("subject", x=scope.names[scope.topic]))
     return evolve(line, runs=as_subject(scope, line.runs), subject=it)
+
+
+def named_first(scope: Scope, test: x.Expression, said: Runs) -> Name | None:
+    """The thing with a name of its own that is the subject of "if …", in a language whose pronouns
+    suit people and things alike."""
+    if not (scope.localizer.language.grammar["genders"] and scope.can_say("subject")):
+        return None
+    literals = (e for e in _expressions(scope, [test]) if isinstance(e, x.Literal))
+    things = [scope.localizer.name(thing) for e in literals if (thing := scope.thing(e))]
+    opening = plain(scope.say("if", clause=things[0])) + " " if len(things) == 1 else None
+    is_first = opening and plain(said).startswith(opening)
+    return things[0] if is_first and things[0].gender else None
+
+
+def with_pronoun(scope: Scope, name: Name | None, lines: list[Line]) -> list[Line]:
+    """`lines`, with a pronoun for `name` if the first begins with it."""
+    rest = name and lines and without_start(lines[0].runs, plain(name.plain) + " ")
+    if not (name and rest) or lines[0].closed:
+        return lines
+    it = plain(scope.say("subject", x=name))
+    runs = (edited(rest[0], lambda text: f"{it} {text}"), *rest[1:])
+    return [evolve(lines[0], runs=runs, subject=it), *lines[1:]]

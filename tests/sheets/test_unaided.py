@@ -22,7 +22,8 @@ SAID = {
         "You become its occupant. Gain its yield,",
         "choose a building from the display, then pay its cost. Move it to your town.",
         "Trade: pay 2 coins, then gain a resource of your choice.",
-        "Remove the occupant from each site. Each player does this: Go back to 2 workers.",
+        "Remove the occupant from each site.",
+        "Each player follows these steps: Go back to 2 workers.",
         "in your town, plus 1 for every 3 coins that you have.",
     ],
     ("guilds", "fr"): [

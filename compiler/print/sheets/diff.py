@@ -96,6 +96,10 @@ def _lines(blocks: Sequence[Block]) -> list[Line]:
     return [line for block in blocks if isinstance(block, Steps) for line in block.lines]
 
 
+def _paragraphs(blocks: Sequence[Block]) -> list[Paragraph]:
+    return [block for block in blocks if isinstance(block, Paragraph)]
+
+
 def _changed(writer: Writer, old: Sequence[Block], new: Sequence[Block]) -> Iterator[Block]:
     old_rows = {row for block in old if isinstance(block, Table) for row in block.rows}
     for block in new:
@@ -109,6 +113,11 @@ def _changed(writer: Writer, old: Sequence[Block], new: Sequence[Block]) -> Iter
             lines = tuple(_changed_steps(writer, _lines(old), block.lines, prefix))
             alone = len(lines) == 1 and not lines[0].children
             yield from [Paragraph(lines[0].runs) if alone else Steps(lines, None)] if lines else []
+        elif isinstance(block, Paragraph) and (told := _paragraphs(old)):
+            # The reader must know whether the old words still hold.
+            adds = all(any(plain(p.runs) in plain(n.runs) for n in _paragraphs(new)) for p in told)
+            lead = styled(words(writer, "change.also" if adds else "change.now"), "emphasis")
+            yield evolve(block, runs=merged((*lead, " ", *block.runs)))
         else:
             yield block
     if len(new) < len(old):

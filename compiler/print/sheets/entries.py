@@ -6,7 +6,7 @@ from pathlib import Path
 
 from attrs import evolve
 
-from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph, Steps
+from rulewright.compiler.print.sheets.document import MARK, Block, Entry, Paragraph, Steps
 from rulewright.compiler.wording import (
     block_statements,
     calls,
@@ -192,6 +192,23 @@ def rule_anchor(written: Reaction | Modifier) -> str:
     """Tells it from the phrase's others, whichever variants are in play."""
     file = zlib.crc32(Path(written.span.file).name.encode())
     return f"{anchor(written.phrase)}-{file:x}-{written.span.line}"
+
+
+def run_on(blocks: tuple[Block, ...]) -> tuple[Block, ...]:
+    """With each reaction of one sentence in the paragraph of the rule that it changes, where that
+    stands just before it."""
+    joined: list[Block] = []
+    for block in blocks:
+        match joined[-1:], block:
+            case [Entry(blocks=(*before, Paragraph() as last)) as rule], Entry(
+                title=(), blocks=(Paragraph() as more,)
+            ) as reaction if reaction.anchor.startswith(f"{rule.anchor}-") and rule.title:
+                runs = merged((*last.runs, MARK * rule.assumed, " ", *more.runs))
+                blocks_ = (*before, evolve(last, runs=runs))
+                joined[-1] = evolve(rule, blocks=blocks_, assumed=reaction.assumed)
+            case _:
+                joined.append(block)
+    return tuple(joined)
 
 
 def passage_entry(writer: Writer, passage: Passage) -> Entry:

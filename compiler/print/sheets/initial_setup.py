@@ -1,18 +1,19 @@
 """What the declarations put on the table before any step runs."""
 
+import re
 from collections.abc import Iterator
 
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
 from rulewright.compiler.wording import comparisons, directives, noun_phrases, stocks
 from rulewright.compiler.wording.block_statements import takes_time
-from rulewright.compiler.wording.interpolation import fixed, listed
+from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.puzzles import looked_up
-from rulewright.compiler.wording.rich_text import Runs
+from rulewright.compiler.wording.rich_text import Runs, plain
 from rulewright.compiler.wording.scope import Writer, bodies, definite
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.types import ListType, NumberType, ThingType
 from rulewright.dsl.program.walk import walk
 
@@ -85,9 +86,22 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
     else:
         key = "all" if len(things) == len(kind.things) > 1 else "some"
         what = fixed(localizer.phrase(f"sheet.start.{key}", n=len(things), x=kind))
+    if holding.shuffled and (pile := _plain_pile(writer, zone, kind)):
+        return localizer.phrase("sheet.start.own_pile", x=what, noun=pile)
     how = "shuffled" if holding.shuffled else "down" if holding.facing == "down" else "up"
     place = noun_phrases.term(writer.scope(), x.Literal(zone.id, ThingType(zone.kind)))
     return localizer.phrase(f"sheet.start.{how}", x=what, zone=place)
+
+
+def _plain_pile(writer: Writer, zone: Thing, kind: Kind) -> Name | None:
+    """ "Deck", for "the scroll deck" in a sentence that has just named the scrolls."""
+    localizer, held = writer.localizer, writer.localizer.name(kind)
+    if zone.parent or not (held.many and localizer.language.has("sheet.start.own_pile")):
+        return None
+    title, pattern = plain(localizer.name(zone).one), localizer.language.grammar["pile_of"]
+    pattern = pattern.replace("ONE", re.escape(plain(held.one)))
+    found = re.fullmatch(pattern.replace("MANY", re.escape(plain(held.many))), title)
+    return localizer.noun((found[1],), common=True) if found and found[1] != title else None
 
 
 def _first_stock(writer: Writer, field: Field) -> Runs:

@@ -13,7 +13,7 @@ from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.campaign import campaign_sheet
 from rulewright.compiler.print.sheets.document import MARK, Data, Document, Entry, Section, entries
-from rulewright.compiler.print.sheets.entries import open_events, words
+from rulewright.compiler.print.sheets.entries import open_events, run_on, words
 from rulewright.compiler.print.sheets.look_up import look_up_sheet
 from rulewright.compiler.print.sheets.player_counts import player_counts
 from rulewright.compiler.print.sheets.reference import SHARED_FACES, reference
@@ -162,6 +162,7 @@ class Sheets:
         parts: list[Section | Entry] = [*sections]
         parts += (entry for part in sections for entry in entries(part.blocks))
         note = [(f"{MARK}\u00a0", *words(writer, "assumed"))] * any(p.assumed for p in parts)
+        sections = [evolve(part, blocks=run_on(part.blocks)) for part in sections]
         return evolve(document, sections=tuple(sections), credits=(*note, *document.credits))
 
     def _sheet(self, document: Document, format_: Format, columns: int) -> bytes:

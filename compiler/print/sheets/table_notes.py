@@ -82,7 +82,9 @@ def _zone_name(writer: Writer, zone: Thing) -> Name:
 def _yours(writer: Writer, name: Name) -> Name:
     noun = name.many if name.form and name.many else name.one
     bare = fixed(noun, gender=name.gender, form=name.form)
-    return fixed(writer.localizer.phrase("sheet.table.your", x=bare))
+    return fixed(
+        writer.localizer.phrase("sheet.table.your", x=bare), gender=name.gender, form=name.form
+    )
 
 
 def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[Runs]:
