@@ -230,7 +230,9 @@ def test_cluckthulhus_box_has_what_its_rules_use():
     cost = [(plain(f.label), f.value) for f in fronts["golem"].groups[0].figures]
     assert cost == [("Stone", "4"), ("Metal", "1")]
     assert {tuple(f.value for f in face.figures[:2]) for face in of("cultist")} == {("1+2", "1+2")}
-    assert [face.figures[1].value for face in of("figure")] == ["2+2", "3+2", "4+2", "6+2"]
+    settings = (each for n in (1, 2, 3, 4) for each in deck.contexts[n].program.settings)
+    armours = [f"{each.value}+2" for each in settings if each.name == "cluckthulhu_armour"]
+    assert [face.figures[1].value for face in of("figure")] == armours
     box = Box(deck)
     assert (len(box.boards), len(box.panels), len(box.dice)) == (4, 5, 1)
     (summoner,) = (c for c in box.loose if isinstance(c, parts.Counter) and c.figures)
