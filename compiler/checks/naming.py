@@ -1,5 +1,6 @@
 """Words the designer's things for a finding: by the name to look for, with the title."""
 
+from rulewright.dsl.diagnostics.catalogue import LANGUAGE
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.entities import Entity, Sentence, Thing
@@ -22,8 +23,10 @@ def is_nameless(thing: Thing) -> bool:
 
 
 def plain(sentence: Sentence | None) -> str:
-    """As first written. One that has holes is left to those who can word it."""
-    parts = sentence.text.versions[0].parts if sentence else ()
+    """In the reader's language, or as first written. One with holes is left to the wording."""
+    if not sentence:
+        return ""
+    parts = (sentence.text.find(LANGUAGE.get()) or sentence.text.versions[0]).parts
     words = [part for part in parts if isinstance(part, str)]
     return "".join(words) if len(words) == len(parts) else ""
 

@@ -135,3 +135,16 @@ def test_words_merge_at_the_edge_of_our_own_messages_but_not_of_a_designers_text
         group = Message("examples.the-group")
         assert "proposés au groupe" in str(Message("examples.nothing-on-offer", chooser=group))
         assert "à le Kid" in str(Message("examples.nothing-on-offer", chooser="le Kid"))
+
+
+def test_a_claim_is_reported_by_its_french_title(run):
+    rules = COIN + 'always "Few tosses" fr "Peu de lancers": tosses < 9\n'
+    assert "Peu de lancers" in run(rules, "check", "coin.rules", "--lang", "fr")
+
+
+def test_a_scenario_with_no_victory_is_told_so_at_its_own_heading(run):
+    rules = 'scenario "Yard"\nuse time_stories\nfirst_location = yard\nlocation yard:\n    card A\n'
+    rules += "characteristic wits\nreceptacle ana: dice: 3 wits\nreceptacle bob: dice: 2 wits\n"
+    said = run(rules, "check", "coin.rules", "--quick", "--lang", "fr")
+    assert "personne ne peut gagner\n  coin.rules:1:1" in said
+    assert "`ending sortie: victory`" in said

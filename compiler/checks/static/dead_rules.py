@@ -99,8 +99,10 @@ def no_winner(live: Reachability) -> Iterator[Diagnostic]:
         message = Message("static.nobody-can-win")
         if len(losers) < len(program.players):
             message = Message("static.cannot-win", name=named(losers[0]))
-        hint = Message("static.no-step-wins")
-        yield Diagnostic("unreachable", message, play.span, "warning", hint)
+        span, hint = play.span, Message("static.no-step-wins")
+        if not bodies.is_own(play.home):
+            span, hint = program.root.span, Message("static.no-victory")
+        yield Diagnostic("unreachable", message, span, "warning", hint)
 
 
 def _is_a_sketch(bodies: Bodies, play: Phrase, ends: list[s.Finish]) -> bool:
