@@ -33,6 +33,8 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
         if isinstance(value, x.Literal) and not value.value and step.operator != "=":
             return ()
         key = {"=": "set", "+=": "add", "-=": "subtract"}[step.operator]
+        if key == "set" and (said := _scaled(scope, target, value)):
+            return said
         if key != "set" and (said := _gain_or_loss(scope, target, key, value)):
             return said
         if key != "set" and owner and (goods := stocks.of_one_sort(scope, target, value)):
@@ -98,6 +100,15 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
     if key == "subtract" and is_due and not target.field.clamped and scope.can_say("stock.spend"):
         key = "spend"
     return scope.say(f"stock.{key}", who=who, x=some)
+
+
+def _scaled(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:
+    """ "Double the pot" or "halve your points"."""
+    match value:
+        case x.Arithmetic("*" | "/" as operator, same, x.Literal(2)) if same == target:
+            key = "modify.double" if operator == "*" else "change.halve"
+            return scope.say(key, x=_place(scope, target)) if scope.can_say(key) else ()
+    return ()
 
 
 def _is_progress(scope: Scope, field: Field) -> bool:

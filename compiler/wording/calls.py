@@ -149,15 +149,11 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     played = re.search(scope.localizer.language.grammar["played"], plain(noun), re.IGNORECASE)
     key = "phase" if noun and (played or not scope.can_say("you")) else "step"
     style: Style = "link" if noun else "title"
-    if (
-        not noun
-        and " " not in plain(said)
-        and "'" not in plain(said)
-        and scope.can_say("step.named")
-    ):
+    is_doing = re.match(scope.localizer.language.grammar["doing"], plain(said), re.IGNORECASE)
+    is_bare = not (noun or is_doing or block_statements.with_article(scope, phrase))
+    if is_bare and scope.can_say("step.named"):
         said, style = scope.say("step.named", x=fixed(said)), "link"
     title = fixed(styled(said, style, scope.writer.anchors[phrase]))
-    is_doing = re.match(scope.localizer.language.grammar["doing"], plain(said), re.IGNORECASE)
     others, subject = list(step.arguments), ""
     if others and noun_phrases.is_player(scope, others[0]):
         who = noun_phrases.term(scope, others.pop(0))

@@ -75,7 +75,7 @@ def at_the_end(scope: Scope, loop: s.Repeat, lines: list[Line]) -> list[Line]:
     """The `lines` of a loop that ends with a choice of whether to go on, with what each of the two
     answers leads to."""
     match loop.body[-1:]:
-        case (s.Choice(several=None, options=(one, other)),) if not (loop.times or loop.until):
+        case (s.Choice(several=None, options=(one, other)),) if not loop.times:
             if len(loop.body) == 1 or not scope.can_say("repeat.anew") or not lines[-1].options:
                 return lines
             bodies = [tuple(map(type, option.body)) for option in (one, other)]

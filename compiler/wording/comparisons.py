@@ -166,6 +166,9 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         return said
     if limit is not None and operator == "==" and (name := date(scope, left)):
         return scope.say("is.date", x=name, noun=fixed(name.one), n=limit)
+    if limit and operator in (">", "<=") and (name := date(scope, left)):
+        key = "is.past" if operator == ">" else "isnt.past"
+        return scope.say(key, x=name, noun=fixed(name.one), n=limit)
     if limit is not None and operator == ">":
         operator, limit = ">=", limit + 1
         right = x.Literal(limit, right.type)
@@ -193,15 +196,16 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             return scope.say("is.counted", n=count, x=bare)
     if isinstance(left, x.FieldValue) and not left.index and operator != "!=":
         unit = stocks.unit(scope, left.field)
-        # One has "fewer coins", but not "fewer gold".
-        can_count = unit and (operator != "<" or none or unit.one != unit.many or unit.form)
         is_figure = noun_phrases.is_figure(bound)
-        if unit and can_count and is_figure and (owner := stocks.holder(scope, left)):
+        if unit and is_figure and (owner := stocks.holder(scope, left)):
             scope.writer.read.add(left.field)
             if none and _never_negative(left):
                 return scope.say("isnt.any", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=noun_phrases.as_number(bound), noun=unit))
-            count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
+            # One has "fewer coins", but "less gold".
+            is_mass = unit.one == unit.many and not unit.form and scope.can_say("count.less")
+            key = "less" if operator == "<" and is_mass else _KEYS[operator]
+            count = fixed(scope.say(f"count.{key}", n=some))
             return scope.say("is.having", owner=owner, x=count)
     if limit and limit > 1 and operator != "!=" and (things := _counted_track(scope, left)):
         count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))

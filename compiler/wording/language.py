@@ -50,6 +50,7 @@ _RETIRED = {"rules.it"}
 """Keys that a file of words may have, and that nothing reads."""
 _MAY_LACK_AN_ENDING = (
     "plurals", "singulars", "after_pronoun", "second_person", "orders", "denied_verbs",
+    "other_amounts",
 )  # fmt: skip
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}|\d{3}))?(?:\.[\w-]+)?")
 LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")

@@ -9,7 +9,14 @@ from attrs import evolve, field, frozen
 
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.localizer import Localizer
-from rulewright.compiler.wording.rich_text import Runs, capitalised, merged, plain, without_start
+from rulewright.compiler.wording.rich_text import (
+    Runs,
+    Styled,
+    capitalised,
+    merged,
+    plain,
+    without_start,
+)
 from rulewright.compiler.wording.scope import Scope
 
 _LONGEST_SENTENCE = 200
@@ -89,8 +96,19 @@ def _subject_shared(scope: Scope, first: Line, second: Line) -> Line | None:
     rest = second.predicate
     if not (rest and first.predicate and first.subject == second.subject):
         return None
+    # "Resolves a dive, then the sale": the verb that leads to a phase is said once.
+    for key in ("phase.by", "step.by"):
+        verb = plain(scope.say(key, who="", x="")).lstrip()
+        if plain(first.predicate).startswith(verb) and _is_a_link(
+            shorter := without_start(rest, verb)
+        ):
+            rest = shorter or rest
     runs = scope.say("then", first=fixed(first.runs), second=fixed(rest))
     return Line(runs, subject=first.subject)
+
+
+def _is_a_link(runs: Runs | None) -> bool:
+    return bool(runs) and all(isinstance(run, Styled) for run in runs or ())
 
 
 def _verb_shared(scope: Scope, first: Line, second: Line) -> Line | None:

@@ -273,6 +273,14 @@ def determined(scope: Scope, found: Group, determiner: str) -> Name:
         names = together(language, found.members)
         runs = scope.say("list.each_named", noun=fixed(noun.many, gender=noun.gender), x=names)
         return fixed(runs, gender=noun.gender)
+    if (
+        determiner == "each"
+        and found.name
+        and found.name.form
+        and not (found.members or found.among)
+    ):
+        is_owned = re.match(language.grammar["takes_no_article"], plain(found.name.plain))
+        found = evolve(found, among=found.name, place=(), zone=None) if is_owned else found
     head = _head(scope, found)
     if found.among:
         runs = scope.say(

@@ -222,7 +222,7 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     if step.times and one and deed:
         runs = scope.say("repeat.one", x=fixed(one.runs), lead=fixed(lead))
         return [Line(runs, closed=True, follows_a_comma=True)]
-    if len(body) == 1 and body[0].children and (n := _counted_rounds(scope, step)):
+    if len(body) == 1 and (n := _counted_rounds(scope, step)):
         runs = scope.say("repeat.rounds", n=n, x=fixed(body[0].runs))
         return [evolve(body[0], runs=runs, closed=True)]
     choice = len(body) == 1 and body[0].options and not body[0].closed

@@ -157,6 +157,19 @@ class Writer:
         return {*changed, *self.program.campaign.received}
 
     @cached_property
+    def spent(self) -> set[Field]:
+        """The players' counts that start no lower than 0, and that some step takes from."""
+        player, steps = self.program.standard["player"], assignments_in(walk(*bodies(self.program)))
+        targets = (step.target for step in steps if step.operator == "-=")
+        fields = (target.field for target in targets if isinstance(target, x.FieldValue))
+        return {
+            field
+            for field in fields
+            if field.title and field.owner and field.owner.is_a(player) and not field.axis
+            if isinstance(field.type, NumberType) and field.type.low == 0
+        }
+
+    @cached_property
     def anchors(self) -> dict[Phrase, str]:
         """Of the phrases in force: one that is overridden has none."""
         replaced = {phrase.replaces for phrase in self.program.phrases}

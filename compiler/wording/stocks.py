@@ -35,6 +35,8 @@ def unit(scope: Scope, field: Field) -> Name | None:
         return name
     language, title = scope.localizer.language, plain(name.one)
     one = field in scope.writer.changing and rewritten(title, language.grammar["amounts"])
+    if not one and field in scope.writer.spent:
+        one = rewritten(title, language.grammar["other_amounts"])
     if not (one and scope.can_say("is.none_has")):
         return None
     many = one if one == title else language.plural(one) or one
@@ -62,6 +64,8 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     if cases := noun_phrases.two_figures(scope, number):
         usual, other, test = cases
         return fixed(scope.say("unless_so", x=amount(scope, usual, unit), n=other, clause=test))
+    if shown := _as_many_as_shown(scope, number, unit):
+        return shown
     rate: x.Expression = x.Literal(1, number.type)
     counted = number
     if isinstance(number, x.Arithmetic) and number.operator == "*":
@@ -80,6 +84,19 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
         return fixed(scope.say("amount", n=count, noun=unit))
     some = fixed(scope.say("amount", n=noun_phrases.term(scope, rate), noun=unit))
     return fixed(scope.say("per", x=some, each=each))
+
+
+def _as_many_as_shown(scope: Scope, number: x.Expression, unit: Name) -> Name | None:
+    """ "As many loaves as the order shows", for a card's own figure of the same name."""
+    read = scope.resolved(number)
+    if not (isinstance(read, x.FieldValue) and read.owner and scope.can_say("stock.shown")):
+        return None
+    name = scope.localizer.name(read.field)
+    if read.index or read.field in scope.writer.changing or name.many != unit.many or not name.form:
+        return None
+    scope.writer.read.add(read.field)
+    owner = noun_phrases.term(scope, read.owner)
+    return fixed(scope.say("stock.shown", noun=plural(unit), x=owner))
 
 
 def every_so_many(scope: Scope, number: x.Expression) -> Name | None:

@@ -46,11 +46,10 @@ def sole_thing(scope: Scope, *parts: Part) -> x.Local | None:
         return None
     # Where "its" and "their" are one word, a field that players have too would have two owners.
     if len(things) < len(spoken_of) and scope.localizer.language.grammar["genders"]:
-        own, theirs = (
-            {scope.localizer.name(field).one for field in kind.all_fields()}
-            for kind in (kind_of(only.type) or player, player)
-        )
-        return None if own & theirs else only
+        theirs = {scope.localizer.name(field).one for field in player.all_fields()}
+        reads = (e for e in _expressions(scope, parts) if isinstance(e, x.FieldValue) and e.owner)
+        own = (read.field for read in reads if read.field not in player.all_fields())
+        return None if any(scope.localizer.name(field).one in theirs for field in own) else only
     return only
 
 

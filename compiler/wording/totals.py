@@ -10,7 +10,7 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.rich_text import Runs
-from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field
 
@@ -52,9 +52,16 @@ def _sum_of_field(scope: Scope, items: x.Expression, things: Name | None = None)
     if not (field and isinstance(items, x.Mapped) and scope.can_say("number.total_of")):
         return None
     name, found = scope.localizer.name(field), list_phrases.group(scope, items.source)
-    if name.form or not (found.name or list_phrases.several(scope, found)):
+    if not (found.name or list_phrases.several(scope, found)):
         return None
     scope.writer.read.add(field)
+    if name.form:
+        if found.personal or not scope.can_say("number.all_on"):
+            return None
+        bearers = things or list_phrases.whole(scope, found)
+        return fixed(
+            scope.say("number.all_on", noun=plural(name), things=bearers), gender="masculine"
+        )
     runs = scope.say(
         "number.total_of",
         x=name,

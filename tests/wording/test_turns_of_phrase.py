@@ -15,6 +15,7 @@ kind beast is a card "Beast" fr "Bête":
     cost "Cost" fr "Coût": 0 to 5
     colour "Colour" fr "Couleur": 0 to 5
     wounds "Wounds" fr "Blessures": 0 to 5
+    loaves "Loaves" fr "Pains": 0 to 5
     flag tame "tame" fr "apprivoisée"
 beast rat "Rat" fr "Rat": copies 4
 beast bear "Bear" fr "Ours"
@@ -26,8 +27,11 @@ zone table "The table" fr "La table": beasts
 zone hand "Hand" fr "Main" for each player: beasts, seen by owner
 die cube "Die" fr "Dé": faces 1, 2
 track pot "Pot" fr "Pot": 0 to 50
+track week "Week" fr "Semaine": 0 to 9
 extend player:
     gold "Gold" fr "Or": 0 to 50
+    flour "Flour" fr "Farine": 0 to 50
+    bread "Loaves" fr "Pains": 0 to 50
     step_count "Position" fr "Position": 0 to 50
     bid "Bid" fr "Mise": 0 to 5
     plan "Plan" fr "Plan": 0 to 5, secret
@@ -184,6 +188,23 @@ p.gold += pot""": (
         "Again: start these steps again. Enough: move on.",
         "Encore : recommencez ces étapes. Assez : passez à la suite.",
     ),
+    "if p.flour > 0:\n    p.flour -= 1\n    p.bid -= 1": (
+        "If you have at least 1 flour, lose 1 flour, then lower your bid by 1.",
+        "Si vous avez au moins 1 unité de farine, perdez 1 unité de farine, puis diminuez",
+    ),
+    "p.gold = p.gold / 2\npot = pot * 2": (
+        "Halve your gold, rounding down. Double the pot.",
+        "Divisez votre or par 2, en arrondissant à l'inférieur. Doublez le pot.",
+    ),
+    "p chooses b from table\np.bread += b.loaves\np.bread += 1": (
+        "Gain as many loaves as the beast shows. Gain 1 loaf.",
+        "Gagnez autant de pains que la bête en indique. Gagnez 1 pain.",
+    ),
+    "pot += sum of table.loaves": (
+        "Add the number of loaves on the beasts on the table to the pot.",
+        "Ajoutez le nombre de pains sur les bêtes sur la table au pot.",
+    ),
+    "if week > 6:\n    pot = 1": ("If week 6 is over,", "Si la semaine 6 est passée,"),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",

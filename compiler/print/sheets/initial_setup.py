@@ -55,11 +55,15 @@ def _seating(writer: Writer) -> Iterator[Line]:
     rounds = (part for part in walk(*bodies(program)) if isinstance(part, s.ForEach))
     if len(program.players) > 1 and (
         writer.named & set(program.players)
-        or any(each.source == everyone and takes_time(each.body) for each in rounds)
+        or any(_unfiltered(each.source) == everyone and takes_time(each.body) for each in rounds)
     ):
         first = definite(writer.localizer.name(program.players[0]))
         key = "seats" if program.player_counts[-1] > 2 else "first"
         yield Line(writer.localizer.phrase(f"sheet.start.{key}", first=first), closed=True)
+
+
+def _unfiltered(items: x.Expression) -> x.Expression:
+    return _unfiltered(items.source) if isinstance(items, x.Filter) else items
 
 
 def _placings(writer: Writer) -> Iterator[Line]:
@@ -139,6 +143,8 @@ def _first_value(writer: Writer, field: Field, is_seated: bool) -> Runs:
     if field.owner and isinstance(field.type, NumberType):
         key = "stock" if name.form or field.plural else "own"
         return localizer.phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)
+    if comparisons.date(scope, x.FieldValue(field, None, None, field.type)):
+        return localizer.phrase("sheet.start.date", x=name, noun=fixed(name.one), n=value)
     if isinstance(field.type, NumberType):
         track = noun_phrases.field(scope, x.FieldValue(field, None, None, field.type))
         return scope.say("change.set", x=track, n=value)
