@@ -13,6 +13,8 @@ from rulewright.compiler.play.save_file import BadRecord, Record
 from rulewright.compiler.play.session import NotOffered, Session, playable, replay
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 
@@ -78,14 +80,26 @@ def _under_other_rules(game: Compiled, graph: Graph, record: Record) -> Resumed:
 
 def corrected_fault(graph: Graph) -> Message | None:
     """What the first release got wrong in games such as this one, if anything."""
-    copies = any(thing and thing.original for thing in graph.program.things)
-    if graph.layout.depth or laid_out_piles(graph):
-        return Message("saves.corrected-both") if copies else Message("saves.corrected-piles")
-    if copies:
-        return Message("saves.corrected-copies")
     used = (rule.source for rule in graph.rules if isinstance(rule.source, Phrase))
-    swaps = any(phrase.home.module == STANDARD and "swap" in phrase.pattern for phrase in used)
-    return Message("saves.corrected-swap") if swaps else None
+    faults = {
+        Message("saves.corrected-piles"): graph.layout.depth or laid_out_piles(graph),
+        Message("saves.corrected-copies"): any(t and t.original for t in graph.program.things),
+        Message("saves.corrected-zones"): any(_opens_zones(one.origin.step) for one in graph.nodes),
+        Message("saves.corrected-swap"): any(
+            phrase.home.module == STANDARD and "swap" in phrase.pattern for phrase in used
+        ),
+    }
+    found = [fault for fault, applies in faults.items() if applies]
+    if len(found) > 1:
+        return Message("saves.corrected-several", faults=found)
+    return found[0] if found else None
+
+
+def _opens_zones(step: s.Step | None) -> bool:
+    """Whether it shows, hides or removes what lies in each of a list of zones."""
+    if not isinstance(step, s.Show | s.Hide | s.MoveTo) or getattr(step, "zone", None):
+        return False
+    return isinstance(step.things, x.Mapped) and isinstance(step.things.item, x.Contents)
 
 
 def is_look(node: n.Node) -> bool:

@@ -83,3 +83,12 @@ def test_any_game_with_laid_out_shuffles_is_played_again_to_the_same_end(seed, l
             old.move(0 if is_choice else dice.choice(old.machine.outcomes(old.state)))
         found = resumed(number, old.moves, checksum(old.graph, old.state), rules)
         assert (found.warning, found.whole, found.session.status) == (None, True, "ended"), rules
+
+
+def test_a_save_in_which_several_zones_were_shown_opens_and_names_that_fault():
+    rules = 'game "Hands"\nplayers 2\ncard ant "Ant"\nzone hand for each player: cards, face down\n'
+    rules += "play:\n    move ant to player_1.hand\n    show players.hand\n    end in a draw\n"
+    saved = {"format": "rulewright-record", "version": 1, "game": "game", "variants": []}
+    saved |= {"players": 2, "settings": {}, "seed": 0, "moves": [], "state": "00000000"}
+    found = resume(compiled(rules), parse_record(json.dumps(saved).encode()))
+    assert dict(found.warning.arguments)["fault"].key == "saves.corrected-zones"
