@@ -92,7 +92,11 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
     if not (unit := stocks.unit(scope, target.field)) or not (who := stocks.holder(scope, target)):
         return ()
     scope.writer.read.add(target.field)
-    some = stocks.amount(pronouns.about(scope, target.owner, value), value, unit)
+    own, most = pronouns.about(scope, target.owner, value), _at_most_all(target, value)
+    if key == "subtract" and most and scope.can_say("stock.or_all"):
+        some = fixed(scope.say("stock.or_all", x=stocks.amount(own, most, unit)))
+    else:
+        some = stocks.amount(own, value, unit)
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
     # What one gives up as a matter of course in one's turn, and cannot lack, is spent.
@@ -100,6 +104,13 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
     if key == "subtract" and is_due and not target.field.clamped and scope.can_say("stock.spend"):
         key = "spend"
     return scope.say(f"stock.{key}", who=who, x=some)
+
+
+def _at_most_all(stock: x.FieldValue, amount: x.Expression) -> x.Expression | None:
+    """The other number, if `amount` is the lower of that and the whole `stock`."""
+    if isinstance(amount, x.Arithmetic) and amount.operator == "min":
+        return {amount.left: amount.right, amount.right: amount.left}.get(stock)
+    return None
 
 
 def _scaled(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:

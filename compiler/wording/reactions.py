@@ -82,6 +82,9 @@ def _rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
         who = pronouns.only_player(scope, holes, *held, written.body)
         if who and len(body) == 1:
             body = [pronouns.shortened(scope, scope.names[who.local], body[0])]
+        if condition and len(held) == 1:
+            named = topic.named_first(scope, held[0], scope.say("if", clause=condition))
+            body = topic.with_pronoun(scope, named, body)
         return led(scope, lead, body)
     if not body and any(isinstance(step, s.Quietly) and step.body for step in written.body):
         return []

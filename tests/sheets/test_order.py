@@ -108,6 +108,12 @@ def test_the_aim_never_makes_two_players_of_one_that_a_rule_has_found():
     assert "To win, see A turn." in between(rules(game), "How to win", "Setting up")
 
 
+def test_a_round_from_any_player_says_which_way_it_goes():
+    game = TOLLS.format(hint="").replace("players 2", 'players 3\ntrack host "Host": player')
+    game = game.replace("turn of player_1", "for each p in players from host: turn of p")
+    assert rules(game).count("Play passes to the left.") == 1
+
+
 def test_an_ending_may_say_itself_when_it_is_reached():
     ending = 'ending home "Home":\n    victory\n    text "Reach square 10."\n    print text\n'
     text = rules(RACE.replace("player_1 wins", "end with home") + ending)

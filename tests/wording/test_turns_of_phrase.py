@@ -205,6 +205,10 @@ p.gold += pot""": (
         "Ajoutez le nombre de pains sur les bêtes sur la table au pot.",
     ),
     "if week > 6:\n    pot = 1": ("If week 6 is over,", "Si la semaine 6 est passée,"),
+    "p.bread -= the lower of p.bread and 3": (
+        "3 loaves, or as many as possible.",
+        "3 pains, ou autant que possible.",
+    ),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",

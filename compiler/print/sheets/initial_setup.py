@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterator
 
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
+from rulewright.compiler.print.sheets.document import Paragraph
 from rulewright.compiler.wording import comparisons, directives, noun_phrases, stocks
 from rulewright.compiler.wording.block_statements import takes_time
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.lines import Line, sentence
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Writer, bodies, definite
+from rulewright.compiler.wording.scope import Writer, bodies, definite, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind, Thing
@@ -52,14 +53,27 @@ def _seating(writer: Writer) -> Iterator[Line]:
     program = writer.program
     player = program.standard["player"]
     everyone = x.AllOf(player, ListType(ThingType(player)))
-    rounds = (part for part in walk(*bodies(program)) if isinstance(part, s.ForEach))
-    if len(program.players) > 1 and (
-        writer.named & set(program.players)
-        or any(_unfiltered(each.source) == everyone and takes_time(each.body) for each in rounds)
-    ):
+    is_named = writer.named & set(program.players)
+    if len(program.players) > 1 and (is_named or everyone in _rounds(writer)):
         first = definite(writer.localizer.name(program.players[0]))
         key = "seats" if program.player_counts[-1] > 2 else "first"
         yield Line(writer.localizer.phrase(f"sheet.start.{key}", first=first), closed=True)
+
+
+def direction(writer: Writer) -> list[Paragraph]:
+    """Which way the players go round, where no step of the set-up seats them."""
+    program, localizer = writer.program, writer.localizer
+    go_round = any(kind_of(each.type) is program.standard["player"] for each in _rounds(writer))
+    if not go_round or program.player_counts[-1] < 3 or any(_seating(writer)):
+        return []
+    said = sentence(localizer, localizer.phrase("sheet.start.leftwards"))
+    return [Paragraph(said)] * localizer.language.has("sheet.start.leftwards")
+
+
+def _rounds(writer: Writer) -> list[x.Expression]:
+    """The lists that rules go through with a choice or a phase for each item."""
+    loops = (part for part in walk(*bodies(writer.program)) if isinstance(part, s.ForEach))
+    return [_unfiltered(loop.source) for loop in loops if takes_time(loop.body)]
 
 
 def _unfiltered(items: x.Expression) -> x.Expression:

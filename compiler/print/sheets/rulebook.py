@@ -22,7 +22,7 @@ from rulewright.compiler.print.sheets.document import (
 )
 from rulewright.compiler.print.sheets.document import entries as nested_entries
 from rulewright.compiler.print.sheets.entries import words
-from rulewright.compiler.print.sheets.initial_setup import first_steps
+from rulewright.compiler.print.sheets.initial_setup import direction, first_steps
 from rulewright.compiler.print.sheets.legend import legend
 from rulewright.compiler.print.sheets.locator import Locator
 from rulewright.compiler.print.sheets.objective import aim, ending_entry, is_told_by_its_text
@@ -66,7 +66,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
     opening: dict[str, list[Block]] = {
         "aim": [],
         "components": components.components(writer, theme),
-        "setup": [*before, *listed, *setup_rules, *table_notes(writer, bodies)],
+        "setup": [*before, *listed, *direction(writer), *setup_rules, *table_notes(writer, bodies)],
         "play": course,
     }
     sections = [section(writer, key, blocks) for key, blocks in opening.items()]
@@ -110,10 +110,10 @@ def section(writer: Writer, key: str, blocks: Sequence[Block]) -> Section:
 
 def _illustrated(writer: Writer, rule: Placed, theme: Theme) -> Placed:
     """A rule whose text lists the directions of a board in some order has them drawn."""
-    direction = writer.program.standard["direction"]
+    way = writer.program.standard["direction"]
     texts = rule.source.prose if isinstance(rule.source, Entity) else []
     for value in (value for text in texts for value in text.values if isinstance(value, tuple)):
-        listed = [item for item in value if isinstance(item, Thing) and item.kind.is_a(direction)]
+        listed = [item for item in value if isinstance(item, Thing) and item.kind.is_a(way)]
         if len(listed) > 2 and (diagram := direction_diagram(writer, listed, theme)):
             return evolve(rule, entry=evolve(rule.entry, blocks=(*rule.entry.blocks, diagram)))
     return rule
