@@ -11,6 +11,7 @@ from attrs import Factory, define
 from numpy.typing import NDArray
 
 from rulewright.compiler.bots.belief import goes_on
+from rulewright.compiler.bots.casting import Casting
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.racing import race
@@ -28,15 +29,13 @@ from rulewright.compiler.wasm.rollouts import Rollouts
 from rulewright.dsl.program.puzzles import SOLVE
 
 # How many moves are imagined before each choice.
-NEWCOMER_MOVES = 2_500
+NEWCOMER_MOVES = 1_500
 VETERAN_MOVES = 8_000
-TACTICAL_MOVES = 20_000
+TACTICAL_MOVES = 12_000
 """For either group, in a game that is no story."""
 LONGEST_ROLLOUT = 1_500
 RATE = 0.3
-SURE = 1.0
-"""In a story, a choice that habit takes more often than this is taken with no thought."""
-RETAINED = 0.9
+RETAINED = 0.98
 """The share of what it learnt for one choice that a group still goes by at the next."""
 
 
@@ -69,6 +68,7 @@ class Group:
     def __init__(self, graph: Graph, *, is_new: bool) -> None:
         self._model, self._is_new = Model(graph, is_new=is_new), is_new
         self._rehearsals = Rehearsals(self._model)
+        self._casting = Casting(self._model.machine)
         self._game: _Game | None = None
 
     def __call__(self, state: State, rng: Rng, moves: Sequence[int]) -> int:
@@ -118,9 +118,14 @@ class Group:
         if puzzle_at(model.graph, model.graph.nodes[state[AT]]):
             is_solvable = model.machine.choices(state.tolist())[0].option.written.name == SOLVE
             return 0 if is_solvable or self._is_new else GUESS
+        if self._is_new and (cast := self._casting.choice(state, known, dice)) is not None:
+            return cast
         worlds = model.worlds(state, game.rng, game.moves, seats, known)
         strategy = self._rehearsals.strategy(known)
-        had = mind.had if self._is_new else None
+        is_set = not self._is_new or (
+            strategy.is_promising and model.agendas.can_win(worlds[0], known)
+        )
+        had = None if is_set else mind.had
         agenda = model.agendas.at(worlds[0], known, strategy.route, had)
         weights = strategy.habits + mind.learnt
         ways = model.engine.ways(state, weights, agenda.table)
@@ -140,8 +145,6 @@ class Group:
                 most_moves=LONGEST_ROLLOUT,
             )
 
-        if agenda.is_story and max(liking.values()) > SURE:
-            keys = [max(keys, key=lambda key: liking.get(key, 0))]
         budget = NEWCOMER_MOVES if self._is_new else VETERAN_MOVES
         chances = np.array([liking.get(key, 1 / len(keys)) for key in keys], np.float32)
         best = race(keys, chances, play, budget if agenda.is_story else TACTICAL_MOVES)

@@ -21,6 +21,8 @@ from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.compiler.wasm.rollouts import RolloutEngine
 
 WORLDS = 32
+MOST_TRACKED = 60
+"""With more cards than this that can move unseen, a group guesses from the position alone."""
 
 
 class Model:
@@ -29,19 +31,21 @@ class Model:
     def __init__(self, game: Graph, *, is_new: bool) -> None:
         self.is_new = is_new
         bodies = Bodies(game.program)
-        measured, nearness = with_nearness(guarded(game) if is_new else game)
-        measured, self._imagining = with_insight(measured, has_answers=not is_new)
+        self._nearness = nearness = with_nearness(guarded(game) if is_new else game)
+        measured, self._imagining = with_insight(nearness.graph, has_answers=not is_new)
         self.faces = Faces(measured, bodies)
         self.graph = self.faces.graph
         secrets = Secrets(self.graph)
-        self.engine = RolloutEngine(self.graph, book_of(secrets, self.faces.owners), nearness)
+        self.engine = RolloutEngine(self.graph, book_of(secrets, self.faces.owners), nearness.value)
         self.machine = Machine(self.graph)
         self.start = self.engine.start()[0]
         self.tasks = Tasks(Story(bodies, self.graph), self.faces, has_answers=not is_new)
-        has_clock = any(v.field and v.field.clock and not v.axes for v in game.layout.variables)
-        self.agendas = Agendas(self.tasks, self.start, has_clock)
+        clocks = (v for v in game.layout.variables if v.field and v.field.clock and not v.axes)
+        longest = max((game.initial[v.offset] or v.high for v in clocks), default=0)
+        self.agendas = Agendas(self.tasks, self.start, longest, is_new=is_new)
         self.everything = np.ones(len(game.program.things), np.bool_)
         self._beliefs = Beliefs(secrets, self.engine)
+        self._remembers = len(secrets.loose) <= MOST_TRACKED
 
     def worlds(
         self, state: Numbers, rng: Rng, moves: Sequence[int], seats: int, known: Truths
@@ -50,10 +54,15 @@ class Model:
         if self._beliefs.determinizer.is_certain(state, seats):
             return self.imagined(state[None], known)
         generator = np.random.default_rng(mix(rng.state))
-        guesses = self._beliefs.worlds(state, rng, moves, seats, WORLDS, generator)
+        if self._remembers:
+            guesses = self._beliefs.worlds(state, rng, moves, seats, WORLDS, generator)
+        else:
+            guesses = self._beliefs.determinizer.worlds(state.tolist(), seats, WORLDS, generator)
         return self.imagined(guesses, known)
 
     def imagined(self, states: States, known: Truths) -> States:
         worlds = self.faces.imagined(states, known)
+        misses = self._nearness.misses
+        worlds[:, misses.offset : misses.offset + misses.size] = 0
         worlds[:, self._imagining.offset] = 1
         return worlds

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rulewright.compiler.wasm.habits import Floats
 from rulewright.compiler.wasm.rollouts import Rollouts, first_moves
 
-FIRST_ROUNDS = 4
+FIRST_ROUNDS = 3
 MOST_ROUNDS = 128
 BEHIND = 2.1
 """By how many standard errors a choice must trail the best, to be dropped at once."""

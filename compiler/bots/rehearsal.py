@@ -22,24 +22,31 @@ from rulewright.compiler.wasm.rollouts import first_moves
 
 # Budgets, in moves.
 HABITS = 150_000
-TACTICS = 3_000_000
+TACTICS = 10_000_000
 """In place of `HABITS`, for a game that is no story."""
 STUDY = 300_000
 """What a veteran gives to each route, and twice over to the one that it takes."""
 GLANCE = 40_000
 """What a newcomer gives to each route, each time that it learns of a new one."""
+PROMISING = 0.04
+"""A share of games won, each of which counts the less the longer it took."""
 MOST_ROUTES = 8
-MOST_GAMES = 50_000
+MOST_GAMES = 40_000
+PATIENCE = 30
+"""It stops once so many batches of games have come out no differently."""
 LONGEST_GAME = 3000
 BATCH = 32
 STORY_RATE = 0.15
-TACTICS_RATE = 0.1
+TACTICS_RATE = 0.05
 
 
 @frozen(eq=False)
 class Strategy:
+    """It `is_promising` if it won often enough in rehearsal for a newcomer to stop looking."""
+
     route: Route
     habits: Floats
+    is_promising: bool = False
 
 
 class Rehearsals:
@@ -71,7 +78,7 @@ class Rehearsals:
         open_ = [t for t in deeds if not (self._is_new and tasks.milestones[t.gives].is_amount)]
         found = dict(routes(deeds, np.flatnonzero(tasks.held(self._model.start)).tolist(), open_))
         cards = frozenset(task.learnt_from for plan in found.values() for task in plan)
-        if len(found) <= self._is_new or not any(cards):
+        if not any(cards):
             return self._plain
         return self._best(tuple(found), cards)
 
@@ -89,7 +96,7 @@ class Rehearsals:
         best = merits.index(max(merits))
         if not self._is_new:
             self._rehearse(known, agendas[best], habits[best], 2 * STUDY)
-        return Strategy(choices[best], habits[best])
+        return Strategy(choices[best], habits[best], merits[best] > PROMISING)
 
     def _rehearse(self, known: Truths, agenda: Agenda, weights: Floats, moves: int) -> float:
         """Improves the weights. Gives how its later games went: by wins, and then by reward."""
@@ -106,6 +113,8 @@ class Rehearsals:
             )
             made += done.moves + BATCH
             merits.append(float(done.wins.mean() + done.worth.mean() / 1000))
+            if len(merits) > PATIENCE and np.ptp(merits[-PATIENCE:]) < 0.05 * abs(merits[-1]):
+                break
         return float(np.mean(merits[len(merits) // 2 :]))
 
 

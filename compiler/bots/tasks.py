@@ -58,6 +58,11 @@ class Task:
     saves: int | None = None
     """The need that is the amount to which it adds, which must come from elsewhere."""
 
+    @property
+    def place(self) -> int:
+        """The id of the outermost thing that its site is a part of, or 0."""
+        return [*_line(self.site)][-1].id if self.site and self.site.parent else 0
+
 
 class Tasks:
     """All of a game's tasks and milestones, in an order that depends only on their names."""
@@ -93,6 +98,9 @@ class Tasks:
         marks = [(i, s) for i, task in enumerate(self.all) for s in self._marks_of_use(task.site)]
         self._marked, self._marks = np.array(marks, np.intp).reshape(-1, 2).T
         self._unmarked = np.array(story.graph.initial, np.int32)[self._marks]
+        self._places = frozenset(task.place for task in self.all if task.place)
+        tracks = (v for v in story.variables.values() if not v.axes)
+        self._tracks = [v.offset for v in tracks if isinstance(v.type, ThingType)]
         self.learnt_from = np.array([task.learnt_from for task in self.all], np.intp)
 
     def held(self, state: Numbers) -> Truths:
@@ -108,6 +116,10 @@ class Tasks:
         found = np.zeros(len(self.all), np.bool_)
         found[self._marked[state[self._marks] != self._unmarked]] = True
         return found
+
+    def places(self, state: Numbers) -> frozenset[int]:
+        """The things that a track names and that hold tasks: where the group is."""
+        return self._places.intersection(state[self._tracks].tolist())
 
     def _is_deed(self, link: Link) -> bool:
         """An effect does nothing by itself, and its gifts are also those of whatever uses it."""
