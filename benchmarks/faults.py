@@ -1,11 +1,14 @@
-"""Plants single faults in the bundled games and the sample, and reports the share that is caught.
+"""Plants single faults in some games, and reports the share whose cause `check` names.
 
-    python benchmarks/faults.py [--seed N] [--each N] [--kind PATTERN] [--jobs N] [--verbose]
+    python benchmarks/faults.py [--tuned] [--seed N] [--each N] [--kind PATTERN] [--jobs N]
+
+The games are those that are kept aside: no check has been tuned on faults in them, and none may be.
+With `--tuned` they are the others, which are the ones to work with.
 
 For each kind of fault, a seeded generator picks a game that has a place for one, then the place.
 An edit counts if it compiles and, as faults_judging.py decides with no help from the checker,
 changes what can happen or what is printed; to ask for more than the box holds always counts.
-It is caught if `check` gives an error or a warning, which it gives to none of the games unchanged.
+It is caught if an error or a warning names its cause, as faults_naming.py decides.
 """
 
 import argparse
@@ -20,19 +23,22 @@ from pathlib import Path
 from random import Random
 
 from faults_judging import Usual, change_in_play, printed, usual
+from faults_naming import names_the_cause
 from faults_planting import KINDS, Fault, Game
 
-from rulewright.compiler.checks.driver import check_compiled, check_game
+from rulewright.compiler.checks.driver import check_game
 from rulewright.compiler.errors import RulesError
-from rulewright.dsl.diagnostics.diagnostic import CompileError
+from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.driver import Compiled, compile_game
 
 ROOT = Path(__file__).parents[1]
 BUNDLED = ("drowned_observatory", "duel", "cluckthulhu", "time_stories", "chicken_island")
-GAMES = [
+ASIDE = ("caravan", "causeways", "herbarium", "smugglers")
+KEPT_ASIDE = [ROOT / "examples" / f"{name}.rules" for name in ASIDE]
+TUNED = [
     ROOT / "tests" / "samples" / "keepers_lamp.rules",
     *(ROOT / "scenarios" / name / f"{name}.rules" for name in BUNDLED),
-    *sorted((ROOT / "examples").glob("*.rules")),
+    *sorted(set((ROOT / "examples").glob("*.rules")) - set(KEPT_ASIDE)),
 ]
 TARGET = 0.95
 TRIES_FOR_EACH = 5
@@ -54,12 +60,12 @@ def usual_print(path: Path) -> list[object]:
     return list(printed(game_at(path).compiled))
 
 
-def faults(kind: str, seed: int) -> Iterator[tuple[Path, Fault]]:
+def faults(games: list[Path], kind: str, seed: int) -> Iterator[tuple[Path, Fault]]:
     """With no repeats, and with each game and each way to plant one as likely as any other."""
     random = Random(f"{seed} {kind}")
     pools = [
         (path, found)
-        for path in GAMES
+        for path in games
         for planter in KINDS[kind]
         if (found := [f for f in dict.fromkeys(planter(game_at(path), random)) if _suits(f, path)])
     ]
@@ -86,38 +92,44 @@ def change(path: Path, fault: Fault, game: Compiled) -> object:
         return None
 
 
-def findings(path: Path, unsaved: dict[Path, str], quick: bool = False) -> list[str]:
+def findings(path: Path, unsaved: dict[Path, str], quick: bool = False) -> list[Diagnostic]:
     report = check_game(path, quick=quick, unsaved=unsaved)
-    return [found.code for found in report.diagnostics if found.severity != "note"]
+    return [found for found in report.diagnostics if found.severity != "note"]
 
 
-def caught(path: Path, unsaved: dict[Path, str]) -> list[str]:
-    """To save time, the other set-ups are tried only if they might take a warning back."""
-    if codes := findings(path, unsaved, quick=True):
-        return codes
-    report = check_compiled(compile_game(path, unsaved=unsaved), quick=False)
-    found = [one for one in report.findings if one.diagnostic.severity != "note"]
-    if not found or any(one.trace or one.diagnostic.severity == "error" for one in found):
-        return [one.diagnostic.code for one in found]
-    return findings(path, unsaved)
+def judged(path: Path, fault: Fault) -> tuple[list[str], list[str]]:
+    """The codes of the findings that name the fault's cause, and those of all the findings.
+
+    To save time, the game is searched only if reading it does not name the cause.
+    """
+    game = game_at(path)
+    for quick in (True, False):
+        found = findings(path, game.with_fault(fault), quick)
+        if naming := [one.code for one in found if names_the_cause(game, fault, one)]:
+            break
+    return naming, [one.code for one in found]
 
 
-def measure(kind: str, seed: int, each: int, verbose: bool) -> tuple[Counter[str], list[str]]:
+def measure(
+    kind: str, games: list[Path], seed: int, each: int, verbose: bool
+) -> tuple[Counter[str], list[str]]:
     """The counts for one kind, and a line for each edit that is to be told."""
     count, told = Counter[str](), []
-    for path, fault in faults(kind, seed):
+    for path, fault in faults(games, kind, seed):
         if count["count"] == each or count["tried"] == each * TRIES_FOR_EACH:
             break
         game = compile_game(path, unsaved=game_at(path).with_fault(fault))
         if not game.ok and fault.shows != "box":
             continue
         changed = change(path, fault, game)
-        codes = caught(path, game_at(path).with_fault(fault)) if changed else []
-        count.update(tried=1, count=bool(changed), caught=bool(codes))
+        codes, every = judged(path, fault) if changed else ([], [])
+        count.update(tried=1, count=bool(changed), caught=bool(codes), flagged=bool(every))
         if isinstance(changed, tuple) and changed[0] == "step":
             count.update(steps=1, steps_caught=bool(codes))
         if verbose or (changed and not codes):
-            outcome = f"changes {changed}: {codes or 'MISSED'}" if changed else "no change"
+            outcome = (
+                f"changes {changed}: {codes or ['MISSED', *every]}" if changed else "no change"
+            )
             told.append(f"    {game_at(path).told(fault)}: {outcome}")
         gc.collect()
     return count, told
@@ -125,6 +137,7 @@ def measure(kind: str, seed: int, each: int, verbose: bool) -> tuple[Counter[str
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tuned", action="store_true", help="not the games that are kept aside")
     parser.add_argument("--seed", type=int, default=4)
     parser.add_argument("--each", type=int, default=12, help="faults that count, of each kind")
     parser.add_argument("--kind", help="only the kinds whose names match this pattern")
@@ -132,16 +145,18 @@ def main() -> None:
     parser.add_argument("--verbose", action="store_true", help="tell every edit, not only misses")
     asked = parser.parse_args()
     kinds = [kind for kind in KINDS if re.search(asked.kind or "", kind, re.I)]
-    work = partial(measure, seed=asked.seed, each=asked.each, verbose=asked.verbose)
+    games = TUNED if asked.tuned else KEPT_ASIDE
+    work = partial(measure, games=games, seed=asked.seed, each=asked.each, verbose=asked.verbose)
     total = Counter[str]()
     with ProcessPoolExecutor(asked.jobs, None, gc.set_threshold, (200_000, 20, 20)) as pool:
         measured = pool.map(work, kinds)
-        unchanged = {path: pool.submit(findings, path, {}) for path in GAMES if not asked.kind}
+        unchanged = {path: pool.submit(findings, path, {}) for path in games if not asked.kind}
         for kind, (count, told) in zip(kinds, measured, strict=True):
             share = _share(count["caught"], count["count"])
             print(*told, f"{kind}: {share}, from {count['tried']} edits", sep="\n", flush=True)
             total += count
         print(f"All kinds: {_share(total['caught'], total['count'])}. Target: {TARGET:.0%}")
+        print(f"With any error or warning, anywhere: {total['flagged']}")
         share = _share(total["steps_caught"], total["steps"])
         print(f"Of those, where all that changes is that a step never runs: {share}", flush=True)
         if unchanged:

@@ -21,10 +21,15 @@ NUMBER = r"(?<![\w{])\d+\b"
 FRENCH = r'\bfr "((?:[^"\\]|\\.)*)"'
 POINTERS = (
     ("Read card {}.", "Lisez la carte {}."),
-    ("Turn to card no. {} at once.", "Passez à la carte n° {}."),
-    ("If you dare, take card {} from the deck.", "Si vous osez, prenez la carte {} du paquet."),
-    ("Card {} tells the rest.", "La carte {} raconte la suite."),
+    ("The answer is on {}.", "La réponse est au {}."),
+    ("Now fetch number {} from the deck.", "Allez chercher le numéro {} dans le paquet."),
+    ("(See {}.)", "(Voir {}.)"),
+    ("Go on with #{}.", "Continuez avec le #{}."),
+    ("Add card {} to your hand.", "Ajoutez la carte {} à votre main."),
+    ("Flip {} over.", "Retournez la {}."),
+    ("What happens next is told on the {}th card.", "La suite est sur la {}e carte."),
 )
+"""How a writer may point at a card by its number, whether or not the checker knows the phrase."""
 
 
 @frozen

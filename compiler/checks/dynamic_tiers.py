@@ -55,8 +55,8 @@ def play_and_prove(static: StaticResult, depth: Depth, progress: Progress) -> Dy
     findings += [traced(harness, leak.diagnostic, leak.moves) for leak in leaks.found]
     judged = [goal for goal in harness.goals if depth.proves or goal.sort == "breach"]
     claims = [
-        *verdicts.of_goals(harness, judged, prover.impossible),
-        *verdicts.built_in(harness, leaks, prover.exhaustive, trapped),
+        *verdicts.of_goals(harness, judged, prover.impossible, prover.inductions),
+        *verdicts.built_in(harness, leaks, prover.exhaustive, trapped, prover.inductions),
     ]
     claims = [claim for claim in claims if depth.proves or claim.verdict == "refuted"]
     reached = {goal.subject.name for goal in harness.witnesses}

@@ -8,10 +8,12 @@ from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.leaks import Leaks
 from rulewright.compiler.checks.played.tier import title_of
 from rulewright.compiler.checks.played.traces import story_of
+from rulewright.compiler.checks.proved.by_induction import CHOICE, FAULTS, LOOP, RANGE, Inductions
 from rulewright.compiler.checks.proved.walkthroughs import spent_by
 from rulewright.compiler.checks.results import Judgement
 from rulewright.compiler.graph.layout import FAULT, FaultKind
-from rulewright.compiler.graph.nodes import Choose, Move, Set
+from rulewright.compiler.graph.nodes import Choose, Loop, Move, Set
+from rulewright.compiler.induction.invariants import Doubt
 from rulewright.compiler.play.save_file import Recorder
 from rulewright.compiler.play.session import Session
 from rulewright.compiler.search.breadth_first import SearchResult
@@ -21,12 +23,12 @@ from rulewright.compiler.search.traversal import Moves
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Claim
 
-_NOT_FOUND = Message("claims.not-found")
+_NOT_FOUND = Message("claims.doubt-not-found", tried=Message("claims.not-found"))
 _NOT_BROKEN = Message("claims.not-broken")
 
 
 def of_goals(
-    harness: Harness, goals: list[Goal], impossible: dict[Goal, Message]
+    harness: Harness, goals: list[Goal], impossible: dict[Goal, Message], inductions: Inductions
 ) -> Iterator[Judgement]:
     recorder = Recorder(harness.graph)
     for goal in goals:
@@ -58,10 +60,14 @@ def of_goals(
                 recorder, evolve(claim, verdict="refuted" if is_breach else "proved"), moves
             )
         elif goal in impossible:
-            reason = Message("claims.unbreakable") if is_breach else impossible[goal]
+            reason = (
+                Message("claims.unbreakable")
+                if is_breach and not inductions.proves(goal)
+                else impossible[goal]
+            )
             claim = evolve(claim, verdict="proved" if is_breach else "refuted", grounds=reason)
         elif is_breach:
-            claim = evolve(claim, grounds=_NOT_BROKEN)
+            claim = evolve(claim, grounds=_doubted(harness, inductions.doubts.get(goal)))
         if goal.sort == "ending" and moves is not None:
             spent = tuple((track.name, n) for track, n in spent_by(harness.machine, moves))
             claim = evolve(claim, spent=spent, story=story_of(Session(harness.graph, 0, moves)))
@@ -69,7 +75,11 @@ def of_goals(
 
 
 def built_in(
-    harness: Harness, leaks: Leaks, exhaustive: SearchResult, trapped: Moves | None
+    harness: Harness,
+    leaks: Leaks,
+    exhaustive: SearchResult,
+    trapped: Moves | None,
+    inductions: Inductions,
 ) -> Iterator[Judgement]:
     recorder = Recorder(harness.graph)
     nodes, faults = harness.graph.nodes, harness.faults
@@ -77,16 +87,23 @@ def built_in(
     kinds = {at: harness.along(moves)[-1, FAULT] for at, moves in faults.items()}
     own = [at for at in faults if kinds[at] != FaultKind.ENDLESS_LOOP]
     sorts = {
-        Message("claims.always-a-choice"): [at for at in own if isinstance(nodes[at], Choose)],
-        Message("claims.in-range"): [at for at in own if isinstance(nodes[at], Set)],
-        Message("claims.no-faults"): list(faults),
+        CHOICE: (
+            Message("claims.always-a-choice"),
+            [at for at in own if isinstance(nodes[at], Choose)],
+        ),
+        RANGE: (Message("claims.in-range"), [at for at in own if isinstance(nodes[at], Set)]),
+        FAULTS: (Message("claims.no-faults"), list(faults)),
     }
-    for words, places in sorts.items():
-        claim = Judgement(words, "unknown", _NOT_BROKEN, "built-in")
+    for name, (words, places) in sorts.items():
+        claim = Judgement(
+            words, "unknown", _doubted(harness, inductions.doubts.get(name)), "built-in"
+        )
         if places:
             claim = _with_witness(recorder, evolve(claim, verdict="refuted"), faults[places[0]])
         elif exhaustive.complete:
             claim = evolve(claim, verdict="proved", grounds=everywhere)
+        elif inductions.proves(name):
+            claim = evolve(claim, verdict="proved", grounds=Message("claims.no-step-can"))
         yield claim
     removes = any(isinstance(node, Move) and node.zone is None for node in nodes)
     reason = Message("claims.one-place-or-removed" if removes else "claims.one-place")
@@ -97,13 +114,25 @@ def built_in(
     elif exhaustive.complete:
         claim = evolve(claim, verdict="refuted", grounds=Message("claims.no-ending"))
     yield claim
-    claim = Judgement(Message("claims.no-loop"), "unknown", _NOT_BROKEN, "built-in")
+    claim = Judgement(
+        Message("claims.no-loop"),
+        "unknown",
+        _doubted(harness, inductions.doubts.get(LOOP)),
+        "built-in",
+    )
     if trapped is not None:
         claim = _with_witness(recorder, evolve(claim, verdict="refuted"), trapped)
     elif exhaustive.complete:
         claim = evolve(claim, verdict="proved", grounds=everywhere)
+    elif inductions.proves(LOOP):
+        claim = evolve(claim, verdict="proved", grounds=Message("claims.way-out"))
     yield claim
-    claim = Judgement(Message("claims.secrets-kept"), "unknown", _NOT_BROKEN, "built-in")
+    claim = Judgement(
+        Message("claims.secrets-kept"),
+        "unknown",
+        Message("claims.doubt-secrets", tried=_NOT_BROKEN),
+        "built-in",
+    )
     if leak := next((one for one in leaks.found if one.in_a_choice), None):
         claim = _with_witness(recorder, evolve(claim, verdict="refuted"), leak.moves)
     elif leaks.found:
@@ -111,6 +140,18 @@ def built_in(
     elif leaks.proof:
         claim = evolve(claim, verdict="proved", grounds=leaks.proof)
     yield claim
+
+
+def _doubted(harness: Harness, doubt: Doubt | None) -> Message:
+    """Why a claim that no game broke is not proved, and what would settle it."""
+    if doubt is None or doubt.too_hard:
+        return Message("claims.doubt-too-hard", tried=_NOT_BROKEN)
+    if doubt.at is None:
+        return Message("claims.doubt-about-claim", tried=_NOT_BROKEN)
+    node = harness.graph.nodes[doubt.at]
+    if isinstance(node, Loop):
+        return Message("claims.doubt-about-loop", tried=_NOT_BROKEN, place=node.origin.span)
+    return Message("claims.doubt-at-step", tried=_NOT_BROKEN, place=node.origin.span)
 
 
 def _with_witness(recorder: Recorder, claim: Judgement, moves: Moves) -> Judgement:

@@ -32,9 +32,9 @@ if TYPE_CHECKING:  # A quick check plays no game, and should not load the interp
 LINES_TOLD = 14
 
 _VERDICTS: dict[Verdict, tuple[Message, console.Tone]] = {
-    "proved": (Message("claims.proved"), "good"),
     "refuted": (Message("claims.refuted"), "error"),
     "unknown": (Message("claims.unknown"), "faint"),
+    "proved": (Message("claims.proved"), "good"),
 }
 
 
@@ -63,6 +63,7 @@ strict_option = click.option("--strict", is_flag=True, help="Fail on a warning t
     metavar="J",
     help="Check so many set-ups at once. The findings are the same.",
 )
+@click.option("--all-claims", is_flag=True, help="List each proved claim, with its grounds.")
 @strict_option
 @lang_option
 @seed_option
@@ -73,6 +74,7 @@ def command(
     effort: int,
     traces: Path | None,
     jobs: int | None,
+    all_claims: bool,
     strict: bool,
     language: str | None,
     seed: int | None,
@@ -112,7 +114,7 @@ def command(
     else:
         show_findings(report)
         _show_scope(report)
-        _show_claims(report.claims)
+        _show_claims(report.claims, all_claims)
         _show_summary(report, quick, traces)
         show_unguarded(report)
     return 0 if report.passes(strict) else 1
@@ -148,18 +150,30 @@ def _show_scope(report: Report) -> None:
     console.say((Message("scope.name-another", options=report.scope.options), "faint"))
 
 
-def _show_claims(claims: Sequence[Judgement]) -> None:
+def _show_claims(claims: Sequence[Judgement], unfolded: bool) -> None:
+    """What is refuted or unknown comes first. Of the rest, only the endings get a line each."""
     things = [claim for claim in claims if claim.topic == "thing"]
-    for claim in (claim for claim in claims if claim.topic != "thing"):
-        spent = [Message("proved.amount", n=amount, name=track) for track, amount in claim.spent]
-        reason = Message("checks.shortest-found", spent=spent) if spent else claim.grounds
-        _show_verdict(claim.verdict, claim.statement, reason)
     for verdict in _VERDICTS:
-        names = [f"`{claim.subject}`" for claim in things if claim.verdict == verdict]
-        if names:
-            words = Message("checks.things-reached", n=len(names), things=len(things))
+        judged = [claim for claim in claims if claim.verdict == verdict and claim.topic != "thing"]
+        folded = [
+            one for one in judged if verdict == "proved" and one.topic != "ending" and not unfolded
+        ]
+        for claim in (claim for claim in judged if claim not in folded):
+            spent = [
+                Message("proved.amount", n=amount, name=track) for track, amount in claim.spent
+            ]
+            reason = Message("checks.shortest-found", spent=spent) if spent else claim.grounds
+            _show_verdict(verdict, claim.statement, reason)
+        if these := [claim for claim in things if claim.verdict == verdict]:
+            words = Message("checks.things-reached", n=len(these), things=len(things))
+            names = [f"`{claim.subject}`" for claim in these]
             which = Message("claims.these-reached", names=names)
-            _show_verdict(verdict, words if verdict == "proved" else which)
+            why = these[0].grounds if verdict == "unknown" else None
+            _show_verdict(verdict, words if verdict == "proved" else which, why)
+        if folded:
+            _show_verdict(
+                verdict, Message("claims.folded", n=len(folded)), Message("claims.unfold")
+            )
     if claims:
         console.say()
 

@@ -67,9 +67,9 @@ class Reach:
     def may_be_won(self) -> bool:
         return self.store.cells[WINNERS] != 0
 
-    def values(self, expression: e.Expression) -> Values:
-        """Of an expression that reads no rule's names."""
-        self.store.reader = None
+    def values(self, expression: e.Expression, at: n.NodeId | None = None) -> Values:
+        """Of an expression that is worked out `at` a node, or that reads no rule's names."""
+        self.store.reader, self._evaluator.locals = None, {} if at is None else self.names[at]
         return self._evaluator.whole(expression)()
 
     def free(self, variables: Iterable[Variable]) -> None:

@@ -46,6 +46,27 @@ def charges_of(graph: Graph) -> Charges:
     return _known[graph]
 
 
+def most_work(graph: Graph, passes: dict[n.NodeId, int]) -> tuple[int, int]:
+    """The most work between two pauses, and the most passes of loops that no list bounds, given
+    how many `passes` each of those makes at most."""
+    estimator, totals = WorkEstimator(graph.layout), list[tuple[int, int]]()
+    for rule in graph.rules:
+        times, work, turns = dict.fromkeys(rule.nodes, 1), 0, 0
+        for members, at in cycles(graph, rule):
+            loop = graph.nodes[at]
+            assert isinstance(loop, n.Loop)
+            length = (loop.most or len(graph.program.things)) if loop.bounded else passes.get(at, 1)
+            times |= {member: times[member] * length for member in members}
+        for at in rule.nodes:
+            node = graph.nodes[at]
+            inside = totals[node.rule] if isinstance(node, n.Call) else (0, 0)
+            work += times[at] * (NODE + sum(map(estimator.most, _evaluated(node))) + inside[0])
+            turns += times[at] * ((isinstance(node, n.Loop) and not node.bounded) + inside[1])
+        totals.append((work, turns))
+    watched = sum(map(estimator.most, (*graph.claims.values(), *graph.reached.values())))
+    return totals[graph.play][0] + watched, totals[graph.play][1]
+
+
 @frozen
 class _Candidate:
     """A charge that may be needed: `work` is an amount, or what is worked out."""
@@ -99,7 +120,7 @@ class _Planner:
 
     def _rule(self, rule: Rule) -> int:
         weights = {at: self._weight(at) for at in rule.nodes}
-        for members, at in _cycles(self.graph, rule):
+        for members, at in cycles(self.graph, rule):
             loop, body = self.graph.nodes[at], self._longest_path(members, weights)
             assert isinstance(loop, n.Loop)
             length = (loop.most or len(self.graph.program.things)) if loop.bounded else 1
@@ -156,7 +177,7 @@ class _Planner:
         return times
 
 
-def _cycles(graph: Graph, rule: Rule) -> list[tuple[range, n.NodeId]]:
+def cycles(graph: Graph, rule: Rule) -> list[tuple[range, n.NodeId]]:
     """The nodes of each loop, and its `Loop` node, the inner ones first.
 
     A rule's nodes stand in the order of its text, so a loop runs from the target of a jump

@@ -4,7 +4,7 @@ from typing import Literal
 
 from attrs import frozen
 
-Shape = Literal["box", "round", "pill", "hexagon", "slanted"]
+Shape = Literal["box", "round", "pill", "hexagon", "slanted", "sign"]
 Tone = Literal["plain", "faint", "accent", "good", "warning", "bad"]
 
 COLOURS: dict[Tone, tuple[str, str]] = {
@@ -56,3 +56,8 @@ class Diagram:
     title: str
     panels: tuple[Panel, ...]
     direction: Literal["down", "right"] = "down"
+    legend: Panel | None = None
+
+    @property
+    def drawn(self) -> tuple[Panel, ...]:
+        return (*self.panels, self.legend) if self.legend else self.panels

@@ -11,6 +11,7 @@ _BRACKETS: dict[Shape, tuple[str, str]] = {
     "pill": ("([", "])"),
     "hexagon": ("{{", "}}"),
     "slanted": ("[/", "/]"),
+    "sign": ("{", "}"),
 }
 
 
@@ -19,7 +20,7 @@ def as_mermaid(diagram: Diagram) -> str:
     lines = [f"flowchart {direction}", f"  %% rulewright diagram, format {FORMAT}"]
     lines += [f"  accTitle: {_escaped(diagram.title)}"] if diagram.title.strip() else []
     styles, links = [], 0
-    for number, panel in enumerate(diagram.panels):
+    for number, panel in enumerate(diagram.drawn):
         ids = {box.id: f"n{number}_{place}" for place, box in enumerate(panel.boxes)}
         if panel.title:
             lines += [f"  subgraph p{number}[{_quoted(panel.title)}]", f"    direction {direction}"]

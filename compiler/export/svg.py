@@ -42,7 +42,7 @@ def as_svg(diagram: Diagram) -> str:
     """Raises `WrongCall` for more than `MOST_BOXES` boxes."""
     if (count := sum(len(panel.boxes) for panel in diagram.panels)) > MOST_BOXES:
         raise WrongCall(Message("commands.too-many-boxes", most=MOST_BOXES, count=count))
-    drawn = [_panel(panel, diagram.direction == "right") for panel in diagram.panels]
+    drawn = [_panel(panel, diagram.direction == "right") for panel in diagram.drawn]
     area = sum((w + _MARGIN) * (h + _MARGIN) for (w, h), _ in drawn)
     widest = max([1.6 * sqrt(area), *(w for (w, _), _ in drawn)])
     x, y = _MARGIN, 3 * _MARGIN
@@ -145,6 +145,8 @@ def _shape(box: Box, centre: Point, size: Size) -> str:
             return _rectangle(centre, size, radius, paint)
         case "hexagon":
             corners = [(-w, 0), (10 - w, -h), (w - 10, -h), (w, 0), (w - 10, h), (10 - w, h)]
+        case "sign":
+            return _rectangle(centre, size, min(h, 18), f'{paint} stroke-dasharray="2 2"')
         case "slanted":
             corners = [(10 - w, -h), (w, -h), (w - 10, h), (-w, h)]
         case _:

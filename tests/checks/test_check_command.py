@@ -14,6 +14,22 @@ from rulewright.dsl.program.claims import Setup
 from support.messages import shows
 from support.programs import SAMPLES, program
 
+GATEHOUSE = """
+token day_pass "Pass"
+location gatehouse "The gatehouse":
+    card A "The arch":
+        on reading: gain day_pass
+    card B "The gate":
+        option "Show the pass":
+            spend day_pass
+            reveal vault
+        option "Bribe the guard":
+            reader pays 2 of any colour
+            reveal vault
+location vault "The vault":
+    hidden
+    card A "The dark"
+"""
 GAME = """\
 game "Dice"
 players 2 to 4
@@ -111,6 +127,22 @@ def test_the_story_map_shows_what_unlocks_what():
     assert set(pairwise(way)) <= arrows
     assert {("Coin", "The beachcomber"), ("The lamp", "The lamp burns again")} <= arrows
     assert {box["tone"] for box in boxes.values()} == {"plain", "accent", "good"}
+
+
+def test_the_story_map_draws_an_optional_key_a_price_in_any_colour_and_the_start(tmp_path):
+    game = (SAMPLES / "keepers_lamp.rules").read_text("utf-8") + GATEHOUSE
+    (tmp_path / "lamp.rules").write_text(game, "utf-8")
+    result = run("graph", tmp_path / "lamp.rules", "--story", "--quick", "--json")
+    drawn = json.loads(result.stdout)["story"]
+    labels = {box["id"]: box["label"] for box in drawn["panels"][0]["boxes"]}
+    arrows = {
+        (labels[arrow["source"]], labels[arrow["target"]], arrow["label"])
+        for arrow in drawn["panels"][0]["arrows"]
+    }
+    assert {("Pass", "all of", "spent"), ("any mix", "all of", "costs 2")} <= arrows
+    assert {("one of", "The vault", ""), ("Start", "The jetty", "begins here")} <= arrows
+    assert not any(arrow[:2] == ("Pass", "The gate") for arrow in arrows)
+    assert {"all of", "one of"} <= {box["label"] for box in drawn["legend"]["boxes"]}
 
 
 def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):

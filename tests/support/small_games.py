@@ -98,14 +98,21 @@ def adventure(seed):
 
 
 class BruteForceSearch:
-    """Visits every position on the interpreter. It is slow, and shares no code with the checker."""
+    """Visits every position on the interpreter. It is slow, and shares no code with the checker.
 
-    def __init__(self, graph, start=None):
+    It stops once it has `most` positions, and is then not `complete`.
+    """
+
+    def __init__(self, graph, start=None, most=None):
         self.graph, self.machine = graph, Machine(graph)
         self.states = [tuple(start or self.machine.start())]
         self.before = defaultdict(set)
         self.offered = set()
+        self.complete = True
         for state in self.states:
+            if most and len(self.states) > most:
+                self.complete = False
+                break
             for after in self.following(state):
                 if after not in self.before and after != self.states[0]:
                     self.states.append(after)

@@ -9,8 +9,10 @@ from rulewright.compiler.checks.played.twin_games import Difference, TwinGames
 from rulewright.compiler.dataflow.knowledge import Knowledge
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
+from rulewright.compiler.play.visibility import back_of
 from rulewright.compiler.search.harness import Harness
 from rulewright.compiler.search.traversal import Moves
+from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import steps as s
@@ -44,6 +46,8 @@ def find_leaks(harness: Harness, seed: int, effort: int) -> Leaks:
     # What a hidden card decides is followed well enough to hide it, but not to prove anything.
     if not (knowledge.exposures or knowledge.concealment.hideable):
         return Leaks((), Message("secrets.none-reaches"))
+    if _has_one_past(graph, knowledge):
+        return Leaks((), Message("claims.nothing-secret"))
     probe = ChoiceProbe(machine, knowledge)
     if machine.status(start := machine.start()) == "choice":
         probe.probe(start, Moves)
@@ -58,6 +62,22 @@ def find_leaks(harness: Harness, seed: int, effort: int) -> Leaks:
         leak = _of_difference(graph, difference)
         found.setdefault(leak.diagnostic.span, leak)
     return Leaks(tuple(found.values()), None)
+
+
+def _has_one_past(graph: Graph, knowledge: Knowledge) -> bool:
+    """Whether the moves that everybody sees settle the whole position.
+
+    They do if no move is secret, no field is, and each thing that may lie unseen in a zone can be
+    told from all the others by its back. No two positions can then be confused.
+    """
+    concealment, program = knowledge.concealment, graph.program
+    if concealment.secret_fields or any(
+        isinstance(x, n.Choose | n.Chance) and x.secret for x in graph.nodes
+    ):
+        return False
+    localizer = Localizer(program)
+    backs = {localizer.text(back_of(localizer, program.thing(id))) for id in concealment.loose}
+    return len(backs) == len(concealment.loose)
 
 
 def _in_a_choice(span: Span, secret: Message, label: str, *related: Related) -> Diagnostic:

@@ -12,6 +12,8 @@ import numpy as np
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.step_coverage import steps_run
+from rulewright.compiler.checks.proved.plots import Plots
+from rulewright.compiler.checks.proved.risky_steps import games_that_run
 from rulewright.compiler.dataflow.fixpoint import Reach, budget_for
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.unlock_graph import Link
@@ -33,6 +35,10 @@ from rulewright.dsl.program.steps import DeadEnd
 from rulewright.dsl.source.spans import Span
 
 MOST_SUSPECTS = 12
+MOST_RISKS = 16
+MOST_SECOND_OPINIONS = 4
+"""So many positions that the plot can win are searched too, for what the plot leaves out."""
+MOST_MOVES_BACK = 8
 SAMPLES = 3
 STATES_TO_EXHAUST = 3000
 STATES_TO_GRAPH = 5000
@@ -44,7 +50,9 @@ Suspect = Fact | tuple[Thing, int] | Span
 
 
 class NoReturn:
-    def __init__(self, space: SearchSpace, within: Phrase | None) -> None:
+    def __init__(self, space: SearchSpace, within: Phrase | None, plots: Plots) -> None:
+        self._plots, self._cleared = plots, 0
+        self._blamed: dict[Moves, set[Span]] = {}
         self.space, self.win, self.within = space, space.harness.win, within
         self.heuristic = Heuristic(space.harness, [self.win])
         self._inside = InsidePhase(space, within)
@@ -57,7 +65,9 @@ class NoReturn:
         space.watchers.append(self._watch)
 
     def risks(self) -> list[Link]:
-        """The designer's steps that take away what a victory may need: worth a search each."""
+        """The designer's steps that take away what a victory may need, where there is no plot."""
+        if self._plots.is_built:
+            return []
         story, facts = self.space.harness.story, set(self.heuristic.levels.facts)
         takers = (link for link in story.links if link.verb == "takes" and link.fact in facts)
         return [link for link in takers if story.bodies.is_own(link.site.home)]
@@ -118,29 +128,83 @@ class NoReturn:
         tries.sort(key=lambda one: (one[0], one[1], not isinstance(one[2], Fact)))
         suspects = [(suspect, moves) for _, _, suspect, moves in tries]
         settled: set[object] = set()
-        for group in (suspects, self._losing_options(effort)):
+        told, made = set[Span](), set[tuple[Span, tuple[int, ...]]]()
+        for group in (self._lost_in_plot(effort), suspects, self._losing_options(effort)):
             left = MOST_SUSPECTS * effort
             for suspect, moves in group:
                 if suspect in settled or moves in settled or left == 0:
                     continue
                 settled.add(moves)
                 states = self.space.harness.along(moves)
-                if self._is_meant(states, moves):
+                choice = self.space.harness.machine.choices(states[-2].tolist())[moves[-1]]
+                if (choice.option.written.span, choice.picks) in made or self._is_meant(
+                    states, moves
+                ):
                     continue
                 left -= 1
                 if self._is_lost(states[-1:], effort) and self._was_open(states, effort):
-                    choice = self.space.harness.machine.choices(states[-2].tolist())[moves[-1]]
+                    made.add((choice.option.written.span, choice.picks))
                     settled.update((suspect, choice.option.written.span))
-                    yield self._worded(suspect, states, moves), moves
+                    if (found := self._worded(suspect, states, moves)).span not in told:
+                        told.add(found.span)
+                        yield found, moves
+
+    def _lost_in_plot(self, effort: int) -> Iterator[tuple[Suspect, Moves]]:
+        """For each risky rule, a game that runs it, up to the choice that loses the plot."""
+        harness, story = self.space.harness, self.space.harness.story
+
+        def is_lost(states: States) -> bool:
+            return bool(self._plots.is_lost(states[-1].tolist(), self.within))
+
+        for rule in self._plots.risks()[: MOST_RISKS * effort]:
+            for moves in games_that_run(self.space, rule, effort):
+                states = harness.along(moves)
+                if (
+                    not self._inside(states[-1:])[0]
+                    or harness.engine.pauses(states[-1:]).status[0] > Status.CHANCE
+                ):
+                    break
+                if not is_lost(states):
+                    continue
+                ran = {
+                    at.origin.step.span
+                    for i in harness.graph.rules[rule].nodes
+                    if (at := harness.graph.nodes[i]).origin.step
+                }
+                taken = [
+                    k.fact
+                    for k in story.links
+                    if k.span in ran
+                    and k.verb == "takes"
+                    and not (k.fact.field and k.fact.field.clock)
+                ]
+                # A rule that needs nothing to be chosen runs some moves after the choice of it.
+                made = len(moves)
+                while made > max(1, len(moves) - MOST_MOVES_BACK) and is_lost(states[:made]):
+                    made -= 1
+                if self._chooses[states[made - 1, AT]]:
+                    self._blamed[moves[:made]] = ran
+                    yield taken[0] if taken else harness.graph.rules[rule].span, moves[:made]
+                break
 
     def _is_lost(self, state: States, effort: int) -> bool:
+        if is_lost := self._plots.is_lost(state[0].tolist(), self.within):
+            return True
+        if is_lost is None and self._is_beyond_reach(state, effort):
+            return True
+        self._cleared += is_lost is not None
+        return self._cleared <= MOST_SECOND_OPINIONS * effort and self._is_exhausted(state, effort)
+
+    def _is_beyond_reach(self, state: States, effort: int) -> bool:
         space, graph = self.space, self.space.graph
         reach = Reach(graph, state[0].tolist(), budget_for(graph, effort))
         reach.free(space.clocks)
         reach.resume(state[0].tolist(), self.within)
         reach.run(until_won=True)
-        if not reach.may_be_won:
-            return True
+        return not reach.may_be_won
+
+    def _is_exhausted(self, state: States, effort: int) -> bool:
+        space = self.space
         # With time held at its top, a rule that waits for it to run low would never fire: so the
         # game is gone through as it is, too.
         budget = STATES_TO_EXHAUST * effort
@@ -175,7 +239,10 @@ class NoReturn:
 
     def _worded(self, suspect: Suspect, states: States, moves: Moves) -> Diagnostic:
         story = self.space.harness.story
-        ran = steps_run(self.space.harness, states[-2].tolist(), moves[-1])
+        ran = {
+            *steps_run(self.space.harness, states[-2].tolist(), moves[-1]),
+            *self._blamed.get(moves, ()),
+        }
         own = [k for k in story.links if k.span in ran and story.bodies.is_own(k.site.home)]
         if isinstance(suspect, Span):
             lost, span, cause = list[Entity](), suspect, Message("proved.once-chosen")
@@ -202,6 +269,14 @@ class NoReturn:
             k for one in lost for k in story.about[one] if k.verb == "needs" and k.span != span
         ]
         needs = [k for k in needs if k.site in self.heuristic.sites and k.site not in lost]
+        dear = self._plots.cause(tuple(states[-1].tolist()))
+        related = [
+            Related(k.span, Message("proved.needs-it", name=named(k.site))) for k in needs[:2]
+        ]
+        notes: tuple[Message, ...] = ()
+        if dear and dear.hint and (paid := next((k for k in own if k.verb == "takes"), None)):
+            span, cause = paid.span, Message("plot.after-paying-for", what=named(paid.site))
+            related, notes = [Related(dear.span, Message("plot.never-bought"))], (dear.problem,)
         is_whole = self.within in (None, self.space.graph.program.play)
         message = Message("proved.no-return", cause=cause)
         if self.within and not is_whole:
@@ -212,9 +287,8 @@ class NoReturn:
             span,
             "warning",
             Message("proved.add-dead-end"),
-            related=tuple(
-                Related(k.span, Message("proved.needs-it", name=named(k.site))) for k in needs[:2]
-            ),
+            notes,
+            tuple(related),
         )
 
 

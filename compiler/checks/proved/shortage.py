@@ -8,8 +8,8 @@ from attrs import evolve, frozen
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.step_coverage import steps_run
+from rulewright.compiler.checks.proved.shortfalls import blame_clock
 from rulewright.compiler.checks.proved.walkthroughs import spending
-from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.unlock_graph import Link
 from rulewright.compiler.graph.layout import Variable
@@ -24,10 +24,8 @@ from rulewright.compiler.search.traversal import Moves
 from rulewright.compiler.wasm.results import States
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
-from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.entities import Entity, Field, Setting
+from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.program.types import NumberType
-from rulewright.dsl.program.walk import walk
 
 MOST_GOODS = 6
 MOST_CLOCKS = 3
@@ -44,8 +42,11 @@ class _Shortage:
     budgets: int = 1
 
 
-def shortage(space: SearchSpace, goal: Goal, budget: int) -> Diagnostic | None:
-    """Its message is the cause alone, for the caller to put after what follows from it."""
+def shortage(space: SearchSpace, goal: Goal, budget: int, goods: bool) -> Diagnostic | None:
+    """Its message is the cause alone, for the caller to put after what follows from it.
+
+    Unless `goods` are suspected too, only the clocks are.
+    """
     heuristic = Heuristic(space.harness, [goal])
     # Clocks come last, since time without end makes up for much else.
     clocks = sorted(space.clocks, key=lambda clock: bool(clock.axes))[:MOST_CLOCKS]
@@ -53,7 +54,7 @@ def shortage(space: SearchSpace, goal: Goal, budget: int) -> Diagnostic | None:
         _Shortage(clock, relaxations.unlimited_clock(clock), 1 if clock.axes else 2)
         for clock in clocks
     )
-    for suspect in (*islice(_short_goods(space, heuristic), MOST_GOODS), *short_clocks):
+    for suspect in (*islice(_short_goods(space, heuristic), MOST_GOODS * goods), *short_clocks):
         problem = SearchProblem(
             heuristic, [goal], budget * suspect.budgets, relaxation=suspect.relaxation
         )
@@ -150,22 +151,4 @@ def _clock(space: SearchSpace, clock: Variable, moves: Moves, relaxation: Relaxa
     changes = (one for one in happened if isinstance(one, Changed) and one.variable is clock)
     cost = sum(spending(space.graph, change) for change in changes)
     message = Message("proved.too-little-time", name=named(clock.field), cost=cost)
-    own = [
-        span for span in clock.field.spans.values() if span.file in space.graph.program.root.files
-    ]
-    if not clock.axes and (setting := _starting_setting(space, clock.field)):
-        message = Message(
-            "proved.setting-is", cause=message, setting=setting.name, value=repr(setting.value)
-        )
-        own = [setting.changes[-1].span]
-    return Diagnostic("falls-short", message, own[0] if own else clock.field.span)
-
-
-def _starting_setting(space: SearchSpace, clock: Field) -> Setting | None:
-    for body in space.harness.story.bodies.all:
-        for step in assignments_in(body.parts):
-            if step.operator == "=" and getattr(step.target, "field", None) is clock:
-                for part in walk(step.value):
-                    if isinstance(part, x.SettingValue):
-                        return part.setting
-    return None
+    return blame_clock(space.harness.story, clock.field, message)

@@ -10,9 +10,11 @@ from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.fuzz import fuzz
 from rulewright.compiler.checks.played.tier import title_of, traced
 from rulewright.compiler.checks.proved.answering import answered
+from rulewright.compiler.checks.proved.by_induction import Inductions, by_induction
 from rulewright.compiler.checks.proved.dead_branches import dead_branches
 from rulewright.compiler.checks.proved.free_loops import FreeLoops
 from rulewright.compiler.checks.proved.no_return import NoReturn
+from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.unpayable_costs import unpayable_costs
 from rulewright.compiler.checks.proved.unreached import UnreachedGoals
 from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way, shorten
@@ -25,6 +27,7 @@ from rulewright.compiler.search.best_first import GREEDY, SearchProblem, best_fi
 from rulewright.compiler.search.breadth_first import SearchResult, breadth_first_search
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.heuristic import Heuristic
+from rulewright.compiler.search.size_estimate import positions_at_least
 from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
@@ -60,7 +63,10 @@ class Prover:
             if static.live.reach.values(goal.condition) == 0:
                 reason = Message("proved.no-rule-makes-it")
                 self.impossible[goal] = reasons.get(goal.subject, reason)
+        self._ruled_out = False
         self._by_reading = set(self.impossible)
+        self.plots = Plots(self.harness.story, static.live.reach, effort)
+        self.inductions = Inductions()
 
     def open(self, *sorts: str) -> list[Goal]:
         settled = self.harness.witnesses.keys() | self.impossible
@@ -71,20 +77,27 @@ class Prover:
     def everything(self, progress: Progress) -> list[Finding]:
         space, effort, win = self.space, self.effort, self.harness.win
         asks_more = self.asked.no_return and win not in self.impossible
-        no_return = NoReturn(space, self.asked.within) if asks_more else None
+        no_return = NoReturn(space, self.asked.within, self.plots) if asks_more else None
         loops = FreeLoops(space) if self.asked.free_loops else None
         progress(Message("progress.every-move"))
         self._search_exhaustively(STATES_AT_FIRST)
+        if asks_more:
+            progress(Message("progress.plot"))
+            self._rule_out(self.open("win", "ending"))
         endings = [g for g in self.harness.goals if g.sort == "ending" and g not in self.impossible]
         endings.sort(key=lambda goal: goal.subject not in self.harness.story.victories)
         for goal in endings[: MOST_WALKTHROUGHS * effort]:
             progress(Message("progress.way-to", name=named(goal.subject)))
             find_way(space, goal, effort)
         progress(Message("progress.ways-to-the-rest"))
+        if self._ruled_out:
+            self._rule_out(self.open("win", "ending", "reached"))
         late = self.open("ending")
         self._rest()
         for goal in (goal for goal in endings[: MOST_WALKTHROUGHS * effort] if goal in late):
             shorten(space, goal, effort)
+        self._rule_out(self._own(self.open("win", "ending")), timed=True)
+        self._rule_out(self._own(self.open("reached")))
         if self._own(self.open("ending", "reached", "wish")):
             progress(Message("progress.every-move-longer"))
             is_vital = any(g.subject in self.harness.story.victories for g in self.open("ending"))
@@ -98,7 +111,7 @@ class Prover:
         fatal, self.missed = self._unreached().of_everything()
         findings = [Finding(found) for found in (*fatal, *self._impossible_claims())]
         if not (self.exhaustive.complete or fatal or self.missed or self.static.causes):
-            findings += map(Finding, unpayable_costs(space, effort))
+            findings += map(Finding, unpayable_costs(space, self.plots, effort))
             self._dead_branches = list(dead_branches(space, self.static.live, effort))
         if no_return and win in self.harness.witnesses:
             progress(Message("progress.no-return"))
@@ -108,6 +121,12 @@ class Prover:
             progress(Message("progress.free-loops"))
             self._visit(loops.unseen())
             findings += [traced(self.harness, *found) for found in loops.findings(effort)]
+        if not self.exhaustive.complete:
+            progress(Message("progress.induction"))
+            reach, breaches = self.static.live.reach, self.open("breach")
+            self.inductions = by_induction(self.harness, reach, breaches, self.seed, effort)
+            proved = filter(self.inductions.proves, breaches)
+            self.impossible |= dict.fromkeys(proved, Message("claims.by-induction"))
         return findings
 
     def a_victory(self) -> list[Finding]:
@@ -122,6 +141,8 @@ class Prover:
                     Heuristic(harness, [harness.win]), [harness.win], STATES_TO_FIND * effort
                 )
                 best_first_search(self.space, evolve(problem, greed=greed))
+        if self.open("win") and self._victories():
+            self._rule_out([harness.win, *self._victories()], timed=True)
         if self.open("win") and self._victories():
             self._search_exhaustively(STATES_FOR_THE_REST)
         if not (self.exhaustive.complete or self.static.causes):
@@ -142,6 +163,12 @@ class Prover:
         every = (Message("proved.all-tried", positions=self.exhaustive.states),)
         return [evolve(one, notes=every) for one in found if one.span not in known]
 
+    def _rule_out(self, goals: list[Goal], timed: bool = False) -> None:
+        """Asks the plot about goals that no game has met."""
+        for goal in [] if self.exhaustive.complete else goals:
+            if self.plots.rules_out(goal) or (timed and self.plots.rules_out(goal, timed=True)):
+                self.impossible[goal], self._ruled_out = Message("plot.no-order"), True
+
     def _own(self, goals: list[Goal]) -> list[Goal]:
         return [goal for goal in goals if self.harness.story.must_be_reached(goal.subject)]
 
@@ -153,7 +180,9 @@ class Prover:
     def _unreached(self) -> UnreachedGoals:
         goals = [g for g in self.harness.goals if g.sort in ("ending", "reached")]
         missed = [g for g in goals if g not in self.harness.witnesses and g not in self._by_reading]
-        return UnreachedGoals(self.space, self._own(missed), self.impossible, self.effort)
+        return UnreachedGoals(
+            self.space, self._own(missed), self.impossible, self.effort, self.plots
+        )
 
     def _bots(self, *wanted: str) -> None:
         for bot in range(len(self.harness.graph.program.policies)):
@@ -161,6 +190,13 @@ class Prover:
                 fuzz(self.harness, self.seed, MOVES_BY_BOTS * self.effort, bot)
 
     def _search_exhaustively(self, budget: int) -> None:
+        is_again = 0 < self.exhaustive.states < budget * self.effort
+        if (
+            is_again
+            and not self.exhaustive.complete
+            and positions_at_least(self.space) > budget * self.effort
+        ):
+            return
         if not self.exhaustive.complete:
             self.harness.engine.start()
             self.exhaustive = breadth_first_search(self.space, budget * self.effort)

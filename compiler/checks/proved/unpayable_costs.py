@@ -6,6 +6,7 @@ import numpy as np
 from attrs import evolve
 
 from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.shortage import AMPLE
 from rulewright.compiler.checks.proved.unreached import NO_PROOF
 from rulewright.compiler.dataflow.unlock_graph import Link
@@ -16,14 +17,15 @@ from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.program.rules import Answer
 from rulewright.dsl.program.types import NumberType
 
 MOST_PRICES = 4
 STATES_TO_PAY = 20_000
 
 
-def unpayable_costs(space: SearchSpace, effort: int) -> Iterator[Diagnostic]:
-    """Each was paid in no game or search, and is paid at once by those who have plenty."""
+def unpayable_costs(space: SearchSpace, plots: Plots, effort: int) -> Iterator[Diagnostic]:
+    """The plot rules each out, or else only a search with plenty to spend could pay it."""
     harness, story = space.harness, space.harness.story
     ran = harness.ran | harness.engine.ran()
     asked = {(link.span, link.fact) for link in story.links if link.verb == "needs" and link.gate}
@@ -34,6 +36,18 @@ def unpayable_costs(space: SearchSpace, effort: int) -> Iterator[Diagnostic]:
         if (nodes := space.nodes_of({link.span})) and not ran[nodes].any()
     ]
     for link, nodes in prices[: MOST_PRICES * effort]:
+        rule = harness.graph.nodes[nodes[0]].origin.rule
+        if plots.never_runs(rule) and (cause := plots.cause(rule)):
+            yield evolve(
+                cause, problem=Message("plot.never-paid", cause=cause.problem), severity="warning"
+            )
+            continue
+        if (
+            plots.is_built
+            and not plots.never_runs(rule)
+            and isinstance(harness.graph.rules[rule].source, Answer)
+        ):
+            continue
         problem = SearchProblem(Heuristic(harness, [link]), [], STATES_TO_PAY * effort)
         if any(can_run(space, evolve(problem, greed=greed), nodes) for greed in (GREEDY, 1.5)):
             continue

@@ -3,6 +3,7 @@
 from attrs import evolve, frozen
 
 from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.shortage import shortage
 from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND
 from rulewright.compiler.search.goals import Goal
@@ -27,6 +28,7 @@ class UnreachedGoals:
     missed: list[Goal]
     impossible: dict[Goal, Message]
     effort: int
+    plots: Plots
 
     def of_everything(self) -> tuple[list[Diagnostic], dict[str, Diagnostic]]:
         """The findings that leave no victory, and the others by the names of their things."""
@@ -38,7 +40,11 @@ class UnreachedGoals:
         if harness.win in harness.witnesses:
             return [], causes
         found = list({one.span: one for one in reversed(causes.values())}.values())[::-1]
-        lost = [g for g in self.missed if g in self.impossible and g is not victories[0]]
+        told = {goal for goal in victories if causes.get(goal.subject.name) in found}
+        lost = [goal for goal in self.missed if goal in self.impossible and goal not in told]
+        for goal in (goal for goal in lost if goal.sort == "ending" and goal not in victories):
+            if cause := self.plots.cause(goal):
+                self._because(goal, named(goal.subject), cause)
         if rest := [named(goal.subject) for goal in lost]:
             notes = (Message("static.also-lost", names=rest), *found[0].notes)
             found[0] = evolve(found[0], notes=notes)
@@ -92,7 +98,18 @@ class UnreachedGoals:
         return self.space.harness.story.written_at(goal.subject)
 
     def _cause(self, goal: Goal) -> Diagnostic | None:
-        return shortage(self.space, goal, STATES_TO_FIND * self.effort // 2)
+        is_timed = goal.sort == "ending"
+        is_proved = goal in self.impossible and (
+            self.plots.rules_out(goal) or self.plots.rules_out(goal, is_timed)
+        )
+        if is_proved and (cause := self.plots.cause(goal)):
+            return cause
+        is_victory = goal.subject in self.space.harness.story.victories
+        # Where the plot has a way to it, a search that finds none is no ground for suspicion.
+        is_unproved = goal not in self.impossible and self.plots.is_built
+        if is_unproved and not is_victory:
+            return None
+        return shortage(self.space, goal, STATES_TO_FIND * self.effort // 2, goods=not is_unproved)
 
     def _because(self, goal: Goal, name: Message, cause: Diagnostic) -> Diagnostic:
         if goal in self.impossible:

@@ -1,0 +1,121 @@
+"""Proofs by the plot and by induction: never wrong, and worded in the designer's terms."""
+
+from itertools import product
+
+import pytest
+
+from rulewright.compiler.checks.proved.plots import Plots
+from rulewright.compiler.dataflow import value_set as v
+from rulewright.compiler.dataflow.fixpoint import reach_of
+from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.induction.circuit import Circuit
+from rulewright.compiler.induction.numbers import Arithmetic
+from rulewright.compiler.induction.solver import Solver
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.search.goals import goals_of
+from rulewright.dsl.program.arithmetic import OPERATORS
+from support.generated_stories import figures_of, scenario
+from support.programs import program
+from support.proof_comparison import METHODS, Case
+
+SHED = """\
+scenario "The shed"
+use time_stories
+runs = 2
+run_length = {time}
+first_location = quay
+receptacle clerk "The clerk"
+receptacle cook "The cook"
+resource franc "Franc": colour: yellow
+item crowbar "Crowbar"
+location quay "The quay":
+    card A "The quay"
+    card B "The boat":
+        once
+        on reading: reader gains 2 franc
+    card C "The porter":
+        once
+        on reading: reader gains 1 franc
+    card D "The chandler":
+        option "Buy the crowbar":
+            reader pays {price}
+            reader takes crowbar
+            reveal yard
+location yard "The yard":
+    hidden
+    red
+    card A "The yard"
+    card B "The shed":
+        option "Force the door":
+            requires reader carries crowbar
+            end with inside
+ending inside "Inside": victory
+"""
+
+
+def cause_in(text, timed=False):
+    """The plot's cause for there being no victory, or none if it does not rule one out."""
+    graph = lower(program(text))
+    plots = Plots(Story(Bodies(graph.program), graph), reach_of(graph), 1)
+    win = goals_of(graph, things=False)[0]
+    return plots.cause(win) if plots.rules_out(win, timed) else None
+
+
+@pytest.mark.parametrize("goods", ["franc", pytest.param("of any colour", marks=pytest.mark.long)])
+def test_a_price_is_set_against_all_that_can_be_had_in_one_run(goods):
+    assert cause_in(SHED.format(time=20, price=f"3 {goods}")) is None
+    cause = cause_in(SHED.format(time=20, price=f"4 {goods}"))
+    assert cause.span.line == 20
+    assert dict(figures_of(cause.problem)) == {"price": 4, "had": 3}
+    assert [related.span.line for related in cause.related] == [14, 17]
+
+
+def test_too_little_time_is_blamed_on_the_length_of_a_run():
+    """The trip takes at least 1, the red location 2 more, and nobody acts at 0."""
+    cause = cause_in(SHED.format(time=3, price="3 franc"), timed=True)
+    told = dict(dict(cause.problem.arguments)["cause"].arguments)
+    assert (cause.span.line, told["has"]) == (4, 3)
+    assert told["needed"] in (4, 5)  # In play it is 5: to walk to the chandler takes a time unit.
+    assert cause_in(SHED.format(time=5, price="3 franc"), timed=True) is None
+
+
+@pytest.mark.long
+def test_a_shortage_in_a_large_scenario_has_its_line_and_its_figures():
+    for seed in range(20):
+        story = scenario(seed, "shortage")
+        cause = cause_in(story.text)
+        assert cause.span.line in story.lines, seed
+        assert story.figures.items() <= dict(figures_of(cause.problem)).items(), seed
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_each_kind_of_proof_alone_agrees_with_exhaustive_search(method, long):
+    games = [("adventures", seed) for seed in range(100 if long else 8)]
+    games += [("whole language", seed) for seed in (range(50) if long else [1])]
+    games += [(name, seed) for name in ("reactions", "stories") for seed in range(20 * long)]
+    answers = [
+        (game, *answer) for game in games for answer in METHODS[method](Case(*game, most=400))
+    ]
+    assert [game for game, _, is_wrong in answers if is_wrong] == []
+    assert any(is_proved for _, is_proved, _ in answers)
+
+
+def test_a_thing_that_is_had_just_before_a_fault_is_not_ruled_out():
+    assert not any(is_wrong for _, is_wrong in METHODS["plot"](Case("reactions", 1, most=200)))
+
+
+@pytest.mark.parametrize("operator", [one for one in OPERATORS if one not in ("and", "or")])
+def test_a_circuit_can_give_what_an_operator_gives(operator):
+    """For small numbers, wide ones, and those that wrap round. Where it is exact, only that."""
+    ranges = [v.between(-2, 3), v.between(-40, 90), v.ANY]
+    for left, right in product(ranges, repeat=2):
+        numbers = Arithmetic(circuit := Circuit(100_000))
+        (a, _), (b, _) = numbers.unknown(left), numbers.unknown(right)
+        result, solver = numbers.operate(operator, a, b), Solver(circuit, 10**7)
+        for x, y in product((*v.bounds(left), 1), (*v.bounds(right), 0)):
+            given = [numbers.equals(a, x), numbers.equals(b, y)]
+            is_right = numbers.equals(result, OPERATORS[operator](x, y))
+            assert solver.can_hold([*given, is_right], 10**6), (x, y)
+            if operator not in ("*", "/", "mod", "&", "|"):
+                assert solver.can_hold([*given, -is_right], 10**6) is False, (x, y)
