@@ -221,9 +221,9 @@ class Executor:
             flow = self._unless(at, flow, -circuit.both(seat(), offered))
             self.observer.pause(flow)
             picks = circuit.one_of(len(taking))
-            return [(to, take(flow.given(x))) for (to, take), x in zip(taking, picks, strict=True)]
+            return [(to, take(flow.given(x))) for (to, take), x in zip(taking, picks, strict=False)]
 
-        return choose if options else lambda flow: []
+        return choose if self.loops.passes_pauses else lambda flow: []
 
     def _chance(self, at: n.NodeId, node: n.Chance) -> Callable[[Flow], Onward]:
         offers = [self._any_way(part.clauses) for part in node.outcomes]

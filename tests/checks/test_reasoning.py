@@ -105,6 +105,10 @@ def test_a_thing_that_is_had_just_before_a_fault_is_not_ruled_out():
     assert not any(is_wrong for _, is_wrong in METHODS["plot"](Case("reactions", 1, most=200)))
 
 
+def test_a_choice_that_has_no_option_at_all_is_not_proved_safe():
+    assert not any(is_wrong for _, is_wrong in METHODS["faults"](Case("adventures", 16)))
+
+
 @pytest.mark.parametrize("operator", [one for one in OPERATORS if one not in ("and", "or")])
 def test_a_circuit_can_give_what_an_operator_gives(operator):
     """For small numbers, wide ones, and those that wrap round. Where it is exact, only that."""
