@@ -425,7 +425,7 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     if isinstance(test, x.Literal):
         return _otherwise(scope, step.then if test.value else step.otherwise)
     head, scope = topic.carried_into(scope, test), evolve(scope, topic=None)
-    inner = evolve(scope, topic=topic.sole_thing(scope, test))
+    inner = evolve(scope, topic=topic.sole_thing(scope, test), gap=_gap(scope, test, step.then))
     then = block(inner, step.then)
     if not then:
         otherwise = block(inner, step.otherwise)
@@ -453,6 +453,25 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
         both = scope.say("sentences", first=fixed(first[0].runs), second=fixed(rest[0].runs))
         return [Line(both, closed=True, governs=rest[0].governs)]
     return [*first, *(evolve(line, continues=True) for line in rest)]
+
+
+def _gap(scope: Scope, test: x.Expression, then: s.Block) -> x.Expression | None:
+    """How much the greater exceeds the lesser, if `test` compares one pair of numbers and one
+    change follows."""
+    pairs = [
+        t for t in conjuncts(scope, test) if isinstance(t, x.Compare) and t.operator in ("<", ">")
+    ]
+    if (
+        len(pairs) != 1
+        or list(map(type, then)) != [s.Assign]
+        or not scope.can_say("number.the_gap")
+    ):
+        return None
+    sides = (pairs[0].left, pairs[0].right)
+    if any(isinstance(scope.resolved(side), x.Literal) for side in sides):
+        return None
+    more, less = sides if pairs[0].operator == ">" else sides[::-1]
+    return x.Arithmetic("-", more, less)
 
 
 def _last_one_wins(scope: Scope, test: x.Expression, then: s.Block) -> Line | None:

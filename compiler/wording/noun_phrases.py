@@ -58,6 +58,8 @@ def term(scope: Scope, expression: x.Expression) -> Name:
             return fixed(scope.say("whether", clause=clauses.clause(scope, e)))
         case x.FieldValue():
             return _place_of_marker(scope, e) or field(scope, e)
+        case x.Arithmetic() if e == scope.gap:
+            return fixed(scope.say("number.the_gap"), gender="feminine")
         case x.Arithmetic():
             return fixed(_arithmetic(scope, e))
         case x.IfElse():

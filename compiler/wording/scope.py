@@ -246,7 +246,7 @@ class Scope:
     `card` is the thing on which the words will stand. `depth` counts the lists around them.
     `you` is whom the rule speaks to, if anybody, and `phase` what a plain `stop` ends.
     While another player's choice is worded, "you" are only `listening`, and are given no orders.
-    `topic` is the thing that may be called "it".
+    `topic` is the thing that may be called "it", and `gap` what may be called "the difference".
     """
 
     writer: Writer
@@ -259,6 +259,7 @@ class Scope:
     phase: Phrase | None = None
     listening: bool = False
     topic: x.Local | None = None
+    gap: x.Expression | None = None
 
     @property
     def localizer(self) -> Localizer:

@@ -139,11 +139,11 @@ def test_declarations_give_only_what_a_player_must_do(orchard):
     ("title", "step", "said"),
     [
         ("Coins", "+= 2", ["Nobody can have more than 9 coins."]),
-        ("Coins", "-= 2", []),
+        ("Coins", "-= 2", ["A player's coins never drop below 0."]),
         ("Height", "-= 2", ["A player's height never drops below 0."]),
     ],
 )
-def test_a_limit_is_stated_if_a_rule_can_meet_it_and_it_is_not_plain(title, step, said):
+def test_a_limit_is_stated_if_a_rule_can_meet_it(title, step, said):
     game = TOLLS.format(hint="").replace("= 3", "= 3, clamped").replace("-= 2", step)
     setup = between(rules(game.replace('"Coins"', f'"{title}"')), "Setting up", "Course of play")
     assert re.findall(r"(?:Nobody|A player's) [^.]*\.", setup) == said

@@ -209,6 +209,14 @@ p.gold += pot""": (
         "3 loaves, or as many as possible.",
         "3 pains, ou autant que possible.",
     ),
+    "if p.bid > pot:\n    p.gold += p.bid - pot": (
+        "If your bid is more than the pot, gain gold equal to the difference.",
+        "gagnez un nombre de pièces d'or égal à la différence.",
+    ),
+    "if p.bid > pot:\n    p.gold += pot - p.bid": (
+        "equal to the pot minus your bid.",
+        "égal au pot moins votre mise.",
+    ),
     "the players with the lowest number of hand win": (
         "The player with the fewest beasts in hand wins.",
         "Le joueur qui a le moins de bêtes en main l'emporte.",

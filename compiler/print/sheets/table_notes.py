@@ -154,7 +154,6 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
         low, high = field.type.low, field.type.high
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
         unit = stocks.unit(scope, field) if localizer.language.has("sheet.table.most") else None
-        # That nobody has fewer than no coins goes without saying.
         is_yours = stocks.is_yours(scope, field)
         if unit and low == 0 and (field.owner or unit.form or is_yours):
             if high in passed:
@@ -166,7 +165,8 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
                 most["most" if field.owner else "your_most" if is_yours else "most_in_all"].append(
                     some
                 )
-        elif passed:
+            passed = passed - {high} if field.owner else set()
+        if passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
             name = definite(localizer.name(field))
             if field.owner and localizer.language.has("sheet.table.anyones"):
