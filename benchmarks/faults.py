@@ -165,7 +165,7 @@ def main() -> None:
 
 
 def _share(part: int, whole: int) -> str:
-    return f"{part} of {whole} caught ({part / max(1, whole):.0%})"
+    return f"{part:d} of {whole:d} caught ({part / max(1, whole):.0%})"
 
 
 if __name__ == "__main__":

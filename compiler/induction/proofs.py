@@ -20,8 +20,10 @@ from rulewright.compiler.induction.loops import Loops, Play
 from rulewright.compiler.induction.store import keeps_total
 from rulewright.compiler.induction.termination import most_passes
 
-WORK = 700_000
-WORK_AT_ONCE = 300_000
+WORK = 450_000
+WORK_AT_ONCE = 200_000
+LESS_IF_VAGUE = 4
+"""A game that was too intricate to read closely yields only its simplest proofs, so gets less."""
 
 
 class Induction:
@@ -38,7 +40,9 @@ class Induction:
     ) -> None:
         self._story, self._graph, self._samples = story, story.graph, samples
         self._loops, self._breaches = Loops(reach), list(breaches)
-        self._budget = Budget(WORK * effort, WORK_AT_ONCE * effort)
+        self._budget = Budget(
+            WORK * effort // (LESS_IF_VAGUE if reach.is_vague else 1), WORK_AT_ONCE * effort
+        )
         self._never: set[int] = set()
         self._safe = set(range(len(self._graph.nodes))) - reach.names.keys()
         self._doubts: dict[n.NodeId, Doubt] = {}

@@ -5,6 +5,7 @@ from attrs import Factory, define
 
 from rulewright.compiler.checks.played.fuzz import sample_states
 from rulewright.compiler.dataflow.fixpoint import Reach
+from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.induction.invariants import Doubt
 from rulewright.compiler.induction.proofs import Induction
@@ -41,13 +42,16 @@ def by_induction(
         RANGE: [at for at, node in enumerate(nodes) if isinstance(node, n.Set)],
         FAULTS: list(range(len(nodes))),
     }
-    found.doubts[LOOP] = induction.always_can_stop()
+    # Where things are takes the most work to follow, so the claims about that come last.
+    cheap_first = sorted(enumerate(breaches), key=lambda pair: _reads_zones(pair[1]))
     for closely in (False, True):
-        for number, goal in enumerate(breaches):
+        for number, goal in cheap_first:
             if not found.proves(goal):
                 found.doubts[goal] = _better(
                     found.doubts.get(goal), induction.never(number, closely)
                 )
+        if not closely:
+            found.doubts[LOOP] = induction.always_can_stop()
         for name, watched in places.items():
             if found.proves(name) or not harness.faults.keys().isdisjoint(watched):
                 continue
@@ -57,6 +61,10 @@ def by_induction(
                 doubt = induction.never_too_long()
             found.doubts[name] = _better(found.doubts.get(name), doubt)
     return found
+
+
+def _reads_zones(goal: Goal) -> bool:
+    return any(variable.role == "zone" for variable in variables_in([goal.condition]))
 
 
 def _better(old: Doubt | None, new: Doubt | None) -> Doubt | None:
