@@ -40,8 +40,9 @@ BROKEN = {
     "one_coin_short": (
         "falls-short",
         "reader pays 1 coin",
-        Message("proved.too-little", name=named("coin")),
-        Message("proved.way-costs", price=4),
+        Message("plot.costs", price=1, goods=named("coin")),
+        Message("plot.after-paying", total=4),
+        Message("plot.at-most-from", n=3),
     ),
     "point_of_no_return": (
         "no-return",
@@ -51,7 +52,8 @@ BROKEN = {
     "too_little_time": (
         "falls-short",
         "run_length = 5",
-        Message("proved.too-little-time", name=named("time"), cost=6),
+        # The way takes 6, and nobody acts once the marker is at 0.
+        Message("plot.too-slow", name=named("time"), needed=7, has=5),
     ),
     "trap_without_dice": ("unpassable-test", "test climbing: 2 neutral"),
     "two_names": (
