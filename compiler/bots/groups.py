@@ -4,7 +4,9 @@ Before each choice a group draws up an agenda from the cards that it knows, and 
 the choices many times, on a model of the game in which the other cards are blank.
 """
 
+from collections import Counter
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
 from attrs import Factory, define
@@ -34,6 +36,8 @@ VETERAN_MOVES = 8_000
 TACTICAL_MOVES = 12_000
 """For either group, in a game that is no story."""
 LONGEST_ROLLOUT = 1_500
+MOST_VISITS = 20
+"""Back in one position more often than this, a group takes any choice, so as not to stall."""
 RATE = 0.3
 RETAINED = 0.98
 """The share of what it learnt for one choice that a group still goes by at the next."""
@@ -57,6 +61,7 @@ class _Game:
     rng: Rng
     minds: list[_Mind]
     moves: list[int] = Factory(list)
+    visits: Counter[int] = Factory(Counter)
     answer: int | None = None
     last_seat: int = 0
 
@@ -101,6 +106,10 @@ class Group:
         if not seat:
             mind.learnt = game.minds[game.last_seat].learnt
             mind.had = np.logical_or.reduce([one.had for one in game.minds])
+        game.visits[position := crc32(game.state)] += 1
+        if game.visits[position] > MOST_VISITS:
+            offered = self._model.machine.offered(game.state.tolist())
+            return offered[mix(game.rng.state) % len(offered)]
         choice = self._choose(game, seat, mind)
         if not seat:
             game.minds = [_Mind(mind.told, mind.had.copy(), mind.learnt) for _ in game.minds]

@@ -132,6 +132,20 @@ def test_a_group_climbs_toward_a_victory_that_random_play_never_finds():
     assert simulate(compiled(CLIMB), games=3, bot="veteran").runs[0].wins[0].count == 3
 
 
+def test_a_group_does_not_put_off_a_defeat_for_ever():
+    text = """
+        game "Corner"
+        ending caught "Caught": defeat
+        play:
+            repeat:
+                player_1 chooses:
+                    option wait
+                    option leave: end with caught
+    """
+    (run,) = simulate(compiled(text), games=1, bot="veteran", most_moves=200).runs
+    assert not run.unfinished.count
+
+
 def test_a_contest_has_no_groups():
     graph = playable(compile_game(ROOT / "examples" / "pig.rules").program)
     with refused(WrongCall, "play.group-in-a-contest", name="veteran"):
