@@ -31,7 +31,7 @@ PARTICLES = 96
 GROWTH = 8
 MOST_SLOTS = 1 << 24
 """If no particle is left, it starts over with more, while all their moves touch fewer slots."""
-MENDS = 6
+MENDS = 4
 """How many swaps are tried, for a particle that disagrees."""
 STIRS = 2
 """How many changes are tried in each particle, before a choice, if there are too many twins."""

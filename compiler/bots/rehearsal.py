@@ -24,10 +24,10 @@ from rulewright.compiler.wasm.rollouts import first_moves
 HABITS = 150_000
 TACTICS = 10_000_000
 """In place of `HABITS`, for a game that is no story."""
-STUDY = 300_000
-"""What a veteran gives to each route, and twice over to the one that it takes."""
-GLANCE = 40_000
-"""What a newcomer gives to each route, each time that it learns of a new one."""
+STUDY = ((8, 400_000), (4, 500_000), (2, 700_000), (1, 1_000_000))
+"""At each stage of a veteran's choice: how many of the best routes go on, and what each gets."""
+GLANCE = ((8, 40_000),)
+"""The same for a newcomer, each time that it learns of a new route."""
 PROMISING = 0.04
 """A share of games won, each of which counts the less the longer it took."""
 MOST_ROUTES = 8
@@ -91,11 +91,12 @@ class Rehearsals:
             known = model.faces.known(read)
         agendas = [model.agendas.at(model.start, known, route, None, True) for route in choices]
         habits = [self._plain.habits.copy() for _ in choices]
-        moves = GLANCE if self._is_new else STUDY
-        merits = [self._rehearse(known, *one, moves) for one in zip(agendas, habits, strict=True)]
-        best = merits.index(max(merits))
-        if not self._is_new:
-            self._rehearse(known, agendas[best], habits[best], 2 * STUDY)
+        left, merits = list(range(len(choices))), dict[int, float]()
+        for kept, moves in GLANCE if self._is_new else STUDY:
+            left = left[:kept]
+            merits = {i: self._rehearse(known, agendas[i], habits[i], moves) for i in left}
+            left.sort(key=merits.__getitem__, reverse=True)
+        best = left[0]
         return Strategy(choices[best], habits[best], merits[best] > PROMISING)
 
     def _rehearse(self, known: Truths, agenda: Agenda, weights: Floats, moves: int) -> float:
@@ -107,7 +108,7 @@ class Rehearsals:
             done = self._model.engine.rollouts(
                 *(worlds, firsts, agenda.table, weights),
                 rounds=BATCH,
-                dice=mix(made),
+                dice=mix(made + moves),
                 rate=rate,
                 most_moves=LONGEST_GAME,
             )

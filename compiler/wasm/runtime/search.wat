@@ -81,11 +81,12 @@
       (i32.store offset=24 (local.get $found) (global.get $seat))
       (i32.store offset=28 (local.get $found) (global.get $branch))
       (global.set $descending (global.get $habitual))
-      (global.set $playing_out (global.get $habitual))
       (if (i32.gt_u (global.get $careless) (global.get $habitual))
         (then
           (global.set $quick (i32.sub (global.get $slow) (i32.const 1)))
           (global.set $slow (i32.const 1))))))
+  ;; Habit plays better than a young tree explores, so with it the tree has only the first choice.
+  (global.set $playing_out (global.get $habitual))
   (global.set $branch (local.get $found))
   (local.get $chosen))
 
