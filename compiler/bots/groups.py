@@ -38,6 +38,8 @@ TACTICAL_MOVES = 12_000
 LONGEST_ROLLOUT = 1_500
 MOST_VISITS = 20
 """Back in one position more often than this, a group takes any choice, so as not to stall."""
+UNTHINKABLE = 0.05
+"""A veteran whose habits win does not try a choice that they take less often than this."""
 RATE = 0.3
 RETAINED = 0.98
 """The share of what it learnt for one choice that a group still goes by at the next."""
@@ -106,7 +108,7 @@ class Group:
         if not seat:
             mind.learnt = game.minds[game.last_seat].learnt
             mind.had = np.logical_or.reduce([one.had for one in game.minds])
-        game.visits[position := crc32(game.state)] += 1
+        game.visits[position := crc32(game.state.tobytes())] += 1
         if game.visits[position] > MOST_VISITS:
             offered = self._model.machine.offered(game.state.tolist())
             return offered[mix(game.rng.state) % len(offered)]
@@ -135,7 +137,9 @@ class Group:
             strategy.is_promising and model.agendas.can_win(worlds[0], known)
         )
         had = None if is_set else mind.had
-        agenda = model.agendas.at(worlds[0], known, strategy.route, had)
+        # Habits that win whole games may save for a later run, which a short look would undo.
+        is_drilled = strategy.is_promising and not self._is_new
+        agenda = model.agendas.at(worlds[0], known, strategy.route, had, is_drilled)
         weights = strategy.habits + mind.learnt
         ways = model.engine.ways(state, weights, agenda.table)
         if len(ways) == 1:
@@ -143,6 +147,8 @@ class Group:
         guessed = ways if len(worlds) == 1 else model.engine.ways(worlds[0], weights, agenda.table)
         liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
         keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
+        if is_drilled and agenda.is_story:
+            keys = [key for key in keys if liking.get(key, 0) > UNTHINKABLE] or keys
 
         def play(firsts: NDArray[np.void], rounds: int, played: int) -> Rollouts:
             return model.engine.rollouts(
@@ -150,7 +156,7 @@ class Group:
                 *(firsts, agenda.table, weights),
                 rounds=rounds,
                 dice=mix(dice + played),
-                rate=RATE if agenda.is_story else TACTICS_RATE,
+                rate=RATE if agenda.is_story and not is_drilled else TACTICS_RATE,
                 most_moves=LONGEST_ROLLOUT,
             )
 
