@@ -227,7 +227,7 @@ class _Linker:
             self._actions[phrase, given] = []  # A use that leads back here adds nothing new.
             names = dict(zip(phrase.parameters, given, strict=True))
             actions = [
-                action if action.verb == "ends" else evolve(action, guards=())
+                action if action.verb == "ends" else evolve(action, guards=self._clues_of(action))
                 for action, _ in self._block(phrase.body, names, ())
                 if action.verb not in ("needs", "shuns")
                 or action.required
@@ -235,6 +235,11 @@ class _Linker:
             ]
             self._actions[phrase, given] = list(dict.fromkeys(actions))
         return self._actions[phrase, given]
+
+    def _clues_of(self, action: _Action) -> tuple[Fact, ...]:
+        """A puzzle is no book-keeping: its clues stand over a step wherever that is used."""
+        clues = self.bodies.program.clues
+        return tuple(fact for fact in action.guards if clues and fact.field is clues.known)
 
 
 def _amount(step: s.Do | s.Require | s.If | s.Option) -> int:
