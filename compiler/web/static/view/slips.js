@@ -32,6 +32,9 @@ export function ignoreSlips() {
     click = { time, x, y };
   }, true);
 
+  // An answer that is pasted or dictated comes with no key, and the Enter after it is meant.
+  addEventListener("input", () => (press = { time: -Infinity, key: "" }), true);
+
   addEventListener("keydown", (event) => {
     const { key, timeStamp: time } = event;
     const acts = key === "Enter" || (/^[\d ]$/.test(key) && !isTyping(event));
