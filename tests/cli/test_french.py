@@ -139,7 +139,7 @@ def test_words_merge_at_the_edge_of_our_own_messages_but_not_of_a_designers_text
 
 def test_a_claim_is_reported_by_its_french_title(run):
     rules = COIN + 'always "Few tosses" fr "Peu de lancers": tosses < 9\n'
-    assert "Peu de lancers" in run(rules, "check", "coin.rules", "--lang", "fr")
+    assert "Peu de lancers" in run(rules, "check", "coin.rules", "--all-claims", "--lang", "fr")
 
 
 def test_a_scenario_with_no_victory_is_told_so_at_its_own_heading(run):

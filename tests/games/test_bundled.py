@@ -24,4 +24,4 @@ def test_the_icons_are_plain_drawings_of_one_size():
         drawing = ElementTree.parse(icon).getroot()
         assert drawing.get("viewBox") == "0 0 64 64", icon
         shapes = {element.tag.rpartition("}")[2] for element in drawing.iter()}
-        assert shapes <= {"svg", "g", "path", "circle", "rect"}, icon
+        assert shapes <= {"svg", "g", "path", "circle", "ellipse", "rect"}, icon

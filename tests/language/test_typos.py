@@ -87,8 +87,11 @@ def test_every_code_has_a_case():
             # These point into a sheet, and are held in tests/spreadsheets.
             "sheet-cell",
             "sheet-heading",
-            # Only a check of the whole game looks for these.
+            # These are held in tests/checks, tests/campaigns and tests/puzzles.
             "bad-look",
+            "campaign",
+            "card-number",
+            "puzzle",
             "guessed-encoding",
         }
     )

@@ -132,7 +132,7 @@ GUESS = "\nplayer_1 chooses guess from 0 to 1\nif guess is 1: player_1 wins\npla
         "draw from bag to player_2.hand",
         "draw from bag to heap",
         "move oak to player_2.hand",
-        "move doors to pile\nshuffle pile",
+        "move doors to pile\nshuffle pile\nplayer_2 chooses way from pile",
         "secretly roll coin as side",
         "player_2 secretly chooses side from 0 to 1",
         "player_2 chooses way from bag",
@@ -157,6 +157,7 @@ def test_a_secret_field_is_refused():
         "draw from bag to open as found",
         "draw from bag to open as found\nmove found to bag",
         "pick found at random from bag\nmove found to open",
+        "move doors to pile\nshuffle pile\ndraw from pile to open as found",
     ],
 )
 def test_a_shuffled_pile_is_no_secret(steps):
