@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from attrs import frozen
 
+from rulewright.compiler.dataflow import balance_hints as balance
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock.sentences import NOTHING, Sentences, about
-from rulewright.compiler.simulate import hints as balance
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Hint

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from rulewright.compiler.confidence import Z
+from rulewright.compiler.dataflow import balance_hints as hints
 from rulewright.compiler.graph.graph import Graph
-from rulewright.compiler.simulate import hints
 from rulewright.compiler.simulate.meters import Meters
 from rulewright.compiler.simulate.observer import Observations
 from rulewright.compiler.simulate.results import (

@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
+from rulewright.compiler.dataflow import balance_hints as hints
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.lowering.slot_allocation import table_of
-from rulewright.compiler.simulate import hints
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.rules import Phrase
