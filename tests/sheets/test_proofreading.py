@@ -118,3 +118,23 @@ def test_a_roll_of_several_dice_is_one_sentence():
     game = 'game "Gale"\ndie wind "Wind die": faces 1, 2\ntrack miles "Miles": 0 to 9\n'
     text = rules(game + "play:\n    roll 3 wind as gust\n    miles = gust\n    end in a draw\n")
     assert "Roll the wind die 3 times and add up the results." in text
+
+
+def test_the_guide_names_each_ending_that_has_no_walkthrough():
+    game = """
+        game "Ford"
+        track depth "Depth": 0 to 9
+        ending across "Across": victory
+        ending afloat "Afloat": victory
+        ending drowned "Drowned": defeat
+        play:
+            group chooses n from 1 to 2
+            depth = n
+            if depth is 1: end with across
+            if depth is 3: end with afloat
+            end with drowned
+    """
+    guide = read(sheets(game).guide("html"), "html")
+    assert "The search found no way to Afloat. That does not prove" in guide
+    assert "No way is given to Drowned, since no card brings it about" in guide
+    assert "Across One way there" in guide

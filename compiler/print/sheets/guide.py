@@ -14,7 +14,6 @@ from rulewright.compiler.print.sheets.chapters import placed_rules
 from rulewright.compiler.print.sheets.document import (
     Block,
     Document,
-    Entry,
     Figure,
     Paragraph,
     Table,
@@ -151,12 +150,13 @@ def _endings(writer: Writer, story: Story) -> Iterator[Block]:
             yield evolve(entry, blocks=(*entry.blocks, where)) if sites else entry
 
 
-def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
-    """To each of the game's own endings that is a victory, or that a thing brings about."""
+def _walkthroughs(writer: Writer, story: Story) -> Iterator[Block]:
+    """To each of the game's own endings that is a victory, or that a thing brings about. A note
+    before them names each ending that has none, and says why."""
+    own = [ending for ending in story.endings if ending.home.module != STANDARD]
     wanted = [
         ending
-        for ending in story.endings
-        if ending.home.module != STANDARD
+        for ending in own
         if ending in story.victories or _sites(writer, story, ending, _COLUMNS[0])
     ]
     given = (
@@ -167,6 +167,15 @@ def _walkthroughs(writer: Writer, story: Story) -> Iterator[Entry]:
     keys = {thing for thing in given if isinstance(thing, Thing) and thing.parent is None}
     keys = {key for key in keys if not writer.program.is_knowledge(key)}
     sites = {key: {_card(writer, site) for site in _named_at(story, key)} for key in keys}
-    for way in walkthroughs(story.graph) if wanted else ():
-        if way.ending in wanted:
-            yield walkthrough(writer, story.graph, way, sites)
+    if not wanted:
+        return
+    ways = {way.ending: way for way in walkthroughs(story.graph) if way.ending in wanted}
+    without = {
+        "not_found": [ending for ending in wanted if ending not in ways],
+        "by_the_rules": [ending for ending in own if ending not in wanted],
+    }
+    for reason, endings in without.items():
+        if endings:
+            titles = (fixed(styled(writer.localizer.runs(e), "emphasis")) for e in endings)
+            yield Paragraph(words(writer, f"guide.{reason}", x=tuple(titles), n=len(endings)))
+    yield from (walkthrough(writer, story.graph, way, sites) for way in ways.values())
