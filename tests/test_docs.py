@@ -3,12 +3,13 @@
 - A `rules` block with a heading begins a game; one without adds to the game before it. Each game
   must compile and pass its examples. A first line `# name.rules` says which file it is.
 - A `diff` block changes the file that its fence names.
-- A `csv` block is written to the file that its fence names.
+- A `csv`, `json`, `toml`, `po` or `jinja` block is written to the file that its fence names.
 - A `python` block is run.
 - Of an `sh` block, each line that begins with `rulewright` is run, and must succeed; or, if
   its fence says `fails`, must find an error.
-- Each line of a `text` block whose fence says `output` must be in what the last command printed.
-  `…` stands for anything.
+- The lines of a `text` block must be, in order, in what the last command printed if its fence says
+  `output`, or else in the file that it names, which may be a PDF. `…` stands for anything, and
+  spaces and line breaks are all alike.
 """
 
 import re
@@ -16,6 +17,7 @@ import shlex
 import shutil
 from pathlib import Path
 
+import pypdfium2
 import pytest
 from click.testing import CliRunner
 
@@ -27,7 +29,8 @@ from support.programs import ROOT, sound
 
 BLOCK = re.compile(r"^```(\w*) ?(.*)\n((?:.*\n)*?)```$", re.M)
 HEADING = re.compile(r"^(game|scenario|ruleset) ", re.M)
-LANGUAGES = ("rules", "diff", "csv", "python", "sh", "text", "json", "lua", "toml")
+DATA = ("csv", "json", "toml", "po", "jinja")
+LANGUAGES = ("rules", "diff", "python", "sh", "text", "lua", *DATA)
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # These wait for an editor, a browser or a cluster. Their own tests provide one.
 NEVER_END = ("lsp", "watch", "--cluster")
@@ -43,6 +46,21 @@ def change(file, diff):
     text = file.read_text("utf-8")
     assert text.count(old) == 1, f"{file} does not have this once:\n{old}"
     file.write_text(text.replace(old, new), "utf-8")
+
+
+def text_of(file):
+    if file.suffix != ".pdf":
+        return file.read_text("utf-8")
+    with pypdfium2.PdfDocument(file) as pages:
+        return "\n".join(page.get_textpage().get_text_range() for page in pages)
+
+
+def find_in_order(shown, whole):
+    rest = " ".join(whole.split())
+    for line in shown.splitlines():
+        for piece in " ".join(line.split()).split("…"):
+            assert piece in rest, f"{line}\n\nis not in its place in:\n{whole[:5000]}"
+            rest = rest.partition(piece)[2] if piece else rest
 
 
 def hold(game):
@@ -71,11 +89,10 @@ def test_samples_run(page, tmp_path, monkeypatch):
             games[game] = None
         elif language == "diff":
             change(Path(label), text)
-        elif (language, label) == ("text", "output"):
-            for line in text.splitlines():
-                pattern = ".*".join(map(re.escape, line.split("…")))
-                assert re.search(pattern, printed), f"{line}\n\nis not in:\n{printed}"
-        elif language == "csv":
+        elif language == "text" and label:
+            find_in_order(text, printed if label == "output" else text_of(Path(label)))
+        elif language in DATA and label:
+            Path(label).parent.mkdir(exist_ok=True)
             Path(label).write_text(text, "utf-8")
         elif language == "python":
             exec(compile(text, name_of(page), "exec"), names)

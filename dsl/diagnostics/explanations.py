@@ -2,7 +2,7 @@
 
 The catalogue has one file of explanations for each part of the product, and one for each bundled
 ruleset. A test gives every example to its command, and `python tests/support/manual.py` writes
-the explanations into docs/checks.md.
+the explanations into docs/findings.md.
 """
 
 from attrs import Factory, frozen

@@ -1,4 +1,4 @@
-"""Writes the catalogue of findings into docs/checks.md: `python tests/support/manual.py`."""
+"""Writes docs/findings.md from what `explain` says: `python tests/support/manual.py`."""
 
 from itertools import groupby
 from pathlib import Path
@@ -6,22 +6,26 @@ from textwrap import fill
 
 from rulewright.dsl.diagnostics.explanations import explanations
 
-PAGE = Path(__file__).parents[2] / "docs" / "checks.md"
-BEGINNING = "## Every finding\n"
+PAGE = Path(__file__).parents[2] / "docs" / "findings.md"
+OPENING = """# Every finding
+
+A *finding* is a problem that Rulewright [reports](checks.md). Look it up here by its code, which is
+the word in brackets in `error[never-given]`. To see a small game that has the same mistake, type:
+
+```sh
+rulewright explain never-given
+```"""
 
 
 def page():
-    paragraphs = ["`rulewright explain CODE` prints the same."]
+    paragraphs = [OPENING]
     for heading, entries in groupby(explanations().values(), lambda entry: entry.heading):
-        paragraphs.append(f"### {heading}")
+        paragraphs.append(f"## {heading}")
         for entry in entries:
-            paragraphs += [f"#### {entry.code}", wrapped(entry.meaning)]
-            paragraphs.append(f"```text\n{entry.example}```")
-            paragraphs += [f"`{name}`:\n\n```text\n{text}```" for name, text in entry.files.items()]
-            paragraphs.append(wrapped(f"Cure: {entry.cure}"))
-            paragraphs += [wrapped(f"Limit: {entry.limit}")] if entry.limit else []
-    written = PAGE.read_text("utf-8").partition(BEGINNING)[0]
-    return f"{written}{BEGINNING}\n" + "\n\n".join(paragraphs) + "\n"
+            paragraphs += [f"### {entry.code}", wrapped(entry.meaning)]
+            paragraphs.append(wrapped(f"**Cure:** {entry.cure}"))
+            paragraphs += [wrapped(f"**Limit:** {entry.limit}")] if entry.limit else []
+    return "\n\n".join(paragraphs) + "\n"
 
 
 def wrapped(text):
