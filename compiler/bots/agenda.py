@@ -1,49 +1,46 @@
 """An agenda is what a group wants next: what each milestone is worth, and where it can be had."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache, reduce
 from itertools import compress
+from operator import or_
 
 import numpy as np
 from attrs import evolve, frozen
 
 from rulewright.compiler.bots.faces import Truths
+from rulewright.compiler.bots.fresh_starts import Attempt
+from rulewright.compiler.bots.itinerary import itinerary
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
+from rulewright.compiler.bots.wishes import (
+    FOR_VICTORY,
+    LONG_SHOT,
+    TO_WIN,
+    Curiosity,
+    Wish,
+    toward_victory,
+)
 from rulewright.compiler.wasm.habits import Table
 from rulewright.compiler.wasm.results import Numbers
 from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, agenda_table
 
-NEAR = Outlook(half_life=7, horizon=11, effort=0.04, rest=2, win=6, loss=-2)
-"""For a choice in a story that has a clock, in whose units it counts."""
-NEARER = evolve(NEAR, horizon=8)
-"""For a newcomer, who has many more choices to make, and whose plans the next card may upset."""
+NEAR = Outlook(half_life=14, horizon=11, effort=0.04, rest=20, win=40, loss=-5, is_one_leg=True)
+"""For a choice in a story that has a clock, in whose units it counts. One of them costs about 1."""
 FAR = Outlook(half_life=30, horizon=1000, effort=0.04, rest=0, win=5, loss=-1, forfeit=0.5)
 """For a rehearsal of the whole of such a story."""
 WHOLE = Outlook(half_life=300, horizon=1000, effort=1, rest=0, win=1, loss=-0.2)
 """For any other game. It counts choices or, if there is one, the units of a clock."""
 
-# What a group that knows no way to win wishes for, where an unread card at the frontier is worth 1.
-FADE = 0.95
-"""For each step by which an unread card lies nearer the start than the deepest does."""
-LEAST_CURIOSITY = 0.3
-MYSTERY = 2.5
-"""A token whose use is not known yet. One whose use is known is worth only what it leads to."""
-NOVEL = 1.0
-"""An item that the group has never had."""
-FOR_VICTORY = 2.5
-"""Something that a victory is known to need."""
-LONG_SHOT = 1.0
-"""A victory that is in reach, but that the group doubts it can bring off."""
-SOME_MONEY = 0.2
-MEANS = 0.6
-MOST_MEANS = 2.5
-"""A step is worth that share of all the wishes that it leads to, up to this."""
-READ_HERE = 1.2
-DONE_HERE = 2.5
-"""How many times more a thing counts in the place where the group is, which saves coming back."""
-FAINT = 0.1
-"""What is worth less than this share of the best wish does not draw the policy."""
+REGRET = 8
+"""What it costs, in units of the clock, to go to a place that has no promise beside the best."""
+MOST_STOPS = 6
+FAINT = 0.75
+"""What is worth less than this does not draw the policy."""
+PRESSING = 2
+"""Until all that is worth this much is done, nothing draws the policy to the next place."""
+
+ONLY_ATTEMPT = Attempt()
 
 Route = frozenset[Task]
 """The tasks that a group has resolved to do without, which settles its way to victory."""
@@ -51,37 +48,44 @@ Route = frozenset[Task]
 
 @frozen(eq=False)
 class Agenda:
-    """`is_story` if it has milestones to go by and a clock to race, and so looks a short way."""
+    """`is_story` if it has milestones to go by and a clock to race, and so looks a short way.
+    It then has the `chores` that are to be done before the group moves on."""
 
     table: Table
     is_story: bool
+    chores: frozenset[int] = frozenset()
 
 
 class Agendas:
     """Draws up agendas. Each depends only on the tasks that are known."""
 
-    def __init__(self, tasks: Tasks, start: Numbers, clock: int, *, is_new: bool) -> None:
+    def __init__(self, tasks: Tasks, start: Numbers, clock: int) -> None:
         """`clock` is how long the game's clock is at the start, or 0 if it has none."""
         self._tasks, self._milestones, self._has_clock = tasks, tasks.milestones, clock > 0
         self._whole = evolve(WHOLE, half_life=clock, effort=clock / 5000) if clock else WHOLE
-        self._is_new = is_new
         self._first = np.flatnonzero(tasks.held(start)).tolist()
         self._has_cards_to_seek = any(map(self._is_reading, range(len(tasks.milestones))))
         self._drawn_up = lru_cache(1024)(self._draw_up)
         self._can_win = lru_cache(1024)(self._reaches_victory)
-        self._from_start = lru_cache(256)(self._plans_from_start)
+        self._curiosity = lru_cache(256)(self._curiosity_of)
 
     def at(
-        self, state: Numbers, known: Truths, route: Route, had: Truths | None, far: bool = False
+        self,
+        state: Numbers,
+        known: Truths,
+        route: Route,
+        had: Truths | None,
+        far: bool = False,
+        attempt: Attempt = ONLY_ATTEMPT,
     ) -> Agenda:
         """`had` has the milestones that have ever held. With none, the group is not curious."""
         tasks = self._tasks
         held, used = tasks.held(state), tasks.used(state)
         if had is not None:
             had |= held
-        places = tasks.places(state) if self._is_new and not far else frozenset[int]()
+        here = None if far or not self._has_clock else tasks.here(state)
         masks = (held.tobytes(), known[tasks.learnt_from].tobytes(), used.tobytes())
-        return self._drawn_up(*masks, None if had is None else had.tobytes(), route, far, places)
+        return self._drawn_up(*masks, None if had is None else had.tobytes(), route, here, attempt)
 
     def can_win(self, state: Numbers, known: Truths) -> bool:
         """Whether the known tasks that are not used up lead from here to a victory."""
@@ -93,11 +97,8 @@ class Agendas:
         tasks = list(compress(self._tasks.all, usable))
         return VICTORY in Plans(tasks, compress(range(len(held)), held)).last
 
-    def _plans_from_start(self, learnt: bytes) -> tuple[Plans, set[int]]:
-        """With them, the milestones that are known to lead to something that can be had."""
-        tasks = list(compress(self._tasks.all, learnt))
-        plans = Plans(tasks, self._first)
-        return plans, {need for task in tasks if task.gives in plans.last for need in task.needs}
+    def _curiosity_of(self, learnt: bytes, attempt: Attempt) -> Curiosity:
+        return Curiosity(self._tasks, list(compress(self._tasks.all, learnt)), self._first, attempt)
 
     def _draw_up(
         self,
@@ -106,11 +107,11 @@ class Agendas:
         used: bytes,
         had: bytes | None,
         route: Route,
-        far: bool,
-        places: frozenset[int],
+        here: frozenset[int] | None,
+        attempt: Attempt,
     ) -> Agenda:
-        sight = FAR if far else NEARER if self._is_new else NEAR
-        holding = list(compress(range(len(held)), held))
+        """With no `here`, it looks to the end of the game."""
+        holding, taken = list(compress(range(len(held)), held)), self._tasks.steps_into(here or ())
         left = {
             task: is_used
             for task, is_used in compress(zip(self._tasks.all, used, strict=True), learnt)
@@ -119,105 +120,89 @@ class Agendas:
         fresh = [task for task, is_used in left.items() if not is_used]
         choices = [[task for task in fresh if task not in route]] * bool(route) + [fresh]
         for tasks in [fresh] if had is not None else [*choices, list(left), fresh]:
-            if VICTORY in (plans := Plans(tasks, holding)).last and had is None:
-                return self._agenda(tasks, plans, {VICTORY: 1}, sight, places)
-        wishes = dict.fromkeys(_toward_victory(left, plans), FOR_VICTORY)
-        if had is not None:
-            wishes |= {VICTORY: LONG_SHOT} if VICTORY in wishes else {}
-            for number, wish in self._curiosity(plans, had, learnt):
-                wishes[number] = max(wish, wishes.get(number, 0))
-        return self._agenda(fresh, plans, wishes, sight, places)
+            if VICTORY in (plans := Plans(tasks, holding, taken)).last and had is None:
+                return self._agenda(tasks, plans, {VICTORY: TO_WIN}, here, frozenset())
+        wishes = {} if had is None else self._curiosity(learnt, attempt).wishes(plans, had)
+        wishes |= dict.fromkeys(toward_victory(left, plans), FOR_VICTORY)
+        if VICTORY in wishes:
+            wishes[VICTORY] = LONG_SHOT
+        return self._agenda(fresh, plans, dict(sorted(wishes.items())), here, attempt.given_up)
 
     def _is_reading(self, milestone: int) -> bool:
         return milestone != VICTORY and self._milestones[milestone].fact is None
-
-    def _curiosity(self, plans: Plans, had: bytes, learnt: bytes) -> Iterator[tuple[int, float]]:
-        """A card is the more promising, the more it takes to get to it from the start."""
-        whole, uses = self._from_start(learnt)
-        wanted = [number for number, task in plans.last.items() if task and task.site and number]
-        depths = {n: whole.steps.get(n, 0).bit_count() for n in filter(self._is_reading, wanted)}
-        deepest = max(depths.values(), default=0)
-        for number in wanted:
-            one = self._milestones[number]
-            if one.fact is None:
-                yield number, max(LEAST_CURIOSITY, FADE ** (deepest - depths[number]))
-            elif one.is_amount:
-                if one.level == 1 and one.fact.field and one.fact.field.axis:
-                    yield number, SOME_MONEY
-            elif one.fact.field is None:
-                yield from [] if had[number] else [(number, NOVEL)]
-            elif number not in uses:
-                yield number, MYSTERY
 
     def _agenda(
         self,
         tasks: Sequence[Task],
         plans: Plans,
-        wishes: Mapping[int, float],
-        sight: Outlook,
-        places: frozenset[int],
+        wishes: Mapping[int, Wish],
+        here: frozenset[int] | None,
+        given_up: frozenset[int],
     ) -> Agenda:
-        worth = self._worth(plans, wishes)
-        for number in worth:
-            task = plans.last[number]
-            if task and task.place in places:
-                worth[number] *= READ_HERE if self._is_reading(number) else DONE_HERE
-        nearest = sorted(worth, key=lambda n: (plans.steps[n].bit_count() / worth[n], n))
-        bits = {n: 1 << place for place, n in enumerate(sorted(nearest[: MOST_FACTS - 1]))}
+        has_steps = any(task.gives != VICTORY for goal in wishes for task in plans.tasks(goal))
+        is_story = self._has_clock and (self._has_cards_to_seek or has_steps)
+        if is_story and here is not None:
+            plan = itinerary(self._tasks, plans, wishes, here, given_up)
+            tasks = [task for task in tasks if not task.place or task.place in here]
+            table = self._table(tasks, plans, plan.chores, plan.stops, NEAR)
+            return Agenda(
+                table, True, frozenset(n for n in plan.chores if plan.chores[n] >= PRESSING)
+            )
+        worth = self._shares(plans, wishes)
+        # With no clock to race, all the steps of a plan must not outweigh the victory itself.
+        scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(worth) - 1)
+        outlook = FAR if is_story else self._whole
+        return Agenda(self._table(tasks, plans, worth, {}, outlook, scale), is_story)
+
+    def _shares(self, plans: Plans, wishes: Mapping[int, Wish]) -> dict[int, float]:
+        """For a look to the end: each step of a plan is worth the best wish that it leads to."""
+        worth: dict[int, float] = {}
+        for goal, wish in wishes.items():
+            for task in plans.tasks(goal):
+                for number in filter(plans.last.__contains__, self._tasks.units(task.gives)):
+                    worth[number] = max(worth.get(number, 0), wish.promise, FAINT)
+        return worth
+
+    def _table(
+        self,
+        tasks: Sequence[Task],
+        plans: Plans,
+        worth: Mapping[int, float],
+        stops: Mapping[int, float],
+        outlook: Outlook,
+        scale: float = 1,
+    ) -> Table:
+        wanted = worth.keys() - {VICTORY}
+        nearest = sorted(wanted, key=lambda n: (plans.steps[n].bit_count() / worth[n], n))
+        kept = sorted(nearest[: MOST_FACTS - MOST_STOPS - 1])
+        bits = {n: 1 << place for place, n in enumerate(kept)}
 
         def spent_on(number: int) -> int:
             task, mask = plans.last[number], 0
             for need in task.spends if task else ():
-                mask |= sum(bits.get(part, 0) for part in self._units(need)) | spent_on(need)
+                mask |= sum(bits.get(part, 0) for part in self._tasks.units(need)) | spent_on(need)
             return mask
 
-        is_story = self._has_clock and (self._has_cards_to_seek or bool(worth))
-        outlook = sight if is_story else self._whole
-        # With no clock to race, all the steps of a plan must not outweigh the victory itself.
-        scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(bits))
         rewards = [Reward(self._milestones[n].tests, worth[n] * scale, spent_on(n)) for n in bits]
         bits[VICTORY] = 1 << len(rewards)
-        best = max(worth.values(), default=0)
-        drawing = (task for task in tasks if worth.get(task.gives, best) >= FAINT * best)
+        rewards.append(Reward((), 0))
+        drawing = (task for task in tasks if worth.get(task.gives, FAINT) >= FAINT)
         pulls = _pulls(drawing, plans, bits, worth)
-        return Agenda(agenda_table([*rewards, Reward((), 0)], pulls, outlook), is_story)
-
-    def _worth(self, plans: Plans, wishes: Mapping[int, float]) -> dict[int, float]:
-        """What is wished for is worth that, and so is each step of a plan for victory."""
-        served: dict[int, float] = {}
-        for goal, wish in sorted(wishes.items()):
-            waiting, met = [goal], set[int]()
-            while waiting:
-                if (number := waiting.pop()) not in met and number in plans.last:
-                    met.add(number)
-                    served[number] = served.get(number, 0) + wish
-                    waiting += self._units(number)
-                    waiting += task.needs if (task := plans.last[number]) else ()
-        share = 1 if wishes.keys() == {VICTORY} else MEANS
-        worth = {
-            n: max(wishes.get(n, 0), min(share * all_, MOST_MEANS)) for n, all_ in served.items()
-        }
-        worth.pop(VICTORY, None)
-        return worth
-
-    def _units(self, number: int) -> range:
-        """A milestone, and the lesser amounts of the same thing."""
-        return range(number - self._milestones[number].level + 1, number + 1)
-
-
-def _toward_victory(tasks: Collection[Task], plans: Plans) -> Iterator[int]:
-    """What can be had now, of all that a victory which is still out of reach is known to need."""
-    waiting = [VICTORY]
-    for number in waiting:
-        if number in plans.last:
-            yield number
-        else:
-            needs = (need for task in tasks if task.gives == number for need in task.needs)
-            waiting += [need for need in dict.fromkeys(needs) if need not in waiting]
+        order = sorted(stops, key=lambda place: (-stops[place], self._tasks.places[place].name))
+        first = sum(bits[n] for n in kept if worth[n] >= PRESSING)
+        first &= ~reduce(or_, (one.implies for one in rewards))
+        best = (place for place in order if stops[place] > 0.999)
+        pulls += [Pull((place,) * 3, first, 1 << len(rewards)) for place in best]
+        for place in order[:MOST_STOPS]:
+            arrival = self._tasks.places[place].tests
+            rewards.append(Reward(arrival, REGRET * (stops[place] - 1), is_final=True))
+        if not stops and outlook.is_one_leg and VICTORY not in worth:
+            rewards[: len(kept)] = (evolve(one, is_needed=True) for one in rewards[: len(kept)])
+        return agenda_table(rewards, pulls, outlook)
 
 
 def _pulls(
-    tasks: Iterator[Task], plans: Plans, bits: Mapping[int, int], worth: Mapping[int, float]
+    tasks: Iterable[Task], plans: Plans, bits: Mapping[int, int], worth: Mapping[int, float]
 ) -> list[Pull]:
     """Any task that gives what is wanted will do, whether or not it is in the plan. One that is
     worth several others pulls as several do."""
@@ -226,7 +211,7 @@ def _pulls(
         if task.gives in bits and task.things:
             needs = [n for n in task.needs if n in bits or plans.last.get(n, task) is not None]
             if all(need in bits for need in needs):
-                times = min(max(1, round(worth.get(task.gives, 1))), 3)
+                times = min(max(1, round(worth.get(task.gives, 1) / 3)), 3)
                 key = task.things * times, sum(bits[need] for need in needs if need != task.saves)
                 found[key] = found.get(key, 0) | bits[task.gives]
     return [Pull(things, needs, gives) for (things, needs), gives in found.items()]

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 from numpy.typing import NDArray
 
 from rulewright.compiler.bots.belief import goes_on
 from rulewright.compiler.bots.casting import Casting
 from rulewright.compiler.bots.faces import Truths
+from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.racing import race
 from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals
@@ -66,6 +67,10 @@ class _Game:
     visits: Counter[int] = Factory(Counter)
     answer: int | None = None
     last_seat: int = 0
+    time_left: int = -1
+    attempt: Attempt = Factory(Attempt)
+    here: frozenset[int] = frozenset()
+    chores: frozenset[int] = frozenset()
 
 
 class Group:
@@ -118,6 +123,16 @@ class Group:
         game.last_seat = seat
         return choice
 
+    def _take_stock(self, game: _Game, world: Numbers) -> None:
+        """Notes that the clock has been wound, or that the group has left something undone."""
+        model, attempt = self._model, game.attempt
+        time_left, here = model.fresh_starts.time_left(world), model.tasks.here(world)
+        if time_left > game.time_left:
+            game.attempt = model.fresh_starts.attempt(world, attempt)
+        elif here != game.here:
+            game.attempt = evolve(attempt, given_up=attempt.given_up | game.chores)
+        game.time_left, game.here = time_left, here
+
     def _choose(self, game: _Game, seat: int, mind: _Mind) -> int:
         # The game's own dice would foretell its rolls, so they only seed others.
         state, dice = game.state, mix(game.rng.state)
@@ -132,6 +147,8 @@ class Group:
         if self._is_new and (cast := self._casting.choice(state, known, dice)) is not None:
             return cast
         worlds = model.worlds(state, game.rng, game.moves, seats, known)
+        if self._is_new:
+            self._take_stock(game, worlds[0])
         strategy = self._rehearsals.strategy(known)
         is_set = not self._is_new or (
             strategy.is_promising and model.agendas.can_win(worlds[0], known)
@@ -139,7 +156,8 @@ class Group:
         had = None if is_set else mind.had
         # Habits that win whole games may save for a later run, which a short look would undo.
         is_drilled = strategy.is_promising and not self._is_new
-        agenda = model.agendas.at(worlds[0], known, strategy.route, had, is_drilled)
+        agenda = model.agendas.at(worlds[0], known, strategy.route, had, is_drilled, game.attempt)
+        game.chores = frozenset() if seat else agenda.chores
         weights = strategy.habits + mind.learnt
         ways = model.engine.ways(state, weights, agenda.table)
         if len(ways) == 1:

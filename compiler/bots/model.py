@@ -8,6 +8,7 @@ from rulewright.compiler.bots.agenda import Agendas
 from rulewright.compiler.bots.belief import Beliefs
 from rulewright.compiler.bots.branch_distance import with_nearness
 from rulewright.compiler.bots.faces import Faces, Truths, guarded
+from rulewright.compiler.bots.fresh_starts import FreshStarts
 from rulewright.compiler.bots.solving import with_insight
 from rulewright.compiler.bots.tasks import Tasks
 from rulewright.compiler.bots.traits import book_of
@@ -40,9 +41,10 @@ class Model:
         self.machine = Machine(self.graph)
         self.start = self.engine.start()[0]
         self.tasks = Tasks(Story(bodies, self.graph), self.faces, has_answers=not is_new)
-        clocks = (v for v in game.layout.variables if v.field and v.field.clock and not v.axes)
+        clocks = [v for v in game.layout.variables if v.field and v.field.clock and not v.axes]
         longest = max((game.initial[v.offset] or v.high for v in clocks), default=0)
-        self.agendas = Agendas(self.tasks, self.start, longest, is_new=is_new)
+        self.agendas = Agendas(self.tasks, self.start, longest)
+        self.fresh_starts = FreshStarts(self.engine, self.tasks, [v.offset for v in clocks])
         self.everything = np.ones(len(game.program.things), np.bool_)
         self._beliefs = Beliefs(secrets, self.engine)
         self._remembers = len(secrets.loose) <= MOST_TRACKED

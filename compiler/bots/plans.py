@@ -13,7 +13,8 @@ class Plans:
     `steps` has the mask of all that its plan costs.
     """
 
-    def __init__(self, tasks: Sequence[Task], held: Iterable[int]) -> None:
+    def __init__(self, tasks: Sequence[Task], held: Iterable[int], taken: int = 0) -> None:
+        """The steps in the mask `taken` cost nothing."""
         self.last: dict[int, Task | None] = dict.fromkeys(held)
         self.steps = steps = dict.fromkeys(self.last, 0)
         waiting: dict[int, list[int]] = {}
@@ -24,8 +25,9 @@ class Plans:
             task, before = tasks[number], 0
             for need in task.needs:
                 before |= steps[need]
-            if task.saves is None or steps[task.saves] & task.steps != task.steps:
-                heappush(queue, ((before | task.steps).bit_count(), number, before | task.steps))
+            cost = before | task.steps & ~taken
+            if task.saves is None or task.steps & ~taken & ~steps[task.saves]:
+                heappush(queue, (cost.bit_count(), number, cost))
 
         for number, task in enumerate(tasks):
             if task.gives not in steps:

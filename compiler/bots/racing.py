@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from rulewright.compiler.wasm.habits import Floats
 from rulewright.compiler.wasm.rollouts import Rollouts, first_moves
 
-FIRST_ROUNDS = 3
+FIRST_ROUNDS = 4
 MOST_ROUNDS = 128
 BEHIND = 2.1
 """By how many standard errors a choice must trail the best, to be dropped at once."""
@@ -33,10 +33,14 @@ def race(keys: Sequence[int], chances: Floats, play: Play, budget: int) -> int:
         if np.isnan(done.worth).any():
             worth = np.nan_to_num(worth, nan=np.nan_to_num(worth).min())
         means = worth.sum(axis=0) / len(worth)
-        error = _standard_error(worth - means)
-        merits = means + TRUST * error * priors + 1e-4 * np.round(priors)
+        deviations = worth - means
+        merits = means + TRUST * _standard_error(deviations) * priors + 1e-4 * np.round(priors)
         order = np.argsort(-merits, kind="stable")[: max(2, (len(firsts) + 1) // 2)]
-        kept = order[merits[order] >= merits[order[0]] - BEHIND * error]
+        apart = deviations[:, order] - deviations[:, order[:1]]
+        errors = np.sqrt((apart * apart).sum(axis=0) / (len(worth) * (len(worth) - 1)))
+        is_behind = merits[order] <= merits[order[0]] - BEHIND * errors
+        is_behind[0] = False
+        kept = order[~is_behind]
         length = done.moves / done.worth.size
         firsts, worth, priors = firsts[kept], worth[:, kept], priors[kept]
         budget -= done.moves

@@ -1,12 +1,13 @@
 """Reads the story's links as a planning problem: tasks, which need and give milestones."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from attrs import frozen
 
 from rulewright.compiler.bots.faces import Faces, Truths
 from rulewright.compiler.bots.traits import full_name
+from rulewright.compiler.dataflow.balance_hints import ATTEMPT, hint_of, subject_of
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.dataflow.story_index import Story
@@ -24,6 +25,8 @@ VICTORY = 0
 """The number of the milestone that every victory gives."""
 PLACE_STEPS = 3
 """What it counts to go to a thing that holds others, where a task counts 1."""
+TRIAL_STEPS = 2
+"""What it adds, that a task's site holds something that has to be attempted."""
 
 
 @frozen
@@ -38,6 +41,10 @@ class Milestone:
     @property
     def is_amount(self) -> bool:
         return _is_amount(self.fact)
+
+    @property
+    def is_flag(self) -> bool:
+        return bool(self.fact and self.fact.field and self.fact.field.flag)
 
 
 @frozen(eq=False)
@@ -55,13 +62,19 @@ class Task:
     steps: int
     learnt_from: int
     things: tuple[int, ...]
+    place: int
+    """The id of the place where the group must be for it, or 0."""
     saves: int | None = None
     """The need that is the amount to which it adds, which must come from elsewhere."""
 
-    @property
-    def place(self) -> int:
-        """The id of the outermost thing that its site is a part of, or 0."""
-        return [*_line(self.site)][-1].id if self.site and self.site.parent else 0
+
+@frozen
+class Place:
+    """A thing that has others as its parts, and that a track can name. The group is there if one of
+    its `tests` passes."""
+
+    name: str
+    tests: tuple[SlotTest, ...]
 
 
 class Tasks:
@@ -73,6 +86,14 @@ class Tasks:
         self._gifts = {Fact(gift.clue, clues.known) for gift in clues.gifts} if clues else set()
         self._steps: dict[object, int] = {}
         self._step_count = 0
+        self.places = dict(_places(story))
+        self._trials = [
+            hole.type.kind
+            for phrase in story.graph.program.phrases
+            for hole in phrase.parameters
+            if hint_of(phrase, ATTEMPT) and hole.name == subject_of(phrase)
+            if isinstance(hole.type, ThingType)
+        ]
         links = sorted(filter(self._is_deed, story.links), key=lambda link: _name(link.site))
         sought = sorted(filter(faces.can_be_sought, faces.cards), key=full_name)
         asked = [need for link in links for need in self._needs(link)]
@@ -98,9 +119,7 @@ class Tasks:
         marks = [(i, s) for i, task in enumerate(self.all) for s in self._marks_of_use(task.site)]
         self._marked, self._marks = np.array(marks, np.intp).reshape(-1, 2).T
         self._unmarked = np.array(story.graph.initial, np.int32)[self._marks]
-        self._places = frozenset(task.place for task in self.all if task.place)
-        tracks = (v for v in story.variables.values() if not v.axes)
-        self._tracks = [v.offset for v in tracks if isinstance(v.type, ThingType)]
+        self._tracks = sorted({t.slots[0] for place in self.places.values() for t in place.tests})
         self.learnt_from = np.array([task.learnt_from for task in self.all], np.intp)
 
     def held(self, state: Numbers) -> Truths:
@@ -117,9 +136,17 @@ class Tasks:
         found[self._marked[state[self._marks] != self._unmarked]] = True
         return found
 
-    def places(self, state: Numbers) -> frozenset[int]:
-        """The things that a track names and that hold tasks: where the group is."""
-        return self._places.intersection(state[self._tracks].tolist())
+    def here(self, state: Numbers) -> frozenset[int]:
+        """The places that a track names: where the group is."""
+        return frozenset(self.places.keys() & state[self._tracks].tolist())
+
+    def steps_into(self, places: Iterable[int]) -> int:
+        """The mask of what it costs to go to some places."""
+        return sum(self._steps.get(self._story.graph.program.thing(id_), 0) for id_ in places)
+
+    def units(self, number: int) -> range:
+        """A milestone, and the lesser amounts of the same thing."""
+        return range(number - self.milestones[number].level + 1, number + 1)
 
     def _is_deed(self, link: Link) -> bool:
         """An effect does nothing by itself, and its gifts are also those of whatever uses it."""
@@ -214,32 +241,42 @@ class Tasks:
         known_by = site.id if site else 0
         things = (*_line(site), *(p for p in site.parts if not p.answers)) if site else ()
         drawn, steps = tuple(thing.id for thing in things), self._steps_to(site or link.site)
+        if site and any(part.kind.is_a(kind) for part in site.parts for kind in self._trials):
+            steps |= self._steps_for((site, ATTEMPT), TRIAL_STEPS)
+        place = self._place_of(site)
         if link.verb == "ends":
-            yield Task(site, needs, VICTORY, spends, steps, known_by, drawn)
+            yield Task(site, needs, VICTORY, spends, steps, known_by, drawn, place)
             return
         for level in range(1, levels[link.fact] + 1):
             short = level - max(link.amount, 1)
             saved = (self._numbers[link.fact, short],) if short > 0 else ()
             gives = self._numbers[link.fact, level]
             once = saved if site else ()
-            yield Task(site, needs + saved, gives, spends, steps, known_by, drawn, *once)
+            yield Task(site, needs + saved, gives, spends, steps, known_by, drawn, place, *once)
 
     def _to_read(self, card: Thing) -> Task:
         needs = tuple(sorted({self._numbers[need] for need in self._gates(card, on_back=True)}))
         things, gives = tuple(one.id for one in _line(card)), self._numbers[full_name(card), 1]
         spends = needs if card in self._faces.passages else ()
-        return Task(card, needs, gives, spends, self._steps_to(card), 0, things)
+        return Task(
+            card, needs, gives, spends, self._steps_to(card), 0, things, self._place_of(card)
+        )
+
+    def _place_of(self, site: Thing | None) -> int:
+        return next((one.id for one in _line(site) if one.id in self.places), 0) if site else 0
 
     def _steps_to(self, site: Entity) -> int:
         steps = 0
         for one in _line(site) if isinstance(site, Thing) else (site,):
-            if one not in self._steps:
-                is_place = isinstance(one, Thing) and not one.parent and one is not site
-                count = PLACE_STEPS if is_place else 1
-                self._steps[one] = (1 << count) - 1 << self._step_count
-                self._step_count += count
-            steps |= self._steps[one]
+            is_place = isinstance(one, Thing) and one.id in self.places
+            steps |= self._steps_for(one, PLACE_STEPS if is_place else 1)
         return steps
+
+    def _steps_for(self, what: object, count: int) -> int:
+        if what not in self._steps:
+            self._steps[what] = (1 << count) - 1 << self._step_count
+            self._step_count += count
+        return self._steps[what]
 
     def _marks_of_use(self, site: Thing | None) -> Iterator[int]:
         """The flags of a thing and of its card, but for those that say it is open or reached."""
@@ -252,6 +289,18 @@ class Tasks:
                 is_other = field.flag and field not in gates and variable not in passed_over
                 if is_other and len(variable.axes) == 1 and (thing is site or thing.parent):
                     yield from filter(None, [variable.slot(thing.id)])
+
+
+def _places(story: Story) -> Iterator[tuple[int, Place]]:
+    tracks = [(v.offset, v.type) for v in story.variables.values() if not v.axes]
+    for thing in story.bodies.things:
+        tests = tuple(
+            SlotTest(range(slot, slot + 1), thing.id, thing.id)
+            for slot, type_ in tracks
+            if isinstance(type_, ThingType) and thing.kind.is_a(type_.kind)
+        )
+        if tests and thing.parts and not thing.parent and not thing.answers:
+            yield thing.id, Place(full_name(thing), tests)
 
 
 def _is_amount(fact: Fact | None) -> bool:

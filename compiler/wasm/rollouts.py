@@ -31,11 +31,16 @@ class SlotTest:
 
 @frozen
 class Reward:
-    """A fact, which holds if any test passes. Those in the mask `implies` then count as done."""
+    """A fact, which holds if any test passes. Those in the mask `implies` then count as done.
+
+    A rollout stops once a fact that `is_final` is done, or every one that `is_needed`.
+    """
 
     tests: tuple[SlotTest, ...]
     worth: float
     implies: int = 0
+    is_final: bool = False
+    is_needed: bool = False
 
 
 @frozen
@@ -54,6 +59,7 @@ class Outlook:
     It stops past its `horizon`, and what lies beyond is worth `rest`. Each choice costs `effort`.
     `forfeit` is the share of its worth that a fact gives back, if it is gained and then lost.
     `doubt` is how strongly the policy is drawn toward even chances as it learns.
+    One that `is_one_leg` of a longer way stops when a clock runs out, and counts that as no loss.
     """
 
     half_life: float
@@ -64,6 +70,7 @@ class Outlook:
     loss: float
     forfeit: float = 1.0
     doubt: float = 0.0
+    is_one_leg: bool = False
 
 
 def agenda_table(rewards: Sequence[Reward], pulls: Iterable[Pull], outlook: Outlook) -> Table:
@@ -83,11 +90,14 @@ def agenda_table(rewards: Sequence[Reward], pulls: Iterable[Pull], outlook: Outl
         b"".join(pack("<QQi4x", one.needs, one.gives, id_) for one in pulls for id_ in one.things),
     ]
     header = pack(
-        "<4i8xQ8f",
-        *accumulate(map(len, parts), initial=16 * WORD),
-        (1 << len(rewards)) - 1,
+        "<4i2Q8fQi4x",
+        *accumulate(map(len, parts), initial=20 * WORD),
+        sum(one.is_final << bit for bit, one in enumerate(rewards)),
+        sum((not one.is_final) << bit for bit, one in enumerate(rewards)),
         *(outlook.half_life, outlook.horizon, outlook.effort, outlook.rest),
         *(outlook.win, outlook.loss, outlook.forfeit, outlook.doubt),
+        sum(one.is_needed << bit for bit, one in enumerate(rewards)),
+        outlook.is_one_leg,
     )
     return np.frombuffer(header + b"".join(parts), np.uint8)
 

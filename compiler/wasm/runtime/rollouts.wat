@@ -11,6 +11,8 @@
 (global $ever (mut i64) (i64.const 0))
 (global $spent (mut f32) (f32.const 0))
 (global $value (mut f32) (f32.const 0))
+;; Whether its leg is over, because one of the game's own clocks has run out or been wound again.
+(global $is_up (mut i32) (i32.const 0))
 
 ;; The mask of the agenda's facts that hold now.
 (func $facts (result i64) (local $test i32) (local $end i32) (local $found i64)
@@ -101,6 +103,9 @@
             (if (i32.and (i32.lt_s (local.get $lost) (i32.const 0))
                          (i32.eq (local.get $now) (i32.load offset=8 (local.get $clock))))
               (then (local.set $lost (i32.load offset=4 (local.get $clock)))))
+            (if (i32.and (i32.eq (local.get $lost) (i32.load offset=4 (local.get $clock)))
+                         (i32.ge_s (i32.load offset=8 (local.get $clock)) (i32.const 0)))
+              (then (global.set $is_up (i32.load offset=72 (global.get $agenda)))))
             (global.set $spent (f32.add (global.get $spent)
               (f32.mul (f32.convert_i32_s (local.get $lost))
                 (select (f32.load offset=12 (local.get $clock)) (f32.load offset=16 (local.get $clock))
@@ -109,13 +114,17 @@
         (local.set $clock (i32.add (local.get $clock) (i32.const 20)))
         (br $clocks)))))
 
-;; Brings the rollout's account up to date. Gives whether it is still within its horizon.
-(func $reckon (result i32) (local $held i64)
+;; Brings the rollout's account up to date. Gives whether it is to go on.
+(func $reckon (result i32) (local $held i64) (local $needed i64)
   (call $read_clocks)
   (global.set $discount (call $exp2 (f32.div (f32.neg (global.get $spent)) (f32.load offset=32 (global.get $agenda)))))
   (if (f32.gt (global.get $spent) (f32.load offset=36 (global.get $agenda))) (then (return (i32.const 0))))
   (if (i64.ne (local.tee $held (call $facts)) (global.get $held)) (then (call $take_stock (local.get $held))))
-  (i32.const 1))
+  (if (i64.ne (local.tee $needed (i64.load offset=64 (global.get $agenda))) (i64.const 0))
+    (then (if (i64.eq (i64.and (global.get $done) (local.get $needed)) (local.get $needed))
+      (then (return (i32.const 0))))))
+  (i32.and (i32.eqz (global.get $is_up))
+           (i64.eqz (i64.and (global.get $done) (i64.load offset=16 (global.get $agenda))))))
 
 ;; Makes each choice of a rollout. Its first is one that looks like $first_key, unless that is 0.
 (func $descend (param $at i32) (result i32) (local $nth i32) (local $alike f32) (local $chosen i32)
@@ -141,6 +150,7 @@
 (func $begin_account
   (call $read_clocks)
   (global.set $spent (f32.const 0))
+  (global.set $is_up (i32.const 0))
   (global.set $discount (f32.const 1))
   (global.set $done (i64.const 0))
   (global.set $ever (i64.const -1))
@@ -162,7 +172,7 @@
       (local.set $rest (f32.load offset=48 (global.get $agenda))))
     (else
       (if (i32.gt_u (call $status) (i32.const {CHANCE})) (then (drop (call $reckon))))
-      (if (local.get $lost)
+      (if (i32.gt_u (local.get $lost) (global.get $is_up))
         (then
           (call $take_stock (i64.const 0))
           (local.set $rest (f32.load offset=52 (global.get $agenda)))))))
