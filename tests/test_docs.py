@@ -107,6 +107,22 @@ def test_samples_run(page, tmp_path, monkeypatch):
         hold(game)
 
 
+def test_the_index_leads_to_every_page():
+    reached = set()
+    for index in ("README.md", "docs/language.md"):
+        links = re.findall(r"\]\(([^)#:]+)", (ROOT / index).read_text("utf-8"))
+        reached |= {(ROOT / index).parent / link for link in links}
+    written = [page for page in PAGES[1:] if page.parent.name != "vocabulary"]
+    assert [name_of(page) for page in written if page not in reached] == []
+
+
+def test_a_shown_result_must_be_there_and_in_order():
+    find_in_order("one … three\nfour", "one two\nthree, four")
+    for shown in ("four\none", "one three"):
+        with pytest.raises(AssertionError):
+            find_in_order(shown, "one two\nthree, four")
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name_of)
 def test_links_lead_somewhere(page):
     prose = BLOCK.sub("", page.read_text("utf-8"))

@@ -1,10 +1,13 @@
 """Makes the pictures beside this file from what Rulewright prints. It needs the `test` extra."""
 
 import io
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from textwrap import dedent, wrap
 
 import pypdfium2
+import typst
 from PIL import Image, ImageDraw
 
 from rulewright.compiler.print.cards.printing import Deck
@@ -14,6 +17,13 @@ from rulewright.dsl.driver import compile_game
 
 HERE = Path(__file__).parent
 DOTS, GAP, CORNER = 80, 12, 10
+LISTING = b"""
+#set page(width: 500pt, height: 342pt, margin: 20pt, fill: rgb("#22303a"))
+#set text(font: "DejaVu Sans Mono", size: 13pt, fill: rgb("#f3efe4"))
+#set par(leading: 1em)
+#show regex("\\"[^\\"]*\\""): set text(fill: rgb("#f0c674"))
+#align(horizon, sys.inputs.lines.replace(" ", "\\u{a0}"))
+"""
 
 
 def faces(game: str | Path, side: str, names: list[str]) -> list[Image.Image]:
@@ -50,6 +60,17 @@ def in_look(look: str) -> list[Image.Image]:
         return faces(game, "front", ["harbour.E", "diver"])
 
 
+def listing(file: Path, first: str, after: str) -> Image.Image:
+    """The English lines of one card, with its long texts broken to fit."""
+    text = file.read_text("utf-8")
+    text = re.sub(r'\s+fr ".*"(\n +".*")*', "", text[text.index(first) : text.index(after)])
+    lines = []
+    for line in re.sub(r'"\n +"', " ", dedent(text)).splitlines():
+        lines += ['"\n        "'.join(wrap(line, 48))]
+    inputs = {"lines": "\n".join(lines)}
+    return Image.open(io.BytesIO(typst.compile(LISTING, format="png", ppi=DOTS, sys_inputs=inputs)))
+
+
 def main() -> None:
     looks = [list(row) for row in zip(*map(in_look, LOOKS), strict=True)]
     laid_out(looks, [GAP, GAP]).quantize(256).save(HERE / "looks.png", optimize=True)
@@ -58,6 +79,9 @@ def main() -> None:
     fronts = faces(story, "front", ["diver", "harbour.E", "stair.C"])
     fronts += faces("duel", "front", ["hearts.queen"]) + faces("cluckthulhu", "front", ["egg_bomb"])
     laid_out([backs, fronts], [2, GAP]).save(HERE / "cards.png", optimize=True)
+    village = HERE.parents[1] / "scenarios" / story / "village.rules"
+    lines = listing(village, '    card E "Sergeant Morvan"', '    card F "The net loft"')
+    laid_out([[lines, fronts[1], backs[4]]], [GAP]).save(HERE / "written.png", optimize=True)
     pages = pypdfium2.PdfDocument(Sheets(compile_game("duel"), "en").rules("pdf"))
     spread = [pages[number].render(scale=DOTS / 72).to_pil() for number in (0, 1)]
     laid_out([spread], [GAP]).quantize(256, Image.Quantize.FASTOCTREE).save(

@@ -1,4 +1,4 @@
-"""The table of mechanics in docs/rulesets.md quotes a game that compiles."""
+"""The tables of docs/mechanics.md quote a game that compiles."""
 
 import re
 from pathlib import Path
@@ -12,9 +12,8 @@ GAME = Path(__file__).parent / "mechanics.rules"
 
 def test_each_line_of_the_table_is_in_a_game_that_compiles():
     lower(sound(compile_game(GAME)))
-    page = (ROOT / "docs" / "rulesets.md").read_text("utf-8")
-    table = page.partition("## Mechanics")[2].partition("\n## ")[0]
-    written = (row.split(" | ")[1] for row in table.splitlines() if row.startswith("| "))
+    page = (ROOT / "docs" / "mechanics.md").read_text("utf-8")
+    written = (row.split(" | ")[1] for row in page.splitlines() if row.startswith("| "))
     lines = [line for cell in written for line in re.findall("`([^`]+)`", cell)]
     text = GAME.read_text("utf-8")
     assert lines and [line for line in lines if line not in text] == []
