@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rulewright.compiler.checks.setups import other_setups, with_own_variants
 from rulewright.compiler.checks.text.texts import texts_of
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.lock.entries import Meanings
 from rulewright.compiler.lock_format.edition import Edition, Numbered, Numbering
 from rulewright.compiler.lock_format.lock_file import Lock, read_editions
@@ -25,15 +25,15 @@ BUILT_IN = ("en", "fr")
 
 def lock_of(game: Compiled) -> Lock:
     """The lock of the sentences alone, for each set-up that a check goes through."""
-    return _guarding(game, Bodies(game.program))[0]
+    return _guarding(game)[0]
 
 
 def accepted(game: Compiled, language: str | None = None) -> Lock:
     """The whole lock. It takes down what this set-up prints, in each of the game's languages."""
     from rulewright.compiler.print.cards.printing import Deck
 
-    bodies, deck = Bodies(game.program), Deck(game, language)
-    lock, names = _guarding(game, bodies)
+    bodies, deck = bodies_of(game.program), Deck(game, language)
+    lock, names = _guarding(game)
     codes = {version.language for each in texts_of(bodies) for version in each.text.versions}
     for code in (language, None, *read_editions(game.program), *sorted(codes & set(BUILT_IN))):
         if (code := Localizer(game.program, code).language.code) not in lock.editions:
@@ -69,11 +69,11 @@ def _edition(deck: "Deck", language: str | None) -> Edition:
     return edition_of(deck.cards, sheets.rules_document, *further)
 
 
-def _guarding(game: Compiled, own: Bodies) -> tuple[Lock, set[str]]:
+def _guarding(game: Compiled) -> tuple[Lock, set[str]]:
     """A lock of the sentences, and the names of the things of every set-up."""
     lock, names = Lock(), set[str]()
     for program in _setups(game):
-        bodies = own if program is game.program else Bodies(program)
+        bodies = bodies_of(program)
         Meanings(bodies).record(lock, [written.text for written in texts_of(bodies)])
         names.update(thing.name for thing in bodies.things)
     return lock, names

@@ -13,7 +13,7 @@ from rulewright.compiler.bots.solving import with_insight
 from rulewright.compiler.bots.tasks import Tasks
 from rulewright.compiler.bots.traits import book_of
 from rulewright.compiler.dataflow.hidden_information import Secrets
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.rng import Rng, mix
@@ -31,7 +31,7 @@ class Model:
 
     def __init__(self, game: Graph, *, is_new: bool) -> None:
         self.is_new = is_new
-        bodies = Bodies(game.program)
+        bodies = bodies_of(game.program)
         self._nearness = nearness = with_nearness(guarded(game) if is_new else game)
         measured, self._imagining = with_insight(nearness.graph, has_answers=not is_new)
         self.faces = Faces(measured, bodies)

@@ -17,7 +17,7 @@ from rulewright.compiler.checks.scope import scope_of
 from rulewright.compiler.checks.setups import other_setups, own_setups, with_own_variants
 from rulewright.compiler.checks.static.tier import run_static_checks, run_text_checks
 from rulewright.compiler.checks.text.encodings import guessed_encodings
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import Bodies, bodies_of
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.runtime.in_parallel import in_parallel
 from rulewright.dsl.diagnostics.diagnostic import CompileError
@@ -120,7 +120,7 @@ def _check_setup(compiled: Compiled, depth: Depth, progress: Progress) -> SetupR
     findings, program = list(map(Finding, compiled.diagnostics)), compiled.program
     if not compiled.ok:
         return SetupResult(findings, compiled.sources)
-    bodies = Bodies(program)
+    bodies = bodies_of(program)
     read = run_text_checks(bodies)
     findings += map(Finding, (*guessed_encodings(compiled), *read.findings))
     analyse = partial(_analysed, bodies, depth, progress)

@@ -11,7 +11,7 @@ from rulewright.compiler.checks.results import Depth
 from rulewright.compiler.checks.setups import other_setups
 from rulewright.compiler.checks.static.tier import run_static_checks
 from rulewright.compiler.dataflow.fixpoint import reach_of
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.value_set import each
 from rulewright.compiler.lowering.game import lower
 from rulewright.dsl.diagnostics.diagnostic import CompileError
@@ -108,7 +108,7 @@ def _read_by(program: Program, passed_on: bool) -> list[Field]:
     campaign = program.campaign
     if not campaign.asked:
         return []
-    bodies = Bodies(program)
+    bodies = bodies_of(program)
     handed = (line.value for line in campaign.handed if passed_on)
     kept = (v for f in bodies.fields for v in f.values.values() if isinstance(v, x.Deferred))
     stated = walk(*handed, *kept, *(claim.condition for claim in program.claims))
@@ -189,7 +189,7 @@ def searched(program: Program, legacies: Legacies, depth: Depth) -> Legacies:
             earlier = restricted(whole, before.tried if before.complete else ())
         claims = {legacy: _claim(program, earlier, legacy) for legacy in refuted}
         asking = evolve(earlier, claims=list(claims.values()))
-        static = run_static_checks(Bodies(asking), lower(asking), depth.effort)
+        static = run_static_checks(bodies_of(asking), lower(asking), depth.effort)
         judged = play_and_prove(static, evolve(depth, proves=True), lambda doing: None).claims
         verdicts = {one.subject: one.verdict for one in judged if one.topic == "stated"}
         if len(before.shown) == before.count:

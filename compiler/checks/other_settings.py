@@ -10,7 +10,7 @@ from itertools import chain, islice, product, zip_longest
 from attrs import evolve
 
 from rulewright.compiler.checks.merging import SetupResult, idle_everywhere
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.claims import Setup
@@ -36,7 +36,7 @@ def other_settings(program: Program) -> Iterator[Setup]:
     Only the settings that the designer's own files declare or read vary, and none that the caller
     has set.
     """
-    bodies, asked = Bodies(program), program.setup
+    bodies, asked = bodies_of(program), program.setup
     parts = [p for body in bodies.all if bodies.is_own(body.source.home) for p in body.parts]
     read = {part.setting for part in parts if isinstance(part, x.SettingValue)}
     literals = (part for part in parts if isinstance(part, x.Literal))

@@ -18,7 +18,7 @@ from rulewright.compiler.dataflow.requirements import (
     combined,
     requirements,
 )
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.dataflow.unlock_graph import Link
 from rulewright.compiler.export.diagram import Arrow, Box, Diagram, Panel, Shape, Tone
@@ -36,7 +36,7 @@ def story_diagram(
     compiled: Compiled, graph: Graph, quick: bool = False, language: str | None = None
 ) -> Diagram:
     """With the findings of all three tiers in this set-up; if `quick`, of the static one."""
-    story, localizer = Story(Bodies(graph.program), graph), Localizer(graph.program, language)
+    story, localizer = Story(bodies_of(graph.program), graph), Localizer(graph.program, language)
     report = check_compiled(compiled, quick=quick)
     own = [thing for thing in story.bodies.things if story.bodies.is_own(thing.home)]
     drawing = _Drawing(story, localizer)

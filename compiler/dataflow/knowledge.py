@@ -15,7 +15,7 @@ It says what *may* be hidden. Exactly who knows a value is settled in play, by t
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TypeVar, assert_never, cast
 
 from attrs import evolve
@@ -144,10 +144,9 @@ class Knowledge:
         return found
 
 
-@lru_cache(maxsize=1)
 def knowledge_of(program: Program) -> Knowledge:
     """One for all who only read it. Lowering, which adds to it, makes its own."""
-    return Knowledge(program)
+    return program.derived.once(Knowledge, lambda: Knowledge(program))
 
 
 class _Flow:

@@ -110,6 +110,10 @@ class Bodies:
             yield _body(answer, answer.body, None, (), tuple(things))
 
 
+def bodies_of(program: Program) -> Bodies:
+    return program.derived.once(Bodies, lambda: Bodies(program))
+
+
 def is_own(program: Program, home: Home) -> bool:
     """Whether the designer can change it: it is not in a bundled module that they use."""
     module = program.modules[home.module]

@@ -9,7 +9,7 @@ from pathlib import Path
 import attrs
 
 from rulewright.compiler.checks.static.tier import run_text_checks
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.lsp.definition import Symbol
 from rulewright.compiler.lsp.documents import Edit
 from rulewright.compiler.lsp.references import Use, games_of, uses_of
@@ -136,7 +136,7 @@ def _findings(reading: Snapshot) -> list[Diagnostic]:
     compiled = reading.compiled
     return [
         *compiled.diagnostics,
-        *(run_text_checks(Bodies(compiled.program)).findings if compiled.ok else ()),
+        *(run_text_checks(bodies_of(compiled.program)).findings if compiled.ok else ()),
     ]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.export.diagram import Box, Tone
 from rulewright.compiler.export.svg import as_svg
@@ -19,7 +19,7 @@ from rulewright.dsl.program.entities import Thing
 
 def balance_map(graph: Graph, run: Figures, language: str | None = None) -> str | None:
     """As SVG; none for a contest, or a game in which nothing unlocks anything."""
-    story, localizer = Story(Bodies(graph.program), graph), Localizer(graph.program, language)
+    story, localizer = Story(bodies_of(graph.program), graph), Localizer(graph.program, language)
     if run.is_contest or (diagram := places_diagram(story, localizer)) is None:
         return None
     (panel,) = diagram.panels

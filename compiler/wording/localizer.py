@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, assert_never
 
 from attrs import evolve
 
+from rulewright.compiler.lock_format.lock_file import lock_path
 from rulewright.compiler.wording import interpolation
 from rulewright.compiler.wording.card_numbers import CardNumbers
 from rulewright.compiler.wording.interpolation import Name, fixed
@@ -47,7 +49,10 @@ class Localizer:
                 raise
             self.language = load("en")
         self.code = self.language.code if language else program.root.language
-        self._names: dict[Entity, Name] = {}
+        # Naming is slow, so the names are shared until a file that they come from changes.
+        read = (lock_path(program), *sorted(self.folder.glob("*")))
+        key = (Name, self.code, self.language.code, *map(_stamp, read))
+        self._names: dict[Entity, Name] = program.derived.once(key, dict)
 
     def runs(self, value: Value, *, capital: bool = True) -> Runs:
         """A sentence, or the name of anything else. Without `capital`, as inside a sentence."""
@@ -121,6 +126,16 @@ class Localizer:
         return {code: load(code) for code in ("en", "fr")}
 
     def name(self, value: Value) -> Name:
+        if isinstance(value, Entity):
+            if value not in self._names:
+                # A title may mention its own thing, which then reads as its bare name.
+                self._names[value] = fixed((_spelt_out(value.name),))
+                try:
+                    self._names[value] = self._entity(value)
+                except BaseException:
+                    del self._names[value]
+                    raise
+            return self._names[value]
         match value:
             case Name():
                 return value
@@ -141,12 +156,6 @@ class Localizer:
                 return self.back(value.kind)
             case tuple():
                 return interpolation.together(self.language, [self.name(item) for item in value])
-            case Entity():
-                if value not in self._names:
-                    # A title may mention its own thing, which then reads as its bare name.
-                    self._names[value] = fixed((_spelt_out(value.name),))
-                    self._names[value] = self._entity(value)
-                return self._names[value]
             case _:
                 assert_never(value)
 
@@ -405,6 +414,13 @@ def source_of(entity: Entity) -> str:
         if words := before.split():
             return _spelt_out(" ".join(words[:-1] if hole and len(words) > 1 else words))
     return _spelt_out(entity.name.rpartition(".")[2])
+
+
+def _stamp(file: Path) -> tuple[object, ...]:
+    with suppress(OSError):
+        status = file.stat()
+        return file, status.st_size, status.st_mtime_ns
+    return ()
 
 
 def _spelt_out(name: str) -> str:

@@ -43,6 +43,8 @@ _APOSTROPHE = re.compile(
 
 def plain(runs: Iterable[Run]) -> str:
     """The text alone, with each icon as its label. One with no label takes a space with it."""
+    if type(runs) is tuple and len(runs) == 1 and type(only := runs[0]) is str:
+        return only
     said = ""
     before: Run = ""
     for run in runs:
@@ -76,9 +78,11 @@ def stacked(lines: Iterable[Runs]) -> Runs:
 
 
 def edited(run: Run, edit: Callable[[str], str]) -> Run:
+    if isinstance(run, str):
+        return edit(run)
     if isinstance(run, Icon):
-        return evolve(run, label=edit(run.label))
-    return edit(run) if isinstance(run, str) else evolve(run, text=edit(run.text))
+        return run if (label := edit(run.label)) == run.label else evolve(run, label=label)
+    return run if (text := edit(run.text)) == run.text else evolve(run, text=text)
 
 
 def curled(text: str) -> str:

@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from functools import cached_property
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from attrs import astuple, evolve, field, frozen
 
 from rulewright.compiler.dataflow.effects import assignments_in, calls_in, effects_in
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.wording import second_person
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.localizer import Localizer, Value
@@ -23,7 +23,7 @@ from rulewright.dsl.diagnostics.catalogue import ENGLISH, speaking
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.const_eval import Constants, TooMuchWork
-from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
+from rulewright.dsl.program.entities import Entity, Field, Kind, Sentence, Thing
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
 from rulewright.dsl.program.types import (
@@ -46,6 +46,14 @@ _NOT_NOUNS = {
 }  # fmt: skip
 
 
+_T = TypeVar("_T")
+
+
+def _of_the_program(work: Callable[[Writer], _T]) -> cached_property[_T]:
+    """Marks a property that is the same in every language, and so for all writers of a program."""
+    return cached_property(lambda writer: writer.program.derived.once(work, lambda: work(writer)))
+
+
 class Writer:
     """Words the rules of one program. It notes each phrase, name, thing and field that it uses.
 
@@ -62,6 +70,7 @@ class Writer:
         self.named: set[Thing] = set()
         self.read: set[Field] = set()
         self.voices: dict[Phrase, Scope] = {}
+        self.words: dict[tuple[str, Type], Name | None] = {}
 
     @contextmanager
     def rehearsal(self) -> Iterator[None]:
@@ -98,13 +107,18 @@ class Writer:
                     return True
         return False
 
-    @cached_property
+    @_of_the_program
+    def parts(self) -> tuple[Part, ...]:
+        """Of every block of steps that play can run."""
+        return tuple(walk(*bodies(self.program)))
+
+    @_of_the_program
     def sources(self) -> dict[x.Local, x.Expression]:
         """For each name that a step gives, its value or the list that it is taken from."""
-        steps = effects_in(walk(*bodies(self.program)))
+        steps = effects_in(self.parts)
         return dict(pair for effects in steps for pair in effects.binds)
 
-    @cached_property
+    @_of_the_program
     def interrupted(self) -> set[x.Local]:
         """The names that cannot be "that player": another comes up before their last use."""
         found = set()
@@ -138,28 +152,28 @@ class Writer:
         tracks = (track for track in self.program.tracks if self.is_for_players(track))
         return {plain(self.localizer.name(each).the) for each in (*zones, *tracks)}
 
-    @cached_property
+    @_of_the_program
     def cell_kind(self) -> Kind:
         """What a cell is called: by the designer's own kind, if all the cells are of that one."""
         cell = self.program.standard["cell"]
         kinds = {thing.kind for thing in cell.things}
         return only if len(kinds) == 1 and (only := kinds.pop()).title else cell
 
-    @cached_property
+    @_of_the_program
     def placement(self) -> Placement:
-        return Placement(Bodies(self.program))
+        return Placement(bodies_of(self.program))
 
-    @cached_property
+    @_of_the_program
     def changing(self) -> set[Field | x.Local]:
         """The fields and the names to which some step, or an earlier episode, gives a value."""
-        targets = (step.target for step in assignments_in(walk(*bodies(self.program))))
+        targets = (step.target for step in assignments_in(self.parts))
         changed = (t.field if isinstance(t, x.FieldValue) else t.local for t in targets)
         return {*changed, *self.program.campaign.received}
 
-    @cached_property
+    @_of_the_program
     def spent(self) -> set[Field]:
         """The players' counts that start no lower than 0, and that some step takes from."""
-        player, steps = self.program.standard["player"], assignments_in(walk(*bodies(self.program)))
+        player, steps = self.program.standard["player"], assignments_in(self.parts)
         targets = (step.target for step in steps if step.operator == "-=")
         fields = (target.field for target in targets if isinstance(target, x.FieldValue))
         return {
@@ -169,18 +183,18 @@ class Writer:
             if isinstance(field.type, NumberType) and field.type.low == 0
         }
 
-    @cached_property
+    @_of_the_program
     def anchors(self) -> dict[Phrase, str]:
         """Of the phrases in force: one that is overridden has none."""
         replaced = {phrase.replaces for phrase in self.program.phrases}
         return {p: anchor(p) for p in self.program.phrases if p not in replaced}
 
-    @cached_property
+    @_of_the_program
     def calls(self) -> Counter[Phrase]:
         """How many steps use each effect."""
-        return Counter(call.phrase for call in calls_in(walk(*bodies(self.program))))
+        return Counter(call.phrase for call in calls_in(self.parts))
 
-    @cached_property
+    @_of_the_program
     def owned(self) -> dict[Thing, list[Reaction | Modifier]]:
         """The reactions and modifiers that are written in each thing."""
         found: dict[Thing, list[Reaction | Modifier]] = {}
@@ -191,14 +205,14 @@ class Writer:
                     found.setdefault(rule.owner, []).append(rule)
         return found
 
-    @cached_property
+    @_of_the_program
     def _links(self) -> set[Entity]:
         """The fields that say what each thing of a network is joined to."""
-        parts = walk(*bodies(self.program), *(phrase.expression for phrase in self.program.phrases))
+        parts = (*self.parts, *walk(*(phrase.expression for phrase in self.program.phrases)))
         joins = (part.joins for part in parts if isinstance(part, x.Network))
         return {one.field for one in joins if isinstance(one, x.FieldValue)}
 
-    @cached_property
+    @_of_the_program
     def _titling(self) -> set[str]:
         fields = [*self.program.tracks, *(f for kind in self.program.kinds for f in kind.fields)]
         return {f.home.module for f in fields if f.title and not f.derived}
@@ -339,9 +353,12 @@ class Scope:
 
     def word(self, local: x.Local) -> Name | None:
         """The name that a `word` line gives it."""
-        word = self.writer.program.words.get(local.name)
-        if word is None:
-            return None
+        word, known = self.writer.program.words.get(local.name), self.writer.words
+        if word and (local.name, local.type) not in known:
+            known[local.name, local.type] = self._word(word, local)
+        return word and known[local.name, local.type]
+
+    def _word(self, word: Sentence, local: x.Local) -> Name | None:
         name = self.localizer.noun(self.localizer.name(word).plain)
         kind = self.sort(local.type)
         if self._names_another_kind(name, local):

@@ -3,10 +3,11 @@
 from pathlib import Path
 from typing import Literal
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define, field, frozen
 
 from rulewright.dsl.program.campaigns import Campaign
 from rulewright.dsl.program.claims import Claim, Example, Question, Setup
+from rulewright.dsl.program.derived import Derived
 from rulewright.dsl.program.entities import (
     Board,
     Die,
@@ -131,6 +132,7 @@ class Program:
     clues: Clues | None = None
     puzzles: dict[Thing, Puzzle] = Factory(dict)
     fixed_numbers: dict[Thing, FixedNumber] = Factory(dict)
+    derived: Derived = field(factory=Derived, init=False)
 
     def thing(self, id: int) -> Thing:
         found = self.things[id]

@@ -1,6 +1,7 @@
 """Going through all of a block or an expression."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from operator import attrgetter
 from typing import Any, TypeVar, cast, get_args
 
 from attrs import evolve
@@ -16,6 +17,19 @@ _SLOTS = {
 }
 
 
+def _reader(slots: Sequence[str]) -> Callable[[Any], tuple[Any, ...]]:
+    if len(slots) > 1:
+        return attrgetter(*slots)
+    return lambda part: (getattr(part, slots[0]),) if slots else ()
+
+
+_BACKWARDS = {
+    kind: _reader([slot for slot in reversed(slots) if slot not in ("span", "type")])
+    for kind, slots in _SLOTS.items()
+}
+"""For each kind of part, what gives the fields that may hold other parts, the last first."""
+
+
 def walk(*roots: Part | tuple[Part, ...] | None) -> Iterator[Part]:
     """Each step, option, expression and wording in `roots`, outermost first, as written.
 
@@ -23,18 +37,17 @@ def walk(*roots: Part | tuple[Part, ...] | None) -> Iterator[Part]:
     """
     waiting: list[Any] = list(reversed(roots))
     while waiting:
-        part = waiting.pop()
-        if isinstance(part, tuple):
-            waiting += reversed(part)
-        elif (slots := _SLOTS.get(type(part))) is not None:
+        if (backwards := _BACKWARDS.get(type(part := waiting.pop()))) is not None:
             yield part
-            waiting += [getattr(part, slot) for slot in reversed(slots)]
+            waiting += backwards(part)
+        elif isinstance(part, tuple):
+            waiting += reversed(part)
 
 
 def children(part: Part) -> list[Part]:
     """The steps, options, expressions and wordings directly inside `part`."""
     found: list[Part] = []
-    waiting = [getattr(part, slot) for slot in reversed(_SLOTS[type(part)])]
+    waiting = [*_BACKWARDS[type(part)](part)]
     while waiting:
         if type(value := waiting.pop()) in _SLOTS:
             found.append(value)

@@ -5,7 +5,7 @@ from attrs import evolve, frozen
 from rulewright.compiler.checks.played.fuzz import fuzz
 from rulewright.compiler.checks.played.shrinking import shortened
 from rulewright.compiler.dataflow.fixpoint import reach_of
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.slicing import deciding, variables_in
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph.graph import Graph
@@ -36,7 +36,7 @@ class Walkthrough:
 
 def walkthroughs(graph: Graph, effort: int = 1, seed: int = 0) -> list[Walkthrough]:
     """For each ending to which a way is found."""
-    harness = Harness(Story(Bodies(graph.program), graph), goals_of(graph, things=True))
+    harness = Harness(Story(bodies_of(graph.program), graph), goals_of(graph, things=True))
     possible = reach_of(graph, effort).endings
     endings = [
         g for g in harness.goals if g.sort == "ending" and getattr(g.subject, "id", 0) in possible

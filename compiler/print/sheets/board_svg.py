@@ -7,7 +7,7 @@ from pathlib import Path
 
 from attrs import evolve, frozen
 
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets.document import Block, Figure, Paragraph, Table
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.svg_layout import (
@@ -105,7 +105,7 @@ def _adjacency(writer: Writer, board: Board) -> list[Block]:
     """Whether squares that share only a corner are neighbours, if a rule depends on that."""
     program, ways = writer.program, ("neighbours", "distance")
     asked = {program.standard_field("cell", name) for name in ways}
-    rules = Bodies(program)
+    rules = bodies_of(program)
     own = (part for body in rules.all if body.source.home.module != STANDARD for part in body.parts)
     parts = rules.behind(tuple(own), (Use,))
     is_asked = any(isinstance(part, FieldValue) and part.field in asked for part in parts)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from attrs import evolve
 
 from rulewright.compiler.checks.proved.walkthroughs import walkthroughs
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.print.sheets import assumptions, rulebook
@@ -39,7 +39,7 @@ _COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
 
 def guide(game: Compiled, writer: Writer) -> Document:
     graph = lower(game.program)
-    story = Story(Bodies(game.program), graph)
+    story = Story(bodies_of(game.program), graph)
     drawing = story_map(story, writer.localizer)
     secrets = placed_rules(Writer(writer.localizer), set(), secret=True)
     sections: dict[str, list[Block]] = {

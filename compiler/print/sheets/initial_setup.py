@@ -11,12 +11,11 @@ from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, sentence
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Writer, bodies, definite, kind_of
+from rulewright.compiler.wording.scope import Writer, definite, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.types import ListType, NumberType, ThingType
-from rulewright.dsl.program.walk import walk
 
 _MOST_PLACINGS = 8
 
@@ -72,7 +71,7 @@ def direction(writer: Writer) -> list[Paragraph]:
 
 def _rounds(writer: Writer) -> list[x.Expression]:
     """The lists that rules go through with a choice or a phase for each item."""
-    loops = (part for part in walk(*bodies(writer.program)) if isinstance(part, s.ForEach))
+    loops = (part for part in writer.parts if isinstance(part, s.ForEach))
     return [_unfiltered(loop.source) for loop in loops if takes_time(loop.body)]
 
 

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from attrs import evolve
 
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets import entries, pieces, rulebook
 from rulewright.compiler.print.sheets.components import is_shown
 from rulewright.compiler.print.sheets.document import (
@@ -69,7 +69,7 @@ def _is_chosen(writer: Writer) -> bool:
 
 def _to_look_up(writer: Writer) -> Iterator[Block]:
     """How to win, and the tables of things, such as what each building costs."""
-    if ways := aim(Writer(writer.localizer), Locator(Bodies(writer.program), (), {})):
+    if ways := aim(Writer(writer.localizer), Locator(bodies_of(writer.program), (), {})):
         title = sentence(writer.localizer, words(writer, "title.aim"))
         yield Entry(title, "", tuple(ways))
     for kind in writer.program.kinds:

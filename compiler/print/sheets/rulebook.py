@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from attrs import evolve
 
 from rulewright.compiler.dataflow.effects import effects_in
-from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets import assumptions, components, entries
 from rulewright.compiler.print.sheets.board_svg import direction_diagram
 from rulewright.compiler.print.sheets.chapters import Placed, chapters, placed_rules, with_section
@@ -62,7 +62,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
     ]
     lines = finished(writer.localizer, [*first_steps(writer), *preparations])
     listed = [Steps(lines)] if len(lines) > 1 else entries.listing(writer, list(lines))
-    bodies = Bodies(program)
+    bodies = bodies_of(program)
     opening: dict[str, list[Block]] = {
         "aim": [],
         "components": components.components(writer, theme),
