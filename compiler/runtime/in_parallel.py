@@ -25,12 +25,19 @@ class SharedWork(Generic[_Item, _Result]):
         self._tasks: dict[int, Task[_Result]] = {}
         self._feeders: list[threading.Thread] = []
 
-    def results(self, begins: Callable[[_Item], None] = lambda item: None) -> list[_Result]:
-        """Does what no worker has begun, then waits for the rest. `begins` is told of each item."""
+    def results(
+        self,
+        begins: Callable[[_Item], None] = lambda item: None,
+        here: Callable[[_Item], _Result] | None = None,
+    ) -> list[_Result]:
+        """Does what no worker has begun, then waits for the rest. `begins` is told of each item.
+
+        `here` is a quicker way to the same result, which only this process has.
+        """
         done = {}
         while (place := self._take(self._waiting.pop)) is not None:
             begins(self._items[place])
-            done[place] = self._work(self._items[place])
+            done[place] = (here or self._work)(self._items[place])
         for place, item in enumerate(self._items):
             if place not in done:
                 begins(item)

@@ -13,6 +13,7 @@ from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 
 from rulewright.compiler.print.sheets.printing import Sheets
+from rulewright.compiler.print.sheets.setups import kept_or_compiled
 from rulewright.compiler.runtime.in_parallel import in_parallel
 from rulewright.compiler.web import setups
 from rulewright.compiler.web.faces import Faces
@@ -79,8 +80,11 @@ def page_under_way(
     printers = printers_of(game, codes)
     known = [key for printer in printers.values() for key in printer.ratios]
     make_other = partial(other_setup_data, game.recompiler(), codes, known)
+    make_here = partial(other_setup_data, partial(kept_or_compiled, game), codes, known)
     wanted, room = setups.other_setups(game.program), setups.MOST_SETUPS - 1
-    size = len(wanted[:room]) * sum(len(source.text) for source in game.sources.values())
+    # Workers take from the front, so those that the rule sheet compiles anyway are put last.
+    queue = sorted(wanted[:room], key=lambda setup: setups.is_on_the_sheet(game.program, setup))
+    size = len(queue) * sum(len(source.text) for source in game.sources.values())
 
     def finish(sheets: Sheets | None) -> str:
         made, faces = [setup_data(game, printers)], Faces()
@@ -90,12 +94,13 @@ def page_under_way(
                 warn(printer.warning)
         # As in a box, one rule sheet serves for every number of players and every variant.
         rules = {code: _rule_sheet(Sheets(game, code), sheets) for code in codes}
-        made += filter(None, others.results())
+        done = dict(zip(queue, others.results(here=make_here), strict=True))
+        made += filter(None, map(done.get, wanted[:room]))
         for spare in wanted[room:]:
-            made += filter(None, [make_other(spare)] if len(made) <= room else [])
+            made += filter(None, [make_here(spare)] if len(made) <= room else [])
         return _page(first, made, faces, {"rules": rules, "seed": seed})
 
-    with in_parallel(make_other, wanted[:room], jobs if size > _WORTH_A_WORKER else 1) as others:
+    with in_parallel(make_other, queue, jobs if size > _WORTH_A_WORKER else 1) as others:
         yield finish
 
 

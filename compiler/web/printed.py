@@ -48,14 +48,16 @@ class Printer:
         self.localizer = localizer
         self.warning: Diagnostic | None = None
         self._faces: KeyedFaces | None = None
-        writer, colon = Writer(localizer), localizer.language.words["rules.colon"]
-        things = filter(None, game.program.things)
-        texts = {thing.id: thing_text(writer, thing).text_lines(colon) for thing in things}
         try:
             self._faces = KeyedFaces(Deck(game, localizer.language.code))
         except CompileError as error:
             self._give_up(error)
         sides = self._faces.sides if self._faces else {}
+        writer, colon = Writer(localizer), localizer.language.words["rules.colon"]
+        texts = {}
+        for thing in filter(None, game.program.things):
+            printed = self._faces and thing in sides and self._faces.text(thing)
+            texts[thing.id] = (printed or thing_text(writer, thing)).text_lines(colon)
         self.printed = Printed(
             {id: lines for id, lines in texts.items() if lines},
             {thing.id: one for thing, one in sides.items() if one.form != "token"},

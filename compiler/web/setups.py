@@ -33,6 +33,12 @@ def other_setups(program: Program) -> list[Setup]:
     return list(distinct.values())[1 : 2 * MOST_SETUPS]
 
 
+def is_on_the_sheet(program: Program, setup: Setup) -> bool:
+    """Whether it differs from the game's own in just its number of players, or in one variant."""
+    added = len(setup.variants) - len(program.setup.variants)
+    return added + (setup.players != len(program.players)) == 1
+
+
 def _candidates(program: Program) -> Iterator[Setup]:
     own = program.setup
     counts = dict.fromkeys([len(program.players), *program.player_counts])

@@ -356,7 +356,7 @@ class Scope:
         word, known = self.writer.program.words.get(local.name), self.writer.words
         if word and (local.name, local.type) not in known:
             known[local.name, local.type] = self._word(word, local)
-        return word and known[local.name, local.type]
+        return known.get((local.name, local.type))
 
     def _word(self, word: Sentence, local: x.Local) -> Name | None:
         name = self.localizer.noun(self.localizer.name(word).plain)

@@ -29,9 +29,11 @@ from rulewright.compiler.print.sheets.typesetting import Job
 from rulewright.compiler.runtime.cores import cores
 from rulewright.compiler.wording.episodes import shared_things
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.things import ThingText
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
+from rulewright.dsl.program.entities import Thing
 
 SERVICE_BLEED = INCH / 8
 MOST_CARDS = 5_000
@@ -105,6 +107,10 @@ class Deck:
                 usual = Deck(self.game, self.localizer.language.code).cards
                 cards = selection.changed(cards, usual, self.localizer)
         return cards
+
+    def text(self, thing: Thing) -> ThingText:
+        """What a thing's card says in this set-up."""
+        return self._context.text(thing)
 
     @property
     def packs(self) -> dict[str, int]:

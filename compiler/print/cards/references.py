@@ -44,14 +44,17 @@ class References:
         unread = {
             t: back for t, back in backs.items() if directives.is_secret(localizer.program, t)
         }
+        self._texts: dict[Thing, ThingText] = {}
         self.writer = Writer(
             _ReferencingLocalizer(localizer, pointers) if pointers else localizer, unread
         )
 
     def text(self, thing: Thing) -> ThingText:
-        text = thing_text(self.writer, thing)
-        story, prose = (tuple(map(self._bare, told)) for told in (text.story, text.prose))
-        return evolve(text, title=self._localizer.runs(thing), story=story, prose=prose)
+        if thing not in self._texts:
+            text, title = thing_text(self.writer, thing), self._localizer.runs(thing)
+            story, prose = (tuple(map(self._bare, told)) for told in (text.story, text.prose))
+            self._texts[thing] = evolve(text, title=title, story=story, prose=prose)
+        return self._texts[thing]
 
     def _bare(self, runs: Runs) -> Runs:
         return tuple(run for run in runs if run not in self._pointers)
