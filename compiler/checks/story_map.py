@@ -29,7 +29,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.rules import Phrase
-from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.types import NumberType, ThingType
 
 
 def story_diagram(
@@ -95,6 +95,10 @@ class _Drawing:
             and k.site.role == "phase"
             and not story.bodies.is_own(k.site.home)
         }
+        # A gamebook begins at the passage that a track names at first.
+        program, sites = story.graph.program, {link.site for link in self.links}
+        firsts = [track.initial() for track in program.tracks if isinstance(track.type, ThingType)]
+        opened = [site for site in sites if isinstance(site, Thing) and site.id in firsts]
         led_to = {arrow.target for arrow in self.arrows}
         for entity, id in self.ids.items():
             is_open = id not in led_to and _is_a_place(entity) and not story.gates(entity)
@@ -102,7 +106,7 @@ class _Drawing:
                 self.arrows[Arrow("start", id, self._localizer.say("map.first"), tone="good")] = (
                     None
                 )
-            elif is_open or entity is story.graph.program.play:
+            elif is_open or entity in opened or entity is program.play:
                 self.arrows[Arrow("start", id, tone="good")] = None
 
     def _outcomes(self, link: Link) -> list[Link]:

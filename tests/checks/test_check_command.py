@@ -145,6 +145,11 @@ def test_the_story_map_draws_an_optional_key_a_price_in_any_colour_and_the_start
     assert {"all of", "one of"} <= {box["label"] for box in drawn["legend"]["boxes"]}
 
 
+def test_the_story_map_of_a_gamebook_starts_at_its_first_passage():
+    _, arrows = story("../../examples/gamebook.rules")
+    assert [arrow[1] for arrow in arrows if arrow[0] == "Start"] == ["The causeway"]
+
+
 def test_the_story_map_marks_a_cause_and_what_it_puts_out_of_reach(tmp_path):
     boxes, _ = story("broken/keys_behind_each_other.rules")
     assert boxes["The shed"]["tone"] == "bad" and "deadlock, line 30" in boxes["The shed"]["note"]
