@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from rulewright.compiler.errors import RulesError, without_error
 from rulewright.compiler.print.cards.printing import Deck
@@ -67,14 +67,23 @@ def files_from_sheet(file: Path, sheet: Path, title: str, language: str) -> From
             copies = {} if is_beside else {sheet.name: data, **_pictures(table, sheet)}
             return FromSheet({file.name: draft.fitted(table, sheet.name), **copies}, table.warnings)
     name, copy = f"{file.stem}-cards.csv", tidied(grid, draft.words[0])
-    tidy = table_of(separated_grid(copy, name), name)
-    if not (trial := draft.compiled(tidy, name, copy=(text := copy.decode("utf-8-sig")))).ok:
+    tidy, text = table_of(separated_grid(copy.data, name), name), copy.data.decode("utf-8-sig")
+    if not (trial := draft.compiled(tidy, name, copy=text)).ok:
         # The designer's own cells are the ones to point at, since the copy is not written.
-        without_error(draft.compiled(table, sheet.name) if table else trial)
+        own = draft.compiled(table, sheet.name) if table else trial
+        rows = {d.span.line + copy.skipped for d in trial.diagnostics if d.severity == "error"}
+        without_error(evolve(own, diagnostics=_in_rows(own.diagnostics, rows)))
         without_error(trial)
-    rules, warnings = draft.fitted(tidy, name, text), (*(table or tidy).warnings, *valueless(grid))
+    told = (table or tidy).warnings
+    repeated = _in_rows(told, {found.span.line for found in copy.left_out})
+    warnings = (*(w for w in told if w not in repeated), *copy.left_out, *valueless(grid))
     pictures = {} if is_beside else _pictures(tidy, sheet)
-    return FromSheet({file.name: rules, name: copy, **pictures}, warnings)
+    files = {file.name: draft.fitted(tidy, name, text), name: copy.data, **pictures}
+    return FromSheet(files, warnings)
+
+
+def _in_rows(found: tuple[Diagnostic, ...], rows: set[int]) -> tuple[Diagnostic, ...]:
+    return tuple(one for one in found if one.span.line in rows)
 
 
 def _grid(data: bytes, sheet: Path) -> Grid:

@@ -19,13 +19,15 @@ _KEYWORDS = (
     "unless", "for", "footer", "marks", "stats",
 )  # fmt: skip
 """A line of a kind or of a thing that begins with one of these means something else."""
-_STORY = re.compile(r"story|flavou?r( text)?|lore|quote|ambiance|histoire|citation")
+_STORY = re.compile(r"story|flavou?r( text)?|lore|quote|(texte d')?ambiance|histoire|citation")
 _RULES = re.compile(
     r"(card |main |rules? |effect |ability )text|effects?|effets?|abilit(y|ies)|description|body"
     r"|capacités?|pouvoir|(card )?rules"
 )
 _TYPE_LINE = re.compile(r"(card |sub ?)?type( line)?|category|catégorie|(card )?kind")
-_BOOK_KEEPING = re.compile(r"(.* )?(id|uuid|url|link|file ?name|folder|template|layout)|skip|index")
+_BOOK_KEEPING = re.compile(
+    r"(.* )?(id|uuid|url|link|file ?name|folder|template|layout)|skip|index|n°"
+)
 _NOT_FOR_PLAYERS = re.compile(r"#[0-9a-f]{6}([0-9a-f]{2})?|https?://\S+|\S+\.(png|jpe?g|svg)", re.I)
 _PICTURE = re.compile(r"(?!\w+://|/|.*\.\.)[^\n:]+\.(svg|png|jpe?g|gif|webp)", re.I)
 _WHOLE_NUMBER = re.compile(r"[-−]?(0|[1-9]\d*|[1-9]\d{0,2}(\s\d{3})+)([.,]0)?")

@@ -32,14 +32,17 @@ def separated_grid(data: bytes, file: str) -> Grid:
     return _grid((line.split("\t") for line in text.split("\n")), file)
 
 
-def _headings_with(separator: str, text: str, file: str) -> int:
+def _headings_with(separator: str, text: str, file: str) -> tuple[int, int]:
+    """How many headings it gives and, for want of known ones, how many rows it divides."""
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
     try:
         start = _grid(islice(reader, MOST_TITLE_ROWS), file)
     except (csv.Error, Unreadable):
-        return int(separator in text.partition("\n")[0])
+        return int(separator in text.partition("\n")[0]), 0
     first = header_row(start)
-    return 0 if first is None else len(start[first])
+    if first is None:
+        return 0, sum(len(row) > 1 for row in start)
+    return len(start[first]), 0
 
 
 def _records(text: str, separator: str, file: str) -> Iterator[list[str]]:

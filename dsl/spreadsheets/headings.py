@@ -25,7 +25,8 @@ _ALSO_CALLED = {
 _USUALLY = {
     "title": "card name|card title|cardname|card|carte|nom de (la )?carte|nom carte|item name",
     "copies": r"(qty|qté|qte|quantity|quantit[ée]|count|amount|nombre|nb|copy)\.?( in deck)?"
-    r"|(number|no\.?|nb|nombre) (of |de |d')?(copies|cards|exemplaires|cartes)|card count",
+    r"|(number|no\.?|nb|nombre) (of |de |d')?(copies|cards|exemplaires|cartes)|card count"
+    r"|anzahl|cantidad|copias|quantit[àa]|quantidade|aantal",
 }
 """What people also call these columns. Such a heading may be a field's, which then comes first."""
 _LANGUAGES = {"english": "en", "anglais": "en", "french": "fr", "français": "fr"}

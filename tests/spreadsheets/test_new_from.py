@@ -109,3 +109,33 @@ def test_a_quantity_that_is_no_number_is_refused_and_nothing_is_written(tmp_path
     result = rulewright("new", tmp_path / "game", "--from", tmp_path / "cards.csv", "--json")
     assert [found["code"] for found in json.loads(result.stdout)["findings"]] == ["sheet-cell"]
     assert result.exit_code == 1 and not (tmp_path / "game").exists()
+
+
+def test_a_sub_heading_with_no_title_is_named_and_3x_is_three(tmp_path):
+    sheet = "No,Name,Qty,Cost\n1,Owl,3x,2\nSPELLS\n2,Bolt,×2,1\n3,Fog,1,1\n"
+    fronts, findings = started(tmp_path, sheet)
+    assert list(fronts) == ["Owl", "Bolt", "Fog"]
+    assert [found["line"] for found in findings] == [3]
+    copy = (tmp_path / "game" / "game-cards.csv").read_text("utf-8-sig").splitlines()
+    assert (copy[1], copy[3]) == ("Owl,1,3,2", "Bolt,2,2,1")
+
+
+def test_a_refusal_names_only_the_rows_that_tidying_cannot_mend(tmp_path):
+    (tmp_path / "cards.csv").write_text("Deck\n\nName,Qty,Text\nOwl,1,{T}\nFox,about 3,Run\n")
+    result = rulewright("new", tmp_path / "game", "--from", tmp_path / "cards.csv", "--json")
+    assert [found["line"] for found in json.loads(result.stdout)["findings"]] == [5]
+
+
+def test_the_separator_is_found_under_headings_that_are_not_known(tmp_path):
+    fronts, _ = started(tmp_path, 'Question;Answer\n"What is 2+2?";Four\nRed, or blue?;Red\n')
+    assert list(fronts) == ["What is 2+2?", "Red, or blue?"]
+
+
+def test_a_first_row_of_numbers_is_a_card(tmp_path):
+    fronts, _ = started(tmp_path, "Owl,2,3\nFox,1,4\n")
+    assert list(fronts) == ["Owl", "Fox"]
+
+
+def test_the_first_word_of_a_bare_list_is_not_dropped_in_silence(tmp_path):
+    fronts, findings = started(tmp_path, "Apple\nBanana\nCherry\n")
+    assert list(fronts) == ["Banana", "Cherry"] and "Apple" in findings[0]["message"]
