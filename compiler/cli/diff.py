@@ -47,7 +47,7 @@ def command(named: GameArgument, language: str | None, seed: int | None, as_json
         console.say_json({**listed, "rules": list(map(_rule_json, rules))})
         return
     title = "errata.title" if cards or rules else "errata.none"
-    console.say((localizer.say(title, game=game.program.root), "strong"))
+    console.say((localizer.say(title, game=localizer.text(game.program.root)), "strong"))
     for key, some in groups.items():
         _say_heading(localizer, key, bool(some))
         for change in some:

@@ -16,6 +16,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, compile_game
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.program.game import Program
 
 _ASKED = f"{__name__}.language"
 
@@ -99,11 +100,16 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Answer with 
 
 def compiled_game(named: GameArgument, *, examples: bool = False) -> Compiled:
     """The game, whose language is that of the messages from here on unless `--lang` gave one."""
-    compiled = compile_game(named.game, named.setup, examples=examples)
-    language = game_language(compiled.program)
-    if language and _ASKED not in click.get_current_context().meta:
-        LANGUAGE.set(language)
-    return compiled
+    begun: list[Program] = []
+    try:
+        return compile_game(
+            named.game, named.setup, examples=examples, listen=lambda c: begun.append(c.program)
+        )
+    finally:
+        # A set-up that the game refuses is refused in its language too.
+        language = game_language(begun[0]) if begun else None
+        if language and _ASKED not in click.get_current_context().meta:
+            LANGUAGE.set(language)
 
 
 def load(named: GameArgument, *, examples: bool = False, warnings: bool = True) -> Compiled:

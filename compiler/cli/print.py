@@ -107,8 +107,8 @@ def command(
     """
     from rulewright.compiler.checks.driver import check_compiled
 
-    refuse_wrong_call(what, out, press)
     game = load(named, warnings=False)
+    refuse_wrong_call(what, out, press)
     report = without_error(check_compiled(game))
     warnings = [found for found in report.diagnostics if found.severity == "warning"]
     console.show(warnings, report.sources)

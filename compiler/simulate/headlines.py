@@ -22,7 +22,7 @@ def headlines(run: Figures) -> list[Message]:
 
 def whole_percent(share: float) -> Message:
     """It is 0% or 100% only if it is exactly so."""
-    if 0 < share < 0.005:
+    if 0 < share <= 0.005:
         return Message("headlines.under-one")
     return Message("headlines.percent", share=min(share, 0.99) if share < 1 else share)
 

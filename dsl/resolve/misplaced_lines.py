@@ -16,7 +16,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import rules, syntax_errors
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import COMMON_LANGUAGES
-from rulewright.dsl.syntax.tree import keys, span_of
+from rulewright.dsl.syntax.tree import Quoted, keys, span_of
 
 
 def no_such_line(
@@ -58,6 +58,7 @@ def no_such_line(
     notes = match_errors.phrase_notes(
         match_errors.nearest_phrases(line.run, [*shapes, *headings_of(scope, kind)])
     )
+    own = [*own, "text"] if own and isinstance(line.head[-1], Quoted) else own
     notes = notes or [
         Message("things.lines-allowed", names=list(dict.fromkeys(own or describing_words())))
     ]

@@ -148,3 +148,13 @@ def test_a_scenario_with_no_victory_is_told_so_at_its_own_heading(run):
     said = run(rules, "check", "coin.rules", "--quick", "--lang", "fr")
     assert "personne ne peut gagner\n  coin.rules:1:1" in said
     assert "`ending sortie: victory`" in said
+
+
+@pytest.mark.parametrize(
+    "words", ["play --players 9", "check --set nothing=1", "print cards --out cards.doc"]
+)
+def test_a_french_game_refuses_a_wrong_call_in_french(tmp_path, words):
+    (tmp_path / "jeu.rules").write_text('game "Jeu"\nlanguage fr\nplay: end in a draw\n')
+    command, *rest = words.split()
+    result = CliRunner().invoke(main, [command, str(tmp_path / "jeu.rules"), *rest])
+    assert result.exit_code == 2 and result.output.startswith("erreur")
