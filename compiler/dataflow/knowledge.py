@@ -34,7 +34,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import Program
-from rulewright.dsl.program.interventions import changed_holes
+from rulewright.dsl.program.interventions import changed_holes, is_unprompted_response
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.types import ListType, ThingType, Type
 from rulewright.dsl.program.walk import Part, rebuilt, walk
@@ -116,7 +116,7 @@ class Knowledge:
         return self._steered_holes.get(reaction, [])
 
     def log_if_cancelled(self, phrase: Phrase) -> x.Wording | None:
-        """A copy of its log with a secrecy of its own, since a cancelled use reveals nothing."""
+        """A copy of its log with a secrecy of its own, for a use that has revealed nothing yet."""
         if phrase.log and phrase not in self._cancelled_logs:
             self._cancelled_logs[phrase] = cast(x.Wording, _copied(phrase.log))
         return self._cancelled_logs.get(phrase)
@@ -183,7 +183,8 @@ class _Flow:
             case Phrase():
                 told = routine.log.values if routine.log else ()
                 self._tell(told, _lowered(here, self.disclosures.by_phrase(routine)))
-                if not self.found.call_graph.cancelling.isdisjoint(routine.reactions):
+                cancels = not self.found.call_graph.cancelling.isdisjoint(routine.reactions)
+                if cancels or any(map(is_unprompted_response, routine.reactions)):
                     unrevealed = self.found.log_if_cancelled(routine)
                     self._tell(unrevealed.values if unrevealed else (), here)
             case Reaction():

@@ -108,7 +108,7 @@ class Say:
     """Tells `message` to the mask of seats `audience`. It changes nothing.
 
     With no message it is only a mark that its step was reached. If it is `cancelled`, the message
-    says what would have happened.
+    says what would have happened; if it is `pending`, what is about to.
     """
 
     origin: Origin
@@ -116,6 +116,7 @@ class Say:
     audience: Expression
     next: NodeId
     cancelled: bool = False
+    pending: bool = False
 
 
 @frozen

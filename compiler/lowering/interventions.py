@@ -18,7 +18,7 @@ from rulewright.compiler.graph.layout import FaultKind, Variable
 from rulewright.compiler.lowering import knowers, messages, scalars
 from rulewright.compiler.lowering.builder import Label, RuleBuilder
 from rulewright.dsl.program import expressions as x
-from rulewright.dsl.program.interventions import changed_holes, may_give_way
+from rulewright.dsl.program.interventions import changed_holes, is_unprompted_response, may_give_way
 from rulewright.dsl.program.rules import Phrase, Reaction
 
 _WAITING, _CANCELLED = e.Const(1), e.Const(2)
@@ -115,6 +115,15 @@ def waiting(
         builder.add(n.Say(builder.origin, told, audience, builder.next, cancelled=True))
     restore_and_go_to(done)
     builder.place(goes_on)
+
+
+def announce(builder: RuleBuilder, phrase: Phrase, reaction: Reaction) -> None:
+    """Tells what is about to happen, where a player is to answer it and no prompt says so."""
+    if is_unprompted_response(reaction) and phrase.role != "phase":
+        told = messages.message(builder.scope, builder.game.knowledge.log_if_cancelled(phrase))
+        if told is not None:
+            audience = knowers.witnesses(builder.scope)
+            builder.add(n.Say(builder.origin, told, audience, builder.next, pending=True))
 
 
 def _slot_of(builder: RuleBuilder, name: x.Local) -> Variable:

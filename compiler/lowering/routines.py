@@ -121,12 +121,14 @@ def _phrase(builder: RuleBuilder, phrase: Phrase) -> None:
         for reaction in phrase.reactions:
             if reaction.timing == "before":
                 with _applying(builder, reaction):
+                    interventions.announce(builder, phrase, reaction)
                     calls.call(builder, reaction, own)
                     leave_if_cancelled(reaction)
     builder.leave = done
     for reaction in phrase.reactions:
         if reaction.timing == "instead":
             with _applying(builder, reaction):
+                interventions.announce(builder, phrase, reaction)
                 calls.call(builder, reaction, own)
                 interventions.replace_unless_given_way(builder, reaction, done)
 

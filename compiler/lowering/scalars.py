@@ -18,7 +18,7 @@ from rulewright.compiler.lowering.slot_allocation import (
 from rulewright.dsl.program import const_eval
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Constant, Field
-from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.rules import Modifier, Phrase
 from rulewright.dsl.program.types import ListType, ThingType
 
 _EARLY_WORK = 50_000
@@ -127,6 +127,22 @@ def takes_lists(phrase: Phrase) -> bool:
     return any(isinstance(parameter.type, ListType) for parameter in phrase.parameters)
 
 
+def applies(scope: Scope, modifier: Modifier) -> e.Expression:
+    holds = value(scope, modifier.condition) if modifier.condition else f.ONE
+    return scope.game.if_in_force(modifier.owner, holds)
+
+
+def modified(scope: Scope, parts: list[e.Expression], modifier: Modifier) -> list[e.Expression]:
+    """The parts that add up to a value once a modifier has had its turn."""
+    holds, amount = applies(scope, modifier), value(scope, modifier.amount)
+    if modifier.operation == "add":
+        return [*parts, f.select(holds, amount, f.ZERO)]
+    lets: list[e.Let] = []
+    so_far = scope.named(f.combined("+", parts), lets)
+    changed = f.binary(modifier.operator, so_far, amount) if modifier.operator else amount
+    return [f.bound(lets, f.select(holds, changed, so_far))]
+
+
 def _use(scope: Scope, use: x.Use) -> e.Expression:
     phrase = use.phrase
 
@@ -135,16 +151,7 @@ def _use(scope: Scope, use: x.Use) -> e.Expression:
         parts = [value(inside, phrase.expression)] if phrase.expression else []
         for modifier in phrase.modifiers:
             inside = scope.only(zip(modifier.parameters, given, strict=True))
-            applies = value(inside, modifier.condition) if modifier.condition else f.ONE
-            applies = scope.game.if_in_force(modifier.owner, applies)
-            amount = value(inside, modifier.amount)
-            if modifier.operation == "add":
-                parts.append(f.select(applies, amount, f.ZERO))
-                continue
-            lets: list[e.Let] = []
-            so_far = scope.named(f.combined("+", parts), lets)
-            changed = f.binary(modifier.operator, so_far, amount) if modifier.operator else amount
-            parts = [f.bound(lets, f.select(applies, changed, so_far))]
+            parts = modified(inside, parts, modifier)
         return f.combined("+", parts)
 
     if takes_lists(phrase) or scope.game.dependencies.of_phrase(phrase).size <= SMALL:

@@ -45,19 +45,25 @@ def _terms_of_use(scope: Scope, use: x.Use) -> Iterator[Term]:
     phrase, given = use.phrase, [scalars.value(scope, argument) for argument in use.arguments]
     of_arguments = [knowers.of_value(scope, argument) for argument in use.arguments]
     inside = scope.only(zip(phrase.parameters, given, strict=True))
-    for term in terms_of(inside, phrase.expression) if phrase.expression else ():
+    terms = terms_of(inside, phrase.expression) if phrase.expression else []
+    for term in terms:
         yield Term(term.part, term.value, knowers.in_all(scope, [term.mask, *of_arguments]))
+    parts, masks_so_far = [term.value for term in terms], [term.mask for term in terms]
     for modifier in phrase.modifiers:
         inside = scope.only(zip(modifier.parameters, given, strict=True))
         amount, condition = modifier.amount, modifier.condition
-        applies = scalars.value(inside, condition) if condition else f.ONE
-        masks = [f.select(applies, knowers.of_value(inside, amount), knowers.everyone(scope))]
+        applies, everyone = scalars.applies(inside, modifier), knowers.everyone(scope)
+        masks = [f.select(applies, knowers.of_value(inside, amount), everyone)]
         masks += [knowers.of_value(inside, condition)] if condition else []
-        yield Term(
-            Part(amount, modifier),
-            f.select(applies, scalars.value(inside, amount), f.ZERO),
-            knowers.in_all(scope, [*masks, *of_arguments]),
-        )
+        before, parts = parts, scalars.modified(inside, parts, modifier)
+        change, read = parts[-1], everyone
+        if modifier.operation != "add":
+            # Its term is the difference that it makes, which tells of all that came before.
+            change = f.binary("-", change, f.combined("+", before))
+            read = f.select(applies, knowers.in_all(scope, masks_so_far), everyone)
+        masks_so_far += masks
+        mask = knowers.in_all(scope, [*masks, read, *of_arguments])
+        yield Term(Part(amount, modifier), change, mask)
 
 
 def shown_values(program: Program) -> Iterator[tuple[x.Use, Figure | None]]:

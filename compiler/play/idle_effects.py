@@ -35,6 +35,7 @@ def idle_effects(graph: Graph) -> dict[n.NodeId, Idle]:
     knowledge, found = knowledge_of(graph.program), dict[n.NodeId, Idle]()
     below: list[frozenset[n.RuleId]] = []
     covert: set[n.RuleId] = set()
+    transfers: dict[Phrase, bool] = {}
     for number, rule in enumerate(graph.rules):
         nodes = {at: graph.nodes[at] for at in rule.nodes if not remark_at(graph.nodes[at])}
         called = (below[node.rule] for node in nodes.values() if isinstance(node, n.Call))
@@ -47,9 +48,9 @@ def idle_effects(graph: Graph) -> dict[n.NodeId, Idle]:
         said = [
             at
             for at, node in nodes.items()
-            if isinstance(node, n.Say) and node.message and not node.cancelled
+            if isinstance(node, n.Say) and node.message and not (node.cancelled or node.pending)
         ]
-        if len(said) == 1 and _is_transfer(phrase):
+        if len(said) == 1 and _is_transfer(phrase, transfers):
             found[said[0]] = Idle("drop", below[-1])
         elif said and _is_contest(phrase):
             found[said[-1]] = Idle("mark", below[-1])
@@ -64,20 +65,23 @@ def _is_covert(graph: Graph, knowledge: Knowledge, node: n.Node) -> bool:
     return False
 
 
-def _is_transfer(phrase: Phrase) -> bool:
+def _is_transfer(phrase: Phrase, known: dict[Phrase, bool]) -> bool:
     """Whether all that it does is to add, take away and move."""
+    if phrase in known:
+        return known[phrase]
     transfers = []
     for step in steps_in(phrase.body):
         match step:
             case s.Assign(target=x.FieldValue()):
                 transfers.append(step.operator != "=")
             case s.Do():
-                transfers.append(not step.phrase.circle and _is_transfer(step.phrase))
+                transfers.append(not step.phrase.circle and _is_transfer(step.phrase, known))
             case s.Draw() | s.MoveTo():
                 transfers.append(True)
             case _ if effects_of(step).waits_for or effects_of(step).says:
                 transfers.append(False)
-    return bool(transfers) and all(transfers) and not _is_contest(phrase)
+    known[phrase] = bool(transfers) and all(transfers) and not _is_contest(phrase)
+    return known[phrase]
 
 
 def _is_contest(phrase: Phrase) -> bool:

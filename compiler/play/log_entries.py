@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
-from rulewright.compiler.graph.layout import AT, ENDING, WINNERS, State
+from rulewright.compiler.graph.layout import AT, ENDING, FAULT, WINNERS, FaultKind, State
 from rulewright.compiler.graph.remarks import remark_at
 from rulewright.compiler.interpreter import events
 from rulewright.compiler.interpreter.machine import Choice, Machine
@@ -23,6 +23,9 @@ from rulewright.compiler.play.visibility import ALL_KNOWING, mask_of, things_in
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NUMBER, NumberType, YesNoType
+
+MOST_OF_ENDLESS = 2000
+"""Of rules that ran on until they were stopped, the log has only the first so many events."""
 
 Values = Mapping[str, Spoken]
 
@@ -144,6 +147,8 @@ class LogBuilder:
         """Of one stretch of play, which ended in `state`. `first` is the move that began it."""
         later: dict[int, int] = {}
         found: list[Entry] = []
+        if state[FAULT] == FaultKind.ENDLESS_LOOP:
+            happened = happened[:MOST_OF_ENDLESS]
 
         def note(message: LogMessage) -> None:
             things = things_in(tuple(message.values.values()))

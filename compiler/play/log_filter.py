@@ -22,6 +22,7 @@ Telling = Literal[
     "pick",
     "found",
     "cancelled",
+    "pending",
     "turned_up",
     "clock",
 ]
@@ -49,8 +50,8 @@ def tellings(graph: Graph) -> dict[n.NodeId, Telling]:
             step = node.origin.step
             if remark_at(node):
                 continue
-            elif isinstance(node, n.Say) and node.cancelled:
-                found[at] = "cancelled"
+            elif isinstance(node, n.Say) and (node.cancelled or node.pending):
+                found[at] = "cancelled" if node.cancelled else "pending"
             elif isinstance(node, n.Say) and node.message:
                 heading = headings.get(id(node.message.text))
                 is_turn = heading and node.message.values and not heading.values

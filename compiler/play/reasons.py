@@ -24,7 +24,7 @@ from rulewright.compiler.wording.rich_text import plain
 from rulewright.compiler.wording.scope import Writer, anchor, substituted
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
-from rulewright.dsl.program.rules import Answer, Phrase, Reaction
+from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
 
 _LONGEST_PROSE = 320
 
@@ -195,6 +195,8 @@ def name_of_part(writer: Writer, part: r.Part) -> str:
     localizer, modifier = writer.localizer, part.modifier
     if modifier and modifier.owner:
         return localizer.text(modifier.owner)
+    if modifier and (modifier.until or modifier.operation != "add"):
+        return _rule_of(writer, modifier).rstrip(".")
     match part.expression:
         case x.FieldValue(field=field) if field.title:
             return localizer.text(field)
@@ -213,6 +215,15 @@ def name_of_part(writer: Writer, part: r.Part) -> str:
             return plain(
                 localizer.language.spaced(noun_phrases.term(writer.scope(), expression).plain)
             )
+
+
+def _rule_of(writer: Writer, modifier: Modifier) -> str:
+    """A modifier whose amount says too little of it goes by its sentence."""
+    for phrase in writer.program.phrases if modifier.until else ():
+        for step in steps_in(phrase.body):
+            if isinstance(step, s.StartModifier) and step.modifier is modifier:
+                return _in_a_row(writer, _lines_at(writer, phrase, (step,)))
+    return _in_a_row(writer, reactions.rule(writer.scope(), modifier))
 
 
 def unmet(writer: Writer, needs: tuple[x.Expression, ...]) -> str:

@@ -203,12 +203,21 @@ class _Planner:
 
     def _gauges(self, thing: Thing) -> Iterator[FieldDisplay]:
         owner, is_cell = self._owner(thing), thing.kind.is_a(self.cell)
+        if owner in self.variables and not self._is_on_a_board(thing):
+            owner = None
         for field in thing.kind.all_fields():
             terrain = is_cell and field.flag and field.owner and field.owner.is_a(self.cell)
             marks = self.look(field).colour or self.look(field).symbol
             changes = field in self.variables or self.look(field).shown or terrain or marks
             if changes and field is not owner and self._drawn(field) and not self._is_pawn(field):
                 yield from self._values(field, thing)
+
+    def _is_on_a_board(self, thing: Thing) -> bool:
+        """There a colour or a mark says who owns it. Elsewhere its owner is said in words."""
+        whole, fields = thing.parent, thing.kind.all_fields()
+        is_piece = any(thing.kind.is_a(self.program.standard[k]) for k in ("cell", "token"))
+        is_feature = whole is not None and whole.kind.is_a(self.card)
+        return is_piece or is_feature or any(map(self._is_pawn, fields))
 
     def _values(self, field: Field, thing: Thing | None) -> list[FieldDisplay]:
         indices: list[Thing | None] = [*field.axis.things] if field.axis else [None]

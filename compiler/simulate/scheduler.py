@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 
+from rulewright.compiler.graph.layout import FaultKind
 from rulewright.compiler.simulate.batches import Job
 from rulewright.compiler.simulate.executors import Executor, Pending
 from rulewright.compiler.simulate.tallies import Tally
@@ -14,6 +15,8 @@ from rulewright.compiler.simulate.tallies import Tally
 BATCH_SECONDS = 0.25
 LARGEST_BATCH = 1 << 17
 GROWTH = 8
+HOPELESS = 100
+"""If its first so many games all run out of work, a job plays no more: each is slow to fail."""
 
 
 class BatchScheduler:
@@ -33,10 +36,10 @@ class BatchScheduler:
         given = [tally.games for tally in self.tallies]
         waiting: deque[tuple[int, Pending]] = deque()
         with opened as executor:
-            while waiting or (min(given) < self.games and not enough()):
-                while len(waiting) < 3 * executor.size - 2 and min(given) < self.games:
-                    number = given.index(min(given))
-                    share = -(-(self.games - given[number]) // executor.size)
+            while waiting or (self._behind(given) and not enough()):
+                while len(waiting) < 3 * executor.size - 2 and (behind := self._behind(given)):
+                    number = min(behind, key=given.__getitem__)
+                    share = -(-(self._wanted(number) - given[number]) // executor.size)
                     games = range(given[number], given[number] + min(self._sizes[number], share))
                     waiting.append((number, executor.submit(self._jobs[number], games)))
                     given[number] = games.stop
@@ -44,7 +47,7 @@ class BatchScheduler:
                 self._take(number, wait())
 
     def is_done(self) -> bool:
-        return all(tally.games == self.games for tally in self.tallies)
+        return not self._behind([tally.games for tally in self.tallies])
 
     def seconds_left(self) -> float:
         """For one worker, by the pace so far. The first few games say too little of it."""
@@ -53,6 +56,14 @@ class BatchScheduler:
             for tally in self.tallies
             if (seconds := sum(tally.seconds.values())) > BATCH_SECONDS / 5
         )
+
+    def _wanted(self, number: int) -> int:
+        tally = self.tallies[number]
+        overran = sum(n for (_, kind), n in tally.faults.items() if kind == FaultKind.ENDLESS_LOOP)
+        return min(self.games, HOPELESS) if overran == tally.games else self.games
+
+    def _behind(self, given: Sequence[int]) -> list[int]:
+        return [number for number, games in enumerate(given) if games < self._wanted(number)]
 
     def _take(self, number: int, batch: Tally) -> None:
         self.tallies[number] += batch

@@ -16,6 +16,7 @@ from rulewright.dsl.elaborate.patterns import splits
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Sentence, Spoken
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.text import Text, Version
 from rulewright.dsl.program.types import YES_NO, ListType, ThingType, describe
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.resolve.context import AlreadyReported
@@ -161,12 +162,13 @@ def _as_piece(phrase: Phrase) -> Piece:
 
 
 def _entitle(phrase: Phrase, title: Quoted, scope: Scope) -> None:
-    """In a heading, a hole reads as the kind of thing that fills it."""
+    """In a heading, a hole reads as the kind of thing that fills it, or as X."""
+    unknown = Sentence(Text((Version("en", ("X",), "X", title.span),)))
     worded = wording(title.pieces, scope)
     values: list[Spoken] = []
     for value in worded.values:
         if any(isinstance(part, x.LocalValue) for part in walk(value)):
-            values.append(value.type.kind if isinstance(value.type, ThingType) else None)
+            values.append(value.type.kind if isinstance(value.type, ThingType) else unknown)
         else:
             with scope.context.before_play(title.span) as constants:
                 values += constants.sentence(x.Wording(worded.text, (value,)), {}).values

@@ -20,3 +20,10 @@ def may_give_way(reaction: Reaction) -> bool:
     """Whether it is a replacement that may let the use go on `as usual`."""
     steps = steps_in(reaction.body) if reaction.timing == "instead" else ()
     return any(isinstance(step, s.AsUsual) for step in steps)
+
+
+def is_unprompted_response(reaction: Reaction) -> bool:
+    """Whether it begins by asking a player, with no words to say what they are answering."""
+    first = reaction.body[0] if reaction.body else None
+    is_early = reaction.timing != "after" and reaction.wording is None
+    return is_early and isinstance(first, s.Choice) and first.prompt is None

@@ -64,8 +64,8 @@ def assert_same_position(machine, state, twin):
 
 
 def said_by_the_rules(graph, told):
-    """Not the words with which play itself announces what is revealed."""
-    spoken = (event for event in told if isinstance(event, events.Spoke))
+    """Not the words with which play itself announces what is revealed, or about to happen."""
+    spoken = (e for e in told if isinstance(e, events.Spoke) and not graph.nodes[e.node].pending)
     own = Choice | Show
     return [
         one.sentence for one in spoken if not isinstance(graph.nodes[one.node].origin.step, own)

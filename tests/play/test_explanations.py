@@ -229,3 +229,79 @@ def test_a_game_plays_the_same_whether_or_not_it_explains_itself(tmp_path, game)
     assert explained.record() == plain.record()
     for viewers in (1, plain.graph.everyone):
         assert table.log(viewers) == lines(plain.entries, viewers, table.localizer)
+
+
+MODIFIED = """
+game "Modified"
+extend player:
+    life "Life": 0 to 99 = 50
+    might "Might": 0 to 9 = 3
+effect {p: player} loses {n: number} life: p.life -= n
+value the power of {p: player}: p.might
+modify the power of {p} by 1
+card rage "Rage":
+    %s
+phase round {n: number} "Round {n}":
+    %s
+    player_1 loses the power of player_1 life
+    player_1.might = 0
+play:
+    round 1
+    player_1 chooses x from 1 to 2
+    end in a draw
+"""
+
+
+@pytest.mark.parametrize(
+    ("standing", "step", "begins"),
+    [
+        ("modify the power of {p} times 2", "do nothing", "8 = 3 (Might) + 1 + 4 (Rage)"),
+        ("modify the power of {p} to 7", "do nothing", "8 = 3 (Might) + 4 (Rage) + 1"),
+        ("modify the power of {p} to at most 2", "do nothing", "2 = 3 (Might) + 1 − 2 (Rage)"),
+        ("modify the power of {p} to at least 2", "do nothing", "4 = 3 (Might) + 1"),
+        ("copies 1", "modify the power of {p} by 5 until round ends", "9 = 3 (Might) + 5 (Until"),
+    ],
+)
+def test_the_parts_of_a_modified_number_add_up_to_it(tmp_path, standing, step, begins):
+    table = Table(written(tmp_path, MODIFIED % (standing, step)))
+    (line,) = (line for line in table.log() if "loses" in line.text)
+    (said,) = (worked_out(one, 1, table.writer) for one in line.message.sums)
+    assert said.startswith(begins) and "{" not in said
+    assert line.text == f"Player 1 loses {begins[0]} life."
+    assert table.reasons()[-1][0].startswith("Round X: ")
+
+
+TOLL = """
+game "Toll"
+players 2
+kind route "Route":
+    owner "Owner": player
+route pass_road "The pass"
+extend player:
+    life "Life": 0 to 9 = 9
+effect {p: player} loses {n: number} life: p.life -= n
+before {p} loses {n} life:
+    p may choose r from routes:
+        r.owner = p
+        cancel
+play:
+    %s
+    player_2 chooses x from 1 to 2
+    end in a draw
+"""
+
+
+def test_whoever_answers_out_of_turn_is_told_to_what_and_an_owner_shows(tmp_path):
+    table = Table(written(tmp_path, TOLL % "player_2 loses 3 life"))
+    assert table.log(2)[-1].text == "About to happen: Player 2 loses 3 life."
+    table.session.move(0)
+    assert "The pass, owner: Player 2." in [line.text for line in table.log()]
+    drawn = TextTable(table.session.viewer(1), table.localizer).lines()
+    assert "The pass (Owner: Player 2)" in "".join(drawn)
+
+
+def test_what_is_about_to_happen_keeps_its_secrets(tmp_path):
+    steps = "player_1 secretly chooses n from 3 to 4\n    player_2 loses n life"
+    table = Table(written(tmp_path, TOLL % steps))
+    table.session.move(0)
+    assert table.log(2)[-1].text == "About to happen: Player 2 loses something life."

@@ -7,6 +7,7 @@ from rulewright.compiler.dataflow.work_charges import charges_of
 from rulewright.compiler.graph.layout import DETAIL, FAULT, FaultKind, Overrun
 from rulewright.compiler.interpreter import execute, meter
 from rulewright.compiler.interpreter.machine import Machine
+from rulewright.compiler.play.log_entries import MOST_OF_ENDLESS
 from rulewright.compiler.wasm import meter as wasm_meter
 from rulewright.compiler.wasm.engine import Engine
 from support.agreement import assert_agrees, graph_of
@@ -126,3 +127,22 @@ def test_a_line_of_an_example_that_would_take_hours_fails(tmp_path):
     result = rulewright("test", tmp_path / "heavy.rules")
     assert result.exit_code == 1
     assert shows(result.output, "work.example", most=20_000_000)
+
+
+def test_play_and_simulate_give_up_on_calls_that_double(tmp_path, monkeypatch):
+    for module in (work, work_charges, meter, execute, wasm_meter):
+        monkeypatch.setattr(module, "MOST_WORK", 40_000, raising=False)
+    lines = [
+        'game "G"',
+        "track t: number",
+        *DOUBLING_CALLS,
+        "play:",
+        "    do40",
+        "    end in a draw",
+    ]
+    (tmp_path / "g.rules").write_text("\n".join(lines))
+    played = rulewright("play", tmp_path / "g.rules")
+    assert played.exit_code == 1 and "rule-fault" in played.output
+    assert len(played.output.splitlines()) < MOST_OF_ENDLESS + 100
+    simulated = rulewright("simulate", tmp_path / "g.rules", "--jobs", "1")
+    assert simulated.exit_code == 1 and "G: 100 games" in simulated.output

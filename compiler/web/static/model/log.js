@@ -11,6 +11,8 @@ import { makeTrail } from "./trail.js";
   Changed, Choice, Entry, Game, GameEvent, GraphNode, Line, LogMessage, State, Values, Words
 } from "./types.js" */
 
+const [FAULT, ENDLESS_LOOP, MOST_OF_ENDLESS] = [3, 5, 2000];
+
 /** @param {Game} game */
 export function makeLogBuilder(game) {
   const trail = makeTrail(game);
@@ -103,6 +105,7 @@ export function makeLogBuilder(game) {
 
   /** @param {LogMessage[]} first @param {GameEvent[]} events @param {State} state @param {number} moves */
   function entries(first, events, state, moves) {
+    if (state[FAULT] === ENDLESS_LOOP) events = events.slice(0, MOST_OF_ENDLESS);
     const later = new Map();
     /** @type {Entry[]} */
     const found = [];
