@@ -56,7 +56,8 @@ def _terms_of_use(scope: Scope, use: x.Use) -> Iterator[Term]:
         masks = [f.select(applies, knowers.of_value(inside, amount), everyone)]
         masks += [knowers.of_value(inside, condition)] if condition else []
         before, parts = parts, scalars.modified(inside, parts, modifier)
-        change, read = parts[-1], everyone
+        change = parts[-1]
+        read: e.Expression = everyone
         if modifier.operation != "add":
             # Its term is the difference that it makes, which tells of all that came before.
             change = f.binary("-", change, f.combined("+", before))

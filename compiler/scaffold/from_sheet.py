@@ -78,8 +78,8 @@ def files_from_sheet(file: Path, sheet: Path, title: str, language: str) -> From
     repeated = _in_rows(told, {found.span.line for found in copy.left_out})
     warnings = (*(w for w in told if w not in repeated), *copy.left_out, *valueless(grid))
     pictures = {} if is_beside else _pictures(tidy, sheet)
-    files = {file.name: draft.fitted(tidy, name, text), name: copy.data, **pictures}
-    return FromSheet(files, warnings)
+    rules = draft.fitted(tidy, name, text)
+    return FromSheet({file.name: rules, name: copy.data, **pictures}, warnings)
 
 
 def _in_rows(found: tuple[Diagnostic, ...], rows: set[int]) -> tuple[Diagnostic, ...]:
