@@ -29,7 +29,7 @@ NEAR = Outlook(half_life=14, horizon=11, effort=0.04, rest=20, win=40, loss=-5, 
 """For a choice in a story that has a clock, in whose units it counts. One of them costs about 1."""
 FAR = Outlook(half_life=30, horizon=1000, effort=0.04, rest=0, win=5, loss=-1, forfeit=0.5)
 """For a rehearsal of the whole of such a story."""
-WHOLE = Outlook(half_life=300, horizon=1000, effort=1, rest=0, win=1, loss=-0.2)
+WHOLE = Outlook(half_life=300, horizon=1000, effort=1, rest=0, win=1, loss=-0.02)
 """For any other game. It counts choices or, if there is one, the units of a clock."""
 
 REGRET = 8
@@ -49,11 +49,13 @@ Route = frozenset[Task]
 @frozen(eq=False)
 class Agenda:
     """`is_story` if it has milestones to go by and a clock to race, and so looks a short way.
-    It then has the `chores` that are to be done before the group moves on."""
+
+    `steps` are the milestones that it presses for: in a story, those to have before moving on.
+    """
 
     table: Table
     is_story: bool
-    chores: frozenset[int] = frozenset()
+    steps: frozenset[int]
 
 
 class Agendas:
@@ -152,7 +154,11 @@ class Agendas:
         # With no clock to race, all the steps of a plan must not outweigh the victory itself.
         scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(worth) - 1)
         outlook = FAR if is_story else self._whole
-        return Agenda(self._table(tasks, plans, worth, {}, outlook, scale), is_story)
+        return Agenda(
+            self._table(tasks, plans, worth, {}, outlook, scale),
+            is_story,
+            frozenset(worth) - {VICTORY},
+        )
 
     def _shares(self, plans: Plans, wishes: Mapping[int, Wish]) -> dict[int, float]:
         """For a look to the end: each step of a plan is worth the best wish that it leads to."""

@@ -4,12 +4,13 @@ A condition's *branch distance* is how far its numbers are from making it hold: 
 away at a score of 7. It gives a bot something to climb where no game that it imagines is won.
 """
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count, islice
 
 from attrs import frozen
 
-from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
+from rulewright.compiler.bots.graph_edits import ONWARD, is_closed, with_nodes, with_variable
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
@@ -37,11 +38,15 @@ class _Guard:
 
 @frozen
 class Nearness:
-    """`value`, to about 1000, is read from `graph`. `misses` has its best near misses so far."""
+    """`value`, to about 1000, is read from `graph`. `misses` has its best near misses so far.
+
+    `margins` tell, at any time, by how much each of the comparisons for those would be missed.
+    """
 
     graph: Graph
     value: e.Expression
     misses: Variable
+    margins: dict[str, e.Expression]
 
 
 def with_nearness(graph: Graph) -> Nearness:
@@ -88,7 +93,21 @@ def with_nearness(graph: Graph) -> Nearness:
         return *notes.get(id(node), ()), node
 
     value = f.combined("+", [f.combined("max", [f.ZERO, *shares]), *extras])
-    return Nearness(with_nodes(noted, replacement), value, misses)
+    return Nearness(
+        with_nodes(noted, replacement), value, misses, dict(_margins(graph, earlier.values()))
+    )
+
+
+def _margins(graph: Graph, guards: Iterable[_Guard]) -> Iterator[tuple[str, e.Expression]]:
+    """None is taken from a card's own steps, since that would tell of the card, unread."""
+    counts = defaultdict[str, Iterator[int]](count)
+    for guard in guards:
+        node = graph.nodes[guard.at]
+        rule = graph.rules[node.origin.rule]
+        assert isinstance(node, n.Branch)
+        if isinstance(rule.source, Phrase) and is_closed(node.condition):
+            short, over = (distance(node.condition, way) for way in (guard.way, not guard.way))
+            yield f"{rule.name} {next(counts[rule.name])}", f.binary("-", short, over)
 
 
 def distance(condition: e.Expression, way: bool) -> e.Expression:

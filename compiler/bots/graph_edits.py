@@ -11,6 +11,7 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, Axis, Variable
+from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.lowering.finalize import relinked
 from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.types import LARGEST
@@ -49,6 +50,19 @@ def with_nodes(graph: Graph, replace: Callable[[n.Node], Sequence[n.Node]]) -> G
         for r in graph.rules
     )
     return evolve(graph, nodes=tuple(nodes), rules=tuple(rules))
+
+
+def is_closed(value: e.Expression) -> bool:
+    """Whether it reads no local, and no name that it does not give itself."""
+    parts = list(walk([value]))
+    folds = (one for part in parts if isinstance(part, e.Fold) for one in part.collection)
+    given = {c.name for one in folds for c in one.clauses if isinstance(c, e.For | e.Let)}
+    given |= {part.name for part in parts if isinstance(part, e.Bind)}
+    return not any(
+        (isinstance(part, e.Bound) and part not in given)
+        or (isinstance(part, e.Load) and part.variable.role == "local")
+        for part in parts
+    )
 
 
 class Translation:

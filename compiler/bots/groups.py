@@ -12,13 +12,14 @@ import numpy as np
 from attrs import Factory, define, evolve
 from numpy.typing import NDArray
 
+from rulewright.compiler.bots.agenda import Agenda
 from rulewright.compiler.bots.belief import goes_on
 from rulewright.compiler.bots.casting import Casting
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.racing import race
-from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals
+from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals, Strategy
 from rulewright.compiler.bots.solving import granted
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
@@ -27,7 +28,7 @@ from rulewright.compiler.graph.puzzles import puzzle_at
 from rulewright.compiler.graph.rng import Rng, mix
 from rulewright.compiler.interpreter.machine import GUESS
 from rulewright.compiler.wasm.habits import Floats
-from rulewright.compiler.wasm.results import Numbers
+from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.compiler.wasm.rollouts import Rollouts
 from rulewright.dsl.program.puzzles import SOLVE
 
@@ -146,30 +147,56 @@ class Group:
             return 0 if is_solvable or self._is_new else GUESS
         if self._is_new and (cast := self._casting.choice(state, known, dice)) is not None:
             return cast
-        worlds = model.worlds(state, game.rng, game.moves, seats, known)
-        if self._is_new:
-            self._take_stock(game, worlds[0])
         strategy = self._rehearsals.strategy(known)
-        is_set = not self._is_new or (
-            strategy.is_promising and model.agendas.can_win(worlds[0], known)
-        )
-        had = None if is_set else mind.had
-        # Habits that win whole games may save for a later run, which a short look would undo.
-        is_drilled = strategy.is_promising and not self._is_new
-        agenda = model.agendas.at(worlds[0], known, strategy.route, had, is_drilled, game.attempt)
-        game.chores = frozenset() if seat else agenda.chores
-        weights = strategy.habits + mind.learnt
-        ways = model.engine.ways(state, weights, agenda.table)
-        if len(ways) == 1:
-            return int(ways["number"][0])
-        guessed = ways if len(worlds) == 1 else model.engine.ways(worlds[0], weights, agenda.table)
+        if strategy.by_heart:
+            ways = model.engine.ways(state, strategy.habits, strategy.by_heart.table)
+            best = ways["key"][ways["chance"].argmax()]
+        else:
+            worlds = model.worlds(state, game.rng, game.moves, seats, known)
+            agenda = self._agenda(game, mind, worlds[0], known, strategy)
+            game.chores = frozenset() if seat else agenda.steps
+            weights = strategy.habits + mind.learnt
+            ways = model.engine.ways(state, weights, agenda.table)
+            if len(ways) == 1:
+                return int(ways["number"][0])
+            best = self._tried(ways, worlds, agenda, weights, self._is_drilled(strategy), dice)
+            mind.learnt = np.float32(RETAINED) * (weights - strategy.habits)
+        alike = ways["number"][ways["key"] == best]
+        return int(alike[dice % len(alike)])
+
+    def _is_drilled(self, strategy: Strategy) -> bool:
+        """Habits that win whole games may save for a later run, which a short look would undo."""
+        return strategy.is_promising and not self._is_new
+
+    def _agenda(
+        self, game: _Game, mind: _Mind, world: Numbers, known: Truths, strategy: Strategy
+    ) -> Agenda:
+        agendas = self._model.agendas
+        if not self._is_new:
+            return agendas.at(world, known, strategy.route, None, self._is_drilled(strategy))
+        self._take_stock(game, world)
+        had = None if strategy.is_promising and agendas.can_win(world, known) else mind.had
+        return agendas.at(world, known, strategy.route, had, attempt=game.attempt)
+
+    def _tried(
+        self,
+        ways: NDArray[np.void],
+        worlds: States,
+        agenda: Agenda,
+        weights: Floats,
+        is_drilled: bool,
+        dice: int,
+    ) -> int:
+        """The key of the way that does best in rollouts, from which `weights` learn."""
+        engine = self._model.engine
+        guessed = ways if len(worlds) == 1 else engine.ways(worlds[0], weights, agenda.table)
         liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
         keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
         if is_drilled and agenda.is_story:
             keys = [key for key in keys if liking.get(key, 0) > UNTHINKABLE] or keys
 
         def play(firsts: NDArray[np.void], rounds: int, played: int) -> Rollouts:
-            return model.engine.rollouts(
+            return engine.rollouts(
                 np.roll(worlds, -played, axis=0) if len(worlds) > 1 else worlds,
                 *(firsts, agenda.table, weights),
                 rounds=rounds,
@@ -180,7 +207,4 @@ class Group:
 
         budget = NEWCOMER_MOVES if self._is_new else VETERAN_MOVES
         chances = np.array([liking.get(key, 1 / len(keys)) for key in keys], np.float32)
-        best = race(keys, chances, play, budget if agenda.is_story else TACTICAL_MOVES)
-        mind.learnt = np.float32(RETAINED) * (weights - strategy.habits)
-        alike = ways["number"][ways["key"] == best]
-        return int(alike[dice % len(alike)])
+        return race(keys, chances, play, budget if agenda.is_story else TACTICAL_MOVES)

@@ -3,6 +3,7 @@
 A win or a loss alone says little of the many choices that led to it. The margin says more.
 """
 
+from rulewright.compiler.bots.graph_edits import is_closed
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
@@ -47,19 +48,6 @@ def _ranks_all(part: e.Expression, graph: Graph) -> bool:
     match part.collection:
         case (e.Comprehension((e.For(_, e.Const(start), e.Const(stop)), *rest)),):
             is_of_all = (start, stop) == (first, first + graph.seats)
-            return is_of_all and all(isinstance(one, e.Let) for one in rest) and _is_closed(part)
+            return is_of_all and all(isinstance(one, e.Let) for one in rest) and is_closed(part)
         case _:
             return False
-
-
-def _is_closed(value: e.Expression) -> bool:
-    """Whether it reads no local, and no name that it does not give itself."""
-    parts = list(walk([value]))
-    folds = (one for part in parts if isinstance(part, e.Fold) for one in part.collection)
-    given = {c.name for one in folds for c in one.clauses if isinstance(c, e.For | e.Let)}
-    given |= {part.name for part in parts if isinstance(part, e.Bind)}
-    return not any(
-        (isinstance(part, e.Bound) and part not in given)
-        or (isinstance(part, e.Load) and part.variable.role == "local")
-        for part in parts
-    )

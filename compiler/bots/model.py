@@ -7,6 +7,7 @@ import numpy as np
 from rulewright.compiler.bots.agenda import Agendas
 from rulewright.compiler.bots.belief import Beliefs
 from rulewright.compiler.bots.branch_distance import with_nearness
+from rulewright.compiler.bots.cues import with_cues
 from rulewright.compiler.bots.faces import Faces, Truths, guarded
 from rulewright.compiler.bots.fresh_starts import FreshStarts
 from rulewright.compiler.bots.solving import with_insight
@@ -33,11 +34,14 @@ class Model:
         self.is_new = is_new
         bodies = bodies_of(game.program)
         self._nearness = nearness = with_nearness(guarded(game) if is_new else game)
-        measured, self._imagining = with_insight(nearness.graph, has_answers=not is_new)
+        cued, cues = with_cues(nearness.graph, nearness.margins)
+        measured, self._imagining = with_insight(cued, has_answers=not is_new)
         self.faces = Faces(measured, bodies)
         self.graph = self.faces.graph
         secrets = Secrets(self.graph)
-        self.engine = RolloutEngine(self.graph, book_of(secrets, self.faces.owners), nearness.value)
+        self.engine = RolloutEngine(
+            self.graph, book_of(secrets, self.faces.owners, cues), nearness.value
+        )
         self.machine = Machine(self.graph)
         self.start = self.engine.start()[0]
         self.tasks = Tasks(Story(bodies, self.graph), self.faces, has_answers=not is_new)

@@ -31,6 +31,16 @@ def mask_policy_inputs(secrets: Secrets) -> Graph:
     return evolve(graph, nodes=tuple(nodes))
 
 
+class ChoosersView:
+    """Rewrites any value as a policy's scores are rewritten."""
+
+    def __init__(self, secrets: Secrets) -> None:
+        self._tables = _MaskTables(secrets)
+
+    def of(self, node: n.Choose, value: e.Expression) -> e.Expression:
+        return _masked(self._tables, node, {}, value)
+
+
 class _MaskTables:
     def __init__(self, secrets: Secrets) -> None:
         self.secrets, self.layout = secrets, secrets.graph.layout
@@ -64,13 +74,15 @@ class _MaskTables:
 
 def _option(tables: _MaskTables, node: n.Choose, option: n.Option) -> n.Option:
     picks = {pick: variable for variable, pick in option.picks if isinstance(pick, e.Bound)}
+    return evolve(option, scores=tuple(_masked(tables, node, picks, one) for one in option.scores))
+
+
+def _masked(
+    tables: _MaskTables, node: n.Choose, picks: dict[e.Bound, Variable], value: e.Expression
+) -> e.Expression:
     everyone = e.Const(tables.secrets.graph.everyone)
     seats = everyone if node.seat is None else f.lookup(tables.masks, node.seat)
-
-    def score(written: e.Expression) -> e.Expression:
-        return tables.named(seats, lambda mask: _Masker(tables, mask, node, picks).value(written))
-
-    return evolve(option, scores=tuple(map(score, option.scores)))
+    return tables.named(seats, lambda mask: _Masker(tables, mask, node, picks).value(value))
 
 
 @frozen

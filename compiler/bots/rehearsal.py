@@ -15,6 +15,7 @@ from rulewright.compiler.bots.agenda import Agenda, Route
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.plans import Plans
+from rulewright.compiler.bots.practice import practise
 from rulewright.compiler.bots.tasks import VICTORY, Task
 from rulewright.compiler.graph.rng import mix
 from rulewright.compiler.wasm.habits import Floats, blank_weights
@@ -22,14 +23,14 @@ from rulewright.compiler.wasm.rollouts import first_moves
 
 # Budgets, in moves.
 HABITS = 150_000
-TACTICS = 10_000_000
-"""In place of `HABITS`, for a game that is no story."""
 STUDY = ((8, 400_000), (4, 500_000), (2, 700_000), (1, 1_000_000))
 """At each stage of a veteran's choice: how many of the best routes go on, and what each gets."""
 GLANCE = ((8, 40_000),)
 """The same for a newcomer, each time that it learns of a new route."""
 PROMISING = 0.04
 """A share of games won, each of which counts the less the longer it took."""
+BY_HEART = 200
+"""With no milestones, and more moves than this, a few rollouts tell of little but luck."""
 MOST_ROUTES = 8
 MOST_GAMES = 40_000
 PATIENCE = 30
@@ -42,11 +43,15 @@ TACTICS_RATE = 0.05
 
 @frozen(eq=False)
 class Strategy:
-    """It `is_promising` if it won often enough in rehearsal for a newcomer to stop looking."""
+    """It `is_promising` if it won often enough in rehearsal for a newcomer to stop looking.
+
+    With `by_heart`, the agenda that it was practised with, it is played by its habits alone.
+    """
 
     route: Route
     habits: Floats
     is_promising: bool = False
+    by_heart: Agenda | None = None
 
 
 class Rehearsals:
@@ -59,8 +64,16 @@ class Rehearsals:
         read = faces.read_by(np.array(model.graph.initial, np.int32), model.graph.everyone)
         known = faces.known(read) if is_new else model.everything
         agenda = model.agendas.at(model.start, known, Route(), had if is_new else None, not is_new)
-        self._plain = Strategy(Route(), blank_weights())
-        self._rehearse(known, agenda, self._plain.habits, HABITS if agenda.is_story else TACTICS)
+        if agenda.is_story:
+            self._plain = Strategy(Route(), blank_weights())
+            self._rehearse(known, agenda, self._plain.habits, HABITS)
+        else:
+            start = model.imagined(model.start[None], known)[0]
+            practised = practise(model, start, agenda.table)
+            is_by_heart = practised.length > BY_HEART and not agenda.steps
+            self._plain = Strategy(
+                Route(), practised.habits, False, agenda if is_by_heart else None
+            )
         self._for_tasks = lru_cache(256)(self._strategy)
         self._best = lru_cache(64)(self._best_route)
 

@@ -4,10 +4,11 @@ Each is named by a checksum of the designer's own names, and never by an id or a
 bot learns does not depend on how the cards that it has not read happen to be numbered.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from zlib import crc32
 
+from rulewright.compiler.bots.cues import Cue
 from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
@@ -22,11 +23,13 @@ from rulewright.compiler.wasm.habits import (
     ThingTraits,
     book_table,
 )
+from rulewright.compiler.wasm.rollouts import Item, inventory_table
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.types import ThingType
 
-MOST_TRAITS = 20
+MOST_TRAITS = 48
 MOST_POINTERS = 24
+MOST_ITEMS = 2000
 BANDS = 6
 """Into how many bands the values of a wide number fall."""
 WEAR = 0.4
@@ -40,7 +43,7 @@ def full_name(thing: Thing) -> str:
     return f"{thing.name} {thing.id - (thing.original or thing).id}"
 
 
-def book_of(secrets: Secrets, owners: Mapping[Any, Thing]) -> Table:
+def book_of(secrets: Secrets, owners: Mapping[Any, Thing], cues: Sequence[Cue] = ()) -> Table:
     """`owners` has the thing in which each answer or reaction is written."""
     graph = secrets.graph
     shown = sorted(
@@ -48,7 +51,8 @@ def book_of(secrets: Secrets, owners: Mapping[Any, Thing]) -> Table:
         key=lambda variable: (variable.size, variable.name),
     )
     shown = [v for v in shown if v.field and not secrets.is_secret(v.field)]
-    traits = [one for v in shown if not secrets.hidden_in(v) for one in _traits(graph, v)]
+    traits = [PositionTrait(_name(c.name), c.slot, 0, NAME if c.is_thing else 1) for c in cues]
+    traits += [one for v in shown if not secrets.hidden_in(v) for one in _traits(graph, v)]
     traits += _heaps(graph)
     choices = {}
     for rule in graph.rules:
@@ -66,6 +70,24 @@ def book_of(secrets: Secrets, owners: Mapping[Any, Thing]) -> Table:
     ]
     things = [_thing(secrets, thing) for thing in graph.program.things]
     return book_table(graph, choices, things, pointers[:MOST_POINTERS], _clocks(graph, shown))
+
+
+def inventory_of(graph: Graph) -> Table:
+    """Where each thing is, and each field of each thing. Copies have one name."""
+    things, items = graph.program.things, list[Item]()
+    for variable in graph.layout.variables:
+        is_place = variable is graph.layout.place
+        if is_place or (variable.role == "field" and variable.axes):
+            axis = variable.axes[0]
+            each = variable.size // max(1, axis.size)
+            is_thing = is_place or isinstance(variable.type, ThingType)
+            for place, slot in enumerate(range(variable.offset, variable.offset + variable.size)):
+                owner = things[axis.first + place // each]
+                name = _name(
+                    variable.name, owner and full_name(owner.original or owner), place % each
+                )
+                items.append(Item(name, slot, graph.initial[slot], is_thing))
+    return inventory_table(sorted(items, key=lambda item: item.name)[:MOST_ITEMS])
 
 
 def _name(*parts: object) -> int:

@@ -18,7 +18,7 @@ MOST_WEIGHED = 256
 """Among more choices than this, a rollout takes any."""
 MOST_FOLLOWED = 4096
 """A guessed history cannot go through a choice or a chance that has more ways than this."""
-TRACE_BYTES = 1 << 19
+TRACE_BYTES = 1 << 20
 """How much of a rollout is kept to learn from."""
 
 

@@ -75,7 +75,7 @@ def _for_bots(unit: Unit) -> list[str]:
         habits = _runtime("habits") + _runtime("self_play") if features.habits else _NO_HABITS
         return [_runtime("search"), habits, _progress(unit), _standing(unit)]
     if features.habits:
-        return [_runtime("habits"), _runtime("rollouts"), _progress(unit)]
+        return [*map(_runtime, ("habits", "rollouts", "critic")), _progress(unit)]
     return [_NO_SEARCH, _runtime("histories") if features.histories else ""]
 
 

@@ -58,7 +58,6 @@ class Outlook:
 
     It stops past its `horizon`, and what lies beyond is worth `rest`. Each choice costs `effort`.
     `forfeit` is the share of its worth that a fact gives back, if it is gained and then lost.
-    `doubt` is how strongly the policy is drawn toward even chances as it learns.
     One that `is_one_leg` of a longer way stops when a clock runs out, and counts that as no loss.
     """
 
@@ -69,7 +68,6 @@ class Outlook:
     win: float
     loss: float
     forfeit: float = 1.0
-    doubt: float = 0.0
     is_one_leg: bool = False
 
 
@@ -90,16 +88,40 @@ def agenda_table(rewards: Sequence[Reward], pulls: Iterable[Pull], outlook: Outl
         b"".join(pack("<QQi4x", one.needs, one.gives, id_) for one in pulls for id_ in one.things),
     ]
     header = pack(
-        "<4i2Q8fQi4x",
-        *accumulate(map(len, parts), initial=20 * WORD),
+        "<4i2Q7fiQ",
+        *accumulate(map(len, parts), initial=18 * WORD),
         sum(one.is_final << bit for bit, one in enumerate(rewards)),
         sum((not one.is_final) << bit for bit, one in enumerate(rewards)),
         *(outlook.half_life, outlook.horizon, outlook.effort, outlook.rest),
-        *(outlook.win, outlook.loss, outlook.forfeit, outlook.doubt),
+        *(outlook.win, outlook.loss, outlook.forfeit, outlook.is_one_leg),
         sum(one.is_needed << bit for bit, one in enumerate(rewards)),
-        outlook.is_one_leg,
     )
     return np.frombuffer(header + b"".join(parts), np.uint8)
+
+
+@frozen
+class Item:
+    """A slot that a critic goes by, whenever it does not have its `first` value."""
+
+    name: int
+    slot: int
+    first: int
+    is_thing: bool
+
+
+@frozen
+class Pace:
+    """How practice goes. `doubt` draws the policy toward even chances. `critic` is how fast the
+    critic learns. A choice answers for `memory` times as much of a surprise as the next does."""
+
+    doubt: float
+    critic: float
+    memory: float
+
+
+def inventory_table(items: Iterable[Item]) -> Table:
+    rows = (pack("<2iIi", slot_address(i.slot), i.first, i.name, i.is_thing) for i in items)
+    return np.frombuffer(b"".join(rows) + bytes(WORD), np.uint8)
 
 
 def first_moves(keys: Sequence[int] | Numbers) -> NDArray[np.void]:
@@ -145,5 +167,37 @@ class RolloutEngine(HabitEngine):
             *("rollouts", rounds, worlds, len(worlds), dice % 2**63),
             *(Out(firsts, updated=True), len(firsts), most_moves, float(rate), self._book, agenda),
             *(Out(weights, updated=True), TRACE, Out(results)),
+        )
+        return Rollouts(results[..., 0], results[..., 1], moves)
+
+    def practise(
+        self,
+        start: Numbers,
+        agenda: Table,
+        inventory: Table,
+        weights: Floats,
+        gradient: Floats,
+        critic: Floats,
+        *,
+        games: int,
+        dice: int,
+        pace: Pace,
+        most_moves: int,
+    ) -> Rollouts:
+        """Plays whole games by `weights`. It adds to `gradient` how they should change, and itself
+        changes those of a `critic`, which goes by the `inventory`."""
+        results = np.empty((games, 1, 2), np.float32)
+        moves = self._host.call(
+            *("practise", games, start, dice % 2**63, most_moves),
+            *(float(pace.doubt), float(pace.critic), float(pace.memory)),
+            *(
+                self._book,
+                agenda,
+                inventory,
+                weights,
+                Out(gradient, updated=True),
+                Out(critic, updated=True),
+            ),
+            *(TRACE, TRACE, Out(results)),
         )
         return Rollouts(results[..., 0], results[..., 1], moves)

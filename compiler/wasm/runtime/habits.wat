@@ -5,7 +5,7 @@
 ;; the position. No trait is made from an id, so a game's numbering has no say in what is learnt.
 ;;
 ;; The trace has each choice that the policy made, for $reinforce:
-;;   0 its discount, an f32   4 the end of its traits   8 the end of its ways   12 its seat
+;;   0 how much it counts, an f32   4 the end of its traits   8 the end of its ways   12 its seat
 ;;   16 the position's traits
 ;; and then 48 bytes for each way:
 ;;   0 its score, then its chance, then its gradient, an f32   4 the end of its traits   8 those
@@ -249,19 +249,20 @@
 ;; toward even chances by `$doubt`, so that the policy does not settle on the first thing that works.
 (func $reinforce (param $step i32) (param $seats i32) (param $rate f32) (param $doubt f32)
   (local $way i32) (local $ways i32) (local $trait i32) (local $next i32) (local $weight i32)
-  (local $change f32) (local $scale f32) (local $even f32)
+  (local $change f32) (local $scale f32) (local $even f32) (local $pace f32)
   (loop $steps
     (if (i32.lt_u (local.get $step) (global.get $trace))
       (then
         (local.set $way (local.tee $ways (i32.load offset=4 (local.get $step))))
-        (local.set $scale (f32.div (f32.load (local.get $step))
+        (local.set $pace (f32.mul (local.get $rate) (f32.load (local.get $step))))
+        (local.set $scale (f32.div (f32.const 1)
           (f32.convert_i32_u (i32.shr_u (i32.sub (local.get $ways) (i32.add (local.get $step) (i32.const 16)))
                                         (i32.const 2)))))
         (local.set $even (f32.div (f32.const 48)
           (f32.convert_i32_u (i32.sub (i32.load offset=8 (local.get $step)) (local.get $ways)))))
         (loop $each
           (local.set $change (f32.load (local.get $way)))
-          (local.set $change (f32.add (f32.mul (local.get $change) (local.get $rate))
+          (local.set $change (f32.add (f32.mul (local.get $change) (local.get $pace))
             (f32.mul (local.get $doubt)
               (f32.sub (f32.sub (local.get $change) (f32.floor (local.get $change))) (local.get $even)))))
           (if (i32.and (f32.gt (f32.abs (local.get $change)) (f32.const 0.0003))

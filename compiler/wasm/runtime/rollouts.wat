@@ -105,7 +105,7 @@
               (then (local.set $lost (i32.load offset=4 (local.get $clock)))))
             (if (i32.and (i32.eq (local.get $lost) (i32.load offset=4 (local.get $clock)))
                          (i32.ge_s (i32.load offset=8 (local.get $clock)) (i32.const 0)))
-              (then (global.set $is_up (i32.load offset=72 (global.get $agenda)))))
+              (then (global.set $is_up (i32.load offset=60 (global.get $agenda)))))
             (global.set $spent (f32.add (global.get $spent)
               (f32.mul (f32.convert_i32_s (local.get $lost))
                 (select (f32.load offset=12 (local.get $clock)) (f32.load offset=16 (local.get $clock))
@@ -145,7 +145,7 @@
               (i32.lt_u (local.tee $nth (i32.add (local.get $nth) (i32.const 1))) (call $offers))))
           (return (local.get $chosen))))))
   (global.set $spent (f32.add (global.get $spent) (f32.load offset=40 (global.get $agenda))))
-  (if (result i32) (call $reckon) (then (call $by_habit (local.get $at))) (else (i32.const -1))))
+  (if (result i32) (call $reckon) (then (call $appraised (local.get $at))) (else (i32.const -1))))
 
 (func $begin_account
   (call $read_clocks)
@@ -157,6 +157,10 @@
   (call $take_stock (call $facts))
   (global.set $ever (global.get $done))
   (global.set $value (f32.const 0)))
+
+;; What the rollout has come to so far.
+(func $earned (result f32)
+  (f32.add (global.get $value) (f32.div (f32.convert_i32_s (call $progress)) (f32.const 1000))))
 
 ;; Gives the worth of a rollout that has stopped, and writes its discount if it was won, or else 0.
 (func $close_account (param $won i32) (result f32) (local $rest f32) (local $lost i32)
@@ -176,8 +180,7 @@
         (then
           (call $take_stock (i64.const 0))
           (local.set $rest (f32.load offset=52 (global.get $agenda)))))))
-  (f32.add (f32.add (global.get $value) (f32.mul (global.get $discount) (local.get $rest)))
-           (f32.div (f32.convert_i32_s (call $progress)) (f32.const 1000))))
+  (f32.add (call $earned) (f32.mul (global.get $discount) (local.get $rest))))
 
 ;; Plays $n rounds. In each, every one of the $count first moves is played out with the same dice.
 ;; A first move is its key, and then the f32s of its running mean and how many it has had.
@@ -216,7 +219,7 @@
       (if (i32.and (f32.gt (local.get $seen) (f32.const 1)) (f64.gt (local.get $rate) (f64.const 0)))
         (then (call $reinforce (local.get $trace) (i32.const -1)
           (f32.mul (f32.demote_f64 (local.get $rate)) (call $standardised (local.get $surprise)))
-          (f32.mul (f32.demote_f64 (local.get $rate)) (f32.load offset=60 (global.get $agenda))))))
+          (f32.const 0))))
       (local.set $results (i32.add (local.get $results) (i32.const 8)))
       (br_if $each (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 12)))
                              (call $nth (local.get $firsts) (local.get $count) (i32.const 12)))))
