@@ -15,6 +15,7 @@ from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
 from rulewright.compiler.bots.wishes import (
     FOR_VICTORY,
+    LAST_CHANCE,
     LONG_SHOT,
     TO_WIN,
     Curiosity,
@@ -50,7 +51,8 @@ Route = frozenset[Task]
 class Agenda:
     """`is_story` if it has milestones to go by and a clock to race, and so looks a short way.
 
-    `steps` are the milestones that it presses for: in a story, those to have before moving on.
+    `steps` are the milestones that it presses for: in a story, those to do before moving on,
+    besides reading.
     """
 
     table: Table
@@ -123,12 +125,12 @@ class Agendas:
         choices = [[task for task in fresh if task not in route]] * bool(route) + [fresh]
         for tasks in [fresh] if had is not None else [*choices, list(left), fresh]:
             if VICTORY in (plans := Plans(tasks, holding, taken)).last and had is None:
-                return self._agenda(tasks, plans, {VICTORY: TO_WIN}, here, frozenset())
+                return self._agenda(tasks, plans, {VICTORY: TO_WIN}, here, attempt)
         wishes = {} if had is None else self._curiosity(learnt, attempt).wishes(plans, had)
         wishes |= dict.fromkeys(toward_victory(left, plans), FOR_VICTORY)
         if VICTORY in wishes:
-            wishes[VICTORY] = LONG_SHOT
-        return self._agenda(fresh, plans, dict(sorted(wishes.items())), here, attempt.given_up)
+            wishes[VICTORY] = LAST_CHANCE if attempt.is_last else LONG_SHOT
+        return self._agenda(fresh, plans, dict(sorted(wishes.items())), here, attempt)
 
     def _is_reading(self, milestone: int) -> bool:
         return milestone != VICTORY and self._milestones[milestone].fact is None
@@ -139,17 +141,19 @@ class Agendas:
         plans: Plans,
         wishes: Mapping[int, Wish],
         here: frozenset[int] | None,
-        given_up: frozenset[int],
+        attempt: Attempt,
     ) -> Agenda:
         has_steps = any(task.gives != VICTORY for goal in wishes for task in plans.tasks(goal))
         is_story = self._has_clock and (self._has_cards_to_seek or has_steps)
         if is_story and here is not None:
-            plan = itinerary(self._tasks, plans, wishes, here, given_up)
+            plan = itinerary(self._tasks, plans, wishes, here, attempt.given_up)
+            chores = {
+                n: min(w, FAINT) if n in attempt.put_off else w for n, w in plan.chores.items()
+            }
             tasks = [task for task in tasks if not task.place or task.place in here]
-            table = self._table(tasks, plans, plan.chores, plan.stops, NEAR)
-            return Agenda(
-                table, True, frozenset(n for n in plan.chores if plan.chores[n] >= PRESSING)
-            )
+            table = self._table(tasks, plans, chores, plan.stops, NEAR)
+            deeds = (n for n in chores if chores[n] >= PRESSING and not self._is_reading(n))
+            return Agenda(table, True, frozenset(deeds))
         worth = self._shares(plans, wishes)
         # With no clock to race, all the steps of a plan must not outweigh the victory itself.
         scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(worth) - 1)

@@ -17,12 +17,14 @@ MOST_MOVES = 200
 
 @frozen
 class Attempt:
-    """One winding of the clock. The game ends with it if it `is_last`. The milestones that are
-    `kept` outlast it. The group has walked away from those that it has `given_up`."""
+    """One winding of the clock. The game ends with it if it `is_last`, and the milestones that are
+    `kept` outlast it. In it the group has `given_up` some that were too hard. Those that it has
+    `put_off` are of the place where it still is."""
 
     is_last: bool = True
     kept: frozenset[int] = frozenset()
     given_up: frozenset[int] = frozenset()
+    put_off: frozenset[int] = frozenset()
 
 
 class FreshStarts:

@@ -1,7 +1,8 @@
 """The two built-in groups. `veteran` knows every card, and `newcomer` only those that it has read.
 
 Before each choice a group draws up an agenda from the cards that it knows, and then tries each of
-the choices many times, on a model of the game in which the other cards are blank.
+the choices many times, on a model of the game in which the other cards are blank. A long game with
+nothing to plan is played by the habits that it has practised.
 """
 
 from collections import Counter
@@ -9,14 +10,14 @@ from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 from numpy.typing import NDArray
 
 from rulewright.compiler.bots.agenda import Agenda
+from rulewright.compiler.bots.bearings import Bearings
 from rulewright.compiler.bots.belief import goes_on
 from rulewright.compiler.bots.casting import Casting
 from rulewright.compiler.bots.faces import Truths
-from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.racing import race
 from rulewright.compiler.bots.rehearsal import TACTICS_RATE, Rehearsals, Strategy
@@ -64,14 +65,11 @@ class _Game:
     state: Numbers
     rng: Rng
     minds: list[_Mind]
+    bearings: Bearings
     moves: list[int] = Factory(list)
     visits: Counter[int] = Factory(Counter)
     answer: int | None = None
     last_seat: int = 0
-    time_left: int = -1
-    attempt: Attempt = Factory(Attempt)
-    here: frozenset[int] = frozenset()
-    chores: frozenset[int] = frozenset()
 
 
 class Group:
@@ -105,7 +103,7 @@ class Group:
             return game
         told, had = np.zeros_like(model.everything), np.zeros(len(model.tasks.milestones), np.bool_)
         minds = [_Mind(told, had.copy()) for _ in range(model.graph.seats + 1)]
-        return _Game(model.start.copy(), rng.after(-len(moves)), minds)
+        return _Game(model.start.copy(), rng.after(-len(moves)), minds, Bearings(model))
 
     def _think(self, game: _Game) -> int:
         """When the group chooses together it confers, and every seat then knows what it does."""
@@ -123,16 +121,6 @@ class Group:
             game.minds = [_Mind(mind.told, mind.had.copy(), mind.learnt) for _ in game.minds]
         game.last_seat = seat
         return choice
-
-    def _take_stock(self, game: _Game, world: Numbers) -> None:
-        """Notes that the clock has been wound, or that the group has left something undone."""
-        model, attempt = self._model, game.attempt
-        time_left, here = model.fresh_starts.time_left(world), model.tasks.here(world)
-        if time_left > game.time_left:
-            game.attempt = model.fresh_starts.attempt(world, attempt)
-        elif here != game.here:
-            game.attempt = evolve(attempt, given_up=attempt.given_up | game.chores)
-        game.time_left, game.here = time_left, here
 
     def _choose(self, game: _Game, seat: int, mind: _Mind) -> int:
         # The game's own dice would foretell its rolls, so they only seed others.
@@ -154,13 +142,21 @@ class Group:
         else:
             worlds = model.worlds(state, game.rng, game.moves, seats, known)
             agenda = self._agenda(game, mind, worlds[0], known, strategy)
-            game.chores = frozenset() if seat else agenda.steps
             weights = strategy.habits + mind.learnt
             ways = model.engine.ways(state, weights, agenda.table)
             if len(ways) == 1:
                 return int(ways["number"][0])
-            best = self._tried(ways, worlds, agenda, weights, self._is_drilled(strategy), dice)
+            is_certain = len(worlds) == 1 and not self._is_new
+            guessed = ways if is_certain else model.engine.ways(worlds[0], weights, agenda.table)
+            best = self._tried(
+                ways, guessed, worlds, agenda, weights, self._is_drilled(strategy), dice
+            )
             mind.learnt = np.float32(RETAINED) * (weights - strategy.habits)
+            numbers = guessed["number"][guessed["key"] == best].tolist()
+            may_give_up = self._is_new and agenda.is_story and agenda.steps and numbers
+            if may_give_up and game.bearings.gives_up(worlds[0], numbers[0], agenda.steps):
+                # Its habits kept trying that, which made it seem a waste to stay for anything else.
+                return self._choose(game, seat, mind)
         alike = ways["number"][ways["key"] == best]
         return int(alike[dice % len(alike)])
 
@@ -174,22 +170,23 @@ class Group:
         agendas = self._model.agendas
         if not self._is_new:
             return agendas.at(world, known, strategy.route, None, self._is_drilled(strategy))
-        self._take_stock(game, world)
+        game.bearings.take(world)
         had = None if strategy.is_promising and agendas.can_win(world, known) else mind.had
-        return agendas.at(world, known, strategy.route, had, attempt=game.attempt)
+        return agendas.at(world, known, strategy.route, had, attempt=game.bearings.attempt)
 
     def _tried(
         self,
         ways: NDArray[np.void],
+        guessed: NDArray[np.void],
         worlds: States,
         agenda: Agenda,
         weights: Floats,
         is_drilled: bool,
         dice: int,
     ) -> int:
-        """The key of the way that does best in rollouts, from which `weights` learn."""
+        """The key of the way that does best in rollouts, from which `weights` learn. `guessed` are
+        the ways as they are in the first of the worlds."""
         engine = self._model.engine
-        guessed = ways if len(worlds) == 1 else engine.ways(worlds[0], weights, agenda.table)
         liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
         keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
         if is_drilled and agenda.is_story:

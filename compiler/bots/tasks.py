@@ -86,7 +86,7 @@ class Tasks:
         self._gifts = {Fact(gift.clue, clues.known) for gift in clues.gifts} if clues else set()
         self._steps: dict[object, int] = {}
         self._step_count = 0
-        self.places = dict(_places(story))
+        self.places = dict(_places(story, faces))
         self._trials = [
             hole.type.kind
             for phrase in story.graph.program.phrases
@@ -291,7 +291,7 @@ class Tasks:
                     yield from filter(None, [variable.slot(thing.id)])
 
 
-def _places(story: Story) -> Iterator[tuple[int, Place]]:
+def _places(story: Story, faces: Faces) -> Iterator[tuple[int, Place]]:
     tracks = [(v.offset, v.type) for v in story.variables.values() if not v.axes]
     for thing in story.bodies.things:
         tests = tuple(
@@ -299,7 +299,7 @@ def _places(story: Story) -> Iterator[tuple[int, Place]]:
             for slot, type_ in tracks
             if isinstance(type_, ThingType) and thing.kind.is_a(type_.kind)
         )
-        if tests and thing.parts and not thing.parent and not thing.answers:
+        if tests and thing.parts and not thing.parent and thing not in faces.passages:
             yield thing.id, Place(full_name(thing), tests)
 
 

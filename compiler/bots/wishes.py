@@ -20,10 +20,12 @@ class Wish:
 
 
 TO_WIN = Wish(8, 1)
-FOR_VICTORY = Wish(8, 4)
+FOR_VICTORY = Wish(8, 1)
 """Something that a victory is known to need, while that is out of reach."""
 LONG_SHOT = Wish(8, 1)
 """A victory that is in reach, but that the group doubts it can bring off."""
+LAST_CHANCE = Wish(8, 8)
+"""The same, when there is no fresh start to come."""
 UNREAD = Wish(2.5, 1)
 MYSTERY = Wish(6, 2)
 """A token whose use is not known yet. One whose use is known is worth only what it leads to."""

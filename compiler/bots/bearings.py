@@ -1,0 +1,38 @@
+"""Keeps track, for a newcomer, of which attempt this is and of what it has given up in it."""
+
+from attrs import Factory, define, evolve
+
+from rulewright.compiler.bots.fresh_starts import Attempt
+from rulewright.compiler.bots.model import Model
+from rulewright.compiler.wasm.results import Numbers
+
+
+@define
+class Bearings:
+    """For one game. It is only ever shown imagined positions, so it learns no secret."""
+
+    _model: Model
+    attempt: Attempt = Factory(Attempt)
+    _time_left: int = -1
+    _here: frozenset[int] = frozenset()
+
+    def take(self, world: Numbers) -> None:
+        """Notes that the clock has been wound, or that the group has moved on."""
+        model = self._model
+        time_left, here = model.fresh_starts.time_left(world), model.tasks.here(world)
+        if time_left > self._time_left:
+            self.attempt = model.fresh_starts.attempt(world, self.attempt)
+        elif here != self._here:
+            self.attempt = evolve(self.attempt, put_off=frozenset())
+        self._time_left, self._here = time_left, here
+
+    def gives_up(self, world: Numbers, number: int, undone: frozenset[int]) -> bool:
+        """Whether a choice would leave for another place. If so, it gives up what is `undone`."""
+        after, attempt = world.copy(), self.attempt
+        self._model.engine.replay(after, [number])
+        if not self._here or self._model.tasks.here(after) in (self._here, frozenset()):
+            return False
+        self.attempt = evolve(
+            attempt, given_up=attempt.given_up | undone, put_off=attempt.put_off | undone
+        )
+        return True
