@@ -1,9 +1,8 @@
 """An agenda is what a group wants next: what each milestone is worth, and where it can be had."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache, reduce
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from itertools import compress
-from operator import or_
 
 import numpy as np
 from attrs import evolve, frozen
@@ -12,6 +11,7 @@ from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.itinerary import itinerary
 from rulewright.compiler.bots.plans import Plans
+from rulewright.compiler.bots.rewards import FAINT, PRESSING, rewards_table
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
 from rulewright.compiler.bots.wishes import (
     FOR_VICTORY,
@@ -24,7 +24,7 @@ from rulewright.compiler.bots.wishes import (
 )
 from rulewright.compiler.wasm.habits import Table
 from rulewright.compiler.wasm.results import Numbers
-from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, agenda_table
+from rulewright.compiler.wasm.rollouts import Outlook
 
 NEAR = Outlook(half_life=14, horizon=11, effort=0.04, rest=20, win=40, loss=-5, is_one_leg=True)
 """For a choice in a story that has a clock, in whose units it counts. One of them costs about 1."""
@@ -32,14 +32,6 @@ FAR = Outlook(half_life=30, horizon=1000, effort=0.04, rest=0, win=5, loss=-1, f
 """For a rehearsal of the whole of such a story."""
 WHOLE = Outlook(half_life=300, horizon=1000, effort=1, rest=0, win=1, loss=-0.02)
 """For any other game. It counts choices or, if there is one, the units of a clock."""
-
-REGRET = 8
-"""What it costs, in units of the clock, to go to a place that has no promise beside the best."""
-MOST_STOPS = 6
-FAINT = 0.75
-"""What is worth less than this does not draw the policy."""
-PRESSING = 2
-"""Until all that is worth this much is done, nothing draws the policy to the next place."""
 
 ONLY_ATTEMPT = Attempt()
 
@@ -151,7 +143,7 @@ class Agendas:
                 n: min(w, FAINT) if n in attempt.put_off else w for n, w in plan.chores.items()
             }
             tasks = [task for task in tasks if not task.place or task.place in here]
-            table = self._table(tasks, plans, chores, plan.stops, NEAR)
+            table = rewards_table(self._tasks, tasks, plans, chores, plan.stops, NEAR)
             deeds = (n for n in chores if chores[n] >= PRESSING and not self._is_reading(n))
             return Agenda(table, True, frozenset(deeds))
         worth = self._shares(plans, wishes)
@@ -159,7 +151,7 @@ class Agendas:
         scale = 1 if is_story or VICTORY not in wishes else 1 / max(1, len(worth) - 1)
         outlook = FAR if is_story else self._whole
         return Agenda(
-            self._table(tasks, plans, worth, {}, outlook, scale),
+            rewards_table(self._tasks, tasks, plans, worth, {}, outlook, scale),
             is_story,
             frozenset(worth) - {VICTORY},
         )
@@ -172,56 +164,3 @@ class Agendas:
                 for number in filter(plans.last.__contains__, self._tasks.units(task.gives)):
                     worth[number] = max(worth.get(number, 0), wish.promise, FAINT)
         return worth
-
-    def _table(
-        self,
-        tasks: Sequence[Task],
-        plans: Plans,
-        worth: Mapping[int, float],
-        stops: Mapping[int, float],
-        outlook: Outlook,
-        scale: float = 1,
-    ) -> Table:
-        wanted = worth.keys() - {VICTORY}
-        nearest = sorted(wanted, key=lambda n: (plans.steps[n].bit_count() / worth[n], n))
-        kept = sorted(nearest[: MOST_FACTS - MOST_STOPS - 1])
-        bits = {n: 1 << place for place, n in enumerate(kept)}
-
-        def spent_on(number: int) -> int:
-            task, mask = plans.last[number], 0
-            for need in task.spends if task else ():
-                mask |= sum(bits.get(part, 0) for part in self._tasks.units(need)) | spent_on(need)
-            return mask
-
-        rewards = [Reward(self._milestones[n].tests, worth[n] * scale, spent_on(n)) for n in bits]
-        bits[VICTORY] = 1 << len(rewards)
-        rewards.append(Reward((), 0))
-        drawing = (task for task in tasks if worth.get(task.gives, FAINT) >= FAINT)
-        pulls = _pulls(drawing, plans, bits, worth)
-        order = sorted(stops, key=lambda place: (-stops[place], self._tasks.places[place].name))
-        first = sum(bits[n] for n in kept if worth[n] >= PRESSING)
-        first &= ~reduce(or_, (one.implies for one in rewards))
-        best = (place for place in order if stops[place] > 0.999)
-        pulls += [Pull((place,) * 3, first, 1 << len(rewards)) for place in best]
-        for place in order[:MOST_STOPS]:
-            arrival = self._tasks.places[place].tests
-            rewards.append(Reward(arrival, REGRET * (stops[place] - 1), is_final=True))
-        if not stops and outlook.is_one_leg and VICTORY not in worth:
-            rewards[: len(kept)] = (evolve(one, is_needed=True) for one in rewards[: len(kept)])
-        return agenda_table(rewards, pulls, outlook)
-
-
-def _pulls(
-    tasks: Iterable[Task], plans: Plans, bits: Mapping[int, int], worth: Mapping[int, float]
-) -> list[Pull]:
-    """Any task that gives what is wanted will do, whether or not it is in the plan. One that is
-    worth several others pulls as several do."""
-    found: dict[tuple[tuple[int, ...], int], int] = {}
-    for task in tasks:
-        if task.gives in bits and task.things:
-            needs = [n for n in task.needs if n in bits or plans.last.get(n, task) is not None]
-            if all(need in bits for need in needs):
-                times = min(max(1, round(worth.get(task.gives, 1) / 3)), 3)
-                key = task.things * times, sum(bits[need] for need in needs if need != task.saves)
-                found[key] = found.get(key, 0) | bits[task.gives]
-    return [Pull(things, needs, gives) for (things, needs), gives in found.items()]

@@ -25,7 +25,7 @@ from rulewright.compiler.wasm.habits import (
 )
 from rulewright.compiler.wasm.rollouts import Item, inventory_table
 from rulewright.dsl.program.entities import Thing
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.types import ListType, ThingType
 
 MOST_TRAITS = 48
 MOST_POINTERS = 24
@@ -77,7 +77,8 @@ def inventory_of(graph: Graph) -> Table:
     things, items = graph.program.things, list[Item]()
     for variable in graph.layout.variables:
         is_place = variable is graph.layout.place
-        if is_place or (variable.role == "field" and variable.axes):
+        is_owned = variable.role == "field" and variable.field and variable.field.owner
+        if variable.axes and (is_place or (is_owned and not isinstance(variable.type, ListType))):
             axis = variable.axes[0]
             each = variable.size // max(1, axis.size)
             is_thing = is_place or isinstance(variable.type, ThingType)
