@@ -215,7 +215,9 @@ class Localizer:
             bare = merged((plain(title[:1])[len(article["word"]) :], *title[1:]))
             gender = gender or article.get("gender")
         if not article and re.match(language.grammar["takes_no_article"], plain(title), re.I):
-            return fixed(title if "'" in plain(title).split()[0] else lowered(title), gender=gender)
+            first, second, *_ = *plain(title).split(), ""
+            is_a_name = "'" in first or (sort and not common and second[:1].isupper())
+            return fixed(title if is_a_name else lowered(title), gender=gender)
         gender = gender or language.gender(plain(bare))
         keeps_capital = (
             not language.grammar["small_nouns"]

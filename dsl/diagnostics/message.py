@@ -15,6 +15,8 @@ from rulewright.dsl.source.spans import Span
 Argument: TypeAlias = "str | float | PurePath | Span | Message | Sequence[Argument]"
 """A string is a name or a designer's own text, and never words of ours: those are a `Message`."""
 
+_VERBATIM = "common.verbatim"
+
 
 @frozen(init=False)
 class Message:
@@ -36,7 +38,10 @@ class Message:
 
     def __str__(self) -> str:
         with catalogue.speaking(self.language or catalogue.LANGUAGE.get()):
-            return catalogue.words(self.key, dict(self.arguments))
+            arguments = dict(self.arguments)
+            if self.key == _VERBATIM:
+                arguments["text"] = arguments.get(catalogue.LANGUAGE.get(), arguments["text"])
+            return catalogue.words(self.key, arguments)
 
     def in_language(self, language: str | None) -> Message:
         """The same message, worded in that language wherever it is shown."""
@@ -83,6 +88,11 @@ def reason_of(error: BaseException) -> Message:
     return said if isinstance(said, Message) else verbatim(str(error))
 
 
-def verbatim(text: str) -> Message:
-    """Words that are not ours to translate: a designer's own, or those of the operating system."""
-    return Message("common.verbatim", text=text)
+def verbatim(text: str, **translations: str) -> Message:
+    """Words that are not ours to translate: a designer's own, or those of the operating system.
+
+    `translations` has the designer's versions of them, by language.
+    """
+    said = Message("common.verbatim", text=text)
+    said.__attrs_init__(said.key, (*said.arguments, *sorted(translations.items())), ())
+    return said

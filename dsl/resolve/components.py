@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from attrs import evolve
 
+from rulewright.dsl.diagnostics.catalogue import ENGLISH, languages
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related, Severity
 from rulewright.dsl.diagnostics.message import Message, verbatim
 from rulewright.dsl.elaborate import operators
@@ -196,14 +197,15 @@ def read_lint(kind: Kind, line: Line, scope: Scope) -> None:
     for thing in kind.things:
         with scope.context.before_play(line.span) as constants:
             if constants.number(condition, {this: thing.id}):
-                said = _in_names(constants.sentence(message, {this: thing.id}))
+                sentence = constants.sentence(message, {this: thing.id})
+                said = {language: _in_names(sentence, language) for language in languages()}
                 severity: Severity = "error" if line.first == "error" else "warning"
                 scope.context.log.findings.append(
-                    Diagnostic(code, verbatim(said), thing.span, severity)
+                    Diagnostic(code, verbatim(said.pop(ENGLISH), **said), thing.span, severity)
                 )
 
 
-def _in_names(value: Spoken) -> str:
+def _in_names(value: Spoken, language: str) -> str:
     """For a message to the designer, who knows things by their names."""
     if isinstance(value, Sentence):
         return "".join(
@@ -211,9 +213,9 @@ def _in_names(value: Spoken) -> str:
             if isinstance(part, str)
             else part.endings[value.values[part.value] != 1]
             if part.endings
-            else _in_names(value.values[part.value])
-            for part in value.text.best("en").parts
+            else _in_names(value.values[part.value], language)
+            for part in value.text.best(language).parts
         )
     if isinstance(value, tuple):
-        return ", ".join(map(_in_names, value))
+        return ", ".join(_in_names(item, language) for item in value)
     return f"`{value.name}`" if isinstance(value, Entity) else str(value or 0)

@@ -158,3 +158,12 @@ def test_a_french_game_refuses_a_wrong_call_in_french(tmp_path, words):
     command, *rest = words.split()
     result = CliRunner().invoke(main, [command, str(tmp_path / "jeu.rules"), *rest])
     assert result.exit_code == 2 and result.output.startswith("erreur")
+
+
+@pytest.mark.parametrize(
+    ("language", "said"), [("fr", "`ana` est sans vie"), ("en", "is lifeless")]
+)
+def test_a_rulesets_own_check_speaks_the_readers_language(run, language, said):
+    rules = COIN + "kind hero:\n    life: 0 to 9\n    warning lifeless if life is 0\n"
+    rules += '        "{this} is lifeless" fr "{this} est sans vie"\nhero ana\n'
+    assert said in run(rules, "check", "coin.rules", "--quick", "--lang", language)

@@ -305,3 +305,10 @@ def test_what_is_about_to_happen_keeps_its_secrets(tmp_path):
     table = Table(written(tmp_path, TOLL % steps))
     table.session.move(0)
     assert table.log(2)[-1].text == "About to happen: Player 2 loses something life."
+
+
+def test_a_name_that_begins_like_a_possessive_keeps_its_capital(tmp_path):
+    rules = 'game "G"\nkind relic is a card "Relic":\n    face down\n'
+    rules += 'relic lady "Our Lady of the Sea"\nrelic hat "Your best hat"\n'
+    table = Table(written(tmp_path, rules + "play:\n    show lady, hat\n    end in a draw\n"))
+    assert table.log()[0].text == "Shown to all: Our Lady of the Sea and your best hat."

@@ -81,7 +81,9 @@ export function drawRow(scene, row, holder = null) {
 
   const allBacks = row.items.every((item) => !item.seen && !scene.offered.has(item.id));
   const fanned = plain && !row.spread && !scene.apart && stacks.length > 1;
-  const tight = fanned && (inHand ? allBacks : stacks.length > MOST_APART && !stacks.flat().some(({ id }) => scene.offered.has(id)));
+  // Piles of copies, as in a market, are there to be read.
+  const isHeap = stacks.length > MOST_APART && stacks.filter((items) => items.length > 1).length < stacks.length / 2;
+  const tight = fanned && (inHand ? allBacks : isHeap && !stacks.flat().some(({ id }) => scene.offered.has(id)));
   const titled = thing !== holder?.id || !holder;
   const classes = [
     row.spread && "spread", inner.depth > 0 && "inner", ofCards && "of-cards",
