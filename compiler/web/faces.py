@@ -9,9 +9,10 @@ from collections.abc import Iterable
 
 from rulewright.compiler.web.lexicon import Json, Numbered
 
-_SHARED = re.compile(r'(<symbol .*?</symbol>|"data:[^"]*")', re.DOTALL)
-_NAME = re.compile(r'(?<=["#])[a-z][0-9A-F]{20,32}(?=[")])')
-_SPARE_DIGITS = re.compile(r"(?<=[1-9]\.\d{3})\d+|(?<=\.[1-9]\d{3})\d+")
+# Each pattern begins with a sign, and not by looking behind, which makes the search far quicker.
+_SHARED = re.compile(r'(<symbol [^<]*+(?:<(?!/symbol>)[^<]*+)*+</symbol>|"data:[^"]*+")')
+_NAME = re.compile(r'(["#])([a-z][0-9A-F]{20,32})(?=[")])')
+_FOUR_DIGITS = re.compile(r"(\.(?:(?<=[1-9]\.)\d{3}|[1-9]\d{3}))\d+")
 _DEFAULTS = re.compile(r' (?:y="0"|fill-rule="nonzero"|stroke-(?:linecap="butt"|miterlimit="4"))')
 
 
@@ -49,5 +50,6 @@ class Faces:
         }
 
     def _short(self, markup: str) -> str:
-        markup = _NAME.sub(lambda name: f"n{self._names(name[0]):x}", markup)
-        return _SPARE_DIGITS.sub("", _DEFAULTS.sub("", markup))
+        parts = _NAME.split(markup)
+        parts[2::3] = [f"n{self._names(name):x}" for name in parts[2::3]]
+        return "".join(_FOUR_DIGITS.split(_DEFAULTS.sub("", "".join(parts))))

@@ -22,6 +22,8 @@ TEMPLATES = Path(__file__).parent / "templates"
 MOST_MISSING_GLYPHS = 20
 
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
+_IN_THE_USUAL_FONTS: set[str] = set()
+"""The characters that Typst has drawn with its own fonts, and so need not be asked about again."""
 
 
 class Job:
@@ -146,7 +148,10 @@ def own_fonts(theme: Theme) -> list[tuple[Path, str, int, str]]:
 
 def missing_glyphs(text: str, theme: Theme) -> list[str]:
     """The characters of `text` that no font has, which would print as empty boxes."""
-    left = sorted({c for c in text if c > "~" and unicodedata.category(c)[0] not in "CZ"})
+    drawn = set[str]() if theme.fonts else _IN_THE_USUAL_FONTS
+    left = sorted(
+        c for c in set(text) - drawn if c > "~" and unicodedata.category(c)[0] not in "CZ"
+    )
     missing: list[str] = []
     if not left:
         return missing
@@ -157,6 +162,7 @@ def missing_glyphs(text: str, theme: Theme) -> list[str]:
             try:
                 # Only under an archival standard does Typst refuse a character that it lacks.
                 probe.compile(sys_inputs={"text": " ".join(left)}, pdf_standards=["a-2b"])
+                drawn.update(left)
                 break
             except typst.TypstError as error:
                 found = [
