@@ -1,4 +1,4 @@
-"""Any text gives diagnostics and never a traceback, and whatever has no error can be checked."""
+"""Any text gives diagnostics and never a traceback, and what has no error is checked and worded."""
 
 from contextlib import suppress
 
@@ -7,7 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rulewright.compiler.checks.driver import check_compiled
-from rulewright.dsl.diagnostics.diagnostic import render
+from rulewright.compiler.errors import RulesError
+from rulewright.compiler.print.sheets.rulebook import rulebook
+from rulewright.compiler.print.sheets.theme import theme_of
+from rulewright.compiler.web.setup_data import printers_of, setup_data
+from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.scope import Writer
+from rulewright.dsl.diagnostics.diagnostic import CompileError, render
 from rulewright.dsl.driver import WrongCall, compile_game
 from rulewright.dsl.source.encoding import Unreadable, decode
 from support.mutations import ODD, damaged, fuzzing, mutated
@@ -31,6 +37,14 @@ def read(game, unsaved):
     return result
 
 
+def word(game):
+    """All that goes to the typesetter and into the page, in both languages."""
+    for language in ("en", "fr"):
+        assert rulebook(Writer(Localizer(game.program, language)), theme_of(game.program)).sections
+    if game.program.play and game.program.root.role != "ruleset":
+        assert setup_data(game, printers_of(game, ["en", "fr"])).played
+
+
 @pytest.mark.parametrize("game", [*SMALL, *LARGE], ids=lambda game: game.stem)
 def test_a_bundled_game_with_slips_in_it(game, long):
     whole = compile_game(game)
@@ -46,6 +60,9 @@ def test_a_bundled_game_with_slips_in_it(game, long):
         result = read(game, dict([changed]))
         if result.ok and (long or game in SMALL):
             check_compiled(result)
+        if result.ok and long:
+            with suppress(CompileError, RulesError, WrongCall):
+                word(result)
 
     holds()
 

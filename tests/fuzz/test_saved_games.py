@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from rulewright.compiler.cli import main
 from support.messages import shows
-from support.mutations import damaged, fuzzing, mutated
+from support.mutations import damaged, fuzzing, mutated, with_a_value_replaced
 from support.programs import ROOT
 
 VALUES = st.recursive(
@@ -28,7 +28,9 @@ def saved(game, file):
     return json.loads(file.read_text("utf-8"))
 
 
-@pytest.mark.parametrize("name", ["pig", "night_market"])
+@pytest.mark.parametrize(
+    "name", ["pig", "night_market", pytest.param("herbarium", marks=pytest.mark.long)]
+)
 def test_a_saved_game_with_slips_in_it(name, tmp_path, long):
     game, file = ROOT / "examples" / f"{name}.rules", tmp_path / "saved.json"
     record = saved(game, file)
@@ -38,6 +40,8 @@ def test_a_saved_game_with_slips_in_it(name, tmp_path, long):
     records = st.builds(
         lambda key, value: record | {key: value}, st.sampled_from([*record]), VALUES
     )
+    records |= with_a_value_replaced(record)
+    records |= with_a_value_replaced(unchecked | {"version": 1, "moves": [0, 0, 1, 0]})
     records |= moves.map(lambda moves: unchecked | {"moves": record["moves"][:3] + moves})
     records |= moves.map(lambda moves: unchecked | {"version": 1, "moves": moves})
 

@@ -1,6 +1,7 @@
 """These Hypothesis strategies damage a file a little, as slips, bad merges and bad disks do."""
 
 import re
+from copy import deepcopy
 
 from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
@@ -61,3 +62,21 @@ def damaged(draw, data):
     start = draw(st.integers(0, len(data)))
     length = draw(st.sampled_from([0, 1, 4, len(data)]))
     return data[:start] + draw(st.binary(max_size=4)) + data[start + length :]
+
+
+@st.composite
+def with_a_value_replaced(draw, data, nulls=True):
+    """Nested tables and lists, of which one part is dropped, or is another of any type."""
+    random = draw(st.randoms(use_true_random=True))
+    data = outer = deepcopy(data)
+    keys = list(outer)
+    while isinstance(inner := outer[key := random.choice(keys)], dict | list) and inner:
+        if random.random() < 0.15:
+            break
+        outer, keys = inner, list(inner) if isinstance(inner, dict) else range(len(inner))
+    odd = [0, -1, 1, 2**40, 0.5, True, "", "x", "{x}", [], [0], ["x"], [[]], {}, {"x": 0}]
+    if random.random() < 0.2:
+        del outer[key]
+    else:
+        outer[key] = random.choice([*odd, *[None] * nulls, *[outer[random.choice(keys)]] * 5])
+    return data
