@@ -1,6 +1,7 @@
 """One set-up's part of the page: its WebAssembly, its words and its cards."""
 
 import base64
+import gc
 import json
 from collections.abc import Callable, Sequence
 
@@ -63,6 +64,7 @@ def other_setup_data(
 ) -> SetupData | None:
     """It is none if the rules do not compile so. It draws the faces whose keys are not `known`, and
     adds their keys."""
+    gc.collect(1)  # The last set-up is full of cycles, and the commands seldom collect them.
     try:
         if not (game := compile_in(setup)).ok:
             return None

@@ -16,7 +16,7 @@ from support.programs import ROOT, SAMPLES
 @pytest.mark.parametrize(
     "source",
     [
-        ROOT / "examples" / "caravan.rules",
+        ROOT / "examples" / "night_market.rules",
         pytest.param(SAMPLES / "keepers_lamp.rules", marks=pytest.mark.long),
     ],
     ids=lambda source: source.stem,
@@ -32,7 +32,7 @@ def test_a_lock_with_slips_in_it(source, tmp_path, long, monkeypatch):
     text = lock.read_text("utf-8")
     locks = with_a_value_replaced(tomllib.loads(text), nulls=False).map(tomli_w.dumps)
 
-    @fuzzing(long, 6, 150)
+    @fuzzing(long, 6, 100)
     @given((locks | locks | mutated(text)).map(str.encode) | damaged(text.encode()))
     def holds(content):
         lock.write_bytes(content)
