@@ -37,34 +37,49 @@ def read(game, unsaved):
     return result
 
 
-def word(game):
-    """All that goes to the typesetter and into the page, in both languages."""
-    for language in ("en", "fr"):
-        assert rulebook(Writer(Localizer(game.program, language)), theme_of(game.program)).sections
-    if game.program.play and game.program.root.role != "ruleset":
-        assert setup_data(game, printers_of(game, ["en", "fr"])).played
-
-
-@pytest.mark.parametrize("game", [*SMALL, *LARGE], ids=lambda game: game.stem)
-def test_a_bundled_game_with_slips_in_it(game, long):
+def slips(game):
+    """Each value stands in for one of the game's files."""
     whole = compile_game(game)
     own = {
         path: whole.sources[name].text
         for name, path in whole.paths.items()
         if path.suffix == ".rules" and path.is_relative_to(game.parent)
     }
+    files = st.sampled_from(sorted(own))
+    return files.flatmap(lambda file: mutated(own[file]).map(lambda text: {file: text}))
 
+
+@pytest.mark.parametrize("game", [*SMALL, *LARGE], ids=lambda game: game.stem)
+def test_a_bundled_game_with_slips_in_it(game, long):
     @(fuzzing(long, 15, 1000) if game in SMALL else fuzzing(long, 2, 200))
-    @given(st.sampled_from(sorted(own)).flatmap(lambda f: st.tuples(st.just(f), mutated(own[f]))))
-    def holds(changed):
-        result = read(game, dict([changed]))
+    @given(slips(game))
+    def holds(unsaved):
+        result = read(game, unsaved)
         if result.ok and (long or game in SMALL):
             check_compiled(result)
-        if result.ok and long:
+
+    holds()
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("game", [*SMALL, *LARGE], ids=lambda game: game.stem)
+def test_a_game_with_slips_in_it_is_worded_or_refused(game):
+    @fuzzing(True, 0, 100 if game in SMALL else 30)
+    @given(slips(game))
+    def holds(unsaved):
+        if (result := compile_game(game, unsaved=unsaved)).ok:
             with suppress(CompileError, RulesError, WrongCall):
                 word(result)
 
     holds()
+
+
+def word(game):
+    """All that goes to the typesetter and into the page, in both languages."""
+    for language in ("en", "fr"):
+        assert rulebook(Writer(Localizer(game.program, language)), theme_of(game.program)).sections
+    if game.program.play and game.program.root.role != "ruleset":
+        assert setup_data(game, printers_of(game, ["en", "fr"])).played
 
 
 def test_any_text(long):

@@ -3,7 +3,7 @@
 import re
 from copy import deepcopy
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 
 PIECE = re.compile(r'"[^"\n]*"|\w+|\s+|.')
@@ -15,12 +15,13 @@ ODD = [
 
 
 def fuzzing(long, quick, slow):
-    """The same inputs on each run, unless it is a long one."""
+    """The same inputs on each run, unless it is a long one. A slip is small, and is not shrunk."""
     return settings(
         max_examples=slow if long else quick,
         derandomize=not long,
         deadline=None,
         database=None,
+        phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
 
