@@ -23,7 +23,8 @@ from support.programs import ROOT, SAMPLES
 )
 def test_a_lock_with_slips_in_it(source, tmp_path, long, monkeypatch):
     monkeypatch.setenv("RULEWRIGHT_TRACEBACK", "1")
-    game, lock = shutil.copy(source, tmp_path), tmp_path / f"{source.stem}.lock"
+    folder = shutil.copytree(source.parent, tmp_path / "game")
+    game, lock = str(folder / source.name), folder / f"{source.stem}.lock"
 
     def run(*words):
         return CliRunner().invoke(main, [words[0], game, *words[1:]], catch_exceptions=False)
