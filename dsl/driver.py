@@ -16,7 +16,7 @@ from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.resolve.cascades import drop_cascading_errors
 from rulewright.dsl.resolve.collect import module_of
-from rulewright.dsl.resolve.context import CheckContext, ErrorLog, PastLimit
+from rulewright.dsl.resolve.context import AlreadyReported, CheckContext, ErrorLog, PastLimit
 from rulewright.dsl.resolve.instances import Declared
 from rulewright.dsl.resolve.passes import check
 from rulewright.dsl.source.encoding import Unreadable
@@ -134,6 +134,10 @@ def _compile(
             declared = check(context, units, examples)
     except PastLimit as stopped:
         diagnostics.append(stopped.diagnostic)
+    except AlreadyReported:
+        # A pass needed a value whose mistake has been told, and could not go on without it.
+        if not context.log.has_errors:
+            raise
     except RecursionError:
         message = Message("files.nested-too-deeply")
         diagnostics.append(Diagnostic("limit", message, program.root.span))

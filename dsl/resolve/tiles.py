@@ -94,8 +94,9 @@ def fill_tables(builder: InstanceBuilder) -> None:
     for tile in tiling.tile.things:
         with context.attempt():
             _give_edges(tiling, tile)
-        tiling.field(tiling.tile, "angles").values[tile.id, 0] = _angles(builder, tiling, tile)
-        _letter_features(builder, tiling, tile)
+        with context.attempt():
+            tiling.field(tiling.tile, "angles").values[tile.id, 0] = _angles(builder, tiling, tile)
+            _letter_features(builder, tiling, tile)
 
 
 def _give_edges(tiling: Tiling, tile: Thing) -> None:
