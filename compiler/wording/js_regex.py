@@ -7,7 +7,7 @@ written out again in a form that means the same under JavaScript's flag `u`.
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib import import_module
 from itertools import count
 from typing import Any
@@ -25,6 +25,7 @@ _ASCII_CLASSES = {"WORD": r"\w", "DIGIT": r"\d", "SPACE": r"\t-\r "}
 _FIRST_SURROGATE = 0xD800
 
 
+@lru_cache(maxsize=1024)
 def js_pattern(pattern: str, flags: int = 0) -> dict[str, str]:
     """The arguments of `new RegExp`. Python's group 1 is the group called `g1`, and so on."""
     tree = _PARSER.parse(pattern, flags)

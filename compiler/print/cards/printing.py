@@ -171,6 +171,8 @@ class Deck:
                 overflows += self._overflows(face_batch, job)
                 if not overflows:
                     parts.append(PdfPart(job.pdf(), sum(job.report("pages"))))
+                if len(batches) > 1:
+                    job.forget()
         if overflows:
             raise RulesError(dict.fromkeys(overflows), self.game.sources)
         return merge_pdfs(parts, self.title, self.theme, self.game.program.root.span)
@@ -251,6 +253,8 @@ class Deck:
                 found += self._overflows(face_batch, job)
                 if overflows is not None or not found:
                     yield job
+                if len(faces) > FACES_IN_ONE:
+                    job.forget()
         if overflows is None and found:
             raise RulesError(found, self.game.sources)
 

@@ -21,6 +21,7 @@ from rulewright.dsl.source.spans import Span
 TEMPLATES = Path(__file__).parent / "templates"
 MOST_MISSING_GLYPHS = 20
 
+_KEPT_FOR = 10
 _UNDRAWN = re.compile(r'the text `"(.+?)"` could not be displayed')
 _IN_THE_USUAL_FONTS: set[str] = set()
 """The characters that Typst has drawn with its own fonts, and so need not be asked about again."""
@@ -49,6 +50,12 @@ class Job:
         with self._explained():
             found = interruptible(lambda: self._compiler.query(f"<{label}>", field="value"))
         return list(json.loads(found))
+
+    def forget(self) -> None:
+        """Frees what Typst has kept of every layout, which it does once that has gone unused for
+        ten compilations. Without this, a large deck holds five batches in memory at once."""
+        for _ in range(_KEPT_FOR + 1):
+            self._compiler.compile(b"", format="svg")
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
