@@ -25,6 +25,7 @@ from rulewright.dsl.elaborate.overloads import STEP_ROLES, best_use
 from rulewright.dsl.elaborate.patterns import fits
 from rulewright.dsl.elaborate.phrase_references import phase_called
 from rulewright.dsl.elaborate.suggestions import suggest_step, title_for_name
+from rulewright.dsl.elaborate.turns import passing_over_the_eliminated
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
@@ -57,6 +58,7 @@ def action(line: Line, run: Tokens, scope: Scope) -> tuple[s.Block, Scope]:
     try:
         if use := best_use(scope, run, STEP_ROLES):
             step = s.Do(line.span, use.entry.phrase, use.arguments)
+            step = passing_over_the_eliminated(step, scope)
             scope.context.note(run, step)
             return (step,), scope
     except MatchFailure as failure:

@@ -44,15 +44,8 @@ def skipping_the_eliminated(loop: s.ForEach, scope: Scope) -> s.ForEach:
 
     A list that itself speaks of elimination, such as `eliminated players`, is taken as it is.
     """
-    if not (_has_elimination(scope) and _is_over_players(loop, scope)):
-        return loop
-    fields = scope.context.kind("player").fields
-    flag = next((field for field in fields if field.home.module == ELIMINATION), None)
-    for part in walk(loop.source):
-        named = part.field if isinstance(part, x.FieldValue) else getattr(part, "phrase", None)
-        if named is not None and named.home.module == ELIMINATION and not _is_a_side(part):
-            return loop
-    if flag is None:
+    flag = _is_over_players(loop, scope) and _flag_to_skip(loop.source, scope)
+    if not flag:
         return loop
     source = loop.source
     if not (isinstance(source, x.Filter) and loop.tests_late):
@@ -62,6 +55,33 @@ def skipping_the_eliminated(loop: s.ForEach, scope: Scope) -> s.ForEach:
     if source.condition is not _ALWAYS:
         test = x.Logic("and", test, source.condition)
     return evolve(loop, source=evolve(source, condition=test), tests_late=True)
+
+
+def passing_over_the_eliminated(step: s.Do, scope: Scope) -> s.Do:
+    """`step`, unless it passes each player's zone along: then only among those who remain."""
+    if step.phrase.home.module != STANDARD or not step.phrase.name.startswith("pass "):
+        return step
+    (zones,) = step.arguments
+    if not (isinstance(zones, x.Mapped) and _is_over_players(zones, scope)):
+        return step
+    if (flag := _flag_to_skip(zones.source, scope)) is None:
+        return step
+    item = x.Local("it", zones.local.type, step.span)
+    test = x.Not(x.FieldValue(flag, read(item), None, YES_NO))
+    remaining = x.Filter(zones.source, item, test, False, ListType(item.type), is_where=True)
+    return evolve(step, arguments=(evolve(zones, source=remaining),))
+
+
+def _flag_to_skip(players: x.Expression, scope: Scope) -> Field | None:
+    """The flag `eliminated`, if the game has it and this list does not speak of it."""
+    if not _has_elimination(scope):
+        return None
+    for part in walk(players):
+        named = part.field if isinstance(part, x.FieldValue) else getattr(part, "phrase", None)
+        if named is not None and named.home.module == ELIMINATION and not _is_a_side(part):
+            return None
+    fields = scope.context.kind("player").fields
+    return next((field for field in fields if field.home.module == ELIMINATION), None)
 
 
 def neighbour(scope: Scope, field: Field, player: x.Expression) -> x.Expression | None:
@@ -85,6 +105,6 @@ def _has_elimination(scope: Scope) -> bool:
     return module is not None and module.bundled
 
 
-def _is_over_players(loop: s.ForEach, scope: Scope) -> bool:
+def _is_over_players(loop: s.ForEach | x.Mapped, scope: Scope) -> bool:
     type_ = loop.local.type
     return isinstance(type_, ThingType) and type_.kind.is_a(scope.context.kind("player"))
