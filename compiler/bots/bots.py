@@ -98,8 +98,9 @@ def parse_bot(graph: Graph, name: str) -> BotConfig:
 def _usual_simulations(graph: Graph) -> int:
     """More for a game that is soon over. A few random games tell, so it is the same anywhere."""
     machine, rng, games, moves = Machine(graph), Rng.for_game(sampled_positions.SEED), 4, 0
+    start = machine.start()
     for _ in range(games):
-        state = machine.start()
+        state = start.copy()
         for _ in range(USUAL_MOVES // USUAL_SIMULATIONS[0]):
             if machine.status(state) not in ("choice", "chance"):
                 break

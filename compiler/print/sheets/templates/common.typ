@@ -99,7 +99,7 @@
   table(
     columns: if headed and count == 3 and wordy.len() == 3 { (1fr,) * 3 } else { range(count).map(width) },
     align: (x, _) => if not figures.at(x) { left } else if x == 0 and count < 4 and not headed { right } else { center },
-    inset: (x: if count > 20 { 0.2em } else if count > 5 { 0.28em } else { 0.4em }, y: 0.4em),
+    inset: (x: if count > 20 { 0.26em } else if count > 5 { 0.28em } else { 0.4em }, y: 0.4em),
     stroke: (_, y) => (bottom: if headed and y == 0 { 0.6pt + accent } else { 0.3pt + rule }),
     ..if headed { (table.header(..part.head.map(cell => table.cell(align: bottom, text(fill: accent, weight: "bold", size: 0.9em, runs(cell))))),) },
     ..part.rows.map(row => row.map(cell => table.cell(breakable: letters(cell).len() > 400, runs(cell)))).flatten(),
