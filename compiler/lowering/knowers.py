@@ -136,7 +136,10 @@ def deciding(builder: RuleBuilder, step: s.Step) -> Iterator[None]:
     do not know the names that it may change.
     """
     scope, knowledge = builder.scope, builder.game.knowledge
-    steered = sorted(filter(knowledge.is_masked, knowledge.steered_by(step)), key=lambda n: n.span)
+    # Each copy of a card has names of its own for the same step.
+    masked = filter(knowledge.is_masked, knowledge.steered_by(step))
+    own = (local for local in masked if scope.game.mask_name(local) in scope.names)
+    steered = sorted(own, key=lambda local: local.span)
     if not (steered or _calls_covertly(scope, step)):
         yield
         return
