@@ -16,7 +16,8 @@ from rulewright.compiler.wasm.results import States, Status
 BATCH = 24
 ASIDE = 1.5
 """How many tasks further off a state counts if all that is new in it is beside the point."""
-GREEDY = 100.0
+GREEDY, BRISK, THRIFTY = 100.0, 3.0, 1.5
+"""Degrees of greed. The first ignores the clock, and so often runs out of time."""
 MOST_STALE = 5000
 """How many states that show nothing new are kept, for when those that do run out."""
 
@@ -37,7 +38,7 @@ class SearchProblem:
 
     `greed` is how many units of a clock one task of the plan is worth. Only a way that spends less
     than `under` counts. With no `goals` to stop at, it roams where `heuristic` leads, until it has
-    had `enough`.
+    had `enough`. With `patience`, it gives up after so many states that bring it no nearer.
     """
 
     heuristic: Heuristic
@@ -47,6 +48,7 @@ class SearchProblem:
     under: int | None = None
     relaxation: Relaxation | None = None
     enough: Callable[[], bool] = lambda: False
+    patience: int | None = None
 
 
 def best_first_search(
@@ -63,9 +65,12 @@ def best_first_search(
     ranks: dict[int, Rank] = {0: (False, 0.0, 0)}
     traversal = space.traversal(PriorityQueue(BATCH, ranks.pop), start, prefix)
     stale: set[bytes] = set()
+    nearest, patience = _NO_PLAN, problem.patience or problem.budget
+    hope = harness.states + patience
 
     def is_spent() -> bool:
-        return harness.states >= limit or space.is_full(traversal, len(stale)) or problem.enough()
+        is_full = space.is_full(traversal, len(stale))
+        return harness.states >= min(limit, hope) or is_full or problem.enough()
 
     for batch in space.batches(traversal, is_spent, problem.relaxation):
         parents, drop = batch.parents.tolist(), batch.drop.sum(axis=1)
@@ -90,8 +95,10 @@ def best_first_search(
             costs.append(int(cost[row]))
             spent.append(int(total[row]))
             depths.append(depths[parents[row]] + 1)
-            left = (_NO_PLAN if (plan := plans[row]) is None else plan.bit_count()) + ASIDE * grade
-            rank = costs[-1] / _TICK + problem.greed * left
+            left = _NO_PLAN if (plan := plans[row]) is None else plan.bit_count()
+            if left < nearest:
+                nearest, hope = left, harness.states + patience
+            rank = costs[-1] / _TICK + problem.greed * (left + ASIDE * grade)
             ranks[len(costs) - 1] = (grade == STALE, rank, depths[-1])
         traversal.keep(batch.expansion, np.array(kept, np.intp))
     return None

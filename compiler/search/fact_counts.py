@@ -11,9 +11,12 @@ from rulewright.dsl.program.types import NumberType
 
 
 class FactCounts:
-    """Counts each fact: the total of an amount, or else how many of its slots have been given."""
+    """Counts each fact: the total of an amount, or else how many of its slots have been given.
 
-    def __init__(self, harness: Harness, facts: Sequence[Fact]) -> None:
+    A price is mostly paid from one purse. So `by_purse`, all but the fullest count for half.
+    """
+
+    def __init__(self, harness: Harness, facts: Sequence[Fact], by_purse: bool = False) -> None:
         lying = {fact: harness.story.slots(fact) for fact in facts}
         self.facts = [fact for fact, (slots, _) in lying.items() if slots]
         self.is_amount = [
@@ -30,6 +33,11 @@ class FactCounts:
         self._compared = np.where(wanted, wanted, first).astype(np.int32)
         self._wanted, self._amounts = wanted != 0, np.flatnonzero(amounts)
         self._starts = np.cumsum([0, *(len(lying[fact][0]) for fact in self.facts)])[:-1]
+        self._purses = {
+            column: slice(self._starts[column], self._starts[column] + len(lying[fact][0]))
+            for column, fact in enumerate(self.facts)
+            if by_purse and self.is_amount[column] and len(lying[fact][0]) > 1
+        }
 
     def of(self, states: States) -> Numbers:
         if not self.facts:
@@ -38,4 +46,6 @@ class FactCounts:
         given = ((values == self._compared) == self._wanted).astype(np.int32)
         given[:, self._amounts] = values[:, self._amounts]
         levels: Numbers = np.add.reduceat(given, self._starts, axis=1, dtype=np.int32)
+        for column, purses in self._purses.items():
+            levels[:, column] = (levels[:, column] + given[:, purses].max(axis=1)) // 2
         return levels

@@ -44,7 +44,7 @@ class Heuristic:
         tasks = self._in_order([task for choices in wanted for task in choices])
         self.needs = [task for task in tasks if isinstance(task, Need)]
         self.sites = [task for task in tasks if isinstance(task, Thing)]
-        self.levels = FactCounts(harness, [need.fact for need in self.needs])
+        self.levels = FactCounts(harness, [need.fact for need in self.needs], by_purse=True)
         self._columns = np.array([self.levels.facts.index(n.fact) for n in self.needs], np.intp)
         self._steps = np.array([need.level for need in self.needs], np.intp)
         self._none = self.levels.of(np.array([harness.graph.initial], np.int32))[0]

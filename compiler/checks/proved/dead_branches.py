@@ -12,7 +12,7 @@ from rulewright.compiler.checks.static.reachability import Reachability
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.dataflow.unlock_graph import Link
-from rulewright.compiler.search.best_first import GREEDY, SearchProblem, can_run
+from rulewright.compiler.search.best_first import GREEDY, THRIFTY, SearchProblem, can_run
 from rulewright.compiler.search.heuristic import Heuristic
 from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
@@ -37,7 +37,9 @@ def dead_branches(space: SearchSpace, live: Reachability, effort: int) -> Iterat
         link = suspects[one.diagnostic.span]
         nodes = space.nodes_of({p.span for p in walk(one.steps) if isinstance(p, s.Step)})
         problem = SearchProblem(Heuristic(harness, [link]), [], STATES_TO_CLEAR * effort)
-        if not any(can_run(space, evolve(problem, greed=greed), nodes) for greed in (GREEDY, 1.5)):
+        if not any(
+            can_run(space, evolve(problem, greed=greed), nodes) for greed in (GREEDY, THRIFTY)
+        ):
             assert isinstance(link.fact.subject, Entity)
             name = named(link.fact.subject)
             cause = Message("proved.never-taken-away", name=name)

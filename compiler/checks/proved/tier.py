@@ -17,13 +17,13 @@ from rulewright.compiler.checks.proved.no_return import NoReturn
 from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.unpayable_costs import unpayable_costs
 from rulewright.compiler.checks.proved.unreached import UnreachedGoals
-from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way, shorten
+from rulewright.compiler.checks.proved.walkthroughs import STATES_TO_FIND, find_way
 from rulewright.compiler.checks.results import Finding, Progress
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.tier import StaticResult
 from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.dataflow.unlock_graph import Link
-from rulewright.compiler.search.best_first import GREEDY, SearchProblem, best_first_search
+from rulewright.compiler.search.best_first import GREEDY, THRIFTY, SearchProblem, best_first_search
 from rulewright.compiler.search.breadth_first import SearchResult, breadth_first_search
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.heuristic import Heuristic
@@ -81,6 +81,7 @@ class Prover:
         loops = FreeLoops(space) if self.asked.free_loops else None
         progress(Message("progress.every-move"))
         self._search_exhaustively(STATES_AT_FIRST)
+        self._bots("ending", "wish", "reached", "into play")
         if asks_more:
             progress(Message("progress.plot"))
             self._rule_out(self.open("win", "ending"))
@@ -94,8 +95,9 @@ class Prover:
             self._rule_out(self.open("win", "ending", "reached"))
         late = self.open("ending")
         self._rest()
-        for goal in (goal for goal in endings[: MOST_WALKTHROUGHS * effort] if goal in late):
-            shorten(space, goal, effort)
+        for goal in endings[: MOST_WALKTHROUGHS * effort]:
+            if goal in late and goal in self.harness.witnesses:
+                find_way(space, goal, effort)
         self._rule_out(self._own(self.open("win", "ending")), timed=True)
         self._rule_out(self._own(self.open("reached")))
         if self._own(self.open("ending", "reached", "wish")):
@@ -135,7 +137,7 @@ class Prover:
         self._search_exhaustively(STATES_AT_FIRST // 3)
         if self._own(self.open("win")):
             self._bots("win")
-        for greed in (GREEDY, 1.5):
+        for greed in (GREEDY, THRIFTY):
             if self.open("win") and self._victories():
                 problem = SearchProblem(
                     Heuristic(harness, [harness.win]), [harness.win], STATES_TO_FIND * effort
@@ -210,7 +212,6 @@ class Prover:
     def _rest(self) -> None:
         harness, space, effort = self.harness, self.space, self.effort
         wanted = ("ending", "wish", "reached", "into play")
-        self._bots(*wanted)
         for goal in [goal for goal in harness.witnesses if goal.sort == "ending"][
             :MOST_WALKTHROUGHS
         ]:
@@ -220,7 +221,9 @@ class Prover:
         for goal in (*self.open("ending", "wish"), *reversed(self.open("reached"))):
             budget = min(STATES_TO_FIND * effort // 2, limit - harness.states)
             if goal not in harness.witnesses and budget > 0:
-                best_first_search(space, SearchProblem(Heuristic(harness, [goal]), [goal], budget))
+                greed = THRIFTY if goal.sort == "ending" else GREEDY
+                problem = SearchProblem(Heuristic(harness, [goal]), [goal], budget, greed)
+                best_first_search(space, problem)
 
     def _visit(self, links: list[Link]) -> None:
         """Makes for each of these steps, so that whoever watches the search sees it run."""

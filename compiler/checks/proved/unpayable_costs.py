@@ -10,7 +10,7 @@ from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.shortage import AMPLE
 from rulewright.compiler.checks.proved.unreached import NO_PROOF
 from rulewright.compiler.dataflow.unlock_graph import Link
-from rulewright.compiler.search.best_first import GREEDY, SearchProblem, can_run
+from rulewright.compiler.search.best_first import GREEDY, THRIFTY, SearchProblem, can_run
 from rulewright.compiler.search.heuristic import Heuristic
 from rulewright.compiler.search.relaxations import held_at
 from rulewright.compiler.search.state_space import SearchSpace
@@ -49,7 +49,7 @@ def unpayable_costs(space: SearchSpace, plots: Plots, effort: int) -> Iterator[D
         ):
             continue
         problem = SearchProblem(Heuristic(harness, [link]), [], STATES_TO_PAY * effort)
-        if any(can_run(space, evolve(problem, greed=greed), nodes) for greed in (GREEDY, 1.5)):
+        if any(can_run(space, evolve(problem, greed=greed), nodes) for greed in (GREEDY, THRIFTY)):
             continue
         assert link.fact.field and isinstance(link.fact.subject, Entity)
         ample = min(story.variables[link.fact.field].high, AMPLE)

@@ -11,7 +11,7 @@ from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.interpreter.events import Changed, Event
 from rulewright.compiler.interpreter.machine import Machine
-from rulewright.compiler.search.best_first import GREEDY, SearchProblem, best_first_search
+from rulewright.compiler.search.best_first import BRISK, GREEDY, SearchProblem, best_first_search
 from rulewright.compiler.search.goals import Goal, goals_of
 from rulewright.compiler.search.harness import Harness
 from rulewright.compiler.search.heuristic import Heuristic
@@ -21,6 +21,7 @@ from rulewright.dsl.program.entities import Field, Thing
 
 STATES_TO_FIND = 50_000
 STATES_TO_BETTER = 6000
+PATIENCE = 14_000
 MOVES_AT_RANDOM = 200_000
 
 
@@ -53,30 +54,27 @@ def walkthroughs(graph: Graph, effort: int = 1, seed: int = 0) -> list[Walkthrou
 
 
 def find_way(space: SearchSpace, goal: Goal, effort: int) -> None:
-    """Leaves the best way that it finds among the harness's witnesses."""
-    problem = SearchProblem(Heuristic(space.harness, [goal]), [goal], STATES_TO_FIND * effort)
-    for greed in (GREEDY, 1.5) if _is_timed(space, problem) else (GREEDY,):
-        if goal not in space.harness.witnesses:
-            best_first_search(space, evolve(problem, greed=greed))
-    shorten(space, goal, effort)
-
-
-def shorten(space: SearchSpace, goal: Goal, effort: int) -> None:
-    """Betters a goal's witness, if it has one: in time where there is a clock, or else in moves."""
-    harness = space.harness
-    if goal not in harness.witnesses:
-        return
-    if not space.tracks:
-        harness.witnesses[goal] = shortened(harness, harness.witnesses[goal], goal)
-        return
+    """Leaves the best way that it finds among the harness's witnesses: the best in time where there
+    is a clock, or else in moves."""
+    harness, witnesses = space.harness, space.harness.witnesses
     problem = SearchProblem(Heuristic(harness, [goal]), [goal], STATES_TO_FIND * effort)
-    for greed in (GREEDY, 1.0) if _is_timed(space, problem) else ():
-        known = sum(amount for _, amount in spent_by(harness.machine, harness.witnesses[goal]))
-        budget = (STATES_TO_FIND if greed == GREEDY else STATES_TO_BETTER) * effort
-        if way := best_first_search(
-            space, evolve(problem, budget=budget, greed=greed, under=known)
-        ):
-            harness.witnesses[goal] = way.moves
+    is_timed = _is_timed(space, problem)
+
+    def better(greed: float, budget: int) -> None:
+        known = sum(amount for _, amount in spent_by(harness.machine, witnesses[goal]))
+        quicker = evolve(problem, budget=budget, greed=greed, under=known)
+        if way := best_first_search(space, evolve(quicker, patience=PATIENCE * effort)):
+            witnesses[goal] = way.moves
+
+    if goal in witnesses and is_timed:
+        better(BRISK, problem.budget)
+    for greed in (BRISK, GREEDY) if is_timed else (GREEDY,):
+        if goal not in witnesses:
+            best_first_search(space, evolve(problem, greed=greed))
+    if goal in witnesses and is_timed:
+        better(1.0, STATES_TO_BETTER * effort)
+    elif goal in witnesses and not space.tracks:
+        witnesses[goal] = shortened(harness, witnesses[goal], goal)
 
 
 def _is_timed(space: SearchSpace, problem: SearchProblem) -> bool:
