@@ -1,5 +1,6 @@
 """An action is what one stretch of play needs of the plot's facts, and what it does to them."""
 
+from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from rulewright.compiler.plot.facts import Cell, Counter
@@ -54,6 +55,37 @@ class Action(NamedTuple):
 
 
 NOTHING = Action()
+
+
+class Wanted(NamedTuple):
+    """Picks out the actions that add one of some `bits`, raise one of some `counters`, or run one
+    of some `rules`."""
+
+    bits: int = 0
+    counters: frozenset[Counter] = frozenset()
+    rules: frozenset[int] = frozenset()
+
+    @classmethod
+    def given_by(cls, actions: Iterable[Action]) -> "Wanted":
+        bits, counters, rules = 0, set[Counter](), set[int]()
+        for action in actions:
+            bits |= action.adds
+            counters.update(x.counter for x in action.ops if x.verb in ("gain", "set") and x.amount)
+            rules |= action.rules
+        return cls(bits, frozenset(counters), frozenset(rules))
+
+    def is_met_by(self, action: Action) -> bool:
+        return self.without(Wanted.given_by([action])) != self
+
+    def without(self, other: "Wanted") -> "Wanted":
+        return Wanted(
+            self.bits & ~other.bits, self.counters - other.counters, self.rules - other.rules
+        )
+
+    def joined(self, other: "Wanted") -> "Wanted":
+        return Wanted(
+            self.bits | other.bits, self.counters | other.counters, self.rules | other.rules
+        )
 
 
 def then(first: Action, second: Action) -> Action | None:

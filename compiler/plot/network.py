@@ -16,7 +16,7 @@ from rulewright.compiler.dataflow.slicing import deciding
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.layout import AT, State, Variable
-from rulewright.compiler.plot.actions import NOTHING, Action, then
+from rulewright.compiler.plot.actions import NOTHING, Action, Wanted, then
 from rulewright.compiler.plot.conditions import ANY_WAY, Reader
 from rulewright.compiler.plot.facts import Cell, Facts
 from rulewright.compiler.plot.slices import names_in, slice_of
@@ -58,11 +58,11 @@ Link = tuple[Place, Action, Place]
 class Networks:
     """Works out, and keeps, the network of each rule from each point.
 
-    An action that is cut short by a fault is in no network. With `halfway`, each gift and each rule
-    of a card also leads to the place `HALFWAY`, whatever comes after it.
+    An action that is cut short by a fault is in no network. So each gift and each rule of a card
+    that is wanted `halfway` also leads to the place `HALFWAY`, whatever comes after it.
     """
 
-    def __init__(self, facts: Facts, work: int, halfway: bool = False) -> None:
+    def __init__(self, facts: Facts, work: int, halfway: Wanted) -> None:
         self._halfway = halfway
         self.facts, self.graph, self.reach = facts, facts.graph, facts.reach
         self.reader = Reader(facts, work)
@@ -71,7 +71,7 @@ class Networks:
         self._slice = cache(lambda rule: slice_of(self.graph, rule, self._reads))
         self._changing: set[n.RuleId] = set()
         for at, node in enumerate(self.graph.nodes):
-            if self._changes(at):
+            if self._changes(at) or (at in self.reach.names and self._is_card(node)):
                 self._changing.add(node.origin.rule)
         bodies = facts.story.bodies
         self._is_own = [
@@ -198,7 +198,8 @@ class Networks:
         elif isinstance(node, n.Call):
             rule, after = self.graph.rules[node.rule], arrive(node.next, names)
             card = Action(rules=frozenset([node.rule])) if self._is_card(node) else NOTHING
-            if self._halfway and card.rules and node.rule not in self._changing:
+            is_wanted = self._halfway.is_met_by(card)
+            if is_wanted and node.rule not in self._changing:
                 yield point, card, HALFWAY
             if node.rule not in self._changing:
                 yield point, card, after
@@ -208,7 +209,7 @@ class Networks:
             ):
                 entry = self._point(rule.entry, named, is_chosen=True)
                 yield point, placed(then(needs, card) or card), (inside := (point, entry))
-                yield from [(inside, NOTHING, HALFWAY)] if self._halfway and card.rules else []
+                yield from [(inside, NOTHING, HALFWAY)] if is_wanted else []
                 links = _embedded(self._from(entry), inside, inside, after)
                 yield from ((a, placed(action), b) for a, action, b in links)
         else:
@@ -218,9 +219,7 @@ class Networks:
                 kept = {x: k for x, k in named.items() if self._is_followed(node, x, k)}
                 gone = {x: k for x, k in names.items() if x not in named}
                 yield point, placed(action), arrive(to, gone | kept)
-                if self._halfway and (
-                    action.adds or any(op.verb in ("gain", "set") for op in action.ops)
-                ):
+                if action is not NOTHING and self._halfway.is_met_by(action):
                     yield point, placed(action), HALFWAY
 
     def _is_followed(self, node: n.Node, name: Variable, value: object) -> bool:

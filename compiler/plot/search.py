@@ -17,12 +17,15 @@ from itertools import count
 from attrs import Factory, define, frozen
 
 from rulewright.compiler.dataflow.abstract_state import holds_things
-from rulewright.compiler.plot.actions import Action, Op
+from rulewright.compiler.plot.actions import Action, Op, Wanted
 from rulewright.compiler.plot.facts import Counter, Facts
 from rulewright.compiler.plot.network import ENTRY, Link, Place
 
 MOST_RENEWERS = 6
 PLENTY = 1 << 40
+
+Start = tuple[int, tuple[int, ...]]
+"""The bits that hold as a search begins, and the level of each counter."""
 
 
 @frozen(eq=False)
@@ -111,6 +114,7 @@ class Plot:
         self._pools: dict[Move, int] = {}
         self._eager: list[Move] = []
         self._chosen: list[Move] = []
+        self._never = defaultdict[Start, set[Move]](set)
         charge(len(self.moves))
         self._granted, self._plenty = 0, set[Counter]()
         if any(counter.is_clock for counter in facts.all_counters):
@@ -148,16 +152,20 @@ class Plot:
 
     def plan(
         self,
-        start: tuple[int, tuple[int, ...]],
+        start: Start,
         is_goal: Callable[[Move], bool],
         leeway: Leeway = Leeway(),
     ) -> Plan | None:
         """A way to a goal in which nothing is spent twice, or none if there is no way at all."""
-        goals = [move for move in self.moves if is_goal(move)]
+        never = self._never[start] if leeway == Leeway() else set()
+        goals = [move for move in self.moves if move not in never and is_goal(move)]
         while goals:
             self._divide(leeway)
             bonus = dict.fromkeys(self._plenty, PLENTY) | dict(leeway.bonus)
-            if (found := self._search(start, goals, bonus)) is None:
+            if isinstance(found := self._search(start, goals, bonus), list):
+                # The search met all that can happen, which settles many a later question too.
+                met = [(position.mask, position.levels()) for position in found]
+                never.update(x for x in self.moves if not any(_is_open(x, *one) for one in met))
                 return None
             if self._withdraws(found):
                 continue
@@ -166,6 +174,12 @@ class Plot:
                 return found
             self.choices |= lies
         return None
+
+    def out_of_reach(self, start: Start) -> Wanted:
+        """What only those moves give that are known never to be made."""
+        never = self._never[start]
+        others = Wanted.given_by(move.action for move in self.moves if move not in never)
+        return Wanted.given_by(move.action for move in never).without(others)
 
     def support(self, plan: Plan) -> dict[Move, set[Move]]:
         """The moves that a plan rests on, each with those that it needs first."""
@@ -278,9 +292,10 @@ class Plot:
         }
 
     def _search(
-        self, start: tuple[int, tuple[int, ...]], goals: list[Move], bonus: dict[Counter, int]
-    ) -> Plan | None:
-        """Positions with the most time left come first, and of those the furthest along."""
+        self, start: Start, goals: list[Move], bonus: dict[Counter, int]
+    ) -> Plan | list[Position]:
+        """A way to a goal, or else all the positions. Those with the most time left come first, and
+        of those the furthest along."""
         counters, turns = self.facts.all_counters, count()
         first = Position(
             start[0] | self._entry,
@@ -307,7 +322,7 @@ class Plot:
                     time = sum(after.base[c.number] for c in counters if c.is_clock)
                     rank = -time, -(position.mask & self._given).bit_count(), next(turns)
                     heappush(waiting, (rank, after))
-        return None
+        return seen
 
     def _saturate(self, position: Position, bonus: dict[Counter, int]) -> None:
         """Makes every eager move that can be made. Each waits on a need that is not met yet."""

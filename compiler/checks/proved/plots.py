@@ -8,10 +8,11 @@ from rulewright.compiler.dataflow.fixpoint import Reach
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph.layout import State
 from rulewright.compiler.graph.nodes import RuleId
+from rulewright.compiler.plot.actions import Wanted
 from rulewright.compiler.plot.conditions import ANY_WAY, TooIntricate
-from rulewright.compiler.plot.facts import Facts
+from rulewright.compiler.plot.facts import Counter, Facts
 from rulewright.compiler.plot.network import Ending, Networks
-from rulewright.compiler.plot.search import Leeway, Move, Plot
+from rulewright.compiler.plot.search import Leeway, Move, Plot, Start
 from rulewright.compiler.search.goals import Goal
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.program.entities import Thing
@@ -28,7 +29,9 @@ class Plots:
 
     def __init__(self, story: Story, reach: Reach, effort: int) -> None:
         self._story, self._reach, self._effort = story, reach, effort
-        self._built: dict[tuple[bool, bool], tuple[Networks, Plot] | None] = {}
+        self._built: dict[bool, tuple[Networks, Plot] | None] = {}
+        self._halfway: dict[bool, tuple[Wanted, Plot]] = {}
+        self._left_for_halfway = WORK_TO_BUILD * effort
         self._refuted: dict[object, Question] = {}
         self._from_pauses: dict[Hashable, Plot] = {}
         self._choices: set[Hashable] = set()
@@ -36,32 +39,26 @@ class Plots:
 
     @property
     def is_built(self) -> bool:
-        return self._built.get((False, False)) is not None
+        return self._built.get(False) is not None
 
     def rules_out(self, goal: Goal, timed: bool = False) -> bool:
         has_clock = any(track.clock for track in self._story.graph.program.tracks)
-        if goal in self._refuted or (timed and not has_clock):
+        if goal in self._refuted or (timed and not has_clock) or not (built := self._plot(timed)):
             return goal in self._refuted
-        # Where the plainer plot has a way, the other need not be worked out.
-        for halfway in (False,) if goal.sort in ("win", "ending") else (False, True):
-            self._refuted.pop(goal, None)
-            if built := self._plot(timed, halfway):
-                self._ask(goal, built[1], self._meeting(goal, built[0]))
-            if goal not in self._refuted:
-                return False
-        return True
+        if goal.sort == "win":
+            self._ask(goal, built[1], _wins)
+        elif goal.sort == "ending" and isinstance(ending := goal.subject, Thing):
+            self._ask(goal, built[1], lambda x: isinstance(x.end, Ending) and x.end.id == ending.id)
+        elif (wanted := _wanted_for(goal, built[0])) is not None:
+            self._ask_halfway(goal, wanted, timed)
+        return goal in self._refuted
 
     def never_runs(self, rule: RuleId) -> bool:
         """Of a rule of one of the designer's own cards."""
-        for halfway in () if rule in self._refuted else (False, True):
-            self._refuted.pop(rule, None)
-            if isinstance(self._story.graph.rules[rule].source, Answer) and (
-                built := self._plot(False, halfway)
-            ):
-                self._ask(rule, built[1], lambda move: rule in move.action.rules)
-            if rule not in self._refuted:
-                return False
-        return True
+        source, bodies = self._story.graph.rules[rule].source, self._story.bodies
+        if rule not in self._refuted and isinstance(source, Answer) and bodies.is_own(source.home):
+            self._ask_halfway(rule, Wanted(rules=frozenset([rule])), timed=False)
+        return rule in self._refuted
 
     def cause(self, goal: Goal | RuleId | tuple[int, ...]) -> Diagnostic | None:
         """Of a goal, a rule or a position that is ruled out. Its message is the cause alone."""
@@ -102,59 +99,80 @@ class Plots:
                 return built[1].harmful(plan)
         return []
 
-    def _plot(self, timed: bool, halfway: bool = False) -> tuple[Networks, Plot] | None:
-        if (key := (timed, halfway)) not in self._built:
-            self._built[key], self._left = None, WORK_TO_BUILD * self._effort
+    def _plot(self, timed: bool) -> tuple[Networks, Plot] | None:
+        if timed not in self._built:
+            self._built[timed], self._left = None, WORK_TO_BUILD * self._effort
             with suppress(TooIntricate):
                 facts = Facts(self._story, self._reach, timed)
-                networks = Networks(facts, self._left, halfway)
+                networks = Networks(facts, self._left, Wanted())
                 choices = set(self._choices) if timed else self._choices
-                self._built[key] = networks, Plot(facts, networks.of_game(), choices, self._charge)
-        return self._built[key]
+                self._built[timed] = (
+                    networks,
+                    Plot(facts, networks.of_game(), choices, self._charge),
+                )
+        return self._built[timed]
 
-    def _ask(self, key: object, plot: Plot, is_goal: Callable[[Move], bool] | None) -> None:
-        start, self._left = _start(plot), WORK_A_QUESTION * self._effort
+    def _ask_halfway(self, key: object, wanted: Wanted, timed: bool) -> None:
+        """What is wanted may be had in a stretch of play that then faults, or takes it back.
+
+        So what the plot rules out is asked again of one that may stop halfway. That is dear to work
+        out, and is made at once for all that is known to be out of reach.
+        """
+        if not (built := self._plot(timed)):
+            return
+        self._ask(key, plain := built[1], is_goal := lambda move: wanted.is_met_by(move.action))
+        if self._refuted.pop(key, None) is None:
+            return
+        covered, plot = self._halfway.get(timed, (Wanted(), None))
+        if wanted.without(covered) != Wanted():
+            covered = covered.joined(wanted).joined(plain.out_of_reach(_start(plain)))
+            networks = Networks(plain.facts, self._left_for_halfway, covered)
+            try:
+                self._left = WORK_TO_BUILD * self._effort
+                plot = Plot(plain.facts, networks.of_game(), plain.choices, self._charge)
+            except TooIntricate:
+                return
+            finally:
+                self._left_for_halfway = networks.reader.work
+            self._halfway[timed] = covered, plot
+        self._ask(key, plot or plain, is_goal)
+
+    def _ask(self, key: object, plot: Plot, is_goal: Callable[[Move], bool]) -> None:
+        """Each choice makes every later search longer, so only those of a proof are kept."""
+        start, self._left, known = _start(plot), WORK_A_QUESTION * self._effort, set(plot.choices)
         with suppress(TooIntricate):
-            if is_goal and plot.plan(start, is_goal) is None:
+            if plot.plan(start, is_goal) is None:
                 self._refuted[key] = Question(plot, start, is_goal)
+        if key not in self._refuted:
+            plot.choices &= known
 
     def _charge(self, work: int) -> None:
         self._left, self._left_in_all = self._left - work, self._left_in_all - work
         if min(self._left, self._left_in_all) < 0:
             raise TooIntricate
 
-    def _meeting(self, goal: Goal, networks: Networks) -> Callable[[Move], bool] | None:
-        """Tells the moves of which a game must make one, if it is to meet a goal."""
-        if goal.sort == "win":
-            return _wins
-        if goal.sort == "ending" and isinstance(ending := goal.subject, Thing):
-            return lambda move: isinstance(move.end, Ending) and move.end.id == ending.id
-        facts, bits, counters = networks.facts, 0, set[object]()
-        initial = list(facts.graph.initial)
-        mask, levels = facts.mask_in(initial), facts.levels_in(initial)
-        networks.reader.names, networks.reader.work = {}, WORK_A_QUESTION
-        try:
-            ways = networks.reader.tests(goal.condition, ANY_WAY, True)
-        except TooIntricate:
+
+def _wanted_for(goal: Goal, networks: Networks) -> Wanted | None:
+    """Some gifts, of which a game must have one if it is to meet a goal."""
+    facts, bits, counters = networks.facts, 0, set[Counter]()
+    initial = list(facts.graph.initial)
+    mask, levels = facts.mask_in(initial), facts.levels_in(initial)
+    networks.reader.names, networks.reader.work = {}, WORK_A_QUESTION
+    try:
+        ways = networks.reader.tests(goal.condition, ANY_WAY, True)
+    except TooIntricate:
+        return None
+    for needs in (way.needs for way in ways):
+        if lacking := [wanted for _, wanted in needs.needs if not wanted & mask]:
+            bits |= max(lacking)
+        elif short := [op.counter for op in needs.ops if op.amount > levels[op.counter.number]]:
+            counters.add(short[0])
+        else:
             return None
-        for needs in (way.needs for way in ways):
-            if lacking := [wanted for _, wanted in needs.needs if not wanted & mask]:
-                bits |= max(lacking)
-            elif short := [op.counter for op in needs.ops if op.amount > levels[op.counter.number]]:
-                counters.add(short[0])
-            else:
-                return None
-
-        def gives(move: Move) -> bool:
-            gains = (
-                op.counter for op in move.action.ops if op.verb in ("gain", "set") and op.amount
-            )
-            return bool(move.adds & bits) or not counters.isdisjoint(gains)
-
-        return gives
+    return Wanted(bits, frozenset(counters))
 
 
-def _start(plot: Plot) -> tuple[int, tuple[int, ...]]:
+def _start(plot: Plot) -> Start:
     initial = list(plot.facts.graph.initial)
     return plot.facts.mask_in(initial), plot.facts.levels_in(initial)
 

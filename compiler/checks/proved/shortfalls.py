@@ -16,7 +16,7 @@ from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.plot.conditions import TooIntricate
 from rulewright.compiler.plot.facts import Counter
-from rulewright.compiler.plot.search import Leeway, Move, Plan, Plot, Position
+from rulewright.compiler.plot.search import Leeway, Move, Plan, Plot, Position, Start
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions
@@ -33,7 +33,7 @@ class Question:
     """Whether a move that `is_goal` can be made, from the bits and the levels of `start`."""
 
     plot: Plot
-    start: tuple[int, tuple[int, ...]]
+    start: Start
     is_goal: Callable[[Move], bool]
 
     def plan(self, leeway: Leeway) -> Plan | None:
