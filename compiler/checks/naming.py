@@ -17,6 +17,14 @@ def named(entity: Entity) -> Message:
     return Message("names.plain", name=entity.name)
 
 
+def amount_of(entity: Entity, amount: int) -> Message:
+    """By its name, which is in the game's first language, or by its title in another."""
+    version = entity.title.text.find(LANGUAGE.get()) if entity.title else None
+    if entity.title and version not in (None, entity.title.text.versions[0]):
+        return Message("proved.titled-amount", n=amount, title=plain(entity.title) or entity.name)
+    return Message("proved.amount", n=amount, name=entity.name)
+
+
 def is_nameless(thing: Thing) -> bool:
     """A part that the designer gave no name goes by its kind's."""
     return thing.parent is not None and thing.letter == thing.kind.name

@@ -70,8 +70,8 @@ class Finding:
 class Judgement:
     """A judgement is what became of one claim. `subject` names the thing it is about, if any.
 
-    `witness` is a game that settles it. `spent` is what that game used of each clock track.
-    The verdict holds for `setup`, and says nothing of any other.
+    `witness` is a game that settles it. `spent` is what that game used of each clock track,
+    and `amounts` the same in words. The verdict holds for `setup`, and says nothing of any other.
     """
 
     statement: Message
@@ -84,6 +84,7 @@ class Judgement:
     spent: tuple[tuple[str, int], ...] = ()
     story: tuple[str, ...] = ()
     setup: Setup = Factory(Setup)
+    amounts: tuple[Message, ...] = ()
 
     @property
     def claim(self) -> str:

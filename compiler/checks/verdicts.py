@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from attrs import evolve
 
-from rulewright.compiler.checks.naming import named
+from rulewright.compiler.checks.naming import amount_of, named
 from rulewright.compiler.checks.played.leaks import Leaks
 from rulewright.compiler.checks.played.tier import title_of
 from rulewright.compiler.checks.played.traces import story_of
@@ -69,8 +69,13 @@ def of_goals(
         elif is_breach:
             claim = evolve(claim, grounds=_doubted(harness, inductions.doubts.get(goal)))
         if goal.sort == "ending" and moves is not None:
-            spent = tuple((track.name, n) for track, n in spent_by(harness.machine, moves))
-            claim = evolve(claim, spent=spent, story=story_of(Session(harness.graph, 0, moves)))
+            spent = spent_by(harness.machine, moves)
+            claim = evolve(
+                claim,
+                spent=tuple((track.name, n) for track, n in spent),
+                amounts=tuple(amount_of(track, n) for track, n in spent),
+                story=story_of(Session(harness.graph, 0, moves)),
+            )
         yield claim
 
 

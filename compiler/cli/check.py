@@ -159,9 +159,7 @@ def _show_claims(claims: Sequence[Judgement], unfolded: bool) -> None:
             one for one in judged if verdict == "proved" and one.topic != "ending" and not unfolded
         ]
         for claim in (claim for claim in judged if claim not in folded):
-            spent = [
-                Message("proved.amount", n=amount, name=track) for track, amount in claim.spent
-            ]
+            spent = list(claim.amounts)
             reason = Message("checks.shortest-found", spent=spent) if spent else claim.grounds
             _show_verdict(verdict, claim.statement, reason)
         if these := [claim for claim in things if claim.verdict == verdict]:

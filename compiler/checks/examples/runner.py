@@ -17,6 +17,7 @@ from rulewright.compiler.interpreter.events import Event
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.lowering.game import Lowered, lower_with
 from rulewright.compiler.play.faults import fault_words
+from rulewright.dsl.diagnostics.catalogue import LANGUAGE
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import claims as t
@@ -329,4 +330,4 @@ class _ExampleRun:
 
 
 def title_of(example: t.Example) -> str:
-    return example.title.text.best("en").written if example.title else example.name
+    return example.title.text.best(LANGUAGE.get()).written if example.title else example.name
