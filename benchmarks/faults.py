@@ -34,7 +34,10 @@ from rulewright.dsl.driver import Compiled, compile_game
 ROOT = Path(__file__).parents[1]
 BUNDLED = ("drowned_observatory", "duel", "cluckthulhu", "time_stories", "chicken_island")
 ASIDE = ("caravan", "causeways", "herbarium", "smugglers")
-KEPT_ASIDE = [ROOT / "examples" / f"{name}.rules" for name in ASIDE]
+KEPT_ASIDE = [
+    *(ROOT / "examples" / f"{name}.rules" for name in ASIDE),
+    ROOT / "benchmarks" / "games" / "night_train.rules",
+]
 TUNED = [
     ROOT / "tests" / "samples" / "keepers_lamp.rules",
     *(ROOT / "scenarios" / name / f"{name}.rules" for name in BUNDLED),
