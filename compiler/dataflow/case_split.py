@@ -19,6 +19,7 @@ Pins = dict[e.Load, int]
 """Loads whose value has been chosen, each with the key of that value in `evaluator.bound`."""
 
 MOST_NUMBERS = 16
+MOST_FOR_FREE = 200
 
 
 class Cases:
@@ -57,6 +58,9 @@ class Cases:
         # Whatever stands in an index is settled before the load that it is an index of.
         chosen.sort(key=lambda load: sum(1 for _ in walk([load])))
         self._evaluator = evaluator
+        # A test of one name against what is fixed before play is worth its cost on any budget.
+        is_plain = len(loads) == 1 and not any(isinstance(p, e.Apply | e.Fold) for p in inside)
+        self._most_for_free = MOST_FOR_FREE if test and is_plain else 0
         self.pins: Pins = (outer or {}) | {load: next(evaluator.keys) for load in chosen}
         self.names: dict[Variable, int] = {
             load.variable: self.pins[load] for load in chosen if _is_name(load)
@@ -75,7 +79,7 @@ class Cases:
         evaluator, values = self._evaluator, load()
         count = v.count(values)
         worth_it = count > 1 and (is_thing or count * cases <= MOST_NUMBERS)
-        splits = worth_it and evaluator.affords(count)
+        splits = worth_it and (evaluator.affords(count) or count <= self._most_for_free)
         cases *= count if splits else 1
         bound, is_last = evaluator.bound, depth + 1 == len(self._loads)
         for bound[key] in v.each(values) if splits else (values,):

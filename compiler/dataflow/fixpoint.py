@@ -22,6 +22,7 @@ from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, ENDING, WINNERS, Variable
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.types import LARGEST, SMALLEST
 from rulewright.dsl.source.spans import Span
 
 Names = dict[Variable, Values]
@@ -75,8 +76,11 @@ class Reach:
     def free(self, variables: Iterable[Variable]) -> None:
         """Lets these have any value."""
         for variable in variables:
+            values = v.between(variable.low, variable.high)
+            # With 0 for nothing, a range would take in all the things that are declared earlier.
+            values = v.among(v.each(values)) if holds_things(variable) else values
             for slot in range(variable.offset, variable.offset + variable.size):
-                self.store.add(slot, v.between(variable.low, variable.high), variable)
+                self.store.add(slot, values, variable)
 
     def begin(self) -> None:
         self._go(self.graph.rules[self.graph.play].entry, {})
@@ -194,6 +198,7 @@ class Reach:
         case_now = self._evaluator.case_of(list(cases.names.values()))
         opened: defaultdict[tuple[Values, ...], set[n.NodeId]] = defaultdict(set)
         carried: Names | None = None
+        lesser = _lesser_in(on) if targets.keys() == {0} else None
 
         def transfer(names: Names) -> None:
             nonlocal carried
@@ -220,7 +225,11 @@ class Reach:
                 ways |= now
             for way, found in sorted(fresh.items()):
                 columns = map(list, zip(*found, strict=True))
-                self._go_with(way, names, dict(zip(cases.names, columns, strict=True)))
+                given = dict(zip(cases.names, columns, strict=True))
+                if lesser in given and way == other and way not in targets.values():
+                    # So a loop's index does not seem to wrap round when 1 is added to it.
+                    given[lesser] = [v.within(x, SMALLEST, LARGEST - 1) or x for x in given[lesser]]
+                self._go_with(way, names, given)
 
         return transfer
 
@@ -275,16 +284,25 @@ class Reach:
                     store.add(WINNERS, others, None)
                     continue
                 store.write(layout.seen, (things,), v.between(0, self.graph.everyone))
-                if isinstance(node, n.Move):
-                    store.write(layout.place, (things,), others)
-                    for zone in (z for id, z in layout.zones.items() if id in v.each(others)):
-                        fitting = v.within(things, zone.accepts.start, zone.accepts.stop - 1)
-                        if fitting is not None:
-                            store.put(zone, fitting)
+                if isinstance(node, n.Move) and node.zone:
+                    self._put(things, others)
+                elif isinstance(node, n.Move):
+                    store.write(layout.place, (things,), 0)
             if not isinstance(node, n.End):
                 self._go(node.next, names)
 
         return transfer
+
+    def _put(self, things: Values, zones: Values) -> None:
+        """A thing comes only to a zone that accepts it."""
+        layout, alike = self.graph.layout, defaultdict[range, list[int]](list)
+        for id in (id for id in layout.zones if id in v.each(zones)):
+            alike[layout.zones[id].accepts].append(id)
+        for accepts, ids in alike.items():
+            if (fitting := v.within(things, accepts.start, accepts.stop - 1)) is not None:
+                self.store.write(layout.place, (fitting,), v.among(ids))
+                for id in ids:
+                    self.store.put(layout.zones[id], fitting)
 
     def _call(self, at: n.NodeId, node: n.Call) -> Transfer:
         rule, cases = self.graph.rules[node.rule], Cases(self._evaluator, node.arguments)
@@ -344,6 +362,14 @@ class Reach:
                 self._go_with(node.next, names, {node.target: outcomes})
 
         return transfer
+
+
+def _lesser_in(test: e.Expression) -> Variable | None:
+    match test:
+        case e.Binary("<", e.Load(name, ())):
+            return name
+        case _:
+            return None
 
 
 def _fitting(variable: Variable, values: Values) -> Values | None:

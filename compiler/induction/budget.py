@@ -8,11 +8,8 @@ from rulewright.compiler.induction.abstraction import Abstraction
 from rulewright.compiler.induction.circuit import Circuit, TooLarge
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.numbers import Arithmetic
-from rulewright.compiler.induction.solver import Solver
+from rulewright.compiler.induction.solver import PROPAGATIONS_A_UNIT, Solver
 from rulewright.compiler.induction.zones import Focus, Zones
-
-PROPAGATIONS_A_UNIT = 40
-"""About as many as the solver makes in the time that it takes to make one gate."""
 
 
 class Budget:
@@ -37,4 +34,8 @@ class Budget:
         except (TooLarge, RecursionError):
             self.ran_out = True
         finally:
-            self.left -= len(circuit.gates) + values.steps + solver.work // PROPAGATIONS_A_UNIT
+            self.left -= work_of(values, solver)
+
+
+def work_of(values: SymbolicEvaluator, solver: Solver) -> int:
+    return len(values.circuit.gates) + values.steps + solver.work // PROPAGATIONS_A_UNIT

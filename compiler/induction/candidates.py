@@ -16,8 +16,10 @@ from numpy.typing import NDArray
 
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
+from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.induction.abstraction import Abstraction
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.types import NumberType
@@ -64,6 +66,28 @@ def guesses(story: Story, abstraction: Abstraction, samples: Samples, many: bool
         found += _of_kind([[one[thing] for thing in things] for one in asked], truths)
     found += (one for one in _of_gates(story, features, read) if truths.bear_out(one))
     return [*found, *(_ceilings(graph, read, samples) if many else ())]
+
+
+def lemmas_for(story: Story, samples: Samples, claim: e.Expression) -> list[Guess]:
+    """The few guesses that a claim most likely rests on: that the gates hold which need what it
+    names, and that a track which it reads never names the same thing as another."""
+    graph, truths = story.graph, _Truths(samples)
+    loads = [one for one in walk([claim]) if isinstance(one, e.Load)]
+    named = {
+        (load.variable, (load.indices[0].value - load.variable.axes[0].first,))
+        for load in loads
+        if len(load.indices) == 1 and isinstance(load.indices[0], e.Const)
+    }
+    fields = frozenset(x for x in graph.layout.variables if x.field)
+    gates = _of_gates(story, list(_features(graph, frozenset(), fields)), fields) if named else ()
+    found = [one for one in gates if any(atom[:2] in named for atom, _ in one.clauses[0])]
+    tracks = [x for x in graph.layout.variables if x.field and x.size == 1 and holds_things(x)]
+    for pair in combinations(tracks, 2):
+        shared = range(max(x.low for x in pair), min(x.high for x in pair) + 1)
+        if len(shared) > 1 and any(load.variable in pair for load in loads):
+            apart = (tuple((Atom(x, (0,), frozenset([id])), False) for x in pair) for id in shared)
+            found.append(Guess(tuple(apart)))
+    return [one for one in found if truths.bear_out(one)]
 
 
 class _Truths:

@@ -14,7 +14,7 @@ from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.loops import Sweep
 from rulewright.compiler.induction.numbers import Guarded, Number, bounds, possible
-from rulewright.compiler.induction.store import Listed, Row, Store, as_amount, row_of
+from rulewright.compiler.induction.store import Listed, Row, Store, as_amount, of_kind, row_of
 from rulewright.compiler.induction.zones import MOST_COMPARED
 from rulewright.dsl.program.types import NumberType
 
@@ -92,11 +92,8 @@ class Changer:
             known.append(fits)
         if old.total is not None:
             slots = [as_amount(numbers, slot) for slot in slots]
-            total, fits = numbers.unknown(
-                v.between(
-                    0, variable.high * (1 if self._values.are_totals_in_range else variable.size)
-                )
-            )
+            full = 1 if variable in self._values.totals_in_range else variable.size
+            total, fits = numbers.unknown(v.between(0, variable.high * full))
             known.append(fits)
             return Row(slots, total)
         row = Row(slots)
@@ -121,6 +118,7 @@ class Changer:
         else:
             cell = self._reach.store.cells[variable.offset + place]
             found = v.within(cell, min(0, variable.low), max(0, variable.high)) or 0
+            found = of_kind(variable, found) if variable.field else found
         if variable is self._layout.place and place < variable.size:
             thing, zones = variable.axes[0].first + place, self._layout.zones
             homes = [
@@ -139,8 +137,8 @@ class Changer:
         total = self._total(variable, indices, value, limits)
         if total is not None and bounds(total)[1] <= variable.high:
             fits = numbers.compare(">=", value, 0)
-        elif total is not None and self._values.are_totals_in_range:
-            raise TotalOutOfRange
+        elif total is not None and variable in self._values.totals_in_range:
+            raise TotalOutOfRange(variable)
         if not isinstance(variable.type, NumberType):
             fits = circuit.either(fits, numbers.equals(value, 0))
         places = self._values.positions(variable.axes, indices)

@@ -82,6 +82,15 @@ class Circuit:
             none_yet = self.both(none_yet, -this)
         return [*found, none_yet]
 
+    def inputs_of(self, literals: Iterable[Literal]) -> set[Literal]:
+        """The inputs on which they depend."""
+        met, waiting = {0, TRUE}, list(literals)
+        while waiting:
+            if (gate := abs(waiting.pop())) not in met:
+                met.add(gate)
+                waiting += self.gates[gate]
+        return {gate for gate in met if gate > TRUE and not self.gates[gate]}
+
     def _gate(self, gate: Gate) -> Literal:
         number = self._numbers.get(gate)
         if number is None:

@@ -69,7 +69,7 @@ class SymbolicEvaluator:
         followed: frozenset[Variable],
         most: int,
     ) -> None:
-        self.followed, self.are_totals_in_range = followed, False
+        self.followed, self.totals_in_range = followed, frozenset[Variable]()
         self.graph, self.numbers, self.circuit = graph, numbers, numbers.circuit
         self.zones = zones
         self.store: Store = {}

@@ -66,6 +66,10 @@ class Observer:
         """A loop is begun. Gives what may be assumed of `head`, which stands for any pass."""
         return ()
 
+    def call(self, at: n.NodeId, node: n.Call, flow: Flow, given: Store) -> Flow | None:
+        """How play goes on after a call with these parameters, if its rule need not be run."""
+        return None
+
     def repeat(self, at: n.NodeId, flow: Flow) -> None:
         """The loop that was last begun at this node comes round again."""
 
@@ -92,7 +96,11 @@ class Executor:
 
     def play(self) -> None:
         """Runs a whole game."""
-        self._scheduler.call(self.graph.play, self.start(), {}, lambda flow: None, now=True)
+        self.run(self.graph.play, self.start(), lambda flow: None)
+
+    def run(self, rule: n.RuleId, flow: Flow, then: Callable[[Flow], None]) -> None:
+        """Runs one rule, and says how it returns, if it can."""
+        self._scheduler.call(rule, flow, {}, lambda end: then(end) if end else None, now=True)
         self._scheduler.finish()
 
     def start(self) -> Flow:
@@ -201,10 +209,13 @@ class Executor:
             given = zip(self.graph.rules[node.rule].parameters, node.arguments, strict=True)
             self._arguments[at] = [self._reader(at, argument, name) for name, argument in given]
         named = zip(self.graph.rules[node.rule].parameters, self._arguments[at], strict=True)
+        parameters: Store = {name: Row((read(),)) for name, read in named}
+        if after := self.observer.call(at, node, flow, parameters):
+            return then([(node.next, after)])
         self._scheduler.call(
             node.rule,
             flow,
-            {name: Row((read(),)) for name, read in named},
+            parameters,
             lambda end: then([(node.next, end)] if end else []),
             now=self.loops.weights[node.rule] < LARGE_RULE,
         )
@@ -291,11 +302,9 @@ class Executor:
         if (sweep := self.loops.sweep(at)) and (moved := self.changer.sweep(sweep)):
             return then([(sweep.next, self._changed(sweep.move, flow, *moved))])
         left: Onward = []
-        passes = (
-            0
-            if self._matters.isdisjoint(self.loops.nodes[at])
-            else self._passes(at, node, flow.store)
-        )
+        # A step that is watched may read what a loop adds up in one of the rule's own names.
+        matters = self._watched or not self._matters.isdisjoint(self.loops.nodes[at])
+        passes = self._passes(at, node, flow.store) if matters else 0
 
         def unroll(made: int, back: Flow | None, out: Onward) -> None:
             left.extend(out)

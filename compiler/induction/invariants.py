@@ -27,7 +27,7 @@ from rulewright.compiler.induction.solver import Solver
 from rulewright.compiler.induction.store import Row, Store, row_of
 from rulewright.compiler.induction.zones import Zones
 
-MOST_A_QUESTION = 6_000_000
+MOST_A_QUESTION = 3_000_000
 """How many propagations the solver may spend on one question."""
 MOST_CONSTANTS = 24
 
@@ -53,7 +53,7 @@ class _Candidate:
 
 
 class Invariants(Observer):
-    """Runs the whole game, and then answers questions about it."""
+    """Runs the whole game in `play`, and then answers questions about it."""
 
     def __init__(
         self,
@@ -66,7 +66,7 @@ class Invariants(Observer):
     ) -> None:
         self._values, self._loops, self._graph = values, loops, values.graph
         self._circuit, self._solver = values.circuit, solver
-        self._executor = Executor(values, loops, self, watched)
+        self._watched = watched
         zones = Zones(self._graph, values.numbers, values.zones.focus, at_home=True)
         self._at_home = SymbolicEvaluator(
             self._graph, values.numbers, zones, values.followed, values.most
@@ -81,12 +81,18 @@ class Invariants(Observer):
             self._everywhere.append(
                 (guess, partial(self._holds, guess.clauses), partial(_touches, atoms))
             )
-        self._candidates = defaultdict[n.NodeId, dict[Hashable, _Candidate]](dict)
-        self._faults = defaultdict[n.NodeId, list[Literal]](list)
-        self._broken: list[list[Literal]] = [[] for _ in breaches]
-        self._paths: dict[Path, Literal] = {(): TRUE}
+
+    def play(self) -> None:
+        self._begin()
         self._executor.play()
         self._switches = self._inductive()
+
+    def _begin(self) -> None:
+        self._executor = Executor(self._values, self._loops, self, self._watched)
+        self._candidates = defaultdict[n.NodeId, dict[Hashable, _Candidate]](dict)
+        self._faults = defaultdict[n.NodeId, list[Literal]](list)
+        self._broken: list[list[Literal]] = [[] for _ in self._claims]
+        self._paths: dict[Path, Literal] = {(): TRUE}
 
     def fault(self, at: n.NodeId, path: Path) -> None:
         self._faults[at].append(self._literal(path))

@@ -5,7 +5,8 @@ from typing import Literal
 
 from attrs import frozen
 
-from rulewright.compiler.dataflow.abstract_state import places
+from rulewright.compiler.dataflow import value_set as v
+from rulewright.compiler.dataflow.abstract_state import holds_things, places
 from rulewright.compiler.dataflow.fixpoint import Reach
 from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.dataflow.work_charges import cycles
@@ -44,6 +45,7 @@ class Loops:
                 self.nodes.setdefault(at, self.graph.rules[node.origin.rule].nodes)
         self.passes_pauses = play != "no pause"
         self.known_writes: dict[n.NodeId, Writes] = {}
+        self._of_nodes: dict[n.NodeId, Writes] = {}
         self._of_rules: dict[n.RuleId, Writes] = {}
 
     def options(self, node: n.Choose) -> tuple[n.Option, ...]:
@@ -96,6 +98,25 @@ class Loops:
         if at not in self.known_writes:
             self.known_writes[at] = self._written_by(self.nodes[at])
         return self.known_writes[at]
+
+    def written_at(self, at: n.NodeId) -> Writes:
+        """The same of one node."""
+        if at not in self._of_nodes:
+            self._of_nodes[at] = self._written_at(at, self.graph.nodes[at])
+        return self._of_nodes[at]
+
+    @cached_property
+    def clearing(self) -> list[set[Variable]]:
+        """For each rule: the variables in which it, or one that it calls, may store 0."""
+        found = [set[Variable]() for _ in self.graph.rules]
+        for at, node in enumerate(self.graph.nodes):
+            if at in self.reach.names and isinstance(node, n.Call):
+                found[node.origin.rule] |= found[node.rule]
+            elif at in self.reach.names and isinstance(node, n.Set):
+                is_plain = node.variable.size == 1 and holds_things(node.variable)
+                if not is_plain or v.may_be_zero(self.reach.values(node.value, at)):
+                    found[node.origin.rule].add(node.variable)
+        return found
 
     def weight(self, at: n.NodeId) -> int:
         """How many nodes a pass has, with those of the rules that it calls."""
@@ -167,7 +188,7 @@ class Loops:
     def _written_by(self, nodes: range) -> Writes:
         found: Writes = {}
         for at in (at for at in nodes if at in self.reach.names):
-            for variable, written in self._written_at(at, self.graph.nodes[at]).items():
+            for variable, written in self.written_at(at).items():
                 found.setdefault(variable, set()).update(written)
         return found
 

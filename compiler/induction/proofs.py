@@ -4,26 +4,33 @@ from collections.abc import Iterable, Sequence
 
 from attrs import evolve
 
+from rulewright.compiler.dataflow import value_set as v
+from rulewright.compiler.dataflow.abstract_state import holds_things, places
 from rulewright.compiler.dataflow.fixpoint import Reach
-from rulewright.compiler.dataflow.slicing import deciding
+from rulewright.compiler.dataflow.slicing import deciding, variables_in
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.dataflow.work_charges import most_work
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
-from rulewright.compiler.graph.layout import MOST_PASSES, MOST_WORK
-from rulewright.compiler.induction.abstraction import Abstraction, coarse, fine, read_by
+from rulewright.compiler.graph.graph import Graph
+from rulewright.compiler.graph.layout import MOST_PASSES, MOST_WORK, Variable
+from rulewright.compiler.graph.walk import walk
+from rulewright.compiler.induction.abstraction import Abstraction, coarse, fine, read_by, whole
 from rulewright.compiler.induction.budget import Budget
-from rulewright.compiler.induction.candidates import Samples, guesses
+from rulewright.compiler.induction.candidates import Guess, Samples, guesses, lemmas_for
 from rulewright.compiler.induction.changes import TotalOutOfRange
+from rulewright.compiler.induction.composition import Composition
 from rulewright.compiler.induction.invariants import Doubt, Invariants
 from rulewright.compiler.induction.loops import Loops, Play
 from rulewright.compiler.induction.store import keeps_total
 from rulewright.compiler.induction.termination import most_passes
 
-WORK = 450_000
-WORK_AT_ONCE = 200_000
-LESS_IF_VAGUE = 4
+WORK = 650_000
+WORK_AT_ONCE = 300_000
+LESS_IF_VAGUE = 2
 """A game that was too intricate to read closely yields only its simplest proofs, so gets less."""
+WORK_AT_LAST = 100_000
+"""For the whole game as one circuit, which pays only in a small game."""
 
 
 class Induction:
@@ -43,14 +50,22 @@ class Induction:
         self._budget = Budget(
             WORK * effort // (LESS_IF_VAGUE if reach.is_vague else 1), WORK_AT_ONCE * effort
         )
+        self._effort = effort
         self._never: set[int] = set()
         self._safe = set(range(len(self._graph.nodes))) - reach.names.keys()
         self._doubts: dict[n.NodeId, Doubt] = {}
         self._is_surveyed = False
         amounts = (x for x in self._graph.layout.variables if keeps_total(x))
-        self._are_totals_in_range = all(
-            sum(self._graph.initial[x.offset : x.offset + x.size]) <= x.high for x in amounts
+        self._totals_in_range = frozenset(
+            x
+            for x in amounts
+            if _is_added_up(self._graph, x)
+            if sum(self._graph.initial[x.offset : x.offset + x.size]) <= x.high
         )
+
+    def economize(self) -> None:
+        """Keeps no more of the budget than is worth spending on the whole game at once."""
+        self._budget.left = min(self._budget.left, WORK_AT_LAST * self._effort)
 
     def never(self, breach: int, closely: bool) -> Doubt | None:
         """Whether the breach with this number holds at no choice, and at no ending."""
@@ -59,6 +74,58 @@ class Induction:
             if breach not in self._never:
                 doubt = self._attempt(abstraction, frozenset(), closely, breach)
         return None if breach in self._never else doubt
+
+    def never_by_rules(self, breach: int, closely: bool, helped: bool = False) -> Doubt | None:
+        """As `never`, but one rule at a time. It may be `helped` by the claims that are proved."""
+        graph, condition = self._graph, self._breaches[breach]
+        stated = [condition, *self._proved(read_by(graph, [condition]) if helped else frozenset())]
+        if helped and len(stated) == 1:
+            return Doubt(too_hard=True)
+        lemmas = lemmas_for(self._story, self._samples, condition)
+        read = {atom.variable for one in lemmas for atom, _ in one.clauses[0]}
+        chosen = (fine if closely else coarse)(graph, stated)
+        abstraction = evolve(chosen, variables=chosen.variables | read)
+        if (doubt := self._compose(abstraction, frozenset(), stated, lemmas)) is None:
+            self._never.add(breach)
+        return doubt
+
+    def no_fault_by_rules(self, nodes: Iterable[n.NodeId], helped: bool = False) -> Doubt | None:
+        """As `no_fault`, but one rule at a time."""
+        graph, reach, doubtful = self._graph, self._loops.reach, set(nodes) - self._safe
+        self._safe.update(at for at in doubtful if _cannot_fault(reach, at))
+        if not (watched := frozenset(doubtful - self._safe)):
+            return None
+        every = whole(graph).variables - {graph.layout.seen}
+        stated = self._proved(every if helped else frozenset())
+        if helped and not stated:
+            return Doubt(too_hard=True)
+        abstraction = Abstraction(every | read_by(graph, stated), fine(graph, []).loose)
+        if (doubt := self._compose(abstraction, watched, stated, [])) is None:
+            self._safe |= watched
+        return doubt
+
+    def _proved(self, about: frozenset[Variable]) -> list[e.Expression]:
+        """The breaches that are known never to happen, and read one of these variables."""
+        proved = (self._breaches[number] for number in sorted(self._never))
+        return [one for one in proved if not about.isdisjoint(read_by(self._graph, [one]))]
+
+    def _compose(
+        self,
+        abstraction: Abstraction,
+        watched: frozenset[n.NodeId],
+        breaches: list[e.Expression],
+        guessed: list[Guess],
+    ) -> Doubt | None:
+        if self._budget.left <= 0:
+            return Doubt(too_hard=True)
+        with self._budget.attempt(self._graph, abstraction) as (values, solver):
+            values.totals_in_range = self._totals_in_range
+            try:
+                return Composition(values, solver, self._loops, watched, breaches, guessed).prove()
+            except TotalOutOfRange as error:
+                self._totals_in_range -= set(error.args)
+                return self._compose(abstraction, watched, breaches, guessed)
+        return Doubt(too_hard=True)
 
     def no_fault(self, nodes: Iterable[n.NodeId], closely: bool) -> Doubt | None:
         """Whether these nodes never fault, except by taking too long."""
@@ -138,13 +205,14 @@ class Induction:
         }
         guessed = guesses(self._story, abstraction, self._samples, guessing)
         with self._budget.attempt(graph, abstraction) as (values, solver):
-            values.are_totals_in_range = self._are_totals_in_range
+            values.totals_in_range = self._totals_in_range
             try:
                 known = Invariants(
                     values, solver, self._loops, watched, list(stated.values()), guessed
                 )
-            except TotalOutOfRange:
-                self._are_totals_in_range = False
+                known.play()
+            except TotalOutOfRange as error:
+                self._totals_in_range -= set(error.args)
                 return self._attempt(abstraction, watched, guessing, breach, first)
             for place, number in enumerate(stated):
                 if number not in self._never:
@@ -160,3 +228,30 @@ class Induction:
                     if at == first:
                         break
         return doubt
+
+
+def _is_added_up(graph: Graph, variable: Variable) -> bool:
+    """Whether a step that sets it goes by the sum of its slots, and may keep that in range."""
+    steps = (x for x in graph.nodes if isinstance(x, n.Set) and x.variable is variable)
+    sums = (x for x in walk([x.value for x in steps]) if isinstance(x, e.Fold | e.Apply))
+    return variable in variables_in(sums)
+
+
+def _cannot_fault(reach: Reach, at: n.NodeId) -> bool:
+    """Whether that is plain from the values that a node may meet."""
+    match node := reach.graph.nodes[at]:
+        case n.Set(variable=variable):
+            values = reach.values(node.value, at)
+            fits = v.within(values, variable.low, variable.high) is values
+            if holds_things(variable) and not isinstance(values, range):
+                fits = all(x == 0 or variable.low <= x <= variable.high for x in v.each(values))
+            return (
+                fits and not places(variable.axes, [reach.values(x, at) for x in node.indices])[1]
+            )
+        case n.Choose():
+            has_seat = node.seat is None or not v.may_be_zero(reach.values(node.seat, at))
+            return has_seat and any(not option.clauses for option in node.options)
+        case _:
+            return isinstance(
+                node, n.Say | n.Branch | n.Switch | n.Loop | n.Call | n.Return | n.Reveal
+            )

@@ -10,7 +10,7 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.induction.circuit import Circuit, Literal
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.numbers import Arithmetic, Opaque
-from rulewright.compiler.induction.store import Row, Store, is_contents
+from rulewright.compiler.induction.store import Row, Store, is_contents, of_kind
 from rulewright.compiler.induction.zones import Focus, Zones
 
 _NONE, _SEVERAL = 0, -1
@@ -32,6 +32,7 @@ def is_separable(values: SymbolicEvaluator, condition: e.Expression) -> bool:
                 variable.axes[0].first + place if variable.axes else 0,
             )
             possible = v.between(min(0, variable.low), max(0, variable.high))
+            possible = of_kind(variable, possible) if variable.field else possible
             if variable is graph.layout.place:
                 homes = (id for id, zone in graph.layout.zones.items() if thing in zone.accepts)
                 possible = v.among([0, *homes])

@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from rulewright.compiler.induction.circuit import TRUE, Circuit, Literal, TooLarge
 
+PROPAGATIONS_A_UNIT = 40
+"""About as many as the solver makes in the time that it takes to make one gate."""
+
 
 class Solver:
     """Gives the solver only the gates that a question depends on.
@@ -13,16 +16,25 @@ class Solver:
     """
 
     def __init__(self, circuit: Circuit, most: int) -> None:
-        from pysat.solvers import Glucose4
-
-        self._circuit, self._solver, self._most = circuit, Glucose4(), most
-        self._names = {TRUE: 1, -TRUE: -1}
-        self._solver.add_clause([1])
-        self._model: list[int] = []
+        self._circuit, self._most, self._earlier = circuit, most, 0
+        self._start()
 
     @property
     def work(self) -> int:
-        return int(self._solver.accum_stats()["propagations"])
+        return self._earlier + int(self._solver.accum_stats()["propagations"])
+
+    def forget(self) -> None:
+        """Drops the gates of earlier questions, as each answer must give every gate a value."""
+        self._earlier = self.work + len(self._names) * PROPAGATIONS_A_UNIT // 4
+        self._solver.delete()
+        self._start()
+
+    def _start(self) -> None:
+        from pysat.solvers import Glucose4
+
+        self._solver, self._names = Glucose4(), {TRUE: 1, -TRUE: -1}
+        self._solver.add_clause([1])
+        self._model: list[int] = []
 
     def can_hold(self, literals: Sequence[Literal], most: int) -> bool | None:
         """The answer is none if it takes more than `most` propagations to tell."""

@@ -77,9 +77,14 @@ def is_contents(graph: Graph, variable: Variable) -> bool:
 
 def typed(name: Variable | None, values: v.Values) -> v.Values:
     """Those of some values that a name may have: a thing of its kind, or nothing."""
-    if name is None or not holds_things(name) or name.axes:
+    return values if name is None or name.axes else of_kind(name, values)
+
+
+def of_kind(variable: Variable, values: v.Values) -> v.Values:
+    """The same for one slot of any variable."""
+    if not holds_things(variable):
         return values
-    kept = v.within(values, name.low, name.high)
+    kept = v.within(values, variable.low, variable.high)
     return v.among([*(() if kept is None else v.each(kept)), *[0] * v.may_be_zero(values)] or [0])
 
 

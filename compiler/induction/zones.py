@@ -192,8 +192,12 @@ class Zones:
             things: list[tuple[Number, Number]] = [
                 (places.slots[one - self._first], one) for one in accepts if one not in loose
             ]
-            things += [(places.slots[-1], self.focus.thing)] if self._loose[accepts] else []
-            found = ((self._numbers.compare("==", at, where.id), one) for at, one in things)
+            numbers, focus = self._numbers, self.focus.thing
+            found = [(numbers.compare("==", at, where.id), one) for at, one in things]
+            if self._loose[accepts]:
+                is_there = numbers.compare("==", places.slots[-1], where.id)
+                fits = numbers.among(focus, self._loose[accepts])
+                found.append((numbers.circuit.both(is_there, fits), focus))
             return [pair for pair in found if pair[0] != FALSE]
 
         return self._kept(places, "followed", where, find)

@@ -2,22 +2,27 @@
 
 from itertools import product
 
+import numpy as np
 import pytest
 
+from rulewright.compiler.checks.naming import amount_of
 from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.fixpoint import reach_of
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.graph.nodes import Set
 from rulewright.compiler.induction.circuit import Circuit
 from rulewright.compiler.induction.numbers import Arithmetic
+from rulewright.compiler.induction.proofs import Induction
 from rulewright.compiler.induction.solver import Solver
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.search.goals import goals_of
+from rulewright.dsl.diagnostics.catalogue import LANGUAGE
 from rulewright.dsl.program.arithmetic import OPERATORS
 from support.generated_stories import figures_of, scenario
 from support.programs import program
-from support.proof_comparison import METHODS, Case
+from support.proof_comparison import GENERATORS, METHODS, Case
 
 SHED = """\
 scenario "The shed"
@@ -93,7 +98,8 @@ def test_a_shortage_in_a_large_scenario_has_its_line_and_its_figures():
 def test_each_kind_of_proof_alone_agrees_with_exhaustive_search(method, long):
     games = [("adventures", seed) for seed in range(100 if long else 8)]
     games += [("whole language", seed) for seed in (range(50) if long else [1])]
-    games += [(name, seed) for name in ("reactions", "stories") for seed in range(20 * long)]
+    games += [("stories", 0)] * (method == "unrun_rules")
+    games += [(name, seed) for name in GENERATORS for seed in range(100, 100 + 10 * long)]
     answers = [
         (game, *answer) for game in games for answer in METHODS[method](Case(*game, most=400))
     ]
@@ -101,8 +107,62 @@ def test_each_kind_of_proof_alone_agrees_with_exhaustive_search(method, long):
     assert any(is_proved for _, is_proved, _ in answers)
 
 
+VAULT = """\
+game "The vault"
+track coins: 0 to 9
+track guard: 0 to 9
+track rounds: 0 to 1000
+effect take {{n: number}}:
+    coins += n
+    guard += n
+play:
+    repeat until rounds is 1000:
+        rounds += 1
+        player_1 chooses:
+            option steal if coins {test} "Steal": take 2
+            option rest "Rest":
+                coins = 0
+                guard = 0
+    end in a draw
+always "The guard counts every coin": guard is coins
+"""
+
+
+@pytest.mark.parametrize(("test", "is_safe"), [("<= 7", True), ("<= 8", False)])
+def test_a_step_is_safe_by_its_callers_test_and_by_a_proved_claim(test, is_safe):
+    """`guard` stays in range only because it equals `coins`, and 8 + 2 is too many."""
+    graph = lower(program(VAULT.format(test=test)))
+    breaches = [goal.condition for goal in goals_of(graph, things=False) if goal.sort == "breach"]
+    samples = np.array([graph.initial], np.int32)
+    story = Story(Bodies(graph.program), graph)
+    induction = Induction(story, reach_of(graph), samples, breaches, 1)
+    steps = [at for at, node in enumerate(graph.nodes) if isinstance(node, Set)]
+    assert induction.never_by_rules(0, closely=False) is None
+    assert induction.no_fault_by_rules(steps) is not None
+    assert (induction.no_fault_by_rules(steps, helped=True) is None) == is_safe
+
+
+def test_an_amount_of_time_has_its_french_title_in_french():
+    time = next(x for x in program(SHED.format(time=9, price="1 franc")).tracks if x.clock)
+    assert str(amount_of(time, 75)) == "75 time"
+    chosen = LANGUAGE.set("fr")
+    try:
+        assert str(amount_of(time, 75)) == "75 en «\u00a0Unités temporelles\u00a0»"
+    finally:
+        LANGUAGE.reset(chosen)
+
+
 def test_a_thing_that_is_had_just_before_a_fault_is_not_ruled_out():
     assert not any(is_wrong for _, is_wrong in METHODS["plot"](Case("reactions", 1, most=200)))
+
+
+def test_a_card_that_changes_nothing_of_the_plot_is_not_said_never_to_run():
+    assert not any(is_wrong for _, is_wrong in METHODS["unrun_rules"](Case("stories", 0, most=400)))
+
+
+def test_copies_whose_steps_depend_on_a_secret_can_be_reasoned_about():
+    case = Case("whole language", 661, most=50)
+    assert not any(is_wrong for _, is_wrong in METHODS["plot"](case))
 
 
 def test_a_choice_that_has_no_option_at_all_is_not_proved_safe():

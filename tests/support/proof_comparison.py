@@ -16,13 +16,18 @@ from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import AT, FAULT, WINNERS, FaultKind
-from rulewright.compiler.induction import abstraction
+from rulewright.compiler.induction import abstraction, composition
 from rulewright.compiler.induction.proofs import Induction
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.search.goals import goals_of
 from support.generated import program_text
+from support.generated_copies import CopiesGame
 from support.generated_events import eventful_text
+from support.generated_piles import pile_game
+from support.generated_puzzles import house
 from support.generated_stories import small_story
+from support.generated_tiles import random_tiles
+from support.mazes import maze, rules_of
 from support.programs import program
 from support.small_games import BruteForceSearch, adventure
 
@@ -31,6 +36,11 @@ GENERATORS = {
     "reactions": eventful_text,
     "adventures": adventure,
     "stories": small_story,
+    "piles": lambda seed: pile_game(seed, steps=3, stacked=seed % 2 == 1)[0],
+    "copies": lambda seed: CopiesGame(seed).text,
+    "puzzles": lambda seed: house(seed).text(),
+    "mazes": lambda seed: rules_of(maze(seed)),
+    "tiles": lambda seed: random_tiles(seed).text,
 }
 MOST_POSITIONS = 1500
 
@@ -80,25 +90,46 @@ def _has(variable, place, value):
     return e.Binary("==", e.Load(variable, indices), e.Const(value))
 
 
-def invariants(case, zones_only=False):
+def invariants(case, zones_only=False, prove=Induction.never):
     conditions = case.conditions(zones_only)
     induction, closely = case.induction(conditions), case.random.random() < 0.5
     for number, condition in enumerate(conditions):
-        is_proved = induction.never(number, closely) is None
+        is_proved = prove(induction, number, closely) is None
         yield is_proved, is_proved and case.happens(condition)
 
 
-def one_card_for_all(case):
+def invariants_by_rules(case):
+    """With each safe rule standing for its calls, however small it is."""
+    with patch.object(composition, "LARGE_RULE", case.random.choice([0, composition.LARGE_RULE])):
+        yield from invariants(case, prove=_by_rules)
+
+
+def _by_rules(induction, number, closely):
+    doubt = induction.never_by_rules(number, closely)
+    return doubt and induction.never_by_rules(number, closely, helped=True)
+
+
+def one_card_by_rules(case):
+    with patch.object(composition, "LARGE_RULE", 0):
+        yield from one_card_for_all(case, Induction.never_by_rules)
+
+
+def one_card_for_all(case, prove=Induction.never):
     """Invariants again, with the things in the zones stood for by one of them, however few."""
     with patch.object(abstraction, "MOST_FOLLOWED", 0), patch.object(abstraction, "SMALL_STATE", 0):
-        yield from invariants(case, zones_only=True)
+        yield from invariants(case, zones_only=True, prove=prove)
 
 
-def faults(case):
+def faults_by_rules(case):
+    with patch.object(composition, "LARGE_RULE", case.random.choice([0, composition.LARGE_RULE])):
+        yield from faults(case, lambda induction, nodes, _: induction.no_fault_by_rules(nodes))
+
+
+def faults(case, prove=Induction.no_fault):
     faulty = {s[AT] for s in case.search.faults if s[FAULT] != FaultKind.ENDLESS_LOOP}
     induction, closely = case.induction(), case.random.random() < 0.5
     for nodes in (*([at] for at in sorted(faulty)[:3]), range(len(case.graph.nodes))):
-        is_proved = induction.no_fault(nodes, closely) is None
+        is_proved = prove(induction, nodes, closely) is None
         yield is_proved, is_proved and not faulty.isdisjoint(nodes)
 
 
@@ -121,6 +152,13 @@ def plot_with_time(case):
     return plot(case, timed=True)
 
 
+def unrun_rules(case):
+    plots, visited = Plots(case.story, case.reach, 1), case.search.machine.visited
+    for number, rule in enumerate(case.graph.rules):
+        is_proved = plots.never_runs(number)
+        yield is_proved, is_proved and bool(visited[rule.entry])
+
+
 def lost_positions(case):
     search, plots = case.search, Plots(case.story, case.reach, 1)
     winning = [state for state in search.states if state[WINNERS]]
@@ -141,9 +179,13 @@ METHODS = {
         invariants,
         one_card_for_all,
         faults,
+        invariants_by_rules,
+        one_card_by_rules,
+        faults_by_rules,
         termination,
         plot,
         plot_with_time,
+        unrun_rules,
         lost_positions,
     )
 }

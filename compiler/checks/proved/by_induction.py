@@ -1,5 +1,8 @@
 """Settles by induction the claims that no game has broken, where there are too many positions."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 from attrs import Factory, define
 
@@ -7,6 +10,7 @@ from rulewright.compiler.checks.played.fuzz import sample_states
 from rulewright.compiler.dataflow.fixpoint import Reach
 from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.graph import nodes as n
+from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.induction.invariants import Doubt
 from rulewright.compiler.induction.proofs import Induction
 from rulewright.compiler.search.goals import Goal
@@ -30,7 +34,7 @@ class Inductions:
 def by_induction(
     harness: Harness, reach: Reach, breaches: list[Goal], seed: int, effort: int
 ) -> Inductions:
-    """Each claim is tried coarsely before any is tried closely, as they share a budget."""
+    """Each claim is tried one rule at a time before any is tried on the whole game at once."""
     nodes, found = harness.graph.nodes, Inductions()
     met = [state for state, _ in sample_states(harness, seed, GAMES_TO_SAMPLE)]
     samples = np.array(met, np.int32).reshape(len(met), harness.graph.layout.size)
@@ -38,33 +42,45 @@ def by_induction(
         harness.story, reach, samples, [goal.condition for goal in breaches], effort
     )
     places = {
-        CHOICE: [at for at, node in enumerate(nodes) if isinstance(node, n.Choose)],
         RANGE: [at for at, node in enumerate(nodes) if isinstance(node, n.Set)],
+        CHOICE: [at for at, node in enumerate(nodes) if isinstance(node, n.Choose)],
         FAULTS: list(range(len(nodes))),
     }
-    # Where things are takes the most work to follow, so the claims about that come last.
-    cheap_first = sorted(enumerate(breaches), key=lambda pair: _reads_zones(pair[1]))
+    cheap_first = sorted(enumerate(breaches), key=lambda pair: _effort_for(pair[1]))
+
+    def settle(claim: Goal | str, proof: Callable[[], Doubt | None]) -> None:
+        if not found.proves(claim):
+            found.doubts[claim] = _better(found.doubts.get(claim), proof())
+
+    def settle_faults(no_fault: Callable[[list[int]], Doubt | None]) -> None:
+        def every_step() -> Doubt | None:
+            doubt = found.doubts.get(CHOICE) or found.doubts.get(RANGE)
+            return doubt or no_fault(places[FAULTS]) or induction.never_too_long()
+
+        for name, watched in places.items():
+            if harness.faults.keys().isdisjoint(watched):
+                settle(name, every_step if name == FAULTS else partial(no_fault, watched))
+
+    for number, goal in cheap_first:
+        for closely in (False, True):
+            settle(goal, partial(induction.never_by_rules, number, closely))
+    settle(LOOP, induction.always_can_stop)
+    settle_faults(induction.no_fault_by_rules)
+    for number, goal in cheap_first:
+        settle(goal, partial(induction.never_by_rules, number, closely=True, helped=True))
+    settle_faults(partial(induction.no_fault_by_rules, helped=True))
+    induction.economize()
     for closely in (False, True):
         for number, goal in cheap_first:
-            if not found.proves(goal):
-                found.doubts[goal] = _better(
-                    found.doubts.get(goal), induction.never(number, closely)
-                )
-        if not closely:
-            found.doubts[LOOP] = induction.always_can_stop()
-        for name, watched in places.items():
-            if found.proves(name) or not harness.faults.keys().isdisjoint(watched):
-                continue
-            doubt = found.doubts.get(CHOICE) or found.doubts.get(RANGE) if name == FAULTS else None
-            doubt = doubt or induction.no_fault(watched, closely)
-            if name == FAULTS and doubt is None:
-                doubt = induction.never_too_long()
-            found.doubts[name] = _better(found.doubts.get(name), doubt)
+            settle(goal, partial(induction.never, number, closely))
+        settle_faults(partial(induction.no_fault, closely=closely))
     return found
 
 
-def _reads_zones(goal: Goal) -> bool:
-    return any(variable.role == "zone" for variable in variables_in([goal.condition]))
+def _effort_for(goal: Goal) -> tuple[bool, int]:
+    """Where things are takes the most work to follow, and a long claim more than a short one."""
+    reads_zones = any(variable.role == "zone" for variable in variables_in([goal.condition]))
+    return reads_zones, sum(1 for _ in walk([goal.condition]))
 
 
 def _better(old: Doubt | None, new: Doubt | None) -> Doubt | None:
