@@ -2,8 +2,11 @@
 
 from attrs import Factory, define, evolve
 
+from rulewright.compiler.bots.agenda import Agenda
 from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.model import Model
+from rulewright.compiler.graph.layout import AT
+from rulewright.compiler.wasm.habits import blank_weights
 from rulewright.compiler.wasm.results import Numbers
 
 
@@ -26,11 +29,16 @@ class Bearings:
             self.attempt = evolve(self.attempt, put_off=frozenset())
         self._time_left, self._here = time_left, here
 
-    def gives_up(self, world: Numbers, number: int, undone: frozenset[int]) -> bool:
-        """Whether a choice would leave for another place. If so, it gives up what is `undone`."""
-        after, attempt = world.copy(), self.attempt
-        self._model.engine.replay(after, [number])
-        if not self._here or self._model.tasks.here(after) in (self._here, frozenset()):
+    def gives_up(self, world: Numbers, agenda: Agenda, key: int) -> bool:
+        """Whether the way with this key leaves for another place while some of the agenda's steps
+        are undone. If so, it gives those up."""
+        model, attempt, undone = self._model, self.attempt, agenda.steps
+        if not (agenda.is_story and undone and self._here and world[AT] in model.crossroads):
+            return False
+        ways, after = model.engine.ways(world, blank_weights(), agenda.table), world.copy()
+        for number in ways["number"][ways["key"] == key][:1].tolist():
+            model.engine.replay(after, [number])
+        if model.tasks.here(after) in (self._here, frozenset()):
             return False
         self.attempt = evolve(
             attempt, given_up=attempt.given_up | undone, put_off=attempt.put_off | undone

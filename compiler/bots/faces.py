@@ -79,7 +79,7 @@ class Faces:
 
     def read_by(self, state: Numbers, seats: int) -> Truths:
         """For each thing, whether one of these seats has seen it or a copy of it."""
-        found: Truths = state[self.read.offset : self.read.offset + self.read.size] & seats != 0
+        found: Truths = state[self.read.offset : self.read.offset + len(self._ids)] & seats != 0
         if self._copies:
             copies, originals = np.array(self._copies).T
             found[originals[found[copies]]] = True
@@ -93,7 +93,7 @@ class Faces:
     def imagined(self, states: States, known: Truths) -> States:
         """These positions, with nothing left in them of what is not known."""
         blank = states.copy()
-        blank[:, self._face.offset : self._face.offset + self._face.size] = self._ids * known
+        blank[:, self._face.offset : self._face.offset + len(self._ids)] = self._ids * known
         if self._blanks.size:
             slots, _, first, default = self._blanks[:, ~known[self._blanks[1]]]
             blank[:, slots] = np.where(blank[:, slots] == first, default, blank[:, slots])

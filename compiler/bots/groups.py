@@ -138,7 +138,7 @@ class Group:
         strategy = self._rehearsals.strategy(known)
         if strategy.by_heart:
             ways = model.engine.ways(state, strategy.habits, strategy.by_heart.table)
-            best = ways["key"][ways["chance"].argmax()]
+            best = int(ways["key"][ways["chance"].argmax()])
         else:
             worlds = model.worlds(state, game.rng, game.moves, seats, known)
             agenda = self._agenda(game, mind, worlds[0], known, strategy)
@@ -146,15 +146,11 @@ class Group:
             ways = model.engine.ways(state, weights, agenda.table)
             if len(ways) == 1:
                 return int(ways["number"][0])
-            is_certain = len(worlds) == 1 and not self._is_new
-            guessed = ways if is_certain else model.engine.ways(worlds[0], weights, agenda.table)
-            best = self._tried(
-                ways, guessed, worlds, agenda, weights, self._is_drilled(strategy), dice
-            )
-            mind.learnt = np.float32(RETAINED) * (weights - strategy.habits)
-            numbers = guessed["number"][guessed["key"] == best].tolist()
-            may_give_up = self._is_new and agenda.is_story and agenda.steps and numbers
-            if may_give_up and game.bearings.gives_up(worlds[0], numbers[0], agenda.steps):
+            best = self._tried(ways, worlds, agenda, weights, self._is_drilled(strategy), dice)
+            weights -= strategy.habits
+            weights *= np.float32(RETAINED)
+            mind.learnt = weights
+            if self._is_new and game.bearings.gives_up(worlds[0], agenda, best):
                 # Its habits kept trying that, which made it seem a waste to stay for anything else.
                 return self._choose(game, seat, mind)
         alike = ways["number"][ways["key"] == best]
@@ -177,16 +173,15 @@ class Group:
     def _tried(
         self,
         ways: NDArray[np.void],
-        guessed: NDArray[np.void],
         worlds: States,
         agenda: Agenda,
         weights: Floats,
         is_drilled: bool,
         dice: int,
     ) -> int:
-        """The key of the way that does best in rollouts, from which `weights` learn. `guessed` are
-        the ways as they are in the first of the worlds."""
+        """The key of the way that does best in rollouts, from which `weights` learn."""
         engine = self._model.engine
+        guessed = ways if len(worlds) == 1 else engine.ways(worlds[0], weights, agenda.table)
         liking = dict(zip(guessed["key"].tolist(), guessed["chance"].tolist(), strict=True))
         keys = sorted(set(ways["key"].tolist()), key=lambda key: mix(dice ^ key % 2**32))
         if is_drilled and agenda.is_story:

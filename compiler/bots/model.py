@@ -16,11 +16,13 @@ from rulewright.compiler.bots.traits import book_of
 from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.rng import Rng, mix
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.compiler.wasm.rollouts import RolloutEngine
+from rulewright.dsl.program.types import ThingType
 
 WORLDS = 32
 MOST_TRACKED = 60
@@ -28,7 +30,8 @@ MOST_TRACKED = 60
 
 
 class Model:
-    """Its `graph` has the game's moves, but nodes and slots of its own."""
+    """Its `graph` has the game's moves, but nodes and slots of its own. `crossroads` are those of
+    its choices at which a place can be picked."""
 
     def __init__(self, game: Graph, *, is_new: bool) -> None:
         self.is_new = is_new
@@ -49,6 +52,14 @@ class Model:
         longest = max((game.initial[v.offset] or v.high for v in clocks), default=0)
         self.agendas = Agendas(self.tasks, self.start, longest)
         self.fresh_starts = FreshStarts(self.engine, self.tasks, [v.offset for v in clocks])
+        self.crossroads = {
+            at
+            for at, node in enumerate(self.graph.nodes)
+            for option in (node.options if isinstance(node, n.Choose) else ())
+            for variable, _ in option.picks
+            if isinstance(variable.type, ThingType)
+            and not self.tasks.places.keys().isdisjoint(variable.type.kind.ids)
+        }
         self.everything = np.ones(len(game.program.things), np.bool_)
         self._beliefs = Beliefs(secrets, self.engine)
         self._remembers = len(secrets.loose) <= MOST_TRACKED

@@ -1,7 +1,7 @@
 """Finds the best of some choices by successive halving: rollouts go to those that still may be."""
 
 from collections.abc import Callable, Sequence
-from math import sqrt
+from math import isnan, sqrt
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,24 +25,28 @@ def race(keys: Sequence[int], chances: Floats, play: Play, budget: int) -> int:
 
     Of choices that are equal in every way, it takes the first.
     """
-    firsts, priors, rounds = first_moves(keys), np.log2(chances), FIRST_ROUNDS
+    firsts, priors, rounds = first_moves(keys), np.log2(chances).tolist(), FIRST_ROUNDS
     worth = np.empty((0, len(keys)), np.float32)
     while len(firsts) > 1 and rounds > 1 and len(worth) <= MOST_ROUNDS:
         done = play(firsts, rounds, len(worth))
         worth = np.concatenate((worth, done.worth))
-        if np.isnan(done.worth).any():
+        if isnan(done.worth.sum()):
             worth = np.nan_to_num(worth, nan=np.nan_to_num(worth).min())
         means = worth.sum(axis=0) / len(worth)
         deviations = worth - means
-        merits = means + TRUST * _standard_error(deviations) * priors + 1e-4 * np.round(priors)
-        order = np.argsort(-merits, kind="stable")[: max(2, (len(firsts) + 1) // 2)]
-        apart = deviations[:, order] - deviations[:, order[:1]]
-        errors = np.sqrt((apart * apart).sum(axis=0) / (len(worth) * (len(worth) - 1)))
-        is_behind = merits[order] <= merits[order[0]] - BEHIND * errors
-        is_behind[0] = False
-        kept = order[~is_behind]
+        trust = TRUST * _standard_error(deviations)
+        merits = [
+            m + trust * p + 1e-4 * round(p) for m, p in zip(means.tolist(), priors, strict=True)
+        ]
+        order = sorted(range(len(merits)), key=merits.__getitem__, reverse=True)
+        best, *others = order[: max(2, (len(firsts) + 1) // 2)]
+        apart = deviations - deviations[:, best : best + 1]
+        squares, pairs = (apart * apart).sum(axis=0).tolist(), len(worth) * (len(worth) - 1)
+        near = (i for i in others if merits[best] - merits[i] < BEHIND * sqrt(squares[i] / pairs))
+        if len(kept := [best, *near]) == 1:
+            return int(firsts["key"][best])
         length = done.moves / done.worth.size
-        firsts, worth, priors = firsts[kept], worth[:, kept], priors[kept]
+        firsts, worth, priors = firsts[kept], worth[:, kept], [priors[i] for i in kept]
         budget -= done.moves
         stages = max(1, (len(firsts) - 1).bit_length())
         rounds = min(int(budget / stages / (length * len(firsts) + 1)), MOST_ROUNDS)

@@ -29,10 +29,11 @@ def play_out(
     states = engine.play([0], most_moves=0, keep_states=True).states  # This clears the marks.
     assert states is not None
     while len(moves) < most_moves and not states[0, FAULT]:
-        node, state = graph.nodes[states[0, AT]], states[0].tolist()
+        node = graph.nodes[states[0, AT]]
         if not isinstance(node, n.Choose | n.Chance):
             break
         decisions += isinstance(node, n.Choose)
+        state = states[0].tolist() if isinstance(node, n.Choose) else []
         bot = bots[machine.seat(state)] if isinstance(node, n.Choose) else WAIT
         if isinstance(bot, int):
             made, states, _ = engine.advance([rng.state], states, numbers)
