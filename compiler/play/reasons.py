@@ -16,15 +16,18 @@ from rulewright.compiler.wording import (
     block_statements,
     clauses,
     directives,
+    list_phrases,
     noun_phrases,
     reactions,
+    voice,
 )
 from rulewright.compiler.wording.lines import Line, finished
-from rulewright.compiler.wording.rich_text import plain
-from rulewright.compiler.wording.scope import Writer, anchor, substituted
+from rulewright.compiler.wording.rich_text import Runs, plain
+from rulewright.compiler.wording.scope import Scope, Writer, anchor, substituted
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
+from rulewright.dsl.program.walk import walk
 
 _LONGEST_PROSE = 320
 
@@ -234,7 +237,32 @@ def unmet(writer: Writer, needs: tuple[x.Expression, ...]) -> str:
     denied: x.Expression = x.Not(first)
     for other in others:
         denied = x.Logic("or", denied, x.Not(other))
-    return plain(writer.localizer.language.spaced(clauses.clause(writer.scope(), denied).plain))
+    return plain(writer.localizer.language.spaced(_told_apart(writer, denied)))
+
+
+def _told_apart(writer: Writer, test: x.Expression) -> Runs:
+    """`test` as a clause. Where it names two things of one sort, one is "the chosen player" and
+    whoever chooses is "you"."""
+    named = dict.fromkeys(part.local for part in walk(test) if isinstance(part, x.LocalValue))
+    scope, chooser = writer.scope(), None
+    if len({scope.sort(local.type) for local in named}) == len(named):
+        return clauses.clause(scope, test).plain
+    for choice in (part for part in writer.parts if isinstance(part, s.Choice)):
+        for pick in (local for one in choice.options for local, _ in one.picks if local in named):
+            scope = list_phrases.as_chosen(scope.introducing(pick, apart=False), pick)
+            chooser = choice.chooser.local if isinstance(choice.chooser, x.LocalValue) else None
+
+    def word(inner: Scope) -> Runs:
+        free = (local for local in named if local not in inner.names and _is_free(local, test))
+        return clauses.clause(inner.introducing(*free, apart=False), test).plain
+
+    return voice.addressed(scope, chooser, word)
+
+
+def _is_free(local: x.Local, test: x.Expression) -> bool:
+    """Whether it is given outside `test`, and is not the item of a list there."""
+    queries = (part for part in walk(test) if not isinstance(part, x.LocalValue))
+    return not any(getattr(part, "local", None) is local for part in queries)
 
 
 def _required_by(need: x.Expression) -> list[x.Expression]:

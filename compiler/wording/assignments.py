@@ -6,9 +6,11 @@ import re
 
 from attrs import evolve
 
+from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.wording import (
     clauses,
     comparisons,
+    control,
     noun_phrases,
     pronouns,
     stocks,
@@ -16,12 +18,16 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Scope
+from rulewright.compiler.wording.scope import Scope, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, YesNoType
+from rulewright.dsl.program.walk import walk
+
+_LONGEST_PLACE = 3
+"""In words. Some languages put a figure before a longer name, where it is not lost."""
 
 
 def assignment(scope: Scope, step: s.Assign) -> Runs:
@@ -39,20 +45,22 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             return said
         if key != "set" and owner and (goods := stocks.of_one_sort(scope, target, value)):
             return scope.say(f"stock.{key}", who=noun_phrases.term(scope, owner), x=goods)
-        if key == "set" and value == x.Literal(0, value.type) and isinstance(target, x.FieldValue):
-            is_stock = owner and not target.index and stocks.unit(scope, target.field)
-            if owner and is_stock and scope.can_say("stock.all"):
-                own = noun_phrases.field(_owning(scope, owner), target)
-                return scope.say("stock.all", who=noun_phrases.term(scope, owner), x=own)
+        if key == "set" and isinstance(target, x.FieldValue) and owner:
+            is_zero = value == x.Literal(0, value.type)
+            said = (
+                _zeroed(scope, target, owner) if is_zero else _matched(scope, target, owner, value)
+            )
+            if said:
+                return said
         if isinstance(target, x.FieldValue) and (said := _counting_on(scope, target, step)):
             return said
-        return scope.say(
-            f"change.{key}", x=_place(scope, target), n=noun_phrases.term(scope, value)
-        )
+        return changed_by(scope, key, _place(scope, target), noun_phrases.term(scope, value))
     nothing = isinstance(value, x.Literal) and not value.value
     if isinstance(target, x.FieldValue) and owner and target.field.home.module == STANDARD:
         cell, who = noun_phrases.term(scope, owner), noun_phrases.term(scope, value)
         key = "mark.clear" if nothing else "mark.yours" if scope.is_you(value) else "mark.put"
+        if control.is_worded(scope):
+            key = "control.lost" if nothing else "control.taken"
         return scope.say(key, x=cell, who=who)
     if nothing:
         return _emptied(scope, target)
@@ -72,10 +80,56 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             "move.marker", x=_place(scope, target), place=noun_phrases.term(scope, value)
         )
     is_person = noun_phrases.is_player(scope, value) and not isinstance(value, x.IfElse)
-    key = "becomes" if is_person or isinstance(value, x.LocalValue) else "is_now"
+    thing, standard = scope.thing(value), scope.writer.program.standard
+    is_piece = thing and any(thing.kind.is_a(standard[kind]) for kind in ("card", "token"))
+    is_named = is_person or is_piece or isinstance(value, x.LocalValue | x.FieldValue)
+    key = "becomes" if is_named else "is_now"
     return scope.say(
         f"change.{key}", x=_place(scope, target), value=noun_phrases.term(scope, value)
     )
+
+
+def changed_by(scope: Scope, key: str, number: Name, n: Name) -> Runs:
+    """The plain sentence to `set` a number, to `add` to it or to `subtract` from it."""
+    is_long = len(plain(number.plain).split()) > _LONGEST_PLACE and noun_phrases.is_figure(n)
+    if key != "add" and is_long and scope.can_say("change.set_long"):
+        key += "_long"
+    return scope.say(f"change.{key}", x=number, n=n)
+
+
+def _zeroed(scope: Scope, count: x.FieldValue, owner: x.Expression) -> Runs:
+    """ "Lose all your coins", for a stock that is set to 0."""
+    if not scope.can_say("stock.all"):
+        return ()
+    who, theirs = noun_phrases.term(scope, owner), _owning(scope, owner)
+    if stocks.is_by_sort(count, scope) and (sort := stocks.sort_of(scope, count)):
+        if not scope.can_agree(sort):
+            return ()
+        scope.writer.read.add(count.field)
+        goods = evolve(sort, form=int(sort.many != sort.one))
+        own = fixed(
+            noun_phrases.possessed(theirs, goods, owner), gender=goods.gender, form=goods.form
+        )
+        return scope.say("stock.all", who=who, x=own)
+    if count.index or not stocks.unit(scope, count.field):
+        return ()
+    key = "on_place.all" if stocks.is_a_place(scope, owner) else "stock.all"
+    if noun_phrases.is_player(scope, owner) and count.field not in scope.writer.spent:
+        key = "stock.anew"  # A tally that no rule takes from, such as tricks, is not lost.
+    key = key if scope.can_say(key) else "stock.all"
+    return scope.say(key, who=who, x=noun_phrases.field(theirs, count))
+
+
+def _matched(scope: Scope, count: x.FieldValue, owner: x.Expression, value: x.Expression) -> Runs:
+    """ "Set your mana equal to your crystals", for a stock and a number that is no figure."""
+    unit = None if count.index else stocks.unit(scope, count.field)
+    if not (unit and noun_phrases.is_player(scope, owner) and scope.can_say("stock.match")):
+        return ()
+    inner = pronouns.about(scope, owner, value)
+    if noun_phrases.is_figure(n := noun_phrases.term(inner, value)):
+        return ()
+    who, own = noun_phrases.term(scope, owner), noun_phrases.field(scope.about(owner), count)
+    return scope.say("stock.match", who=who, own=own, noun=plural(unit), n=n)
 
 
 def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Expression) -> Runs:
@@ -89,6 +143,9 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
         how_far = "advance.spaces" if noun_phrases.is_figure(n) else "advance.as_many"
         spaces = fixed(scope.say(how_far, n=noun_phrases.as_number(n)))
         return scope.say(f"advance.{key}", who=noun_phrases.term(scope, target.owner), x=spaces)
+    if target.owner and is_a_players and (points := _points(scope, target.field, value)):
+        who_ = noun_phrases.term(scope, target.owner)
+        return scope.say("stock.score" if key == "add" else "stock.subtract", who=who_, x=points)
     if not (unit := stocks.unit(scope, target.field)) or not (who := stocks.holder(scope, target)):
         return ()
     scope.writer.read.add(target.field)
@@ -99,11 +156,28 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
         some = stocks.amount(own, value, unit)
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
+    is_figure = isinstance(value, x.Literal)
+    if is_figure and stocks.is_a_place(scope, target.owner) and scope.can_say("on_place.add"):
+        return scope.say(f"on_place.{key}", who=who, x=some)
     # What one gives up as a matter of course in one's turn, and cannot lack, is spent.
     is_due = scope.phase and scope.depth == 1 and scope.is_you(target.owner)
     if key == "subtract" and is_due and not target.field.clamped and scope.can_say("stock.spend"):
         key = "spend"
     return scope.say(f"stock.{key}", who=who, x=some)
+
+
+def _points(scope: Scope, score: Field, value: x.Expression) -> Name | None:
+    """ "10 points", for a figure that goes to a score, where no other count is called so."""
+    if not (isinstance(value, x.Literal) and scope.can_say("stock.score")):
+        return None
+    point = scope.localizer.noun(scope.say("stock.point"), common=True)
+    others = (
+        scope.localizer.name(f).one for f in (score.owner.all_fields() if score.owner else ())
+    )
+    if not scope.is_such("score", scope.localizer.name(score)) or point.one in others:
+        return None
+    scope.writer.read.add(score)
+    return stocks.amount(scope, value, point)
 
 
 def _at_most_all(stock: x.FieldValue, amount: x.Expression) -> x.Expression | None:
@@ -145,11 +219,13 @@ def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
     if not (owner and field.owner and unit and step.operator == "=" and value.value):
         return ()
     is_a_players = noun_phrases.is_player(scope, owner)
+    key = "stock.again" if is_a_players else "stock.now"
     if is_a_players and {field.initial(each.id) for each in field.owner.things} != {value.value}:
-        return ()
+        key = "stock.set"
     scope.writer.read.add(field)
     who, some = noun_phrases.term(scope, owner), stocks.amount(scope, value, unit)
-    return scope.say("stock.again" if is_a_players else "stock.now", who=who, x=some)
+    own = noun_phrases.field(_owning(scope, owner), target)
+    return scope.say(key, who=who, x=some, own=own, n=value.value) if scope.can_say(key) else ()
 
 
 def passes_left(step: s.Assign) -> bool:
@@ -180,7 +256,18 @@ def _emptied(scope: Scope, target: x.FieldValue | x.LocalValue) -> Runs:
     noun = fixed(noun_phrases.field_name(scope, target.field).one)
     if target.owner:
         return scope.say("change.without", owner=noun_phrases.term(scope, target.owner), noun=noun)
-    return scope.say("change.none", noun=noun)
+    return scope.say(
+        "change.none_yet" if _opens_a_phase(scope, target) else "change.none", noun=noun
+    )
+
+
+def _opens_a_phase(scope: Scope, track: x.FieldValue) -> bool:
+    """Whether a phase empties a track before it makes any other use of it, and fills it later."""
+    if not (scope.phase and scope.depth == 1 and scope.can_say("change.none_yet")):
+        return False
+    mentions = [part for part in walk(scope.phase.body) if part == track]
+    changes = [step for step in assignments_in(walk(scope.phase.body)) if step.target == track]
+    return len(changes) > 1 and mentions[0] is track
 
 
 def _flag(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:

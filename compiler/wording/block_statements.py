@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from attrs import evolve
 
@@ -15,7 +15,9 @@ from rulewright.compiler.wording import (
     choice_idioms,
     choices,
     comparisons,
+    control,
     directives,
+    exchanges,
     interventions,
     list_phrases,
     loops,
@@ -30,7 +32,7 @@ from rulewright.compiler.wording import (
     topic,
 )
 from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of
-from rulewright.compiler.wording.interpolation import Name, fixed
+from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led
 from rulewright.compiler.wording.rich_text import (
     Icon,
@@ -41,7 +43,7 @@ from rulewright.compiler.wording.rich_text import (
     plain,
     styled,
 )
-from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.compiler.wording.scope import LETTERS, Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Phrase
@@ -78,6 +80,11 @@ def block(
         rest = tuple(waiting)
         if (simpler := rewrites.simplified(scope, step)) != (step,):
             waiting[:0] = simpler
+        elif swapped := exchanges.exchange(own := evolve(scope, topic=None), (step, *rest)):
+            scope, lines, fresh = own, [*lines, _ordering(own, swapped[0])], None
+            del waiting[: swapped[1] - 1]
+        elif isinstance(step, s.Let) and (turned := _turned_up(scope, step, rest)):
+            lines, scope, waiting, fresh = [*lines, turned[0]], turned[1], waiting[1:], step.local
         elif isinstance(step, s.Let) and _can_inline(scope, step, rest):
             scope = scope.knowing({step.local: step.value})
         elif isinstance(step, s.Let) and (turns := loops.rotation(scope, step, rest)):
@@ -96,8 +103,8 @@ def block(
         elif drawn := _by_lot(scope, step, rest):
             scope, fresh = evolve(drawn, topic=None), None
         elif table := _results(evolve(scope, topic=None), step, rest):
-            lines.append(table)
-            break
+            lines, waiting, fresh = [*lines, table[0]], waiting[table[1] :], None
+            scope = evolve(scope, topic=None)
         elif fresh and (line := _about_it(scope, step, fresh)):
             if lines and not uses(fresh, rest) and not scope.localizer.language.grammar["genders"]:
                 lines[-1] = _without_name(scope, lines[-1], fresh)
@@ -116,6 +123,20 @@ def block(
         if let.local in scope.writer.spoken and not _is_described(let, steps):
             lines.insert(at, _meaning(then, let))
     return lines
+
+
+def _turned_up(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | None:
+    """ "Reveal the top card of the deck", for a name that is given to a card and then shown; and
+    the scope in which that is "the card"."""
+    match let.value, rest[:1]:
+        case x.Item(source=x.Contents()), (s.Show(things=x.LocalValue(shown)) as show,):
+            after = evolve(scope, topic=shown).introducing(shown, apart=False)
+            is_plain = after.names[shown].plain == scope.sort(shown.type).the
+            is_only_shown = shown is let.local and not uses(shown, show.audience)
+            if is_only_shown and is_plain and topic.can_be_it(after, shown):
+                scope, show = evolve(scope, topic=None), evolve(show, things=let.value)
+                return _ordering(scope, simple_statements.change(scope, show)), after
+    return None
 
 
 def _paying(scope: Scope, step: s.Step, rest: s.Block) -> Scope:
@@ -182,6 +203,12 @@ def _about_it(scope: Scope, step: s.Step, thing: x.Local) -> Line | None:
             and comparisons.is_marker(scope, marker)
         ) and scope.can_say("move.there"):
             return Line(scope.say("move.there", x=noun_phrases.field(scope, marker)))
+        case s.Assign(target=x.FieldValue(field, cell), value=who) if (
+            field is scope.writer.program.standard_field("cell", "owner")
+            and relative_clauses.is_item(scope, thing, cell)
+            and scope.is_you(who)
+        ) and control.is_worded(scope):
+            return None if scope.listening else Line(scope.say("control.it"))
         case s.Assign(target=x.FieldValue(owner=owner)) if owner and not isinstance(
             thing.type, NumberType
         ):
@@ -215,6 +242,9 @@ def _by_lot(scope: Scope, pick: s.Step, rest: s.Block) -> Scope | None:
             if once and not found.relatives and scope.can_say("pick.lot"):
                 one = list_phrases.determined(scope, found, "a")
                 name = fixed(scope.say("pick.lot", x=one), gender=one.gender)
+                if found.zone and not found.adjectives and scope.can_say("pick.random"):
+                    random = plain(scope.say("pick.random", x=found.noun))
+                    name = list_phrases.determined(scope, evolve(found, adjectives=(random,)), "a")
                 return scope.naming(pick.local, name)
     return None
 
@@ -246,6 +276,16 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
 
 
 def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
+    if (
+        isinstance(let.local.type, YesNoType)
+        and let.local in scope.writer.changing
+        and scope.can_say("let.condition")
+    ):
+        names = (fixed(scope.say("let.condition", n=letter)) for letter in LETTERS)
+        if free := next((name for name in names if not scope.is_taken(name)), None):
+            return scope.naming(let.local, free)
+    if isinstance(let.local.type, NumberType) and (own := _own_name(scope, let, rest)):
+        return scope.naming(let.local, own)
     is_total = isinstance(let.local.type, NumberType) and let.local in scope.writer.changing
     if is_total and scope.can_say("let.total") and not scope.word(let.local):
         total = scope.localizer.noun(scope.say("total"))
@@ -269,6 +309,20 @@ def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
     return usual
 
 
+def _own_name(scope: Scope, let: s.Let, rest: s.Block) -> Name | None:
+    """ "The defence", for a number that the designer calls so, if nothing else has that name."""
+    name = None if scope.word(let.local) else scope.spelt(let.local)
+    if name is None or scope.is_taken(name) or plain(name.plain) in scope.writer.reserved:
+        return None
+    is_plural = scope.localizer.language.singular(plain(name.plain)) is not None
+    if is_plural or not scope.can_say("let.named") or (rest and loops.is_sum_of_dice(let, rest[0])):
+        return None
+    taken = (scope.say(key) for key in ("total", "result"))
+    fields = (part.field for part in walk(let, rest) if isinstance(part, x.FieldValue))
+    alike = any(scope.localizer.name(field).the == name.the for field in fields)
+    return None if alike or name.plain in taken else name
+
+
 def _steps_in(steps: s.Block) -> list[s.Step]:
     return [part for part in walk(steps) if isinstance(part, s.Step)]
 
@@ -277,6 +331,14 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
     """What a name stands for. It is an order, since the value is the one of that moment."""
     name, value = scope.names[let.local], noun_phrases.term(scope, let.value)
     is_number = isinstance(let.value.type, NumberType)
+    is_a_condition = isinstance(let.value, x.Literal) and isinstance(let.value.type, YesNoType)
+    if is_a_condition and scope.can_say("let.condition"):
+        holds = clause(
+            scope,
+            x.LocalValue(let.local, let.local.type),
+            let.value == x.Literal(0, let.value.type),
+        )
+        return Line(scope.say("let.at_first", clause=holds), closed=True)
     if let.local in scope.writer.changing:
         key = "let.starts" if not is_number and scope.can_say("let.starts") else "let.count"
         key = "let.total" if name.plain == scope.say("total") else key
@@ -286,6 +348,8 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
         key = "let.designate"
     elif scope.word(let.local) and _is_at_hand(let.value) and scope.can_say("let.is"):
         key = "let.is"
+    elif is_number and scope.can_say("let.named"):
+        key = "let.note" if isinstance(let.value, x.FieldValue) else "let.named"
     elif scope.can_say("let.find") and not isinstance(let.value.type, YesNoType):
         key, value = (
             "let.work_out" if is_number else "let.find",
@@ -315,29 +379,58 @@ def _is_described(let: s.Let, steps: s.Block) -> bool:
     return from_nothing and 0 < changes_in(described) == changes_in(steps)
 
 
-def _results(scope: Scope, roll: s.Step, rest: s.Block) -> Line | None:
-    """A roll that is followed only by what each face does, as a table of results."""
+def _results(scope: Scope, roll: s.Step, rest: s.Block) -> tuple[Line, int] | None:
+    """A roll and what each face does, as a table of results; and how many of `rest` that words."""
     if not isinstance(roll, s.PickAtRandom) or not roll.die:
         return None
     cases: dict[x.Literal, s.Block] = {}
-    waiting = list(rest)
-    while waiting:
-        match waiting.pop(0):
-            case s.If(condition=x.Compare("==", x.LocalValue(local), x.Literal() as face)) as case:
-                if local is not roll.local or face in cases or uses(local, case.then):
-                    return None
-                cases[face], waiting = case.then, [*case.otherwise, *waiting]
-            case _:
+    others: s.Block = ()
+    used = 0
+    for step in takewhile(lambda step: _face_tested(roll, step), rest):
+        waiting: s.Block = (step,)
+        while len(waiting) == 1 and (face := _face_tested(roll, case := waiting[0])):
+            assert isinstance(case, s.If)
+            if face in cases:
                 return None
-    if len(cases) < 2:
+            cases[face], waiting = case.then, case.otherwise
+        used, others = used + 1, waiting
+        if others:
+            break
+    # The last case of a later `if` would be for the faces of the earlier ones too.
+    if (
+        len(cases) < 2
+        or (others and used > 1)
+        or uses(roll.local, *cases.values(), others, rest[used:])
+    ):
         return None
-    rows = []
-    for face, body in cases.items():
-        name = noun_phrases.term(scope, face)
+    die = next(die for die in scope.writer.program.dice if die.thing is roll.die)
+    left = [x.Literal(face, die.type) for face in dict.fromkeys(die.faces)]
+    left = [face for face in left if face.value not in {case.value for case in cases}]
+    rows = [([face], body) for face, body in cases.items()] + [(left, others)] * bool(
+        left and others
+    )
+    lines = (
+        choices.headed(scope, _faces(scope, faces), block(scope, body)) for faces, body in rows
+    )
+    return Line(simple_statements.rolling(scope, roll), tuple(lines), options=True), used
+
+
+def _face_tested(roll: s.PickAtRandom, step: s.Step) -> x.Literal | None:
+    match step:
+        case s.If(condition=x.Compare("==", x.LocalValue(local), x.Literal() as face)):
+            return face if local is roll.local else None
+    return None
+
+
+def _faces(scope: Scope, faces: list[x.Literal]) -> Runs:
+    """The head of one row of a table of results."""
+    heads = []
+    for name in (noun_phrases.term(scope, face) for face in faces):
         icons = [evolve(run, label="") for run in name.icon if isinstance(run, Icon)]
-        head = (*icons, "\u00a0" * len(icons), *styled(capitalised(name.plain), "strong"))
-        rows.append(choices.headed(scope, merged(head), block(scope, body)))
-    return Line(simple_statements.rolling(scope, roll), tuple(rows), options=True)
+        heads.append(
+            merged((*icons, "\u00a0" * len(icons), *styled(capitalised(name.plain), "strong")))
+        )
+    return listed(scope.localizer.language, heads, "or")
 
 
 def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
@@ -371,12 +464,25 @@ def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
         return False
     if steady and isinstance(value, x.FieldValue) and isinstance(value.owner, x.LocalValue):
         return True
+    if isinstance(value, x.Total) and value.operator != "sum" and _is_only_tested(let, rest):
+        return True
     following = rest[0] if rest else None
     if isinstance(following, s.Let) and not uses(let.local, following):
         return _can_inline(scope, let, rest[1:])
     head = following.condition if isinstance(following, s.If) else following
     nested = isinstance(following, s.ForEach | s.Repeat | s.Choice)
     return not nested and uses(let.local, rest) == uses(let.local, head) == 1
+
+
+def _is_only_tested(let: s.Let, rest: s.Block) -> bool:
+    """Whether nothing is changed before its last use, as in the cases of one `if`."""
+    if rewrites.only_decides(rest):
+        return True
+    tests, case = [], rest[:1]
+    while len(case) == 1 and isinstance(case[0], s.If):
+        tests.append(case[0].condition)
+        case = case[0].otherwise
+    return uses(let.local, rest) == uses(let.local, *tests)
 
 
 def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
@@ -403,8 +509,7 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
         case s.Quietly() | s.DeadEnd() | s.Let():
             return [], scope
         case s.Stop() if phase := step.phase or scope.phase:
-            name = phase_name(scope, phase)
-            return [Line(scope.say("stop.phase", x=name))], scope
+            return [Line(scope.say("stop.phase", x=under_way(scope, phase)))], scope
         case s.Stop() | s.StopRepeating():
             key = "stop.rule" if isinstance(step, s.Stop) else "stop.loop"
             return [Line(scope.say(key))], scope
@@ -433,7 +538,7 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     said = scope.say(lead, clause=fixed(topic.as_subject(head, alternatives(head, test).plain)))
     if last := _last_one_wins(scope, test, step.then):
         then = [last]
-    who = pronouns.only_other(scope, test, step.then)
+    who, person = pronouns.only_other(scope, test, step.then), None
     if who and who in pronouns.players_in(scope, test):
         # Only a name that the steps cannot give to somebody else is replaced in all of them.
         name, steady = noun_phrases.term(scope, who), not scope.writer.can_change(who, scope.known)
@@ -443,11 +548,19 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
                     pronouns.shortened(scope, name, line)
                     for line in block(inner.about(who), step.then)
                 ]
+                person = name if steady else None
             else:
                 then[0] = pronouns.shortened(scope, name, then[0])
     named = topic.named_first(scope, test, said)
     first = led(scope, said, topic.with_pronoun(scope, named, then))
-    rest = _otherwise(scope, step.otherwise, named if len(then) == 1 else None)
+    # What both the test and its steps speak of is still "it" after "otherwise".
+    still = inner.topic if topic.sole_thing(scope, test, *step.then) is inner.topic else None
+    after = evolve(scope, topic=still)
+    if person and len(step.otherwise) <= 2 and pronouns.only_other(scope, step) == who:
+        after = after.about(who)
+    else:
+        person = None
+    rest = _otherwise(after, step.otherwise, named if len(then) == 1 else None, lead, person)
     short = sum(len(plain(line.runs)) for line in (*first, *rest)) <= _LONGEST_CASES
     if len(rest) == 1 and short and not (first[0].children or first[0].governs or rest[0].children):
         both = scope.say("sentences", first=fixed(first[0].runs), second=fixed(rest[0].runs))
@@ -498,10 +611,20 @@ def alternatives(scope: Scope, test: x.Expression) -> Name:
     return said
 
 
-def _otherwise(scope: Scope, steps: s.Block, named: Name | None = None) -> list[Line]:
+def _otherwise(
+    scope: Scope,
+    steps: s.Block,
+    named: Name | None = None,
+    after: str = "if",
+    person: Name | None = None,
+) -> list[Line]:
+    """The case that comes `after` an "if" or an "else_if". A pronoun may stand for the thing that
+    is `named` there, or for the `person`."""
     if len(steps) == 1 and isinstance(steps[0], s.If):
         return _if(scope, steps[0], "else_if")
-    return led(scope, scope.say("else"), topic.with_pronoun(scope, named, block(scope, steps)))
+    lines = [pronouns.shortened(scope, person, line) for line in block(scope, steps)]
+    key = "last_case" if after == "else_if" and scope.can_say("last_case") else "else"
+    return led(scope, scope.say(key), topic.with_pronoun(scope, named, lines))
 
 
 def takes_time(body: s.Block) -> bool:
@@ -515,7 +638,7 @@ def as_noun(scope: Scope, phase: Phrase) -> Runs:
     """ "A turn" and "the trade phase" are played. "Changing places" is only a title."""
     name, language = scope.localizer.name(phase), scope.localizer.language
     if language.article(plain(name.plain)):
-        return name.plain
+        return () if scope.localizer.is_a_sentence(phase) else name.plain
     if re.search(language.grammar["stage"], plain(name.plain), re.IGNORECASE):
         return scope.localizer.noun(name.plain, name.gender, common=True).the
     return ()
@@ -550,10 +673,28 @@ def phase_name(scope: Scope, phase: Phrase) -> Name:
     return fixed(with_article(scope, phase) or scope.say("quoted", x=name))
 
 
+def under_way(scope: Scope, phase: Phrase) -> Name:
+    """As `phase_name`, but "your turn" in the rule for that turn."""
+    if scope.you in phase.parameters and is_a_turn(scope, phase):
+        turn = scope.localizer.noun(scope.say("turns.one"))
+        return fixed(scope.say("your", x=turn, noun=fixed(turn.one)))
+    return phase_name(scope, phase)
+
+
+def is_a_turn(scope: Scope, phase: Phrase) -> bool:
+    """Whether it is titled as the phase that players take in turn."""
+    title, pattern = (
+        plain(scope.localizer.name(phase).plain),
+        scope.localizer.language.grammar["turn"],
+    )
+    return scope.can_say("turns.one") and bool(re.fullmatch(pattern, title, re.IGNORECASE))
+
+
 def with_article(scope: Scope, phase: Phrase) -> Runs:
     """ "Le combat", for a title of one noun in a language where a noun cannot stand bare."""
     language, name = scope.localizer.language, scope.localizer.name(phase)
-    is_noun = name.gender and " " not in plain(name.plain) and language.grammar["genders"]
+    is_one_noun = " " not in plain(name.plain) or scope.is_such("held", name)
+    is_noun = name.gender and is_one_noun and language.grammar["genders"]
     if not is_noun or re.match(language.grammar["doing"], f"{plain(name.plain)} une ", re.I):
         return ()
     return scope.localizer.noun(name.plain, name.gender, common=True).the

@@ -59,7 +59,9 @@ def answered(scope: Scope, event: Phrase) -> list[Line]:
     wording, bare = event.heading.wording, " ".join(event.heading.words)
     heading = noun_phrases.worded(scope, wording) if wording else (bare,) if bare else ()
     if scope.topic is event.subject:
-        return [Line(scope.say("answer_own" if heading else "answer_all", heading=fixed(heading)))]
+        adds = plain(heading).lower() not in plain(scope.say("answer_all")).split()
+        key = "answer_own" if heading and adds else "answer_all"
+        return [Line(scope.say(key, heading=fixed(heading)))]
     thing = noun_phrases.term(scope, x.LocalValue(event.subject, event.subject.type))
     key = "answer" if heading else "answer_of"
     return [Line(scope.say(key, x=thing, heading=fixed(heading)))] * scope.can_say("answer_of")
@@ -152,12 +154,26 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     is_doing = re.match(scope.localizer.language.grammar["doing"], plain(said), re.IGNORECASE)
     is_bare = not (noun or is_doing or block_statements.with_article(scope, phrase))
     if is_bare and scope.can_say("step.named"):
-        said, style = scope.say("step.named", x=fixed(said)), "link"
+        is_sentence = scope.localizer.language.article(plain(said)) and scope.can_say(
+            "step.sentence"
+        )
+        said, style = (
+            scope.say("step.sentence" if is_sentence else "step.named", x=fixed(said)),
+            "link",
+        )
+    is_held = re.search(scope.localizer.language.grammar["held"], plain(said), re.IGNORECASE)
+    if is_held and key == "step" and not (is_bare or is_doing) and scope.can_say("held.all"):
+        key = "held"
+    elif noun and scope.is_such("taken", fixed(noun)) and scope.can_say("taken.all"):
+        key = "taken"
     title = fixed(styled(said, style, scope.writer.anchors[phrase]))
     others, subject = list(step.arguments), ""
     if others and noun_phrases.is_player(scope, others[0]):
         who = noun_phrases.term(scope, others.pop(0))
         runs, subject = scope.say(f"{key}.by", who=who, x=title), plain(who.plain)
+        if block_statements.is_a_turn(scope, phrase):
+            a_turn = fixed(styled(scope.say("turns.one"), "link", scope.writer.anchors[phrase]))
+            runs = scope.say("turns.each", who=who, x=a_turn)
     else:
         runs = scope.say(f"{key}.all", x=title)
     # A title that is itself a deed, as "Opening a location" is, cannot be resolved.

@@ -4,7 +4,14 @@ from __future__ import annotations
 
 from attrs import evolve
 
-from rulewright.compiler.wording import choices, directives, noun_phrases, pronouns, stocks
+from rulewright.compiler.wording import (
+    choices,
+    directives,
+    list_phrases,
+    noun_phrases,
+    pronouns,
+    stocks,
+)
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import plain
@@ -35,6 +42,26 @@ def with_its_use(scope: Scope, choice: s.Step, rest: s.Block) -> Line | None:
             is_any_sort = isinstance(source, x.AllOf) and source.kind is target.field.axis
             if is_any_sort and change.operator == "+=" and target.index == chosen:
                 return None if asked.secret else _resource(scope, owner, change)
+        case (
+            s.Choice(
+                secret=False,
+                several=None,
+                options=(s.Option(picks=((local, x.AllOf() as among),), condition=None, body=()),),
+            ) as asked,
+            (
+                s.Assign(
+                    target=x.FieldValue(owner=None, index=None) as track, value=x.LocalValue(picked)
+                ),
+            ),
+        ) if (
+            picked is local
+            and uses(local, rest) == 1
+            and not directives.mark(track.field, "nothing")
+        ):
+            if scope.can_say("choose.as"):
+                one = list_phrases.determined(scope, list_phrases.group(scope, among), "a")
+                what = scope.say("choose.as", x=one, role=noun_phrases.field(scope, track))
+                return choices.chooses(scope, asked.chooser, fixed(what), "must", asked.sealed)
     return None
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from functools import reduce
+from itertools import pairwise
 
 from attrs import evolve
 
@@ -24,7 +25,9 @@ from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styl
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.program.walk import walk
 
 
 def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
@@ -71,7 +74,9 @@ def if_so(scope: Scope, offer: Line, body: list[Line]) -> Line:
     """An `offer` that may be declined, and then the `body` for whoever takes it."""
     if not body:
         return offer
-    then = led(scope, scope.say("choose.if_so"), body)[0]
+    is_yours = plain(offer.runs).startswith(plain(scope.say("choose.you.may", x="", secretly="")))
+    key = "choose.if_you_do" if is_yours and scope.can_say("choose.if_you_do") else "choose.if_so"
+    then = led(scope, scope.say(key), body)[0]
     both = scope.say("sentences", first=fixed(offer.runs), second=fixed(then.runs))
     return evolve(then, runs=both, closed=True, follows_a_comma=not then.children, subject="")
 
@@ -117,20 +122,33 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
     for place, (local, source) in enumerate(option.picks):
         found = list_phrases.group(scope, source)
         later = [other for other, _ in option.picks[place + 1 :]]
-        for test in tests:
-            if uses(local, test) and not any(uses(other, test) for other in later):
-                found = relative_clauses.narrowed(scope, found, local, test)
+        own = [t for t in tests if uses(local, t) and not any(uses(other, t) for other in later)]
+        provisos = own if _needs_a_letter(scope, local, own) and not later else []
+        for test in own if not provisos else ():
+            found = relative_clauses.narrowed(scope, found, local, test)
         one = list_phrases.determined(scope, found, "a")
         scope = list_phrases.introducing(scope, local, found)
         scope = scope.naming(local, ordinals[local]) if ordinals else scope
-        if not _is_unnamed(scope, option, local):
+        if scope.names[local].a == scope.say("another", noun=found.noun) and not found.apart:
+            scope = scope.naming(local, evolve(scope.names[local], a=found.noun.a))
+        if provisos or not _is_unnamed(scope, option, local):
             one = _with_letter(scope, found, local) or list_phrases.called(scope, one, local)
+        if provisos:
+            holds = clauses.joined(scope, provisos, "if")
+            one = fixed(scope.say("choose.provided", x=one, clause=holds))
         is_long = is_long or bool(later and found.relatives)
         named.append(one.plain)
     if is_long:
         said = reduce(lambda a, b: scope.say("then", first=fixed(a), second=fixed(b)), named)
         return fixed(said), scope
     return fixed(listed(scope.localizer.language, named)), scope
+
+
+def _needs_a_letter(scope: Scope, number: x.Local, tests: list[x.Expression]) -> bool:
+    """Whether `tests` do sums with a chosen number, which no relative clause can put plainly."""
+    sums = (part for part in walk(*tests) if isinstance(part, x.Arithmetic))
+    is_number = isinstance(number.type, NumberType) and scope.can_say("choose.provided")
+    return is_number and any(uses(number, part) for part in sums)
 
 
 def _with_letter(scope: Scope, found: list_phrases.Group, local: x.Local) -> Name | None:
@@ -146,11 +164,15 @@ def _with_letter(scope: Scope, found: list_phrases.Group, local: x.Local) -> Nam
 def _ordinals(scope: Scope, option: s.Option) -> dict[x.Local, Name]:
     """ "The first region" and "the second region", for two picks of one kind and no more."""
     picks = [local for local, _ in option.picks]
-    if len(picks) != 2 or picks[0].type != picks[1].type or any(map(scope.word, picks)):
+    if len(picks) != 2 or any(map(scope.word, picks)):
         return {}
     sort, one = scope.sort(picks[0].type), x.LocalValue(picks[0], picks[0].type)
+    if scope.sort(picks[1].type) != sort:
+        return {}
     is_thing = isinstance(one.type, ThingType) and not noun_phrases.is_player(scope, one)
-    is_alone = not any(other.type == one.type for other in scope.names if other not in picks)
+    is_alone = not any(
+        scope.sort(other.type) == sort for other in scope.names if other not in picks
+    )
     if not (is_thing and is_alone and scope.can_say("list.second_one")):
         return {}
     said = (scope.say(f"list.{n}_one", x=sort, noun=fixed(sort.one)) for n in ("first", "second"))
@@ -233,6 +255,13 @@ def _label(scope: Scope, offered: s.Option) -> Runs:
     if picks and sum(len(re.findall(r"\w", part)) for part in parts if isinstance(part, str)) < 3:
         return ()
     values, scope = list(offered.label.values), scope.indefinite(*picks)
+    slots = (values[part.value] for part in parts if isinstance(part, Slot))
+    named = [e.local for e in slots if isinstance(e, x.LocalValue) and e.local in picks]
+    for earlier, local in pairwise(dict.fromkeys(named)):
+        sort = scope.sort(local.type)
+        if scope.names[earlier].plain == scope.names[local].plain == sort.a:
+            another = scope.say("another", noun=fixed(sort.one, gender=sort.gender))
+            scope = scope.naming(local, fixed(another, gender=sort.gender))
     for place, value in enumerate(values):
         if not isinstance(value, x.LocalValue) and any(uses(pick, value) for pick in picks):
             general = x.Local("", value.type, offered.span)

@@ -11,6 +11,7 @@ from attrs import evolve
 
 from rulewright.compiler.wording import (
     comparisons,
+    control,
     list_phrases,
     networks,
     noun_phrases,
@@ -55,11 +56,28 @@ def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "wh
     """All of `tests`, to follow that word, which some languages repeat before each."""
     if alike := _said_once(scope, tests):
         return fixed(alike)
+    if len(tests) == 2:
+        first, second = (_part(scope, test, False) for test in tests)
+        both = _start_shared(scope, first, second)
+        return fixed(both or scope.say(f"and_{after}", first=fixed(first), clause=fixed(second)))
     said = fixed(_part(scope, tests[0], False) if len(tests) > 1 else clause(scope, tests[0]).plain)
+    between = "and_more" if scope.can_say("and_more") else "led"
     for place, test in enumerate(tests[1:], 2):
-        key, more = f"and_{after}" if place == len(tests) else "led", _part(scope, test, False)
+        key, more = f"and_{after}" if place == len(tests) else between, _part(scope, test, False)
         said = fixed(scope.say(key, first=said, clause=fixed(more), lead=said, x=fixed(more)))
     return said
+
+
+def _start_shared(scope: Scope, first: Runs, second: Runs) -> Runs:
+    """ "You have no life and at least 1 potion"."""
+    language = scope.localizer.language
+    one, other = (re.match(language.grammar["shared_start"], plain(r)) for r in (first, second))
+    if not (one and other and scope.can_say("and_it")):
+        return ()
+    if re.search(language.grammar["open_clause"], plain(first)):
+        return ()
+    rest = without_start(second, min(one[0], other[0], key=len))
+    return listed(language, [first, rest]) if rest else ()
 
 
 def _said_once(scope: Scope, tests: Sequence[x.Expression]) -> Runs:
@@ -145,6 +163,8 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return say("won", who=e.player)
         case x.Contains():
             source = scope.resolved(e.source)
+            if isinstance(source, x.Contents) and (said := _holds(scope, source, e.item, denied)):
+                return said
             if isinstance(source, x.Contents):
                 zone = noun_phrases.piece(scope, source.zone)
                 is_flat = scope.can_say("is.on") and scope.is_such("surface", zone)
@@ -161,9 +181,26 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
         case x.Literal():
             return scope.say("always" if bool(e.value) != denied else "never")
         case x.LocalValue():
-            return say("true", x=e)
+            is_lettered = e.local in scope.writer.changing and e.local in scope.writer.sources
+            return say("holds" if is_lettered and scope.can_say("is.holds") else "true", x=e)
         case _:
             return say("true", x=list_phrases.whole(scope, list_phrases.group(scope, e)))
+
+
+def _holds(scope: Scope, held: x.Contents, thing: x.Expression, denied: bool) -> Runs:
+    """ "You have the Joker in your hand", for a named thing and a player's zone."""
+    zone = scope.resolved(held.zone)
+    owner = zone.owner if isinstance(zone, x.FieldValue) else None
+    if not (owner and noun_phrases.is_player(scope, owner) and scope.can_say("isnt.having")):
+        return ()
+    named = scope.resolved(thing)
+    written = named.local.written if isinstance(named, x.LocalValue) else named
+    if not isinstance(written, x.Literal) or scope.card or (denied and written.any_copy):
+        return ()
+    place = list_phrases.inside(scope, noun_phrases.term(scope.about(owner), zone))
+    what = fixed(merged((*noun_phrases.piece(scope, thing).plain, " ", *place)))
+    key = "isnt.having" if denied else "is.having"
+    return scope.say(key, owner=noun_phrases.term(scope, owner), x=what)
 
 
 def flag_of(scope: Scope, read: x.FieldValue) -> Runs:
@@ -269,6 +306,17 @@ def _denial(scope: Scope, said: Runs, own: str) -> Runs:
 
 def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
     source = scope.resolved(e.source)
+    match e.quantifier, scope.resolved(e.condition):
+        case "every", x.Compare("!=") as unlike:  # "Each is not" could mean "not each is".
+            return _quantified(
+                scope, evolve(e, quantifier="no", condition=evolve(unlike, operator="==")), denied
+            )
+        case "every", x.Not(inner):
+            return _quantified(scope, evolve(e, quantifier="no", condition=inner), denied)
+    is_bare = e.quantifier != "every" and scope.resolved(e.condition) == x.Literal(1, e.type)
+    if is_bare and isinstance(source, x.Filter) and not source.stops:
+        whole = x.Quantified(e.quantifier, source.source, source.local, source.condition)
+        return _quantified(scope, whole, denied)
     found = list_phrases.group(scope, e.source)
     if e.quantifier == "every" and not denied and (said := _none_has(scope, found, e)):
         return said
@@ -282,13 +330,19 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
             said := relative_clauses.predicate(scope, found, e.local, e.condition)
         ):
             return merged((*each.plain, " ", *said))
-        inner = scope.naming(e.local, relative_clauses.that(scope, found.noun))
-        return scope.say("for_all", each=each, clause=clause(inner, e.condition))
+        if uses(e.local, e.condition) == 1 and _is_some(e.condition) and not found.relatives:
+            said = clause(scope.naming(e.local, each), e.condition).plain
+            if plain(scope.say("list.of", x=each)) in plain(said):  # "A card of each suit".
+                return said
+        named = scope.naming(e.local, relative_clauses.that(scope, found.noun))
+        return scope.say("for_all", each=each, clause=clause(named, e.condition))
     test = x.Not(e.condition) if e.quantifier == "every" else e.condition
     exists = e.quantifier == "every" or (e.quantifier == "some") != denied
     if isinstance(scope.resolved(test), x.Literal):
         return existence(scope, source, exists)
     if said := _marked(scope, found, e.local, test, exists):
+        return said
+    if not exists and (said := _all_are(scope, found, e.local, test)):
         return said
     narrow = relative_clauses.narrowed(scope, found, e.local, test)
     if exists and narrow.relatives and (holder := piles.hand_owner(scope, source)):
@@ -317,25 +371,61 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
         ):
             verb = rewritten(plain(rest[:1]), grammar["after_none"]) or ""
             return merged((*none.plain, " ", edited(rest[0], lambda _: verb), *rest[1:]))
+    if exists and len(narrow.relatives) == 1 and not (found.relatives or found.among):
+        one = list_phrases.determined(scope, evolve(narrow, relatives=()), "a")
+        pronoun = re.match(
+            scope.localizer.language.grammar["subject_relative"], plain(narrow.relatives[0])
+        )
+        if narrow.apart and pronoun and not narrow.place:
+            return merged(
+                (*one.plain, " ", *(without_start(narrow.relatives[0], pronoun[0]) or ()))
+            )
+        if alone and found.personal and _compares_a_field(scope, e.local, test):
+            return clause(scope.naming(e.local, one), test).plain
     return _there(scope, narrow, exists)
+
+
+def _is_some(test: x.Expression) -> bool:
+    return isinstance(test, x.Quantified) and test.quantifier == "some"
+
+
+def _compares_a_field(scope: Scope, item: x.Local, test: x.Expression) -> bool:
+    """Whether `test` says that a number of the item's own reaches some other."""
+    match scope.resolved(test):
+        case x.Compare(">" | ">=" | "==", x.FieldValue(owner=owner, type=NumberType())):
+            return relative_clauses.is_item(scope, item, owner)
+    return False
+
+
+def _all_are(scope: Scope, found: list_phrases.Group, item: x.Local, test: x.Expression) -> Runs:
+    """ "Each player other than the host is out", where no such player is not out."""
+    tests = conjuncts(scope, test)
+    others = [t for t in tests if isinstance(t, x.Compare) and t.operator == "!="]
+    match [t for t in tests if t not in others]:
+        case [x.Not(x.FieldValue(owner=owner, index=None) as flag)] if len(others) <= 1:
+            if relative_clauses.is_item(scope, item, owner) and not (
+                found.relatives or found.among
+            ):
+                for other in others:
+                    found = relative_clauses.narrowed(scope, found, item, other)
+                each = list_phrases.determined(scope, found, "each")
+                return clause(scope.naming(item, each), flag).plain
+    return ()
 
 
 def _marked(
     scope: Scope, found: list_phrases.Group, item: x.Local, test: x.Expression, exists: bool
 ) -> Runs:
     """ "You have no mark on any space", for a test of whose mark is on each of some cells."""
-    match scope.resolved(test):
-        case x.Compare("==", x.FieldValue(field, x.LocalValue(cell)), who) if (
-            cell is item and field is scope.writer.program.standard_field("cell", "owner")
-        ) and scope.can_say("is.marked"):
-            nobody = scope.resolved(who) == x.Literal(0, who.type)
-            if not (nobody or uses(item, who) or found.among):
-                key, player = (
-                    "is.marked" if exists else "isnt.marked",
-                    noun_phrases.term(scope, who),
-                )
-                return scope.say(key, who=player, x=list_phrases.bare(scope, found))
-    return ()
+    who = control.holder_tested(scope, item, test, "==")
+    if not who or who == x.Literal(0, who.type) or found.among or not scope.can_say("is.marked"):
+        return ()
+    if isinstance(who, x.FieldValue) and who.field.name == "owner":
+        return ()  # That is said as "the same owner".
+    key = "is.marked" if exists else "isnt.marked"
+    if control.is_worded(scope):
+        key = "control.some" if exists else "control.none"
+    return scope.say(key, who=noun_phrases.term(scope, who), x=list_phrases.bare(scope, found))
 
 
 def _none_has(scope: Scope, found: list_phrases.Group, every: x.Quantified) -> Runs:

@@ -7,11 +7,14 @@ from collections.abc import Sequence
 
 from rulewright.compiler.wording import (
     clauses,
+    control,
     list_phrases,
     noun_phrases,
     piles,
     rankings,
+    simple_statements,
     stocks,
+    totals,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.rich_text import Runs, plain
@@ -23,6 +26,7 @@ from rulewright.dsl.program.walk import walk
 
 _MIRRORED = {"==": "==", "!=": "!=", "<": ">", ">": "<", "<=": ">=", ">=": "<="}
 _KEYS = {"==": "exactly", "!=": "not", "<": "under", "<=": "at_most", ">": "over", ">=": "at_least"}
+_THAN = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}
 
 
 def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
@@ -41,6 +45,16 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
     nothing = isinstance(right, x.Literal) and not right.value
     if isinstance(left, x.FieldValue) and left.owner and _is_mark(scope, left):
         cell, who = noun_phrases.term(scope, left.owner), noun_phrases.term(scope, right)
+        if (
+            isinstance(right, x.FieldValue)
+            and right.owner
+            and _is_mark(scope, right)
+            and scope.can_say("same_owner")
+        ):
+            same, other = fixed(scope.say("same_owner")), noun_phrases.term(scope, right.owner)
+            return scope.say(f"{verb}.alike", owner=cell, x=same, other=other)
+        if control.is_worded(scope) and not nothing:
+            return scope.say(f"control.{verb}", x=cell, who=who)
         return scope.say(f"{verb}.{'free' if nothing else 'owned'}", x=cell, who=who)
     if nothing and isinstance(left, x.FieldValue) and left.owner and not left.index:
         noun = noun_phrases.field_name(scope, left.field)
@@ -49,6 +63,14 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
     if nothing and isinstance(left, x.FieldValue) and not left.index:
         noun = noun_phrases.field_name(scope, left.field)
         return scope.say(f"{verb}.none", x=noun, noun=fixed(noun.one))
+    if nothing and isinstance(left, x.LocalValue) and scope.can_say("is.no_such"):
+        sort = scope.sort(left.type)
+        if (
+            scope.can_agree(sort)
+            and sum(each.type == left.type for each in scope.names if each is not scope.you) == 1
+        ):
+            scope.writer.spoken.add(left.local)
+            return scope.say(f"{verb}.no_such", x=sort, noun=fixed(sort.one))
     if nothing:
         return scope.say(f"{verb}.missing", x=noun_phrases.term(scope, left))
     for marker, place in ((left, right), (right, left)):
@@ -140,7 +162,9 @@ def is_marker(scope: Scope, e: x.Expression) -> bool:
     standard = scope.writer.program.standard
     if kind.is_a(standard["player"]) or not scope.can_say("move.marker"):
         return False
-    if re.search(scope.localizer.language.grammar["marker"], title):
+    # "Your ship" may be a card that you hold, and not a piece that stands somewhere.
+    is_itself = plain(scope.localizer.name(kind).one).lower() == title
+    if re.search(scope.localizer.language.grammar["marker"], title) and not is_itself:
         return True
     has_cards = any(part.kind.is_a(standard["card"]) for t in kind.things for part in t.parts)
     names_it = plain(scope.localizer.name(kind).one).lower() in title
@@ -166,6 +190,10 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         return said
     if limit is not None and operator == "==" and (name := date(scope, left)):
         return scope.say("is.date", x=name, noun=fixed(name.one), n=limit)
+    if limit and operator == "!=" and scope.can_say("isnt.date") and (name := date(scope, left)):
+        return scope.say("isnt.date", x=name, noun=fixed(name.one), n=limit)
+    if operator in ("==", "!=") and simple_statements.are_both_results(scope, left, right):
+        return scope.say("is.double" if operator == "==" else "isnt.double")
     if limit and operator in (">", "<=") and (name := date(scope, left)):
         key = "is.past" if operator == ">" else "isnt.past"
         return scope.say(key, x=name, noun=fixed(name.one), n=limit)
@@ -174,11 +202,20 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         right = x.Literal(limit, right.type)
     none = (operator, limit) in (("==", 0), ("<=", 0), ("<", 1))
     bound = noun_phrases.term(scope, right)
+    # At the top of its range, a count needs no "exactly".
+    is_full = isinstance(left, x.FieldValue) and getattr(left.field.type, "high", None) == limit
+    so_many = (
+        "all" if is_full and operator == "==" and scope.can_say("count.all") else _KEYS[operator]
+    )
     if isinstance(left, x.Total) and left.operator == "count":
+        if limit and limit > 1 and (said := _controls(scope, operator, left.source, bound)):
+            return said
         if none or (operator, limit) in (("!=", 0), (">=", 1)):
             return clauses.existence(scope, scope.resolved(left.source), not none)
-        found = list_phrases.group(scope, left.source)
+        found = totals.counted(scope, left.source)
         holder = piles.hand_owner(scope, left.source)
+        if said := _hands(scope, operator, left, right):
+            return said
         if holder and limit and operator != "!=":
             some = fixed(scope.say("amount", n=bound, noun=found.noun))
             count = fixed(scope.say(f"count.{_KEYS[operator]}", n=some))
@@ -200,20 +237,24 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         if unit and is_figure and (owner := stocks.holder(scope, left)):
             scope.writer.read.add(left.field)
             if none and _never_negative(left):
-                return scope.say("isnt.any", owner=owner, noun=plural(unit))
+                key = "any_left" if _starts_full(left) and scope.can_say("isnt.any_left") else "any"
+                return scope.say(f"isnt.{key}", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=noun_phrases.as_number(bound), noun=unit))
             # One has "fewer coins", but "less gold".
             is_mass = unit.one == unit.many and not unit.form and scope.can_say("count.less")
-            key = "less" if operator == "<" and is_mass else _KEYS[operator]
+            key = "less" if operator == "<" and is_mass else so_many
             count = fixed(scope.say(f"count.{key}", n=some))
             return scope.say("is.having", owner=owner, x=count)
+    is_spent = none and _never_negative(left) and scope.can_say("is.none_left")
+    if is_spent and (things := _counted_track(scope, left)) and _starts_full(left):
+        return scope.say("is.none_left", x=things)
     if limit and limit > 1 and operator != "!=" and (things := _counted_track(scope, left)):
-        count = fixed(scope.say(f"count.{_KEYS[operator]}", n=bound))
+        count = fixed(scope.say(f"count.{so_many}", n=bound))
         return scope.say("is.counted", n=count, x=things)
     figure = noun_phrases.is_figure(bound) and operator != "!=" and not none
-    held = figure and stocks.of_one_sort(scope, left, right)
-    if held and isinstance(left, x.FieldValue) and left.owner:
-        count = fixed(scope.say(f"count.{_KEYS[operator]}", n=held))
+    goods = figure and stocks.of_one_sort(scope, left, right)
+    if goods and isinstance(left, x.FieldValue) and left.owner:
+        count = fixed(scope.say(f"count.{_KEYS[operator]}", n=goods))
         return scope.say("is.having", owner=noun_phrases.term(scope, left.owner), x=count)
     # Said of an item of a list, "highest" would mean among that list.
     if isinstance(right, x.Total) and not _mentions_item(scope, left):
@@ -234,6 +275,28 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     return scope.say(f"{table}.{key}", left=name, right=bound)
 
 
+def _controls(scope: Scope, operator: str, items: x.Expression, bound: Name) -> Runs:
+    """ "You control at least 9 regions", if `items` are the cells that one player controls."""
+    held = control.controlled(scope, items) if operator != "!=" else None
+    cells = held and list_phrases.several(scope, list_phrases.group(scope, held[0]))
+    if not (held and cells):
+        return ()
+    count = scope.say(f"count.{_KEYS[operator]}", n=fixed((*bound.plain, " ", *cells.plain)))
+    return scope.say("control.is", who=noun_phrases.term(scope, held[1]), x=fixed(count))
+
+
+def _hands(scope: Scope, operator: str, held: x.Total, other: x.Expression) -> Runs:
+    """ "You have fewer cards in hand than your opponent"."""
+    if not (isinstance(other, x.Total) and other.operator == "count" and operator in _THAN):
+        return ()
+    one, two = (piles.hand_owner(scope, each.source) for each in (held, other))
+    if not (one and two):
+        return ()
+    cards = fixed(scope.say("list.in_hand", x=plural(scope.sort(held.source.type))))
+    owner, rival = noun_phrases.term(scope, one), noun_phrases.term(scope, two)
+    return scope.say(f"compare.{_THAN[operator]}", owner=owner, other=rival, noun=cards)
+
+
 def _counted_track(scope: Scope, e: x.Expression) -> Name | None:
     """The plural that a track is titled with, as "time units" is."""
     if not isinstance(e, x.FieldValue) or e.owner or e.index:
@@ -241,6 +304,14 @@ def _counted_track(scope: Scope, e: x.Expression) -> Name | None:
     scope.writer.read.add(e.field)
     name = scope.localizer.name(e.field)
     return plural(name) if name.form else None
+
+
+def _starts_full(count: x.Expression) -> bool:
+    """Whether it begins above 0, for whoever has it."""
+    if not isinstance(count, x.FieldValue):
+        return False
+    owners = [thing.id for thing in count.field.owner.things] if count.field.owner else [0]
+    return all(count.field.initial(owner) for owner in owners)
 
 
 def _divides(scope: Scope, operator: str, remainder: x.Expression) -> Runs:
@@ -285,14 +356,18 @@ def _mentions_item(scope: Scope, e: x.Expression) -> bool:
 
 def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
     """ "Has more coins than", followed by another owner or by a number that takes words to say."""
-    key = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}.get(operator)
+    key = _THAN.get(operator)
     if not key or not isinstance(left, x.FieldValue) or not left.owner:
         return ()
     unit = scope.localizer.name(left.field)
     if left.index and stocks.is_by_sort(left, scope) and (sort := stocks.sort_of(scope, left)):
         unit = sort
-    elif left.index or not is_counted(left, unit):
+    elif left.index or not (counted := stocks.unit(scope, left.field)):
         return ()
+    else:
+        unit = counted
+    if unit.one == unit.many and not unit.form and scope.can_say(f"compare.mass.{key}"):
+        key = f"mass.{key}"
     if (
         isinstance(right, x.FieldValue)
         and (right.field, right.index) == (left.field, left.index)

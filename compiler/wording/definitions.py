@@ -27,6 +27,7 @@ def definition(scope: Scope, phrase: Phrase, subject: Name) -> Line:
     if phrase.role == "condition":
         return _condition(scope, phrase, e)
     several = isinstance(e.type, ListType) and not (phrase.title or phrase.explanation)
+    several = several or (isinstance(e.type, NumberType) and scope.is_such("plural_start", subject))
     subject = fixed(subject.plain, gender="masculine", form=int(several))
     cases, last = [], e
     while isinstance(last, x.IfElse):

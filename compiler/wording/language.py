@@ -106,7 +106,12 @@ class Language:
 
     def plural(self, noun: str) -> str | None:
         """The regular plural, or none where it would be a guess."""
-        return rewritten(noun, self.grammar["plurals"])
+        if regular := rewritten(noun, self.grammar["plurals"]):
+            return regular
+        # In "carte trésor", the second word is a noun too, and only the first takes the plural.
+        pair = re.fullmatch(self.grammar["apposition"], noun)
+        head = pair and (self.gender(pair[2]) or pair[2].istitle()) and self.plural(pair[1])
+        return f"{head} {pair[2]}" if pair and head else None
 
     def singular(self, title: str) -> str | None:
         """The singular of a title such as "Victory points", or none if it is not a plural."""
@@ -284,6 +289,8 @@ def _try(key: str, value: Any) -> None:
         groups = re.compile(value).groups
         if key in ("adjective", "object_place") and not groups:
             raise ValueError(Message("translating.adjective-group"))
+        if key == "apposition":
+            re.sub(value, r"\2", "")
     elif isinstance(value, dict):
         for entry in value.values():
             re.compile(entry, re.X) if key == "known_genders" else entry.lower()

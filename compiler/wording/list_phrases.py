@@ -33,7 +33,8 @@ class Group:
     With `among`, it is drawn from a list that has a plural name of its own: "one of the foes".
     `start` says with whom a round of the players begins. If `place` is a `zone`, its preposition
     depends on the sentence. `source` is the list while nothing narrows it. The items are `apart` if
-    they are all but the one that the rule has named: "the other players".
+    they are all but the one that the rule has named: "the other players". They are `beside` a cell
+    if `place` or their first adjective says so.
     """
 
     noun: Name
@@ -48,6 +49,7 @@ class Group:
     zone: Name | None = None
     source: x.Expression | None = None
     apart: bool = False
+    beside: bool = False
 
 
 def group(scope: Scope, expression: x.Expression) -> Group:
@@ -78,11 +80,14 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
             owner and field is scope.writer.program.standard_field("cell", "neighbours")
         ) and scope.can_say("list.next_to"):
             centre, here = scope.resolved(owner), noun_phrases.term(scope, owner)
+            if _is_the_only_place(scope, centre) and scope.can_say("list.adjacent"):
+                adjacent = plain(scope.say("list.adjacent", x=noun))
+                return Group(noun, adjectives=(adjacent,), beside=True)
             if isinstance(centre, x.FieldValue):
                 here = noun_phrases.field(scope, centre)
             elif here.plain == noun.the:
                 here = relative_clauses.that(scope, noun)
-            return Group(noun, scope.say("list.next_to", x=here))
+            return Group(noun, scope.say("list.next_to", x=here), beside=True)
         case x.FieldValue(owner=owner) if owner and _lists_parts(e):
             if e.field.home.module == STANDARD and len(scope.writer.program.boards) == 1:
                 return Group(noun)
@@ -91,6 +96,8 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
             return Group(noun, start=scope.say("list.from", x=noun_phrases.term(scope, first)))
         case x.Use() if found := _described(scope, noun, noun_phrases.term(scope, e)):
             return found
+        case x.Filter(stops=False) if name := _all_but_the_top(scope, e):
+            return Group(noun, scope.say("list.among", x=name), name=name)
         case x.Filter(stops=False):
             return relative_clauses.narrowed(scope, group(scope, e.source), e.local, e.condition)
         case x.Counting():
@@ -133,6 +140,33 @@ def _group(scope: Scope, expression: x.Expression) -> Group:
         case _:
             return _named(scope, noun, noun_phrases.term(scope, e))
     return _named(scope, noun, fixed(runs, gender=noun.gender, form=1))
+
+
+def _is_the_only_place(scope: Scope, cell: x.Expression) -> bool:
+    """Whether "adjacent" can only mean next to this one: the rule has named no other cell, and no
+    pawn stands on one."""
+    if not isinstance(cell, x.LocalValue) or cell.local not in scope.names:
+        return False
+    program, sort = scope.writer.program, scope.sort(cell.type)
+    pawns = (*program.tracks, *program.standard["player"].fields)
+    others = (*(each for each in scope.names if each is not cell.local), *pawns)
+    is_plain = scope.names[cell.local].plain != (ITEM,) and scope.can_agree(sort)
+    return is_plain and not any(scope.sort(other.type) == sort for other in others)
+
+
+def _all_but_the_top(scope: Scope, items: x.Filter) -> Name | None:
+    """ "All but the top card of the discard pile"."""
+    match scope.resolved(items.source), items.condition:
+        case x.Contents() as pile, x.Compare("!=", x.LocalValue(local), other) if (
+            local is items.local
+        ):
+            top = scope.resolved(other)
+            is_top = isinstance(top, x.Item) and top.end == "top" and top.source == pile
+            if is_top and scope.can_say("list.all_but_top"):
+                noun, zone = scope.sort(items.type), noun_phrases.term(scope, pile.zone)
+                runs = scope.say("list.all_but_top", x=noun, noun=plural(noun), zone=zone)
+                return fixed(runs, gender=noun.gender, form=1)
+    return None
 
 
 def inside(scope: Scope, zone: Name, key: str = "list.in") -> Runs:
@@ -254,13 +288,32 @@ def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: 
     # "Of the suit led" belongs to the noun, and is no clause to be joined with "and".
     sorts = [said for said in relatives if scope.is_such("of", fixed(said))][:1]
     relatives = tuple(said for said in relatives if said not in sorts)
-    said, place = listed(scope.localizer.language, relatives), found.place
+    other_than = plain(scope.say("list.other_than", x="")).rstrip()
+    apart = [said for said in relatives if plain(said).startswith(other_than)][:1]
+    relatives = tuple(said for said in relatives if said not in apart)
+    said, place = listed(scope.localizer.language, _pronoun_shared(scope, relatives)), found.place
     key = "list.out_of" if determiner == "a" else "list.within"
     if found.zone and determiner not in ("", "some", "no") and scope.can_say(key):
         is_taken = determiner == "a"
         place = scope.say(key, zone=found.zone) if is_taken else inside(scope, found.zone, key)
-    after = (run for part in (*sorts, place, said) if part for run in (" ", *part))
+    parts = (*sorts, place, *apart, said)
+    if found.beside and place and said:  # After "next to the inn", it would describe the inn.
+        parts = (*sorts, *apart, (*said, ","), place)
+    after = (run for part in parts if part for run in (" ", *part))
     return merged((*after, *found.start))
+
+
+def _pronoun_shared(scope: Scope, relatives: tuple[Runs, ...]) -> list[Runs]:
+    """ "Who is tired" and "has 2 coins", for two clauses that have the same pronoun as subject."""
+    pattern = scope.localizer.language.grammar["shared_relative"]
+    starts = {found and found[0] for found in (re.match(pattern, plain(r)) for r in relatives)}
+    if len(relatives) != 2 or len(starts) != 1 or not (start := starts.pop()):
+        return list(relatives)
+    if re.search(
+        scope.localizer.language.grammar["open_clause"], plain(relatives[0])[len(start) :]
+    ):
+        return list(relatives)
+    return [relatives[0], without_start(relatives[1], start) or relatives[1]]
 
 
 def determined(scope: Scope, found: Group, determiner: str) -> Name:
@@ -367,8 +420,18 @@ def _in_plural(scope: Scope, relative: Runs) -> Runs:
     head = plain(relative[:1])
     for singular, plural_ in scope.localizer.language.grammar["plural_relatives"]:
         if head.startswith(singular):
-            return (plural_ + head.removeprefix(singular), *relative[1:])
-    return ()
+            return (plural_ + _theirs(scope, head.removeprefix(singular)), *relative[1:])
+    # Where an adjective agrees, the last word of the clause takes the plural too.
+    start, _, last = plain(relative).rpartition(" ")
+    verb = scope.localizer.language.grammar["plural_predicates"].get(start)
+    agreed = verb and len(relative) == 1 and scope.localizer.language.plural(last)
+    return (f"{verb} {agreed}",) if agreed else ()
+
+
+def _theirs(scope: Scope, words: str) -> str:
+    """With the possessives of several owners."""
+    theirs = scope.localizer.language.grammar["plural_possessives"]
+    return re.sub(r"\w+", lambda word: theirs.get(word[0], word[0]), words)
 
 
 def whole(scope: Scope, found: Group) -> Name:

@@ -54,6 +54,13 @@ class Localizer:
         key = (Name, self.code, self.language.code, *map(_stamp, read))
         self._names: dict[Entity, Name] = program.derived.once(key, dict)
 
+    def reworded(self, words: dict[str, str]) -> "Localizer":
+        """With these entries in place of the language's own. Its names may then differ, so it
+        shares none."""
+        other, own = Localizer(self.program, self.code, self.folder), self.language
+        other.language, other._names = Language(own.code, own.grammar, own.words | words), {}
+        return other
+
     def runs(self, value: Value, *, capital: bool = True) -> Runs:
         """A sentence, or the name of anything else. Without `capital`, as inside a sentence."""
         runs = self.name(value).plain
@@ -328,7 +335,7 @@ class Localizer:
             gender = self.language.gender(plain(title)) or sort.gender
         name = self.noun(title, gender, plural, common=common, sort=sort)
         if isinstance(entity, Kind) and sort and self._needs_its_sort(entity, name):
-            return self._after_its_sort(title, sort)
+            return self.after_its_sort(title, sort)
         if single is None or name.form:
             return name
         one = self.noun((single,), name.gender, common=common)
@@ -341,7 +348,7 @@ class Localizer:
     def _is_invariable_plural(self, entity: Entity, title: str) -> bool:
         """Whether a title such as "Voix" is its own plural, and the English one is a plural."""
         if (
-            self.language.plural(title.lower()) != title.lower()
+            self.language.plural(head := title.lower().partition(" ")[0]) != head
             or not self.language.grammar["genders"]
         ):
             return False
@@ -355,13 +362,24 @@ class Localizer:
             bool(is_unknown) and any(map(kind.is_a, pieces)) and self.language.has("names.of_sort")
         )
 
-    def _after_its_sort(self, title: Runs, sort: Name) -> Name:
+    def after_its_sort(self, title: Runs, sort: Name) -> Name:
         """ "Une case Marais": the title follows a noun with which other words can agree."""
         one, many = (
             self.phrase("names.of_sort", sort=fixed(noun), noun=fixed(title))
             for noun in (sort.one, sort.many or sort.one)
         )
-        return self.noun(one, sort.gender, many, common=True)
+        a = self.phrase(f"names.a.{sort.gender or 'any'}", noun=fixed(one))
+        return evolve(self.noun(one, sort.gender, many, common=True), a=a, one=one, many=many)
+
+    def is_plural(self, entity: Entity) -> bool:
+        """Whether its title is a plural both here and as it was written, as "Fangs" is."""
+        titles = ((self.language, self.text(entity)), (self._others["en"], source_of(entity)))
+        return not entity.plural and all(language.singular(title) for language, title in titles)
+
+    def is_a_sentence(self, phase: Entity) -> bool:
+        """Whether its title has a verb, as "The monsters act" has, here or in English."""
+        titles = ((self.language, self.text(phase)), (self._others["en"], source_of(phase)))
+        return any(re.search(each.grammar["sentence"], title, re.I) for each, title in titles)
 
     def _of(self, title: Sentence | None) -> str:
         return self.version(title.text).language if title else self.code.partition("-")[0]

@@ -16,6 +16,7 @@ from rulewright.compiler.wording import (
     list_phrases,
     noun_phrases,
     pronouns,
+    relative_clauses,
     simple_statements,
     simultaneous,
     stocks,
@@ -46,7 +47,15 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     inner = list_phrases.introducing(scope, step.local, found)
     if (turn := _turn_taken(scope, step)) and not (found.relatives or found.among):
         every = list_phrases.determined(scope, evolve(found, start=()), "each")
-        a_turn = fixed(_link(scope, turn, scope.localizer.name(turn).a))
+        a_turn = fixed(
+            _link(
+                scope,
+                turn,
+                scope.say("turns.one")
+                if scope.can_say("turns.one")
+                else scope.localizer.name(turn).a,
+            )
+        )
         return [Line((*scope.say("turns.each", who=every, x=a_turn), *found.start))]
     body = block_statements.block(inner, step.body)
     if not body:
@@ -61,6 +70,8 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
         return [line]
     who = x.LocalValue(step.local, step.local.type)
     acts = found.personal and not scope.card and uses(step.local, step.body)
+    if found.personal and (line := _case_by_case(inner, step, each)):
+        return [line]
     if acts and (line := each_does(scope, step, each)):
         return [line]
     lead = scope.say("for_each", x=list_phrases.called(inner, each, step.local))
@@ -69,6 +80,20 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
     if topic.can_be_it(inner, step.local):
         body = block_statements.block(evolve(inner, topic=step.local), step.body)
     return led(inner, lead, block_statements.flowing(inner, step.body, body))
+
+
+def _case_by_case(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
+    """ "For each player: if they have 5 coins, … Otherwise, …", where nobody has a thing to choose
+    and no other player is spoken of."""
+    who = x.LocalValue(step.local, step.local.type)
+    match step.body:
+        case (s.If(otherwise=(_, *_)),) if not block_statements.takes_time(step.body):
+            if pronouns.only_player(scope, step.body) == who and scope.can_say("you"):
+                own = scope.naming(step.local, relative_clauses.that(scope, scope.sort(who.type)))
+                lines = block_statements.block(own.about(who), step.body)
+                if len(lines) == 1 and not lines[0].children:
+                    return under(scope, scope.say("for_each", x=each), lines)
+    return None
 
 
 def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
@@ -88,7 +113,7 @@ def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
         )
     if len(orders) > 1 and steps is step.body and scope.can_say("each_follows"):
         lead = scope.say("each_follows", who=_as_subject(each))
-    return under(scope, lead, orders)
+    return evolve(under(scope, lead, orders), follows_a_comma=len(orders) > 1)
 
 
 def _deed(scope: Scope, step: s.ForEach) -> Runs | None:
@@ -197,13 +222,21 @@ def rotation(scope: Scope, let: s.Let, rest: s.Block) -> list[Line] | None:
             moved = any(uses(let.local, change.target) for change in assignments_in(walk(*body)))
             if moved or uses(let.local, loop.until, *after):
                 return None
-            steps = tuple(body)
+            steps, first = tuple(body), noun_phrases.term(scope, let.value)
+            if turn := _turn_taken(scope, s.ForEach(loop.span, let.local, let.value, steps)):
+                turns, long = (
+                    fixed(_link(scope, turn, scope.say("turns.word"))),
+                    _how_long(scope, loop),
+                )
+                return [
+                    Line(scope.say("turns.on", x=turns, first=first, lead=fixed(long)), closed=True)
+                ]
             orders = voice.speaking_to(
                 scope, let.local, lambda you: block_statements.block(you, steps)
             )
             if orders:
-                first, long = noun_phrases.term(scope, let.value), fixed(_how_long(scope, loop))
-                return [under(scope, scope.say("turns.steps", first=first, lead=long), orders)]
+                lead = scope.say("turns.steps", first=first, lead=fixed(_how_long(scope, loop)))
+                return [under(scope, lead, orders)]
     return None
 
 
@@ -216,7 +249,7 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
     lead, body = _how_long(scope, step), block_statements.block(scope, step.body)
     body = choice_idioms.at_the_end(scope, step, block_statements.flowing(scope, step.body, body))
     one = as_one(scope, body)
-    if len(body) > 1 and not one:
+    if len(body) > 1 and not (one and (one.subject or is_order(scope, body[-1]))):
         return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body))]
     deed = len(step.body) == len(body) == 1 and isinstance(step.body[0], s.Do | s.Draw)
     if step.times and one and deed:
@@ -226,6 +259,11 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
         runs = scope.say("repeat.rounds", n=n, x=fixed(body[0].runs))
         return [evolve(body[0], runs=runs, closed=True)]
     choice = len(body) == 1 and body[0].options and not body[0].closed
+    is_a_roll = choice and isinstance(step.body[0], s.PickAtRandom)
+    if is_a_roll and step.times and scope.can_say("repeat.results"):
+        runs = scope.say("repeat.results", x=fixed(body[0].runs), lead=fixed(lead))
+        return [evolve(body[0], runs=runs, closed=True)]
+    choice = choice and not is_a_roll
     if choice and not step.until and is_order(scope, body[0]) and scope.can_say("repeat.choice"):
         key = "led" if step.times else "repeat.choice"
         said = (body[0].runs, lead) if step.times else (lead, body[0].runs)
@@ -311,21 +349,27 @@ def may_pass_on(scope: Scope, first: x.Expression, steps: s.Block) -> bool:
 def _phases(scope: Scope, step: s.Repeat) -> Line | None:
     """ "Play 13 tricks", for a phase whose title is "A trick"."""
     match step.body:
-        case (s.Do(phrase=phase, arguments=()) as call,) if (
-            phase.role == "phase" and not step.until
-        ):
+        case (s.Do(phrase=phase, arguments=()) as call,) if phase.role == "phase":
             name = scope.localizer.name(phase)
-            one = scope.say("phase.all", x=fixed(name.a))
             said = [plain(line.runs) for line in block_statements.block(scope, (call,))]
-            if said != [plain(one)] or not name.many:
+            verbs = (f"{verb}.all" for verb in ("phase", "step", "held", "taken"))
+            key = next((k for k in verbs if said == [plain(scope.say(k, x=fixed(name.a)))]), None)
+            if not (key and name.many) or (key != "phase.all" and not (step.times or step.until)):
                 return None
+            if step.until:
+                some = scope.localizer.phrase(
+                    "names.a.plural", noun=fixed(_link(scope, phase, name.many))
+                )
+                played = fixed(scope.say(key, x=fixed(some)))
+                runs = scope.say("repeat.one", x=played, lead=fixed(_how_long(scope, step)))
+                return Line(runs, closed=True)
             if step.times is None:
                 endless = _link(scope, phase, name.many)
                 runs = scope.say("phase.until_the_end", x=fixed(endless))
                 return Line(runs, closed=True) if scope.can_say("phase.until_the_end") else None
             if noun_phrases.is_figure(n := noun_phrases.term(scope, step.times)):
                 several = scope.say("amount", n=noun_phrases.as_number(n), noun=name)
-                return Line(scope.say("phase.all", x=fixed(_link(scope, phase, several))))
+                return Line(scope.say(key, x=fixed(_link(scope, phase, several))))
     return None
 
 
@@ -368,7 +412,7 @@ def _how_long(scope: Scope, step: s.Repeat) -> Runs:
     stops = [part for part in walk(step.body) if isinstance(part, s.Stop | s.StopRepeating)]
     phases = {(stop.phase or scope.phase) if isinstance(stop, s.Stop) else None for stop in stops}
     if len(phases) == 1 and (phase := phases.pop()):
-        return scope.say("repeat.phase", x=block_statements.phase_name(scope, phase))
+        return scope.say("repeat.phase", x=block_statements.under_way(scope, phase))
     return scope.say("repeat.again" if stops else "repeat.forever")
 
 

@@ -15,7 +15,9 @@ from rulewright.compiler.wording import (
     networks,
     pronouns,
     rankings,
+    relative_clauses,
     second_person,
+    simple_statements,
     stocks,
     topic,
     totals,
@@ -34,6 +36,7 @@ from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoT
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided"}
 _LONGEST_POSSESSOR = 3
+_LONGEST_TERM = 5
 
 
 def term(scope: Scope, expression: x.Expression) -> Name:
@@ -65,7 +68,12 @@ def term(scope: Scope, expression: x.Expression) -> Name:
         case x.IfElse():
             then, otherwise = term(scope, e.then), term(scope, e.otherwise)
             test = fixed(topic.as_subject(scope, clauses.clause(scope, e.condition).plain))
-            return fixed(scope.say("either", then=then, clause=test, otherwise=otherwise))
+            key = (
+                "either_figure"
+                if otherwise.numeric and scope.can_say("either_figure")
+                else "either"
+            )
+            return fixed(scope.say(key, then=then, clause=test, otherwise=otherwise))
         case x.PlaceOf():
             return fixed(scope.say("place", x=term(scope, e.thing)), gender="masculine")
         case x.TheEnding():
@@ -84,17 +92,24 @@ def term(scope: Scope, expression: x.Expression) -> Name:
 
 def _its_value(scope: Scope, use: x.Use) -> Name | None:
     """ "Its worth", for a value that is worded "the worth of {card}" and is asked of the topic."""
-    wording, topic_ = use.phrase.wording, scope.topic
-    if not (wording and topic_ and len(use.arguments) == len(wording.values) == 1):
+    topic_ = scope.topic
+    if not (topic_ and len(use.arguments) == 1):
         return None
     if scope.resolved(use.arguments[0]) != x.LocalValue(topic_, topic_.type):
         return None
-    match scope.localizer.version(wording.text).parts, wording.values[0]:
+    name = what_is_had(scope, use.phrase)
+    return name and fixed(possessed(scope, name, use.arguments[0]), gender=name.gender)
+
+
+def what_is_had(scope: Scope, value: Phrase) -> Name | None:
+    """ "The worth", of a value that is worded "the worth of {card}". It is noted as mentioned."""
+    if not (value.wording and len(value.wording.values) == 1):
+        return None
+    match scope.localizer.version(value.wording.text).parts, value.wording.values[0]:
         case (str(words), Slot(form="plain" | "the")), x.LocalValue():
             if had := re.fullmatch(scope.localizer.language.grammar["possession"], words):
-                scope.writer.mentioned.append(use.phrase)
-                name = scope.localizer.noun((had[1],))
-                return fixed(possessed(scope, name, use.arguments[0]), gender=name.gender)
+                scope.writer.mentioned.append(value)
+                return scope.localizer.noun((had[1],))
     return None
 
 
@@ -197,7 +212,12 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
     else:
         runs = possessed(scope, name, read.owner)
     if read.index:
-        runs = scope.say("indexed", x=fixed(runs), index=term(scope, read.index))
+        is_stock = re.fullmatch(scope.localizer.language.grammar["stock"], plain(name.one))
+        is_of = (is_stock or scope.is_such("rate", name)) and scope.can_say("indexed_of")
+        index = term(scope, read.index)
+        if is_of and index.plain == (sort := scope.sort(read.index.type)).the:
+            index = relative_clauses.that(scope, sort)
+        runs = scope.say("indexed_of" if is_of else "indexed", x=fixed(runs), index=index)
     return fixed(runs, gender=name.gender, form=name.form)
 
 
@@ -251,17 +271,29 @@ def possessed(scope: Scope, name: Name, by: x.Expression) -> Runs:
 def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
     if together := totals.sum_over_zones(scope, e):
         return together
-
+    if e.operator == "+" and simple_statements.are_both_results(scope, e.left, e.right):
+        return scope.say("number.both_results")
     lots = e.operator == "+" and scope.can_say("number.bonus")
     if lots and (each := stocks.every_so_many(scope, scope.resolved(e.right))):
         bonus = fixed(scope.say("per", x=1, each=each))
         if not isinstance(scope.resolved(e.left), x.IfElse):
             return scope.say("number.bonus", left=term(scope, e.left), right=bonus)
 
+    match scope.resolved(e.right):
+        case x.IfElse(test, x.Literal() as extra, x.Literal(0)) if lots:
+            if not isinstance(scope.resolved(e.left), x.IfElse) and scope.can_say(
+                "number.bonus_if"
+            ):
+                base, holds = term(scope, e.left), clauses.clause(scope, test)
+                return scope.say("number.bonus_if", left=base, n=term(scope, extra), clause=holds)
+
     def side(operand: x.Expression, free: tuple[str, ...]) -> Name:
         found, name = scope.resolved(operand), term(scope, operand)
         compound = isinstance(found, x.Arithmetic) and found.operator not in free
-        bracketed = compound or isinstance(found, x.IfElse)
+        ends_open = isinstance(found, x.Arithmetic) and isinstance(
+            scope.resolved(found.right), x.IfElse
+        )
+        bracketed = compound or isinstance(found, x.IfElse) or (ends_open and e.operator != "+")
         return fixed(("(", *name.plain, ")")) if bracketed else name
 
     match e:
@@ -281,8 +313,9 @@ def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
     left, right = side(e.left, loose), side(e.right, loose if e.operator == "+" else ())
     key, first = _OPERATORS.get(e.operator, e.operator), scope.resolved(e.left)
     is_product = isinstance(first, x.Arithmetic) and first.operator == "*"
-    if key == "plus" and is_product and scope.can_say("number.bonus"):
-        key = "bonus"  # Its comma shows where the product ends.
+    is_long = len(plain(left.plain).split()) > _LONGEST_TERM and not is_figure(right)
+    if key == "plus" and (is_product or is_long) and scope.can_say("number.bonus"):
+        key = "bonus"  # Its comma shows where the first term ends.
     if plain(right.plain) == "2" and e.operator in "*/":
         key = "twice" if e.operator == "*" else "half"
     return scope.say(f"number.{key}", left=left, right=right)
@@ -406,7 +439,8 @@ def _spelt_out(scope: Scope, value: x.Expression) -> x.Expression:
 def _explained(scope: Scope, runs: Runs, letter: Name, meaning: Name) -> Runs:
     """At the end of a sentence, "X coins" can become "coins equal to the price"."""
     mark = rf"\b{plain(letter.plain)}\b"
-    ending = re.search(rf"(?<= ){mark} (\w+)$", runs[-1]) if isinstance(runs[-1], str) else None
+    noun = scope.localizer.language.grammar["compound"]
+    ending = re.search(rf"(?<= ){mark} ({noun})$", runs[-1]) if isinstance(runs[-1], str) else None
     if ending is None or len(re.findall(mark, plain(runs))) > 1:
         return scope.say("where", sentence=fixed(runs), letter=letter, x=meaning)
     said = scope.localizer.phrase("names.worked_amount", noun=ending[1], n=meaning)
@@ -476,6 +510,9 @@ def copies_name(scope: Scope, thing: Thing) -> Name:
     )
     if not is_card or name.one == name.plain or scope.localizer.language.article(plain(name.plain)):
         return name
+    if scope.localizer.is_plural(thing) and scope.localizer.language.has("names.of_sort"):
+        card = scope.localizer.name(scope.writer.program.standard["card"])
+        return scope.localizer.after_its_sort(name.plain, card)
     known = name.gender in scope.localizer.language.grammar["genders"]
     a = scope.localizer.phrase(f"names.a.{name.gender if known else 'any'}", noun=fixed(name.plain))
     return evolve(name, a=a, one=name.plain, many=name.many and capitalised(name.many))

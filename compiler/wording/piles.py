@@ -67,7 +67,7 @@ def hand_owner(scope: Scope, items: x.Expression) -> x.Expression | None:
     return None
 
 
-def _is_a_players_slot(scope: Scope, kind: Kind | None) -> bool:
+def is_a_players_slot(scope: Scope, kind: Kind | None) -> bool:
     """Whether each player has such a zone for one thing, as for a secret role."""
     if not (kind and kind.holding and kind.holding.capacity == 1 and kind.things):
         return False
@@ -77,7 +77,7 @@ def _is_a_players_slot(scope: Scope, kind: Kind | None) -> bool:
 def is_a_role(scope: Scope, thing: x.Expression, zone: x.Expression) -> bool:
     """Whether a thing that goes to `zone` is then called by that name, as "your played card" is."""
     if not (
-        isinstance(thing.type, ThingType) and _is_a_players_slot(scope, kind_of_zone(scope, zone))
+        isinstance(thing.type, ThingType) and is_a_players_slot(scope, kind_of_zone(scope, zone))
     ):
         return False
     noun = plain(scope.sort(thing.type).one)
@@ -90,7 +90,7 @@ def moved(scope: Scope, things: x.Expression) -> Name:
     held = e.item if isinstance(e, x.Mapped) else e
     if isinstance(held, x.Contents) and scope.can_say("reshuffle"):
         kind = kind_of_zone(scope, held.zone)
-        holds_one = _is_a_players_slot(scope, kind)
+        holds_one = is_a_players_slot(scope, kind)
         is_pile = holds_one or is_titled(scope, kind, "hand", "deck", "discard_pile")
         if is_pile and isinstance(e, x.Mapped):
             return list_phrases.whole(scope, list_phrases.group(scope, evolve(e, item=held.zone)))

@@ -10,7 +10,7 @@ from rulewright.compiler.wording import noun_phrases
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, kind_of
+from rulewright.compiler.wording.scope import Scope, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, children
@@ -107,19 +107,41 @@ def _with_pronoun(scope: Scope, name: Name, runs: Runs) -> Runs:
 def with_it(scope: Scope, local: x.Local, word: Callable[[Scope], list[Line]]) -> Line | None:
     """The one line that `word` gives, with "it" for `local`, if the language has a place for it."""
     name, grammar = scope.names[local], scope.localizer.language.grammar
-    kind = local.type.kind if isinstance(local.type, ThingType) else None
+    kind, key = kind_of(local.type), "object" if isinstance(local.type, ThingType) else "objects"
+    sort = scope.sort(local.type)
+    # Any other name of a list, as "the cards in that order", says more than "them" would.
+    if key == "objects" and name.plain != scope.say(
+        "several.chosen", noun=plural(sort), x=fixed(sort.one, gender=sort.gender)
+    ):
+        return None
     if not kind or kind.is_a(scope.writer.program.standard["player"]):
         return None
-    if not scope.can_say("object") or (grammar["genders"] and not name.gender):
+    if not scope.can_say(key) or (grammar["genders"] and not name.gender):
         return None
     lines = word(evolve(scope.naming(local, fixed((IT,), gender=name.gender)), topic=None))
     if len(lines) != 1 or lines[0].children or (lines[0].closed and not lines[0].follows_a_comma):
         return None
     if plain(lines[0].runs).count(IT) != 1 or lines[0].subject == IT:
         return None
-    replace = partial(re.sub, grammar["object_place"], r"\1" + plain(scope.say("object", x=name)))
+    replace = partial(re.sub, grammar["object_place"], r"\1" + plain(scope.say(key, x=name)))
     runs = tuple(edited(run, replace) for run in lines[0].runs)
+    if lines[0].subject and key == "object" and scope.can_say("object_first"):
+        runs = _before_its_verb(scope, name, lines[0].subject, runs)
     return None if IT in plain(runs) else evolve(lines[0], runs=runs)
+
+
+def _before_its_verb(scope: Scope, name: Name, subject: str, runs: Runs) -> Runs:
+    """ "Le joueur la vend", in a language where the pronoun for `IT` stands before the verb."""
+    language, pronoun = scope.localizer.language, plain(scope.say("object_first", x=name))
+
+    def moved(text: str) -> str:
+        found = re.match(f"{re.escape(subject)} ({language.grammar['object_verb']}) {IT}", text)
+        if found is None:
+            return text
+        verb = plain(language.join([f"{pronoun} "], [found[1]]))
+        return f"{subject} {verb}{text[found.end() :]}"
+
+    return (edited(runs[0], moved), *runs[1:])
 
 
 def with_that_many(
@@ -144,7 +166,8 @@ def with_that_many(
     if not re.match(language.grammar["counted"], after) or not before.endswith(" "):
         return None
     noun = after[1:] or plain(runs[place + 1 :])  # It may be an icon's label.
-    said = plain(language.join([before + plain(scope.say("that_many")) + " "], [noun]))
+    start = language.join([before], [plain(scope.say("that_many")) + " "])
+    said = plain(language.join([plain(start)], [noun]))
     said = said if after[1:] else said.removesuffix(noun)
     runs[place] = edited(runs[place], lambda _: said)
     return evolve(lines[0], runs=tuple(runs))

@@ -5,14 +5,15 @@ from __future__ import annotations
 from attrs import evolve
 
 from rulewright.compiler.wording import (
-    comparisons,
+    control,
     list_phrases,
     noun_phrases,
     piles,
     relative_clauses,
+    stocks,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
-from rulewright.compiler.wording.rich_text import Runs
+from rulewright.compiler.wording.rich_text import Runs, plain, without_start
 from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NumberType, ThingType
@@ -20,6 +21,12 @@ from rulewright.dsl.program.walk import walk
 
 
 def best(scope: Scope, e: x.Best) -> Name:
+    name, ties = best_and_ties(scope, e)
+    return fixed(scope.say("list.tie", x=name, ties=ties), gender=name.gender) if ties else name
+
+
+def best_and_ties(scope: Scope, e: x.Best) -> tuple[Name, Name | None]:
+    """The item by its first key, and which it is in a tie, if the rule says."""
     found, first = list_phrases.group(scope, e.source), None
     source = scope.resolved(e.source)
     if e.settled and isinstance(source, x.Use) and found.start and scope.can_say("list.first_from"):
@@ -27,9 +34,7 @@ def best(scope: Scope, e: x.Best) -> Name:
     inner = relative_clauses.with_item(scope, found, e.local)
     ranks = [_rank(inner, found, e.local, up, key) for up, key in e.keys]
     if found.relatives and list_phrases.several(scope, found) and scope.can_say("list.best_among"):
-        the_one = fixed(scope.say("list.the_one", x=found.noun, relative=fixed(ranks[0])))
-        runs = scope.say("list.best_among", x=the_one, list=list_phrases.whole(scope, found))
-        name = fixed(runs, gender=found.noun.gender)
+        name = _among(scope, found, ranks[0])
     else:
         name = list_phrases.determined(
             scope, evolve(found, relatives=(*found.relatives, ranks[0]), members=()), "the"
@@ -38,14 +43,29 @@ def best(scope: Scope, e: x.Best) -> Name:
     if first:
         ties.append(scope.say("list.first_from", x=found.noun, first=first))
     elif e.settled:
-        seated = found.personal and isinstance(scope.resolved(e.source), x.AllOf)
+        while isinstance(source, x.Filter):
+            source = scope.resolved(source.source)
+        seated = found.personal and isinstance(source, x.AllOf)
         ties.append(scope.say(f"list.{'first_seat' if seated else 'the_first'}", x=found.noun))
     if not ties:
-        return name
+        return name, None
     chain = ties[0]
     for tie in ties[1:]:
         chain = scope.say("then", first=fixed(chain), second=fixed(tie))
-    return fixed(scope.say("list.tie", x=name, ties=fixed(chain)), gender=name.gender)
+    return name, fixed(chain)
+
+
+def _among(scope: Scope, found: list_phrases.Group, rank: Runs) -> Name:
+    """ "The player with the most coins among those who are awake"."""
+    noun, whole = found.noun, list_phrases.whole(scope, found)
+    start = plain(scope.say("list.all", x=fixed(noun.many or ()))) + " "
+    if (rest := without_start(whole.plain, start)) and scope.can_say("list.among_those"):
+        one = list_phrases.determined(scope, list_phrases.Group(noun, relatives=(rank,)), "the")
+        runs = scope.say("list.among_those", x=one, relative=fixed(rest))
+    else:
+        the_one = fixed(scope.say("list.the_one", x=noun, relative=fixed(rank)))
+        runs = scope.say("list.best_among", x=the_one, list=whole)
+    return fixed(runs, gender=noun.gender)
 
 
 def leader(scope: Scope, winners: x.Expression) -> Name | None:
@@ -81,14 +101,18 @@ def _rank(
     if counted and relative_clauses.is_item(scope, item, piles.hand_owner(scope, counted)):
         held = scope.say("list.in_hand", x=plural(scope.sort(counted.type)))
         return scope.say(f"list.{'most' if up else 'fewest'}", noun=fixed(held))
+    if counted and found.personal and (said := _most_of(scope, item, up, counted)):
+        return said
     if (
         isinstance(key, x.FieldValue)
         and not key.index
         and relative_clauses.is_item(scope, item, key.owner)
     ):
         scope.writer.read.add(key.field)
-        if comparisons.is_counted(key, unit := scope.localizer.name(key.field)):
-            return scope.say(f"list.{'most' if up else 'fewest'}", noun=plural(unit))
+        if unit := stocks.unit(scope, key.field):
+            is_mass = unit.one == unit.many and not unit.form and scope.can_say("list.least")
+            which = "most" if up else "least" if is_mass else "fewest"
+            return scope.say(f"list.{which}", noun=plural(unit))
     if (
         isinstance(key, x.FieldValue)
         and key.owner
@@ -113,6 +137,28 @@ def _rank(
     )
 
 
+def _most_of(scope: Scope, player: x.Local, up: bool, counted: x.Expression) -> Runs:
+    """ "With the most gems in their bag", or "who controls the most regions"."""
+    which, table = "most" if up else "fewest", "list"
+    held = control.controlled(scope, counted)
+    if held and relative_clauses.is_item(scope, player, held[1]):
+        counted, table = held[0], "control"
+    elif uses(player, counted) != 1 or not _is_in_a_zone_of(scope, player, counted):
+        return ()
+    own = scope.about(x.LocalValue(player, player.type))
+    things = list_phrases.several(own, list_phrases.group(own, counted))
+    if not things or list_phrases.ITEM in plain(things.plain):
+        return ()
+    return scope.say(f"{table}.{which}", noun=things)
+
+
+def _is_in_a_zone_of(scope: Scope, player: x.Local, items: x.Expression) -> bool:
+    while isinstance(items := scope.resolved(items), x.Filter):
+        items = items.source
+    zone = items.zone if isinstance(items, x.Contents) else None
+    return isinstance(zone, x.FieldValue) and relative_clauses.is_item(scope, player, zone.owner)
+
+
 def _is_ordinal(read: x.FieldValue) -> bool:
     """Whether it is the one number of a kind such as a rank, which is then itself high or low."""
     kind = read.field.owner
@@ -134,5 +180,16 @@ def ranked(scope: Scope, value: x.Expression, total: x.Total) -> x.Expression | 
     owners = (
         p for p in walk(value) if isinstance(p, x.Expression) and isinstance(p.type, ThingType)
     )
-    alike = (substituted(each.item, {each.local: owner}) == value for owner in owners)
+    alike = (_is_same(substituted(each.item, {each.local: owner}), value) for owner in owners)
     return scope.resolved(each.source) if any(alike) else None
+
+
+def _is_same(one: x.Expression, other: x.Expression) -> bool:
+    """Whether two expressions differ at most in the name of the item of a list that they count."""
+    match one, other:
+        case x.Total(operator, x.Filter() as first), x.Total(same, x.Filter() as second):
+            test = substituted(
+                second.condition, {second.local: x.LocalValue(first.local, first.local.type)}
+            )
+            return operator == same and evolve(second, local=first.local, condition=test) == first
+    return one == other

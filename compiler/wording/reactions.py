@@ -144,6 +144,11 @@ def phase_of(scope: Scope, phase: Phrase, holes: tuple[x.Expression, ...]) -> Na
     """ "A player's turn", or "the upkeep" for a phase that is nobody's."""
     name = block_statements.phase_name(scope, phase)
     players = [hole for hole in holes if noun_phrases.is_player(scope, hole)]
+    if len(players) == 1 and block_statements.is_a_turn(scope, phase):
+        turn = scope.localizer.noun(scope.say("turns.one"))
+        return fixed(
+            noun_phrases.possessed(scope, scope.localizer.noun(turn.one, turn.gender), players[0])
+        )
     if len(players) == 1 and block_statements.as_noun(scope, phase):
         noun = scope.localizer.noun(name.plain, scope.localizer.name(phase).gender)
         return fixed(noun_phrases.possessed(scope, noun, players[0]))

@@ -9,13 +9,14 @@ from attrs import evolve
 
 from rulewright.compiler.wording import (
     clauses,
+    control,
     list_phrases,
     noun_phrases,
     rankings,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed, together
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, kind_of, uses
+from rulewright.compiler.wording.scope import Scope, kind_of, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import ThingType, YesNoType
@@ -42,6 +43,17 @@ def narrowed(
         tests = [test for test in tests if not _thing_left_out(inner, local, test)]
         others = scope.say("list.other_than", x=together(scope.localizer.language, left_out))
         narrow = evolve(narrow, relatives=(*narrow.relatives, others))
+    if control.is_worded(scope):
+        tested = {
+            test: control.holder_tested(inner, local, _plainly(inner, test), "!=") for test in tests
+        }
+        yours = [test for test, who in tested.items() if scope.is_you(who)]
+        free = [
+            test for test, who in tested.items() if isinstance(who, x.Literal) and not who.value
+        ]
+        if yours and free:
+            tests = [test for test in tests if test not in (*yours, *free)]
+            narrow = evolve(narrow, relatives=(*narrow.relatives, scope.say("control.rival")))
     for test in tests:
         if narrow.noun == wide.noun and not (wide.among or wide.apart):
             if _sets_apart(inner, local, test):
@@ -61,11 +73,26 @@ def narrowed(
             continue
         said = clauses.clause(inner, test).plain
         adjective = re.fullmatch(scope.localizer.language.grammar["adjective"], plain(said))
-        if adjective and not (isinstance(test, x.Compare) or narrow.adjectives or wide.among):
-            narrow = evolve(narrow, adjectives=(adjective[1],))
+        has_room = len(narrow.adjectives) <= (narrow.beside and not narrow.place)
+        if adjective and has_room and not (isinstance(test, x.Compare) or wide.among):
+            narrow = evolve(narrow, adjectives=(*narrow.adjectives, adjective[1]))
         else:
             narrow = evolve(narrow, relatives=(*narrow.relatives, relative(scope, wide, said)))
     return narrow
+
+
+def _plainly(scope: Scope, test: x.Expression) -> x.Expression:
+    """A denied comparison as one with "is not", and "is free" as the comparison that it means."""
+    inner = scope.resolved(test.operand) if isinstance(test, x.Not) else None
+    if (
+        isinstance(inner, x.Use)
+        and inner.phrase.home.module == STANDARD
+        and inner.phrase.expression
+    ):
+        given = dict(zip(inner.phrase.parameters, inner.arguments, strict=True))
+        inner = substituted(inner.phrase.expression, given)
+    is_denial = isinstance(inner, x.Compare) and inner.operator == "=="
+    return evolve(inner, operator="!=") if is_denial and isinstance(inner, x.Compare) else test
 
 
 def is_item(scope: Scope, item: x.Local, e: x.Expression | None) -> bool:
@@ -132,12 +159,9 @@ def _short_relative(
                 scope.writer.read.add(field)
                 return scope.say("list.of", x=name)
         case x.Compare("!=", owner, other) if is_item(scope, item, owner) and not uses(item, other):
-            if (
-                kind_of(item.type)
-                and scope.thing(other) is None
-                and not isinstance(scope.resolved(other), x.Literal)
-            ) and scope.can_say("list.other_than"):
-                return scope.say("list.other_than", x=noun_phrases.term(scope, other))
+            is_something = scope.thing(other) or not isinstance(scope.resolved(other), x.Literal)
+            if kind_of(item.type) and is_something and scope.can_say("list.other_than"):
+                return scope.say("list.other_than", x=noun_phrases.piece(scope, other))
     said = predicate(scope, wide, item, test)
     return said and relative(scope, wide, merged((list_phrases.ITEM, " ", *said)))
 

@@ -11,6 +11,7 @@ from attrs import evolve
 from rulewright.compiler.wording.scope import Scope, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.game import announces_the_end
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ListType, NumberType
 from rulewright.dsl.program.walk import walk
@@ -70,7 +71,29 @@ def with_otherwise(steps: s.Block) -> s.Block:
             s.Assign() | s.Do() | s.Draw() | s.MoveTo() as last,
         ):
             return (*steps[:-2], evolve(test, otherwise=(last,)))
+        case (s.If() as test, s.Finish() as last) if whole := _or_else(test, last):
+            return (*steps[:-2], whole)
     return steps
+
+
+def _or_else(test: s.If, last: s.Finish) -> s.If | None:
+    """`test` with `last` as its last case, if each of its own cases only ends the game."""
+    match test.then, test.otherwise:
+        case (s.Finish(),), ():
+            return evolve(test, otherwise=(last,))
+        case (s.Finish(),), (s.If() as inner,) if whole := _or_else(inner, last):
+            return evolve(test, otherwise=(whole,))
+    return None
+
+
+def only_decides(steps: s.Block) -> bool:
+    """Whether they change nothing, but for ending the game."""
+    return all(
+        isinstance(part, s.If | s.Finish | s.Let)
+        or (isinstance(part, s.Do) and announces_the_end(part.phrase))
+        for part in walk(steps)
+        if isinstance(part, s.Step)
+    )
 
 
 def simplified(scope: Scope, step: s.Step) -> s.Block:

@@ -19,6 +19,7 @@ from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.localizer import Localizer, Value
 from rulewright.compiler.wording.placement import Placement
 from rulewright.compiler.wording.rich_text import Runs, plain
+from rulewright.compiler.wording.shortfalls import shortfalls
 from rulewright.dsl.diagnostics.catalogue import ENGLISH, speaking
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -42,7 +43,7 @@ LETTERS = "XYZNMPQ"
 _LABELS = "BCDEFGHJKL"
 _NOT_NOUNS = {
     "this", "that", "what", "whom", "thing", "other", "first", "second", "best", "from", "here",
-    "there",
+    "there", "mine", "yours", "theirs", "many", "much", "more", "less", "most", "least", "left",
 }  # fmt: skip
 
 
@@ -182,6 +183,11 @@ class Writer:
             if field.title and field.owner and field.owner.is_a(player) and not field.axis
             if isinstance(field.type, NumberType) and field.type.low == 0
         }
+
+    @_of_the_program
+    def shortfalls(self) -> set[s.Assign]:
+        """The steps that may take more from a clamped count than it holds."""
+        return shortfalls(bodies(self.program))
 
     @_of_the_program
     def anchors(self) -> dict[Phrase, str]:
@@ -398,15 +404,20 @@ class Scope:
         free = (name for name in self._candidates(local, apart) if not self.is_taken(name))
         return next(name for name in free if plain(name.plain) not in self.writer.reserved)
 
+    def spelt(self, local: x.Local) -> Name | None:
+        """The designer's name for it as a noun, if it can be one in this language."""
+        is_own = self.localizer.code.startswith(self.writer.program.root.language)
+        if not is_own or len(local.name) <= 3 or local.name in _NOT_NOUNS:
+            return None
+        return definite(self.localizer.noun((local.name.replace("_", " "),), common=True))
+
     def _candidates(self, local: x.Local, apart: bool) -> Iterator[Name]:
         """Names for a local, the best first. None is a number, which could be taken for a seat."""
         sort = self.sort(local.type)
         one = fixed(sort.one, gender=sort.gender)
-        own = self.localizer.code.startswith(self.writer.program.root.language)
-        own = own and len(local.name) > 3 and local.name not in _NOT_NOUNS
-        spelt = definite(self.localizer.noun((local.name.replace("_", " "),), common=True))
+        spelt = self.spelt(local)
         if isinstance(local.type, ListType):
-            if own and local.name != plain(plural(sort).plain):
+            if spelt and local.name != plain(plural(sort).plain):
                 yield fixed(spelt.plain, gender=sort.gender, form=1)
             if local not in self.writer.interrupted:
                 these = fixed(self.say("these", noun=plural(sort)), gender=sort.gender, form=1)
@@ -416,7 +427,7 @@ class Scope:
         else:
             moves_on = local in self.writer.changing and local in self.writer.sources
             if moves_on and self.can_say("current"):
-                yield from [spelt] * own
+                yield from filter(None, [spelt])
                 yield fixed(self.say("current", noun=one, x=sort), gender=sort.gender)
             elif self.you and self.you.type == local.type:
                 that = fixed(self.say("list.that", x=sort, noun=one), gender=sort.gender)
@@ -428,7 +439,7 @@ class Scope:
                 if kind_of(other.type) and other not in self.known
             ):
                 yield definite(sort)  # Not beside "the chosen card", which it could mean too.
-            if own and spelt.plain != sort.the:
+            if spelt and spelt.plain != sort.the:
                 yield spelt
             if apart:
                 other = fixed(self.say("other", noun=one), gender=sort.gender)
@@ -466,6 +477,8 @@ class Scope:
             ):
                 with suppress(TooMuchWork):
                     return self._constant(e)
+            case x.Total("sum", x.Mapped(item=x.Total("count", x.Contents() as held)) as each):
+                return x.Total("count", evolve(each, item=held, type=held.type))
             case x.Arithmetic() | x.Compare():
                 left, right = self.resolved(e.left), self.resolved(e.right)
                 if isinstance(left, x.Literal) and isinstance(right, x.Literal):

@@ -46,8 +46,9 @@ def choice(scope: Scope, step: s.Choice, several: s.Several) -> tuple[list[Line]
     if not option.body:
         return [line], after
     if several.may:
-        return [choices.if_so(scope, line, block_statements.block(after, option.body))], scope
-    return block_statements.block(after, option.body, None, [line]), scope
+        body = block_statements.block(after, option.body, several.local)
+        return [choices.if_so(scope, line, body)], scope
+    return block_statements.block(after, option.body, several.local, [line]), scope
 
 
 def _usual_name(scope: Scope, several: s.Several) -> Name:
@@ -74,6 +75,15 @@ def _so_many(
     if several.fewest == x.Total("count", source):
         return list_phrases.whole(scope, found)
     fewest = scope.resolved(several.fewest)
+    match fewest:
+        case x.Arithmetic("-", x.Total("count", held), kept) if held == source:
+            n = noun_phrases.term(scope, kept)
+            is_plain = several.most == several.fewest and noun_phrases.is_figure(n)
+            if is_plain and scope.can_say("several.all_but"):
+                all_ = list_phrases.whole(scope, found)
+                return fixed(
+                    scope.say("several.all_but", n=n, x=fixed(all_.plain, gender=found.noun.gender))
+                )
     has_fewest = not (isinstance(fewest, x.Literal) and fewest.value <= 0)
     if several.most is None:
         key, limits = ("at_least", [fewest]) if has_fewest else ("any", [])

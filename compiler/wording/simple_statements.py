@@ -35,6 +35,9 @@ Change = (
 _MOST_NAMES = 8
 _LONGEST_OBJECT = 4
 """In words. After a longer one, "from the game" would seem to belong to its last noun."""
+_LONGEST_MOVED = 7
+_REORDERED = ("move.shuffled", "move.into")
+"""The sentences in which a language may name the zone first, if what goes there is that long."""
 _RESULTS = ("first_result", "second_result")
 
 
@@ -44,7 +47,8 @@ def change(scope: Scope, step: Change) -> Line:
     runs = _change(scope, step)
     name = plain(noun_phrases.term(scope, subject).plain) if subject and runs else ""
     ends = isinstance(step, s.Finish) and ". " in plain(runs)
-    return Line(runs, closed=ends, subject=name if plain(runs).startswith(f"{name} ") else "")
+    name = name if plain(runs).startswith(f"{name} ") else ""
+    return Line(runs, closed=ends, follows_a_comma=ends, subject=name)
 
 
 def _subject(scope: Scope, step: Change) -> x.Expression | None:
@@ -85,6 +89,8 @@ def _change(scope: Scope, step: Change) -> Runs:
             return say("change.becomes", value=step.things, x=zone)
         case s.MoveTo(zone=zone) if zone:
             key = "move.under" if step.under else _entry(scope, step.things, zone)
+            is_long = len(plain(piles.moved(scope, step.things).plain).split()) > _LONGEST_MOVED
+            key += "_long" * (is_long and key in _REORDERED and scope.can_say(f"{key}_long"))
             return say(key, x=step.things, zone=zone, place=zone)
         case s.MoveTo():
             is_long = len(plain(piles.moved(scope, step.things).plain).split()) > _LONGEST_OBJECT
@@ -141,6 +147,11 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
     ending = scope.thing(step.ending)
     winners = step.winners and noun_phrases.term(scope, step.winners)
     if ending and ending.home.module == STANDARD:
+        best = step.winners and scope.resolved(step.winners)
+        if isinstance(best, x.Best) and scope.can_say("end.tied"):
+            who, ties = rankings.best_and_ties(scope, best)
+            if ties:
+                return scope.say("end.tied", who=who, ties=ties)
         if step.winners and (leader := rankings.leader(scope, step.winners)):
             return scope.say("end.best", who=leader)
         return scope.say("end.won", who=winners) if winners else scope.say("end.draw")
@@ -211,6 +222,15 @@ def two_rolls(scope: Scope, first: s.Step, rest: s.Block) -> tuple[Line, Scope] 
     return None
 
 
+def are_both_results(scope: Scope, *numbers: x.Expression) -> bool:
+    """Whether these are the first and the second result of a die that was rolled twice."""
+    locals_ = [e.local for e in map(scope.resolved, numbers) if isinstance(e, x.LocalValue)]
+    names = {scope.names[local].plain for local in locals_ if local in scope.names}
+    if len(names) != len(_RESULTS) or not scope.can_say("is.double"):
+        return False
+    return names == {scope.say(key) for key in _RESULTS}
+
+
 def _are_mere_names(scope: Scope, kind: Kind) -> bool:
     """A few things that are no pieces, and that the sheet would otherwise never list."""
     bare = kind.parent is scope.writer.program.standard["thing"] and not kind.fields
@@ -256,6 +276,12 @@ def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
     if owner and scope.can_say("draw.hand") and piles.is_the_only(scope, zone, "hand", owner):
         plainly = piles.is_plain_draw(scope, step.source, owner)
         key = "draw.plain" if plainly else "draw.off_deck" if off_deck else "draw.hand"
+    elif (
+        owner
+        and piles.is_a_players_slot(scope, piles.kind_of_zone(scope, zone))
+        and scope.can_say("draw.as")
+    ):
+        key = "draw.as"
     elif owner and not scope.is_you(owner):
         key = "draw.by"
     elif top := _discarded_from_the_top(scope, step):

@@ -44,7 +44,8 @@ def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
         first = under(scope, scope.say("together.each", x=each), lines)
     reveal = Line(scope.say("together.revealed"), closed=True)
     opening = [first] if all(choice.secret for choice in asked) else [first, reveal]
-    in_turn = fixed((*scope.say("in_turn", x=each), *found.start), gender=each.gender)
+    key = "such_in_turn" if found.relatives and scope.can_say("such_in_turn") else "in_turn"
+    in_turn = fixed((*scope.say(key, x=each), *found.start), gender=each.gender)
     steps = block_statements.flowing(inner, rest, block_statements.block(inner, rest))
     if any(option.body for option in asked[-1].options):
         if not steps:

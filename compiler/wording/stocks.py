@@ -21,7 +21,8 @@ from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.language import rewritten
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, plural, uses
+from rulewright.compiler.wording.scope import Scope, kind_of, plural, substituted, uses
+from rulewright.compiler.wording.shortfalls import asking_of_its_pick
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
@@ -77,10 +78,22 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
             each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
         case x.Use() if isinstance(rate, x.Literal):
             each = _each_counted(scope, counted)
+        case x.FieldValue(field, owner, None) if (
+            owner and isinstance(rate, x.Literal) and counted is not number
+        ):
+            name = scope.localizer.name(field)
+            if name.form and scope.can_agree(name) and field in scope.writer.changing:
+                had = noun_phrases.field(scope, counted)
+                each = fixed(
+                    scope.say("list.of_them.each", x=had, noun=fixed((), gender=had.gender))
+                )
         case x.Arithmetic() if isinstance(rate, x.Literal):
             each = every_so_many(scope, counted)
     if each is None or not scope.can_say("per"):
         count = noun_phrases.as_number(noun_phrases.term(scope, number))
+        is_a_sum = isinstance(scope.resolved(number), x.Arithmetic | x.Total | x.Network)
+        if is_a_sum and scope.can_say("stock.worked"):
+            return fixed(scope.say("stock.worked", n=count, noun=plural(unit)))
         return fixed(scope.say("amount", n=count, noun=unit))
     some = fixed(scope.say("amount", n=noun_phrases.term(scope, rate), noun=unit))
     return fixed(scope.say("per", x=some, each=each))
@@ -103,9 +116,14 @@ def every_so_many(scope: Scope, number: x.Expression) -> Name | None:
     """ "Every 3 of your coins", if `number` is a stock divided by a figure."""
     match number:
         case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if owner:
-            by, name = scope.resolved(by), scope.localizer.name(stock.field)
+            by, name = scope.resolved(by), unit(scope, stock.field)
             is_lot = isinstance(by, x.Literal) and by.value > 1
-            if is_lot and name.form and scope.can_say("stock.every"):
+            if (
+                is_lot
+                and name
+                and (name.form or scope.is_you(owner))
+                and scope.can_say("stock.every")
+            ):
                 if scope.is_you(owner) and scope.can_say("stock.every_own"):
                     scope.writer.read.add(stock.field)
                     return fixed(scope.say("stock.every_own", x=amount(scope, by, name)))
@@ -167,7 +185,9 @@ def of_one_sort(scope: Scope, held: x.Expression, number: x.Expression) -> Name 
     count, which = noun_phrases.term(scope, number), noun_phrases.term(scope, held.index)
     if which.plain == (sort := scope.sort(held.index.type)).the:
         which = relative_clauses.that(scope, sort)
-    return fixed(scope.say("stock.of", n=count, x=which)) if noun_phrases.is_figure(count) else None
+    if not noun_phrases.is_figure(count):
+        return None
+    return fixed(scope.say("stock.of", n=noun_phrases.as_number(count), x=which))
 
 
 def _cost(
@@ -252,37 +272,73 @@ def at_random(scope: Scope, step: s.Repeat) -> Line | None:
     return None
 
 
-def paid_for(scope: Scope, option: s.Option) -> s.Option:
-    """`option` as one that begins by paying, if its first step takes what its condition asks."""
-    match option.body[:1]:
-        case (s.Assign(operator="-=") as change,) if option.condition:
-            enough = x.Compare(">=", change.target, change.value)
-            alike = [enough, x.Compare("<=", change.value, change.target)]
-            if change.value == x.Literal(1, change.value.type):
-                alike.append(x.Compare(">", change.target, x.Literal(0, change.value.type)))
-            tests = clauses.conjuncts(scope, option.condition)
-            others = [test for test in tests if test not in alike]
-            body = (s.Require(change.span, enough), *option.body)
-            with scope.writer.rehearsal():
-                if len(others) < len(tests) and payment(scope, body):
-                    left = reduce(partial(x.Logic, "and"), others) if others else None
-                    return evolve(option, condition=left, body=body)
+def is_a_place(scope: Scope, owner: x.Expression | None) -> bool:
+    """Whether it is a cell, on which pieces are put, and which neither gains nor pays them."""
+    kind = owner and kind_of(owner.type)
+    return bool(kind and kind.is_a(scope.writer.program.standard["cell"]))
+
+
+def _paying_a_cost(scope: Scope, option: s.Option, tests: list[x.Expression]) -> s.Option:
+    """`option` as one that pays, if it first takes away a cost that one of `tests` asks for."""
+    for test in tests:
+        meant = test
+        if isinstance(test, x.Use) and test.phrase.expression and not test.phrase.modifiers:
+            given = dict(zip(test.phrase.parameters, test.arguments, strict=True))
+            meant = substituted(test.phrase.expression, given)
+        body = (s.Require(option.span, scope.resolved(meant)), *option.body)
+        with scope.writer.rehearsal():
+            if payment(scope, body):
+                return evolve(option, body=body)
     return option
+
+
+def paid_for(scope: Scope, option: s.Option) -> s.Option:
+    """`option` as one that begins by paying, where its first steps take what its condition asks."""
+    if (asking := asking_of_its_pick(option)) and (paid := paid_for(scope, asking)) != asking:
+        return paid
+    tests = clauses.conjuncts(scope, option.condition) if option.condition else []
+    if option.body and isinstance(option.body[0], s.ForEach):
+        return _paying_a_cost(scope, option, tests)
+    paying: s.Block = ()
+    for change in option.body if tests else ():
+        if not (isinstance(change, s.Assign) and change.operator == "-="):
+            break
+        enough = x.Compare(">=", change.target, change.value)
+        alike = [enough, x.Compare("<=", change.value, change.target)]
+        if change.value == x.Literal(1, change.value.type):
+            alike.append(x.Compare(">", change.target, x.Literal(0, change.value.type)))
+        others = [test for test in tests if test not in alike]
+        both = (s.Require(change.span, enough), change)
+        # An earlier payment must leave this one as the condition saw it.
+        is_apart = not paying or change not in scope.writer.shortfalls
+        with scope.writer.rehearsal():
+            if not (len(others) < len(tests) and is_apart and payment(scope, both)):
+                break
+        tests, paying = others, (*paying, *both)
+    if not paying:
+        return option
+    left = reduce(partial(x.Logic, "and"), tests) if tests else None
+    return evolve(option, condition=left, body=(*paying, *option.body[len(paying) // 2 :]))
 
 
 def payment(scope: Scope, steps: s.Block) -> Line | None:
     """ "Pay 2 coins", if the first of `steps` requires them and the second takes them."""
     some: Name | None = None
     who: Name | None = None
+    key = "stock.pay"
     match steps[:2]:
         case (
             s.Require(condition=x.Compare(">=", stock, price)),
             s.Assign(target=x.FieldValue(owner=owner) as target, operator="-=", value=paid),
         ) if (stock, price) == (target, paid) and not directives.mark(target.field, "nothing"):
+            if is_a_place(scope, owner):
+                return None
             who, some = holder(scope, target), of_one_sort(scope, target, paid)
             if not target.index and (counted := unit(scope, target.field)):
                 scope.writer.read.add(target.field)
                 some = amount(pronouns.about(scope, owner, paid), paid, counted)
+                if not scope.is_such("paid", counted) and scope.can_say("stock.spend"):
+                    key = "stock.spend"
         case (s.Require(condition=test), loop) if found := cost_changed(scope, loop):
             payer, change, cost = found
             who = noun_phrases.term(scope, payer)
@@ -290,4 +346,4 @@ def payment(scope: Scope, steps: s.Block) -> Line | None:
             some = cost if change.operator == "-=" and can_pay(scope, test) == able else None
     if not (some and who and scope.can_say("stock.pay")):
         return None
-    return Line(scope.say("stock.pay", who=who, x=some), subject=plain(who.plain))
+    return Line(scope.say(key, who=who, x=some), subject=plain(who.plain))

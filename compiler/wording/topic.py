@@ -12,11 +12,13 @@ from attrs import evolve
 
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.interpolation import Name
+from rulewright.compiler.wording.language import rewritten
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, kind_of
+from rulewright.compiler.wording.scope import Scope, definite, kind_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, children
 
@@ -28,9 +30,12 @@ def can_be_it(scope: Scope, local: x.Local) -> bool:
     name = scope.names.get(local)
     if name is None or not isinstance(local.type, ThingType) or not scope.can_say("its"):
         return False
-    kind = local.type.kind
-    is_person = kind.is_a(scope.writer.program.standard["player"]) or directives.mark(kind, "you")
+    is_person = _is_a_person(scope, local.type.kind)
     return scope.can_agree(name) and not (is_person or name.form or local in scope.writer.changing)
+
+
+def _is_a_person(scope: Scope, kind: Kind) -> bool:
+    return kind.is_a(scope.writer.program.standard["player"]) or bool(directives.mark(kind, "you"))
 
 
 def sole_thing(scope: Scope, *parts: Part) -> x.Local | None:
@@ -106,7 +111,11 @@ def as_subject(scope: Scope, runs: Runs) -> Runs:
         return runs
     name = scope.names[scope.topic]
     rest = without_start(runs, plain(name.plain) + " ")
-    return merged((*scope.say("subject", x=name), " ", *rest)) if rest else runs
+    if not rest:
+        return runs
+    first, *others = merged((*scope.say("subject", x=name), " ", *rest))
+    idioms = scope.localizer.language.grammar["after_it"]
+    return (edited(first, lambda text: rewritten(text, idioms) or text), *others)
 
 
 def shortened(scope: Scope, line: Line) -> Line:
@@ -118,15 +127,20 @@ def shortened(scope: Scope, line: Line) -> Line:
 
 
 def named_first(scope: Scope, test: x.Expression, said: Runs) -> Name | None:
-    """The thing with a name of its own that is the subject of "if …", in a language whose pronouns
-    suit people and things alike."""
-    if not (scope.localizer.language.grammar["genders"] and scope.can_say("subject")):
+    """The thing that is the subject of "if …", where a pronoun may then stand for it. It is the
+    one that a track holds, or has a name of its own and a gender that the pronoun suits."""
+    if not scope.can_say("subject"):
         return None
-    literals = (e for e in _expressions(scope, [test]) if isinstance(e, x.Literal))
-    things = [scope.localizer.name(thing) for e in literals if (thing := scope.thing(e))]
-    opening = plain(scope.say("if", clause=things[0])) + " " if len(things) == 1 else None
-    is_first = opening and plain(said).startswith(opening)
-    return things[0] if is_first and things[0].gender else None
+    parts = [e for e in _expressions(scope, [test]) if e and isinstance(e.type, ThingType)]
+    names = [scope.localizer.name(thing) for e in parts if (thing := scope.thing(e))]
+    genders = scope.localizer.language.grammar["genders"] or ["neuter"]
+    name = names[0] if len(names) == 1 and names[0].gender in genders else None
+    match parts if not isinstance(test, x.Logic) else ():
+        case [x.FieldValue(track, None, None, ThingType(kind))] if not _is_a_person(scope, kind):
+            role = definite(scope.localizer.name(track))
+            name = role if scope.can_agree(role) and not role.form else None
+    is_first = name and plain(said).startswith(plain(scope.say("if", clause=name)) + " ")
+    return name if is_first else None
 
 
 def with_pronoun(scope: Scope, name: Name | None, lines: list[Line]) -> list[Line]:

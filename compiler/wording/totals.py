@@ -18,7 +18,11 @@ from rulewright.dsl.program.entities import Field
 def total(scope: Scope, e: x.Total) -> Name:
     if e.operator == "sum" and (added := _sum_of_field(scope, scope.resolved(e.source))):
         return added
-    found = list_phrases.group(scope, e.source)
+    if e.operator in ("highest", "lowest") and (most := _extreme(scope, e)):
+        return most
+    found = (
+        counted(scope, e.source) if e.operator == "count" else list_phrases.group(scope, e.source)
+    )
     if e.operator != "count":
         return fixed(
             scope.say(f"number.{e.operator}", x=list_phrases.whole(scope, found)),
@@ -32,6 +36,45 @@ def total(scope: Scope, e: x.Total) -> Name:
         scope.say("number.tally", x=list_phrases.determined(scope, found, "each")),
         gender="masculine",
     )
+
+
+def _extreme(scope: Scope, e: x.Total) -> Name | None:
+    """ "The highest score among the players"."""
+    match scope.resolved(e.source):
+        case x.Mapped(owners, each, x.FieldValue(field, x.LocalValue(owner), None)) if (
+            owner is each
+        ):
+            scope.writer.read.add(field)
+            name = scope.localizer.name(field)
+        case x.Mapped(owners, each, x.Use(phrase, (x.LocalValue(owner),))) if owner is each:
+            if (had := noun_phrases.what_is_had(scope, phrase)) is None:
+                return None
+            name = had
+        case _:
+            return None
+    if name.form:
+        name = scope.localizer.noun(scope.say("number.count", x=plural(name)))
+    if not (scope.can_agree(name) and scope.can_say("number.top.highest")):
+        return None
+    among = list_phrases.whole(scope, list_phrases.group(scope, owners))
+    runs = scope.say(f"number.top.{e.operator}", x=name, noun=fixed(name.one), things=among)
+    return fixed(runs, gender=name.gender)
+
+
+def counted(scope: Scope, items: x.Expression) -> list_phrases.Group:
+    """A list of which a rule asks how many items it has. "The cards in each player's hand" would
+    be counted hand by hand, so those are "in all the players' hands"."""
+    match scope.resolved(items):
+        case x.Mapped(
+            x.AllOf(kind), each, x.Contents(x.FieldValue(field, x.LocalValue(owner), None))
+        ) if owner is each and kind is scope.writer.program.standard["player"]:
+            zones = noun_phrases.field_name(scope, field)
+            if zones.many and scope.can_agree(zones) and scope.can_say("list.in_all"):
+                place = scope.say(
+                    "list.in_all", noun=plural(zones), x=plural(scope.localizer.name(kind))
+                )
+                return list_phrases.Group(scope.sort(items.type), place)
+    return list_phrases.group(scope, items)
 
 
 def _summed_field(items: x.Expression) -> Field | None:

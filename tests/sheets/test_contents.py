@@ -47,7 +47,7 @@ def market():
         "Shuffle the 17 goods cards face down to form the deck.",
         "Set the price to 2 for Pepper, 3 for Saffron and 2 for Clove.",
         "Each player begins with 3 coins.",
-        "Each player takes a player turn, starting with the first player.",
+        "Each player takes a turn, starting with the first player.",
         "Step 4 becomes: If you have at least 8 victory points, you win.",
     ],
 )

@@ -3,6 +3,7 @@
 import pytest
 
 from rulewright.compiler.print.sheets.printing import Sheets
+from rulewright.compiler.print.sheets.worked_examples import narrator
 from rulewright.compiler.wording.rich_text import curled
 from rulewright.dsl.driver import compile_game
 from support.programs import SAMPLES
@@ -138,3 +139,10 @@ def test_the_guide_names_each_ending_that_has_no_walkthrough():
     assert "The search found no way to Afloat. That does not prove" in guide
     assert "No way is given to Drowned, since no card brings it about" in guide
     assert "Across One way there" in guide
+
+
+def test_an_example_and_the_log_each_keep_their_own_name_for_a_seat():
+    log = sheets('game "Duo" fr "Duo"\nplayers 2\n', "fr").localizer
+    first, second = log.program.players
+    assert (log.text(first), narrator(log).text(first)) == ("Joueur 1", "Le joueur 1")
+    assert (narrator(log).text(second), log.text(second)) == ("Le joueur 2", "Joueur 2")

@@ -8,7 +8,7 @@ import pytest
 
 from rulewright.compiler.print.sheets.printing import Sheets
 from rulewright.dsl.driver import compile_game
-from support.sheets import read, sheets
+from support.sheets import read, rules, sheets
 
 SAID = {
     ("guilds", "en"): [
@@ -29,7 +29,7 @@ SAID = {
     ("guilds", "fr"): [
         "Chaque joueur commence avec 3 pièces et 2 ouvriers.",
         "Passez à la manche suivante.",
-        "Résolvez l'entretien.",
+        "Procédez à l'entretien.",
         "chaque joueur choisit en secret sa mise, entre 0 et ses pièces.",
         "puis payez son coût. Placez-le dans votre ville.",
         "payez 2 pièces, puis gagnez une ressource de votre choix.",
@@ -52,7 +52,7 @@ SAID = {
         "If the deck is empty, shuffle the discard pile to form a new one.",
         "If you have at least 5 cards in hand,",
         "If the result is 5 or more, the fire spreads twice.",
-        "Pick a plot at random. If it has exactly 3 flames:",
+        "Pick a plot at random. If it has 3 flames, add 1 to the damage,",
     ],
     ("wildfire", "fr"): [
         "Si aucune parcelle n'a de flammes, la partie est gagnée",
@@ -83,3 +83,82 @@ def test_diagonal_neighbours_and_the_counts_on_cells_reach_the_sheet():
     setup = next(part for part in printed.rules_document.sections if part.anchor == "setup")
     drawing = setup.blocks[-1].image
     assert len(re.findall(r">3</text>", drawing)) == 4
+
+
+SHOP = """
+    game "Shop"
+    players 2
+    kind ware is a card "Ware"
+    kind tool is a ware "Tool"
+    kind toy is a ware "Toy"
+    kind coin is a ware "Coin"
+    tool saw "Saw": copies 7
+    toy top "Top": copies 2
+    toy kite "Kite"
+    coin penny "Penny": copies 4
+    zone deck "The deck": wares, shuffled
+        starts with {contents}
+    extend player:
+        gold "Gold": 0 to 99 = 3, clamped
+        gems "Gems": 0 to 99 = 3, clamped
+        points "Points": 0 to 99
+    play:
+        repeat 3 times:
+            for each player:
+                player chooses n from 1 to 2
+                {steps}
+        for each player:
+            player.points += player.gold
+        (the players with the highest points) win
+"""
+
+
+def shop(contents="wares", steps="player.gold += n"):
+    return rules(SHOP.format(contents=contents, steps=steps))
+
+
+def test_the_components_say_what_a_deck_is_made_of():
+    assert "14 Wares: Saw ×7, Top ×2, Kite, Penny ×4" in " ".join(shop().split())
+
+
+@pytest.mark.parametrize(
+    ("contents", "said"),
+    [
+        ("tools, toys", "Shuffle the 7 tools and the 3 toys face down"),
+        ("wares except kite", "Shuffle all the wares except the Kite face down"),
+    ],
+)
+def test_a_deck_of_some_of_the_cards_says_which(contents, said):
+    assert said in shop(contents)
+
+
+def test_the_steps_after_the_last_round_are_the_final_scoring():
+    assert "Final scoring: Each player gains points equal to their gold." in shop()
+
+
+def test_floors_are_said_once_and_only_where_a_loss_can_meet_them():
+    both = "player.gold -= 2\n                player.gems -= 2"
+    assert "A player's gold and gems never drop below 0." in shop(steps=both)
+    assert "below 0" not in shop(steps="if player.gold >= 2: player.gold -= 2")
+    assert "gold never drops below 0" in shop(steps="if player.gold >= 1: player.gold -= 2")
+
+
+def test_a_phase_called_your_turn_is_a_turn_and_each_way_to_end_is_said_once():
+    text = rules("""
+        game "Duo"
+        players 2
+        extend player:
+            coins "Coins": 0 to 99
+        phase turn of {p: player} "Your turn":
+            p chooses n from 1 to 2
+            p.coins += n
+        play:
+            for each player:
+                turn of player
+            if player_1.coins > player_2.coins: player_1 wins
+            else if player_2.coins > player_1.coins: player_2 wins
+            end in a draw
+    """)
+    assert "Each player takes a turn." in text
+    assert "At the end of the game, if Player 2 has more coins than Player 1, Player 2" in text
+    assert "If nobody has won by the end, the game is a draw." in text

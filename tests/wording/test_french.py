@@ -25,6 +25,7 @@ token anneau "Anneau"
 token port "Le port"
 token ile "L'île"
 token quais "Les quais"
+token gemmes "Les gemmes"
 token gemme "Gemme"
 token relique "Relique": gender fr feminine
 token oeil "Œil":
@@ -90,7 +91,8 @@ def test_plurals_and_agreement():
         "{amount 2 of oeil}": "2 yeux",
         "{amount 2 of sac}": "2 sacs de blé",
         "{relique: perdu|perdue}": "perdue",
-        "{quais: perdu|perdue|perdus|perdues}": "perdu(e)s",
+        "{quais: perdu|perdue|perdus|perdues}": "perdus",
+        "{gemmes: perdu|perdue|perdus|perdues}": "perdu(e)s",
         "{(cle, epee): perdu|perdue|perdus|perdues}": "perdues",
         "{(cle, port): perdu|perdue|perdus|perdues}": "perdus",
         "{(port, ile, quais)}": "le port, l'île et les quais",

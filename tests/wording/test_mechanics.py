@@ -24,8 +24,8 @@ phase turn of {p: player} "A turn" fr "Un tour":
     """
 CASES = {
     "p may choose up to 4 junk from p.hand: remove junk": (
-        "You may choose up to 4 cards in your hand. If so, remove the chosen cards",
-        "Vous pouvez choisir jusqu'à 4 cartes dans votre main. Dans ce cas, retirez",
+        "You may choose up to 4 cards in your hand. If you do, remove them from the game",
+        "Vous pouvez choisir jusqu'à 4 cartes dans votre main. Si vous le faites, retirez-les",
     ),
     "p chooses 2 junk from p.hand in order": (
         "Choose 2 cards in your hand, in any order.",

@@ -108,10 +108,10 @@ for each player:
 
 
 def test_a_subject_is_shared_only_with_the_same_player():
-    game = program(generated_rules.game(["if pot > 0:\n    p.coins += 1\n    p.left.coins -= 1"]))
+    game = program(generated_rules.game(["if pot > 0:\n    p.coins += 1\n    p.left.coins -= 2"]))
     writer, phase = Writer(Localizer(game)), next(p for p in game.phrases if p.name[:4] == "rule")
     said = outline(writer, writer.scope().of_phrase(phase), phase)
-    assert "The player to the left of the player loses 1 coin." in said
+    assert "The player to the left of the player loses 2 coins." in said
 
 
 def test_a_copy_helps_the_other_copies():

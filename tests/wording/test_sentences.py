@@ -86,12 +86,12 @@ CASES = {
     "if pot < 3 and bag is empty:\n    pot = 0\nelse:\n    pot -= 1": (
         "If the pot is less than 3 and the bag is empty, set the pot to 0. "
         "Otherwise, lower the pot by 1.",
-        "Si le pot vaut moins de 3 et si le sac est vide, mettez le pot à 0. "
+        "Si le pot vaut moins de 3 et que le sac est vide, mettez le pot à 0. "
         "Sinon, diminuez le pot de 1.",
     ),
     "if not (pot is 3 or bag is empty):\n    pot += 1": (
         "If the pot is not 3 and the bag is not empty, add 1 to the pot.",
-        "Si le pot ne vaut pas 3 et si le sac n'est pas vide, ajoutez 1 au pot.",
+        "Si le pot ne vaut pas 3 et que le sac n'est pas vide, ajoutez 1 au pot.",
     ),
     "if host is nothing:\n    host = p": (
         "If there is no host, you become the host.",
@@ -115,7 +115,7 @@ CASES = {
     ),
     "p pays pot coins": (
         "Pay coins equal to the pot.",
-        "Payez un nombre de pièces égal au pot.",
+        "Payez autant de pièces que le pot.",
     ),
     "requires p.coins >= 2\np.coins -= 2": ("Pay 2 coins.", "Payez 2 pièces."),
     "p.coins += 2 * number of p.hand": (
@@ -171,8 +171,8 @@ CASES = {
         "Votre adversaire choisit une option : Céder : vous payez 1 pièce.",
     ),
     "if every s in suits has (some t in p.hand has suit is s):\n    pot = 9": (
-        "If for each suit, you have a tile of that suit in hand,",
-        "Si pour chaque couleur, vous avez une tuile de cette couleur en main,",
+        "If you have a tile of each suit in hand,",
+        "Si vous avez une tuile de chaque couleur en main,",
     ),
     "host = the q in players with the highest coins, then the first": (
         "The player with the most coins (in a tie, the earliest in seating "

@@ -45,7 +45,7 @@ play:
 CASES = {
     "p chooses b from p.hand\np.gold += b.cost\nmove b to table": (
         "Gain gold equal to its cost. Put it on the table.",
-        "Gagnez un nombre de pièces d'or égal à son coût. Placez-la sur la table.",
+        "Gagnez autant de pièces d'or que son coût. Placez-la sur la table.",
     ),
     "p chooses b from p.hand\ndraw from deck to p.hand\nremove b": (
         "Draw a beast. Remove the beast from the game.",
@@ -163,7 +163,7 @@ pot += 2""": (
     option d "Rest" fr "Souffler\"""": (
         "whose cost is 2 or more, then a beast from the table. "
         "The second beast takes wounds equal to the first beast's cost.",
-        "La deuxième bête subit un nombre de blessures égal au coût de la première bête.",
+        "La deuxième bête subit autant de blessures que le coût de la première bête.",
     ),
     """at the same time, for each player:
     player chooses v from players except player
@@ -176,8 +176,8 @@ pot += 2""": (
         "Avancez de 2 cases. Votre voisin de gauche recule d'autant de cases que le pot.",
     ),
     "p chooses all seen from table in order\nmove seen to pile": (
-        "Choose an order for the beasts on the table.",
-        "Choisissez un ordre pour les bêtes sur la table.",
+        "Choose an order for the beasts on the table and discard them.",
+        "Choisissez un ordre pour les bêtes sur la table et défaussez-les.",
     ),
     """repeat:
     pot += 1

@@ -8,16 +8,22 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Table
 from rulewright.compiler.print.sheets.entries import own_icon, prose, words
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.tile_svg import tile_blocks
-from rulewright.compiler.wording import comparisons, directives
-from rulewright.compiler.wording.interpolation import listed
+from rulewright.compiler.wording import comparisons, control, directives
+from rulewright.compiler.wording.interpolation import fixed, listed
+from rulewright.compiler.wording.placement import is_tabled
+from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, capitalised, merged
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.expressions import FieldValue
 from rulewright.dsl.program.game import STANDARD, Program
+from rulewright.dsl.source.spans import Span
 
 _Row = tuple[Runs, Runs]
+_MOST_SORTS = 12
+_LONGEST_SERIES = 3
+"""More things than this that one line declares are named by the first and the last."""
 
 
 def is_shown(program: Program, entity: Entity) -> bool:
@@ -72,7 +78,18 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
         else:
             name = localizer.name(kind)
             noun = name.many if localizer.language.form(len(things)) and name.many else name.one
+            if sorts_ := _sorts_among(writer, kind, things):
+                noun = localizer.phrase("sheet.stat", label=fixed(noun), value=fixed(sorts_))
             yield len(things), kind, localizer.language.spaced(capitalised(noun))
+    if tables := len(looked_up(program)):
+        key = (
+            "look_up.title"
+            if tables > 1 or not localizer.language.has("sheet.look_up.one")
+            else "look_up.one"
+        )
+        yield tables, None, words(writer, key)
+    if program.campaign.has_own_sheet:
+        yield 1, None, words(writer, "campaign.title")
     if events := len(writer.placement.event_rules):
         yield events, None, words(writer, "event_cards", n=events)
     has_tokens = any(kind.is_a(program.standard["token"]) for kind in sorts)
@@ -84,10 +101,43 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
         if is_piece and is_shown(program, field) and localizer.language.has("sheet.pieces_each"):
             yield None, field, words(writer, "pieces_each", x=field)
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
-        if len(program.player_counts) > 1 and localizer.language.has("sheet.markers_each"):
+        if control.is_worded(writer.scope()):
+            yield None, None, words(writer, "control_markers", x=writer.cell_kind)
+        elif len(program.player_counts) > 1 and localizer.language.has("sheet.markers_each"):
             yield None, None, words(writer, "markers_each")
         else:
             yield len(program.players), None, words(writer, "markers", n=len(program.players))
+
+
+def _sorts_among(writer: Writer, kind: Kind, things: list[Thing]) -> Runs:
+    """What a deck is made of: each card with its copies if they are few, or else its narrower
+    kinds. Nothing where that is a secret, or where a table of the sheet has it."""
+    program, localizer = writer.program, writer.localizer
+    if not all(is_shown(program, thing) and not is_tabled(program, thing) for thing in things):
+        return ()
+    copies = Counter(thing.original or thing for thing in things)
+    series: dict[Span, list[Thing]] = {}
+    for thing in copies:
+        series.setdefault(thing.span, []).append(thing)
+    each: list[Runs] = []
+    for alike in series.values():
+        is_a_run = len(alike) > _LONGEST_SERIES and len(copies) > _MOST_SORTS
+        if is_a_run and len(series) > 1 and localizer.language.has("sheet.series"):
+            first, last = (fixed(localizer.runs(thing)) for thing in (alike[0], alike[-1]))
+            n = sum(copies[thing] for thing in alike)
+            each.append(localizer.phrase("sheet.series", first=first, last=last, n=n))
+        else:
+            each += (
+                merged((*localizer.runs(thing), f"\u00a0×{copies[thing]}" * (copies[thing] > 1)))
+                for thing in alike
+            )
+    if len(each) <= _MOST_SORTS and all(thing.title and not thing.parent for thing in copies):
+        return listed(localizer.language, each, "comma")
+    kinds = Counter(thing.kind for thing in things)
+    if kind in kinds or len(kinds) > _MOST_SORTS or not all(sort.title for sort in kinds):
+        return ()
+    some = [localizer.phrase("sheet.start.some", n=n, x=sort) for sort, n in kinds.items()]
+    return listed(localizer.language, some, "comma")
 
 
 def _counted_as(writer: Writer, thing: Thing, packs: set[Kind]) -> Kind:

@@ -1,17 +1,18 @@
 """What the declarations put on the table before any step runs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
 from rulewright.compiler.print.sheets.document import Paragraph
-from rulewright.compiler.wording import comparisons, directives, noun_phrases, stocks
+from rulewright.compiler.wording import assignments, comparisons, directives, noun_phrases, stocks
 from rulewright.compiler.wording.block_statements import takes_time
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, sentence
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Writer, definite, kind_of
+from rulewright.compiler.wording.scope import Writer, definite, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind, Thing
@@ -53,7 +54,7 @@ def _seating(writer: Writer) -> Iterator[Line]:
     player = program.standard["player"]
     everyone = x.AllOf(player, ListType(ThingType(player)))
     is_named = writer.named & set(program.players)
-    if len(program.players) > 1 and (is_named or everyone in _rounds(writer)):
+    if program.player_counts[-1] > 1 and (is_named or everyone in _rounds(writer)):
         first = definite(writer.localizer.name(program.players[0]))
         key = "seats" if program.player_counts[-1] > 2 else "first"
         yield Line(writer.localizer.phrase(f"sheet.start.{key}", first=first), closed=True)
@@ -100,6 +101,8 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
     if named and not any(directives.is_secret(program, thing) for thing in things):
         items = tuple(x.Literal(thing.id, ThingType(kind)) for thing in things)
         what = noun_phrases.term(writer.scope(), x.Listed(items, ListType(ThingType(kind))))
+    elif part := _part_of(writer, things, kind):
+        what = part
     else:
         key = "all" if len(things) == len(kind.things) > 1 else "some"
         what = fixed(localizer.phrase(f"sheet.start.{key}", n=len(things), x=kind))
@@ -108,6 +111,34 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
     how = "shuffled" if holding.shuffled else "down" if holding.facing == "down" else "up"
     place = noun_phrases.term(writer.scope(), x.Literal(zone.id, ThingType(zone.kind)))
     return localizer.phrase(f"sheet.start.{how}", x=what, zone=place)
+
+
+def _part_of(writer: Writer, things: list[Thing], kind: Kind) -> Name | None:
+    """Which of a kind's things these are, if they are not all: "the 21 actions and the 12 lands",
+    or "all the tiles but the Ferry"."""
+    localizer, chosen = writer.localizer, set(things)
+    others = [thing for thing in kind.things if thing not in chosen]
+    if not others or not all(is_shown(writer.program, thing) for thing in kind.things):
+        return None
+    sorts = Counter(thing.kind for thing in things)
+    if not any(other.kind.is_a(sort) for other in others for sort in sorts):
+        each = (
+            localizer.phrase(f"sheet.start.{'all' if n > 1 else 'some'}", n=n, x=sort)
+            for sort, n in sorts.items()
+        )
+        return fixed(listed(localizer.language, list(each)))
+    fewer = min(things, others, key=lambda some: len({t.original or t for t in some}))
+    name = localizer.name(kind)
+    if len({thing.original or thing for thing in fewer}) > _MOST_PLACINGS:
+        return None
+    items = tuple(x.Literal((thing.original or thing).id, ThingType(kind)) for thing in fewer)
+    named = noun_phrases.term(writer.scope(), x.Listed(items, ListType(ThingType(kind))))
+    if fewer is things:
+        return named
+    if not (name.many and localizer.language.has("sheet.start.all_but")):
+        return None
+    others_ = definite(named) if len(set(items)) == len(items) else named
+    return fixed(localizer.phrase("sheet.start.all_but", noun=plural(name), x=others_))
 
 
 def _plain_pile(writer: Writer, zone: Thing, kind: Kind) -> Name | None:
@@ -158,9 +189,12 @@ def _first_value(writer: Writer, field: Field, is_seated: bool) -> Runs:
         return localizer.phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)
     if comparisons.date(scope, x.FieldValue(field, None, None, field.type)):
         return localizer.phrase("sheet.start.date", x=name, noun=fixed(name.one), n=value)
+    is_a_supply = isinstance(field.type, NumberType) and name.form and not field.clock
+    if is_a_supply and localizer.language.has("sheet.start.some_of"):
+        return localizer.phrase("sheet.start.some_of", n=value, x=name)
     if isinstance(field.type, NumberType):
         track = noun_phrases.field(scope, x.FieldValue(field, None, None, field.type))
-        return scope.say("change.set", x=track, n=value)
+        return assignments.changed_by(scope, "set", track, value)
     is_marker = comparisons.is_marker(scope, x.FieldValue(field, None, None, field.type))
     if is_marker and localizer.language.has("sheet.start.stands"):
         own = field.owner and localizer.phrase("sheet.table.each", x=field, who=field.owner)
@@ -183,6 +217,9 @@ def _by_axis(writer: Writer, field: Field) -> Runs:
         for index, first in firsts.items()
         if isinstance(first, int) and is_shown(writer.program, index)
     ]
+    if len(each) == len(firsts) > 1 and len(alike := set(firsts.values())) == 1:
+        every = scope.say("list.each", x=field.axis, noun=fixed(localizer.name(field.axis).one))
+        each = [scope.say("indexed", x=n, index=fixed(every)) for n in alike if isinstance(n, int)]
     values = fixed(listed(localizer.language, each))
     if field.owner:
         return localizer.phrase("sheet.start.own", who=field.owner, x=field, n=values)

@@ -22,6 +22,7 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import fixed, together
 from rulewright.compiler.wording.lines import Line, sentence
+from rulewright.compiler.wording.rewrites import only_decides
 from rulewright.compiler.wording.rich_text import Runs, plain, styled
 from rulewright.compiler.wording.scope import Scope, Writer, anchor, substituted, uses
 from rulewright.dsl.program import expressions as x
@@ -90,22 +91,38 @@ def _exits_in(
             continue
         if isinstance(step, s.Finish):
             said = evolve(step, winners=step.winners and substituted(step.winners, lets))
+            # Those who lead win "at the end of the game", whatever ends it.
+            after_loop = () if isinstance(said.winners, x.Filter | x.Best) else after_loop
             is_all = complete and not preempted and not (after_loop and in_rounds)
             yield Exit(body, said, conditions + after_loop, is_all, not after_loop)
         for block in effects_of(step).blocks:
             own = block.condition and substituted(block.condition, lets)
             more = () if own is None else (own if block.holds else x.Not(own),)
             sure = complete and not isinstance(step, s.Choice)
-            yield from _exits_in(body, block.steps, conditions + more, lets, sure)
+            outer = tuple(test for test in conditions if not _follows_from(test, more))
+            for found in _exits_in(body, block.steps, outer + more, lets, sure):
+                # What an option asks is left to its rule, if a test of its own decides the game.
+                if isinstance(step, s.Choice) and len(found.conditions) > len(outer + more):
+                    found = evolve(found, conditions=outer + found.conditions[len(outer + more) :])
+                yield found
         stops = any(isinstance(part, s.Stop | s.StopRepeating) for part in walk(step))
         is_loop = isinstance(step, s.Repeat)
         after_loop = (step.until,) if isinstance(step, s.Repeat) and step.until else ()
         # A loop's condition is tested only once its round is over, which its rule must say.
         in_rounds = any(isinstance(part, s.ForEach) for part in walk(step))
-        after_loop, lets = () if stops else after_loop, {}
+        after_loop, lets = () if stops else after_loop, lets if only_decides((step,)) else {}
         ends = isinstance(step, s.If) and any(isinstance(p, s.Finish) for p in walk(step))
         complete = complete and (is_loop or not stops)
         preempted = preempted or ends
+
+
+def _follows_from(test: x.Expression, others: tuple[x.Expression, ...]) -> bool:
+    """Whether it only denies that A is more than B, where B is said to be more than A."""
+    match test:
+        case x.Not(x.Compare("<" | ">" as sign, one, other)):
+            mirrored = x.Compare("<" if sign == ">" else ">", one, other)
+            return x.Compare(sign, other, one) in others or mirrored in others
+    return False
 
 
 def aim(writer: Writer, locator: Locator) -> list[Block]:
@@ -210,7 +227,10 @@ def _summary(writer: Writer, way: Exit) -> Runs:
     lets = {part.local for part in way.body.parts if isinstance(part, s.Let)}
     if len(way.conditions) > 1 and lets & set(names):
         return ()  # One condition may have its value in place of its name, as if they were two.
-    if not isinstance(source, Phrase | Answer) or not (way.complete or way.conditions):
+    is_last_word = source is writer.program.play and way.once
+    if not isinstance(source, Phrase | Answer) or not (
+        way.complete or way.conditions or is_last_word
+    ):
         return ()
     scope = writer.scope().of_phrase(source if isinstance(source, Phrase) else source.event)
     scope = scope.introducing(*(name for name in names if name not in scope.names))
@@ -249,9 +269,20 @@ def _summary(writer: Writer, way: Exit) -> Runs:
             said = entries.words(writer, "aim_draw")
         elif way.once or not way.conditions:
             said = entries.words(writer, "aim_winner" if is_won else "aim", x=fixed(said))
+    elif _closes_play(writer, way):
+        said = entries.words(writer, "aim_winner", x=fixed(said))
     elif has_moment:
         said = scope.say("led", lead=fixed(_moment(scope, source)), x=fixed(said))
     return said if len(plain(said)) <= _LONGEST_SUMMARY else ()
+
+
+def _closes_play(writer: Writer, way: Exit) -> bool:
+    """Whether it names the winners whatever has happened, in the rule with which `play` ends."""
+    play = writer.program.play
+    last = play.body[-1] if play and play.body else None
+    is_last = isinstance(last, s.Do) and last.phrase is way.body.source and not last.arguments
+    is_sure = way.once and way.finish.winners is not None and not way.conditions
+    return is_last and is_sure and writer.localizer.language.has("sheet.aim_winner")
 
 
 def _is_chosen(way: Exit, name: x.Local) -> bool:
@@ -292,6 +323,8 @@ def _moment(scope: Scope, phrase: Phrase) -> Runs:
 def _told(writer: Writer, way: Exit, place: Runs) -> Runs:
     """Its summary, with the title of its rule if that has more to say; or else only that title."""
     if said := _summary(writer, way):
+        if said == entries.words(writer, "aim_draw"):
+            return said
         if way.complete or not writer.localizer.language.has("sheet.aim_see.more"):
             return said if way.complete else (*said, " (", *place, ")")
         return entries.words(writer, "aim_see.more", x=fixed(said), place=fixed(place))

@@ -19,7 +19,7 @@ from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.print.sheets.rulebook import rulebook
 from rulewright.compiler.print.sheets.setups import recompiled
 from rulewright.compiler.print.sheets.theme import Theme
-from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, stacked
@@ -57,7 +57,7 @@ def player_counts(game: Compiled, writer: Writer, base: Document, theme: Theme) 
         head = (words(writer, "counts.head"), *((str(count),) for count in counts))
         yield Table(head, tuple(figures.rows))
     for alike, blocks in groups:
-        said = writer.localizer.say("names.or").join(map(str, alike))
+        said = fixed(listed(writer.localizer.language, [(str(n),) for n in alike], "or"))
         title = words(writer, "counts.with", x=said, n=alike[-1])
         yield Entry(title, f"players-{alike[0]}", tuple(blocks), "section")
 

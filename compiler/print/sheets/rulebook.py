@@ -30,7 +30,7 @@ from rulewright.compiler.print.sheets.table_notes import table_notes
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.wording import block_statements, directives
 from rulewright.compiler.wording.lines import Line, finished
-from rulewright.compiler.wording.rich_text import Icon, Runs, plain
+from rulewright.compiler.wording.rich_text import Icon, Runs, plain, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Thing
@@ -206,8 +206,29 @@ def _setup_and_course(writer: Writer) -> tuple[list[Line], list[Block], set[Phra
         lines += whole[:opening]
     course = entries.prose(writer, program.play) if program.play else []
     if program.play and not directives.mark(program.play, "text"):
-        course += entries.listing(writer, whole[opening:])
+        played = whole[opening:]
+        if (end := _final_scoring(body)) > cut and scope.can_say("final_scoring"):
+            before = len(block_statements.block(scope, body[:end]))
+            label = styled(scope.say("final_scoring"), "strong")
+            played = [*whole[opening:before], Line(label, tuple(whole[before:]))]
+        course += entries.listing(writer, played)
     return lines, course, merged_in
+
+
+def _final_scoring(play: s.Block) -> int:
+    """Where the steps begin that only count points after the last round, and then name a winner.
+    It is 0 if there are none, or if they are a phase with a title of its own."""
+    end = max((n + 1 for n, step in enumerate(play) if isinstance(step, s.Repeat)), default=0)
+    match play[end:]:
+        case (*counting, s.Finish(winners=winners)) if winners:
+            effects = list(effects_in(walk(*counting)))
+            is_named = any(isinstance(step, s.Let) for step in play[:end])
+            printed = [step for step in counting if not isinstance(step, s.Let | s.Quietly)]
+            phases = any(call.phrase.role == "phase" for each in effects for call in each.calls)
+            counts = any(each.assigns or each.calls for each in effects_in(walk(*printed)))
+            waits = any(each.waits_for for each in effects)
+            return end if counts and not (phases or waits or is_named) else 0
+    return 0
 
 
 def _setup_rules(writer: Writer, placed: set[Phrase]) -> Iterator[Entry]:

@@ -4,6 +4,7 @@ Whatever goes without saying is left out: that a zone is face up, how many cards
 or a limit that no rule can pass.
 """
 
+import re
 from collections.abc import Iterator
 
 from rulewright.compiler.dataflow.effects import effects_in, field_assignments_in
@@ -16,7 +17,7 @@ from rulewright.compiler.wording import piles, stocks
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.printed_parts import printed_parts
-from rulewright.compiler.wording.rich_text import Runs
+from rulewright.compiler.wording.rich_text import Runs, plain
 from rulewright.compiler.wording.scope import Writer, anchor, definite, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -141,7 +142,18 @@ def _counting(writer: Writer, counts: list[Field]) -> Iterator[Runs]:
                 names += (_yours(writer, name) for name in own)
             elif own:
                 each, player = together(localizer.language, own), writer.program.standard["player"]
-                names.append(fixed(localizer.phrase("sheet.table.each", x=each, who=player)))
+                theirs = fixed(localizer.phrase("sheet.table.each", x=each, who=player))
+                if (
+                    names
+                    and len(own) + len(names) > 2
+                    and localizer.language.has("sheet.table.also")
+                ):
+                    shared = together(localizer.language, names)
+                    names, theirs = (
+                        [],
+                        fixed(localizer.phrase("sheet.table.also", x=shared, other=theirs)),
+                    )
+                names.append(theirs)
             yield words(writer, f"table.{key}", x=together(localizer.language, names))
 
 
@@ -149,11 +161,17 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
     """Those of the tracks, and of the players' counts."""
     localizer, scope = writer.localizer, writer.scope()
     most: dict[str, list[Name]] = {"most": [], "your_most": [], "most_in_all": []}
+    alike: dict[tuple[str, Kind | None, int, int], list[Name]] = {}
     for field in counts:
         assert isinstance(field.type, NumberType)
         low, high = field.type.low, field.type.high
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
         unit = stocks.unit(scope, field) if localizer.language.has("sheet.table.most") else None
+        if field.axis and not unit and localizer.language.has("sheet.table.most"):
+            is_a_store = re.fullmatch(
+                localizer.language.grammar["stock"], plain(localizer.name(field).one)
+            )
+            unit = localizer.name(field.axis) if is_a_store and field.owner else None
         is_yours = stocks.is_yours(scope, field)
         if unit and low == 0 and (field.owner or unit.form or is_yours):
             if high in passed:
@@ -168,11 +186,14 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
             passed = passed - {high} if field.owner else set()
         if passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
-            name = definite(localizer.name(field))
-            if field.owner and localizer.language.has("sheet.table.anyones"):
-                said = localizer.phrase("sheet.table.anyones", x=field, who=field.owner)
-                name = fixed(said, gender=name.gender, form=name.form)
-            yield words(writer, f"table.{key}", x=name, low=low, high=high)
+            limits = (low * (low in passed), high * (high in passed))
+            alike.setdefault((key, field.owner, *limits), []).append(localizer.name(field))
+    for (key, owner, low, high), names in alike.items():
+        name = definite(all_ := together(localizer.language, names))
+        if owner and localizer.language.has("sheet.table.anyones"):
+            said = localizer.phrase("sheet.table.anyones", x=all_, who=owner)
+            name = fixed(said, gender=name.gender, form=name.form)
+        yield words(writer, f"table.{key}", x=name, low=low, high=high)
     for key, names in most.items():
         if names:
             yield words(writer, f"table.{key}", x=together(localizer.language, names, "or"))
@@ -209,7 +230,8 @@ def _limits_passed(writer: Writer, bodies: Bodies, field: Field) -> set[int | No
     parts = (part for body in bodies.all for part in body.parts)
     found: set[int | None] = set()
     for changed, step in field_assignments_in(parts):
-        if changed is field:
+        is_covered = step.operator == "-=" and field.type.low == 0 and step not in writer.shortfalls
+        if changed is field and not is_covered:
             found |= _limits_of(step, scope.resolved(step.value), field.type)
     for way in exits(bodies):
         for test in walk(*way.conditions) if len(way.conditions) == 1 else ():
@@ -223,6 +245,7 @@ def _limits_passed(writer: Writer, bodies: Bodies, field: Field) -> set[int | No
 def _limits_of(step: s.Assign, value: x.Expression, type_: NumberType) -> set[int | None]:
     low, high = type_.low, type_.high
     if step.operator == "=":
-        return set() if isinstance(value, x.Literal) else {low, high}
+        is_alike = isinstance(value, x.FieldValue) and value.field.type == type_
+        return set() if isinstance(value, x.Literal) or is_alike else {low, high}
     is_negative = isinstance(value, x.Literal) and value.value < 0
     return {high if (step.operator == "+=") != is_negative else low}

@@ -22,7 +22,6 @@ from rulewright.compiler.print.sheets.table_picture import example_picture
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.wording import block_statements, clauses
 from rulewright.compiler.wording.interpolation import fixed, listed
-from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, capitalised, edited, plain, styled
@@ -217,15 +216,11 @@ def told(line: log.Line) -> str:
 
 def narrator(localizer: Localizer) -> Localizer:
     """Says in whole sentences what the log of a game says in short."""
-    teller, language = (
-        Localizer(localizer.program, localizer.code, localizer.folder),
-        localizer.language,
-    )
+    language = localizer.language
     own = (key for key in language.words if key.startswith("sheet.log."))
     longer = {key.removeprefix("sheet."): language.words[key] for key in own if language.has(key)}
     longer["names.player"] = language.words["names.the_player"]
-    teller.language = Language(language.code, language.grammar, language.words | longer)
-    return teller
+    return localizer.reworded(longer)
 
 
 def _is_plain_end(entry: LogEntry) -> bool:

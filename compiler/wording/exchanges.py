@@ -1,0 +1,103 @@
+"""Changes to two players' counts that are one deed at the table: to give, to take, to swap."""
+
+from __future__ import annotations
+
+from rulewright.compiler.wording import directives, noun_phrases, stocks
+from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.rich_text import plain
+from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.program.walk import walk
+
+
+def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
+    """The sentence for the first few of `steps`, and how many of them it words."""
+    if not scope.can_say("exchange.gives"):
+        return None
+    match steps[:3]:
+        case (
+            s.Require(condition=x.Compare(">=", stock, price)),
+            s.Assign(operator="-=") as loss,
+            s.Assign(operator="+=") as gain,
+        ) if (stock, price) == (loss.target, loss.value):
+            line = _transfer(scope, loss, gain, is_required=True)
+            return (line, 3) if line else None
+        case (s.Let() as kept, s.Assign(operator="=") as one, s.Assign(operator="=") as other):
+            line = None if uses(kept.local, steps[3:]) else _swap(scope, kept, one, other)
+            return (line, 3) if line else None
+        case (s.Assign(operator="-=") as loss, s.Assign(operator="+=") as gain, *_) | (
+            s.Assign(operator="+=") as gain,
+            s.Assign(operator="-=") as loss,
+            *_,
+        ):
+            line = _transfer(scope, loss, gain, is_required=False)
+            return (line, 2) if line else None
+    return None
+
+
+def _holders(
+    scope: Scope, one: s.Assign, other: s.Assign
+) -> tuple[x.FieldValue, x.Expression, x.Expression] | None:
+    """The count that the first step changes and both owners, if those are two players and the
+    steps change the same count of each."""
+    match one.target, other.target:
+        case x.FieldValue(field, first, index, NumberType()) as count, x.FieldValue(
+            same, second, same_index
+        ) if first and second and (field, index) == (same, same_index):
+            are_players = all(noun_phrases.is_player(scope, who) for who in (first, second))
+            # The first step must not change whom or how much the second is about.
+            decides = walk(first, second, index, one.value if one.operator != "=" else None)
+            is_steady = not any(
+                isinstance(part, x.Use) or getattr(part, "field", None) is field for part in decides
+            )
+            is_two = scope.resolved(first) != scope.resolved(second)
+            if are_players and is_steady and is_two and not directives.mark(field, "nothing"):
+                return count, first, second
+    return None
+
+
+def _transfer(scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool) -> Line | None:
+    """ "Give that player 2 coins". If the giver may have fewer, the other still gains them all,
+    so the two steps are worded apart."""
+    found = _holders(scope, loss, gain) if loss.value == gain.value else None
+    if found is None or (not is_required and loss in scope.writer.shortfalls):
+        return None
+    count, giver, taker = found
+    if any(isinstance(part, x.LocalValue) and part.local not in scope.names for part in walk(loss)):
+        return None  # What a name stands for might read the count.
+    unit = None if count.index else stocks.unit(scope, count.field)
+    some = stocks.amount(scope, loss.value, unit) if unit else None
+    some = some or stocks.of_one_sort(scope, count, loss.value)
+    if some is None or (unit and scope.is_such("harm", unit)):
+        return None
+    if is_required and scope.is_you(taker):
+        return None
+    scope.writer.read.add(count.field)
+    key = "pays" if is_required else "takes" if scope.is_you(taker) else "gives"
+    who, other = (taker, giver) if key == "takes" else (giver, taker)
+    key += "" if isinstance(scope.resolved(loss.value), x.Literal) else "_long"
+    subject = noun_phrases.term(scope, who)
+    runs = scope.say(f"exchange.{key}", who=subject, other=noun_phrases.term(scope, other), x=some)
+    return Line(runs, subject=plain(subject.plain))
+
+
+def _swap(scope: Scope, kept: s.Let, one: s.Assign, other: s.Assign) -> Line | None:
+    """ "Swap your position with that player's position"."""
+    copy = x.LocalValue(kept.local, kept.local.type)
+    if (kept.value, one.value, other.value) != (one.target, other.target, copy):
+        return None
+    if (found := _holders(scope, one, other)) is None:
+        return None
+    count, *owners = found
+    if count.index or not isinstance(other.target, x.FieldValue):
+        return None
+    first, second = sorted(owners, key=lambda who: not scope.is_you(who))
+    own = noun_phrases.field(scope, count if first is count.owner else other.target)
+    name = noun_phrases.field_name(scope, count.field)
+    if not scope.can_agree(name):
+        return None
+    theirs = fixed(noun_phrases.term(scope, second).plain)
+    return Line(scope.say("exchange.swap", x=own, other=theirs))
