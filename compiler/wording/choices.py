@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import reduce
+from functools import partial, reduce
 from itertools import pairwise
 
 from attrs import evolve
@@ -124,8 +124,9 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
         later = [other for other, _ in option.picks[place + 1 :]]
         own = [t for t in tests if uses(local, t) and not any(uses(other, t) for other in later)]
         provisos = own if _needs_a_letter(scope, local, own) and not later else []
-        for test in own if not provisos else ():
-            found = relative_clauses.narrowed(scope, found, local, test)
+        if own and not provisos:
+            all_ = reduce(partial(x.Logic, "and"), own)
+            found = relative_clauses.narrowed(scope, found, local, all_)
         one = list_phrases.determined(scope, found, "a")
         scope = list_phrases.introducing(scope, local, found)
         scope = scope.naming(local, ordinals[local]) if ordinals else scope

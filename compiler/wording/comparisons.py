@@ -51,8 +51,8 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
             and _is_mark(scope, right)
             and scope.can_say("same_owner")
         ):
-            same, other = fixed(scope.say("same_owner")), noun_phrases.term(scope, right.owner)
-            return scope.say(f"{verb}.alike", owner=cell, x=same, other=other)
+            owner, other = fixed(scope.say("same_owner")), noun_phrases.term(scope, right.owner)
+            return scope.say(f"{verb}.alike", owner=cell, x=owner, other=other)
         if control.is_worded(scope) and not nothing:
             return scope.say(f"control.{verb}", x=cell, who=who)
         return scope.say(f"{verb}.{'free' if nothing else 'owned'}", x=cell, who=who)

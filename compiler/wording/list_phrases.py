@@ -149,9 +149,10 @@ def _is_the_only_place(scope: Scope, cell: x.Expression) -> bool:
         return False
     program, sort = scope.writer.program, scope.sort(cell.type)
     pawns = (*program.tracks, *program.standard["player"].fields)
-    others = (*(each for each in scope.names if each is not cell.local), *pawns)
+    others = [each.type for each in scope.names if each is not cell.local]
+    others += (pawn.type for pawn in pawns)
     is_plain = scope.names[cell.local].plain != (ITEM,) and scope.can_agree(sort)
-    return is_plain and not any(scope.sort(other.type) == sort for other in others)
+    return is_plain and not any(scope.sort(other) == sort for other in others)
 
 
 def _all_but_the_top(scope: Scope, items: x.Filter) -> Name | None:

@@ -319,6 +319,8 @@ class Localizer:
             title = (self._translator_says(entity, None) or source_of(entity),)
             title = title if common else capitalised(title)
         spelt = isinstance(entity, Kind) and plain(title).lower() == _spelt_out(entity.name)
+        # The list of all the fish is called `fishes`, which says nothing of how the noun reads.
+        spelt = spelt and self.language.plural(plain(title).lower()) != plain(title).lower()
         if isinstance(entity, Kind) and spelt and entity.plural_name != f"{entity.name}s":
             plural = plural or (_spelt_out(entity.plural_name),)
         stock = isinstance(entity, Field) or (isinstance(entity, Thing) and entity.kind.holding)

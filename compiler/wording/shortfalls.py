@@ -13,7 +13,7 @@ from rulewright.compiler.dataflow.effects import effects_in, effects_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NUMBER
-from rulewright.dsl.program.walk import P, rebuilt, walk
+from rulewright.dsl.program.walk import Part, rebuilt, walk
 
 Bound = tuple[x.Expression, x.Expression]
 """A count, and an amount that it is known to reach."""
@@ -32,11 +32,12 @@ def asking_of_its_pick(option: s.Option) -> s.Option | None:
     match option.picks:
         case ((pick, x.Filter(source, item, test, False)),) if not option.condition:
 
-            def renamed(part: P) -> P:
+            def renamed(part: Part) -> Part:
                 is_item = isinstance(part, x.LocalValue) and part.local is item
-                return cast(P, x.LocalValue(pick, pick.type)) if is_item else rebuilt(part, renamed)
+                return x.LocalValue(pick, pick.type) if is_item else rebuilt(part, renamed)
 
-            return evolve(option, picks=((pick, source),), condition=renamed(test))
+            condition = cast(x.Expression, renamed(test))
+            return evolve(option, picks=((pick, source),), condition=condition)
     return None
 
 

@@ -57,6 +57,11 @@ play:
     end in a draw
 """
 CASES = {
+    "p chooses:\n    option a for r in regions if r.owner is not p and r is not free:\n"
+    "        r.troops = 1\n    option b": (
+        "choose a region that an opponent controls.",
+        "choisissez une région qu'un adversaire contrôle.",
+    ),
     "roll spinner as n\nif n is 1:\n    p.coins += 1\nelse if n is 2:\n    p.coins += 2\n"
     "else:\n    p.gold += 1\np.score += 3": (
         "1: gain 1 coin. 2: gain 2 coins. 3 or 4: gain 1 gold. Score 3 points.",
@@ -274,3 +279,9 @@ def test_a_french_noun_in_apposition_takes_no_plural():
 
 def test_a_french_seat_takes_its_article_after_a_preposition():
     assert load("fr").join(["tour de "], ["Joueur 1"]) == ["tour du joueur ", "1"]
+
+
+def test_a_kind_whose_plural_is_its_singular_keeps_it():
+    pond = program('game "Pond"\nkind fish is a card "Fish"\nplay: end in a draw')
+    fish = next(kind for kind in pond.kinds if kind.name == "fish")
+    assert Localizer(pond).name(fish).many == ("fish",)

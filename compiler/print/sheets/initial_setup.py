@@ -39,8 +39,9 @@ def first_steps(writer: Writer) -> list[Line]:
 
 def _further_sheets(writer: Writer) -> Iterator[Line]:
     campaign, localizer = writer.program.campaign, writer.localizer
-    if looked_up(writer.program):
-        yield Line(localizer.phrase("sheet.look_up.fetch"))
+    if tables := len(looked_up(writer.program)):
+        is_one = tables == 1 and localizer.language.has("sheet.look_up.fetch_one")
+        yield Line(localizer.phrase(f"sheet.look_up.fetch{'_one' * is_one}"))
     if earlier := campaign.earlier:
         title = fixed(localizer.runs(earlier.title) if earlier.title else (earlier.name,))
         yield Line(localizer.phrase("sheet.campaign.fetch", title=title))
