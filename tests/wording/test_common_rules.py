@@ -59,8 +59,8 @@ play:
 CASES = {
     "p chooses:\n    option a for r in regions if r.owner is not p and r is not free:\n"
     "        r.troops = 1\n    option b": (
-        "choose a region that an opponent controls.",
-        "choisissez une région qu'un adversaire contrôle.",
+        "Choose a region that an opponent controls.",
+        "Choisissez une région qu'un adversaire contrôle.",
     ),
     "roll spinner as n\nif n is 1:\n    p.coins += 1\nelse if n is 2:\n    p.coins += 2\n"
     "else:\n    p.gold += 1\np.score += 3": (
