@@ -1,7 +1,6 @@
 """Rules that most games have, as a rulebook puts them, and the like cases where that is wrong."""
 
 from functools import cache
-from textwrap import indent
 
 import pytest
 
@@ -12,7 +11,7 @@ from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.steps import Option
 from rulewright.dsl.program.walk import walk
 from support.programs import program
-from support.worded import entry
+from support.worded import entry, with_turns
 
 TABLE = """
 game "Marches" fr "Les Marches"
@@ -237,11 +236,7 @@ CASES = {
 
 @cache
 def game():
-    rules = (
-        f'phase case{number} of {{p: player}} "A turn" fr "Un tour":\n{indent(steps, "    ")}\n'
-        for number, steps in enumerate(CASES)
-    )
-    return program(TABLE + "".join(rules))
+    return with_turns(TABLE, CASES)
 
 
 @pytest.mark.parametrize("steps", CASES)

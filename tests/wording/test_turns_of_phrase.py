@@ -1,12 +1,11 @@
 """What a rulebook has its own words for, and the like cases in which those would be wrong."""
 
 from functools import cache
-from textwrap import indent
 
 import pytest
 
 from support.programs import program
-from support.worded import entry
+from support.worded import entry, with_turns
 
 TABLE = """
 game "Arena" fr "L'Arène"
@@ -226,11 +225,7 @@ p.gold += pot""": (
 
 @cache
 def game():
-    rules = (
-        f'phase case{number} of {{p: player}} "A turn" fr "Un tour":\n{indent(steps, "    ")}\n'
-        for number, steps in enumerate(CASES)
-    )
-    return program(TABLE + "".join(rules))
+    return with_turns(TABLE, CASES)
 
 
 def test_a_lone_players_tracks_are_theirs_unless_they_count_time():
