@@ -162,3 +162,16 @@ def test_a_phase_called_your_turn_is_a_turn_and_each_way_to_end_is_said_once():
     assert "Each player takes a turn." in text
     assert "At the end of the game, if Player 2 has more coins than Player 1, Player 2" in text
     assert "If nobody has won by the end, the game is a draw." in text
+
+
+def test_a_map_of_linked_towns_says_what_each_town_has():
+    text = rules("""
+        game "Road"
+        kind town is a cell "Town":
+            toll "Toll": 0 to 3
+        board road "The road" of towns:
+            town arles "Arles"
+            town lyon "Lyon": toll: 2
+            link arles, lyon
+    """)
+    assert "Town Toll Lyon 2" in text

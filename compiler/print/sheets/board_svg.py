@@ -80,7 +80,7 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     if not can_be_drawn(board):
         head = (localizer.runs(board.thing), localizer.runs(localizer.say("sheet.neighbours")))
         rows = tuple((localizer.runs(c), localizer.runs(board.neighbours[c])) for c in board.cells)
-        return [Table(head, rows)] if rows else []
+        return [Table(head, rows), *_particulars(writer, board)] if rows else []
     flags = {cell: [f for f in _flags(writer, cell) if f.initial(cell.id)] for cell in board.cells}
     cells = {cell: cell_look(writer, cell, flags[cell]) for cell in board.cells}
     meanings: dict[str, Cell] = {}
