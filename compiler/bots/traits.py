@@ -27,7 +27,8 @@ from rulewright.compiler.wasm.rollouts import Item, inventory_table
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.types import ListType, ThingType
 
-MOST_TRAITS = 48
+MOST_TRAITS = 20
+MOST_WITH_CUES = 48
 MOST_POINTERS = 24
 MOST_ITEMS = 2000
 BANDS = 6
@@ -43,24 +44,28 @@ def full_name(thing: Thing) -> str:
     return f"{thing.name} {thing.id - (thing.original or thing).id}"
 
 
-def book_of(secrets: Secrets, owners: Mapping[Any, Thing], cues: Sequence[Cue] = ()) -> Table:
-    """`owners` has the thing in which each answer or reaction is written."""
+def book_of(
+    secrets: Secrets, owners: Mapping[Any, Thing], cues: Sequence[Cue] | None = None
+) -> Table:
+    """`owners` has the thing in which each answer or reaction is written. A group has `cues`."""
     graph = secrets.graph
     shown = sorted(
         (v for v in graph.layout.variables if v.role == "field" and v.field),
         key=lambda variable: (variable.size, variable.name),
     )
     shown = [v for v in shown if v.field and not secrets.is_secret(v.field)]
-    traits = [PositionTrait(_name(c.name), c.slot, 0, NAME if c.is_thing else 1) for c in cues]
+    traits = [
+        PositionTrait(_name(c.name), c.slot, 0, NAME if c.is_thing else 1) for c in cues or ()
+    ]
     traits += [one for v in shown if not secrets.hidden_in(v) for one in _traits(graph, v)]
     traits += _heaps(graph)
-    choices = {}
+    choices, most = {}, MOST_TRAITS if cues is None else MOST_WITH_CUES
     for rule in graph.rules:
         owner = owners.get(rule.source)
         nodes = ((at, node) for at in rule.nodes if isinstance(node := graph.nodes[at], n.Choose))
         for number, (at, node) in enumerate(nodes):
             place = (rule.name, owner and full_name(owner.original or owner), number)
-            choices[at] = traits[:MOST_TRAITS], list(_options(node, place))
+            choices[at] = traits[:most], list(_options(node, place))
     pointers = [
         slot
         for variable in shown
