@@ -69,6 +69,7 @@ def command(
             language=language,
             progress=progress,
         )
+    console.show(found.warnings, game.sources)
     if as_json:
         console.say_json(_json(found))
         return
@@ -94,6 +95,7 @@ def _json(found: Odds) -> dict[str, object]:
         "method": game.method if game else None,
         **figures(_value),
         "intervals": figures(_interval) if game and game.method == "sampled" else None,
+        "findings": list(map(console.finding_json, found.warnings)),
         "questions": [
             {
                 "name": answer.name,

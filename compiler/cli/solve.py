@@ -46,8 +46,11 @@ def command(
             if depth is None
             else count(game, depth, states=states)
         )
+    warnings = () if isinstance(found, Counts) else found.warnings
+    console.show(warnings, game.sources)
     if as_json:
-        console.say_json(asdict(found))
+        figures = asdict(found, filter=lambda field, _: field.name != "warnings")
+        console.say_json(figures | {"findings": list(map(console.finding_json, warnings))})
     elif isinstance(found, Counts):
         _say_counts(found)
     else:

@@ -17,6 +17,8 @@ from rulewright.compiler.lowering import lists, scalars
 from rulewright.compiler.lowering.piles import shuffles_in
 from rulewright.compiler.lowering.scope import Pending, Row, Scope
 from rulewright.compiler.lowering.slot_allocation import table_of
+from rulewright.dsl.diagnostics.diagnostic import Diagnostic
+from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ListType, ThingType
 from rulewright.dsl.source.spans import Span
@@ -35,6 +37,12 @@ def reading(scope: Scope, source: x.Expression, site: Span | None) -> Scope | No
     if any(zone.shuffled for zone in zones) or (orderless and site in needs.plan.reordered):
         return evolve(scope, order=site)
     return None
+
+
+def no_order(site: Span) -> Diagnostic:
+    """The warning for one of a graph's `unordered_reads` that has been seen to matter."""
+    message, hint = Message("piles.no-order"), Message("piles.give-an-order")
+    return Diagnostic("no-order", message, site, "warning", hint, (Message("piles.as-declared"),))
 
 
 def spread_out(scope: Scope, source: x.Expression) -> None:

@@ -1,7 +1,7 @@
 """Finds best play for a game without secrets."""
 
 import numpy as np
-from attrs import frozen
+from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.graph.graph import Graph
@@ -9,6 +9,7 @@ from rulewright.compiler.graph.layout import WINNERS
 from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.play.choice_labels import label_of
 from rulewright.compiler.play.session import playable
+from rulewright.compiler.solve.orders import order_warnings
 from rulewright.compiler.solve.perfect_information import PerfectInformationCheck
 from rulewright.compiler.solve.state_graph import (
     StateGraph,
@@ -23,6 +24,7 @@ from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wasm.results import Status
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled
 
@@ -44,18 +46,29 @@ class Solution:
     """This is a solved game. `wins` has the chance that each seat can be sure of, whatever its
     rivals do.
 
-    `openings` is empty unless the game begins with a choice.
+    `openings` is empty unless the game begins with a choice. `warnings` has each rule that makes
+    `wins` hang on the order of a zone that has none.
     """
 
     wins: tuple[float, ...]
     states: int
     openings: tuple[Opening, ...]
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def solve(game: Compiled, *, states: int = STATES, language: str | None = None) -> Solution:
     """Raises `WrongCall` for a game with secrets or too many `states`, `RulesError` for a fault."""
     check_budget(states)
     localizer, graph = Localizer(game.program, language), playable(game.program)
+    found = _solved(game, graph, states, localizer)
+
+    def differ(other: Graph) -> bool:
+        return not np.allclose(_solved(game, other, states, localizer).wins, found.wins)
+
+    return evolve(found, warnings=order_warnings(game, graph, differ))
+
+
+def _solved(game: Compiled, graph: Graph, states: int, localizer: Localizer) -> Solution:
     engine = Engine(graph, Features(readings=(header(WINNERS),)))
     try:
         with faults_reported(game, graph):

@@ -15,11 +15,13 @@ from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.play.faults import NotAlone, fault_diagnostic
 from rulewright.compiler.solve.estimate import Figure, Method, StopDistribution
 from rulewright.compiler.solve.lumping import LumpingEngine
+from rulewright.compiler.solve.orders import order_warnings
 from rulewright.compiler.solve.outcomes import Budget, stop_distributions
 from rulewright.compiler.solve.state_graph import Faulted, check_budget
 from rulewright.compiler.solve.terminal_states import faults_reported, header
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Case
@@ -75,10 +77,14 @@ class Answer:
 
 @frozen
 class Odds:
-    """These are all the odds. `game` is none if nothing is played, or only questions were asked."""
+    """These are all the odds. `game` is none if nothing is played, or only questions were asked.
+
+    `warnings` has each rule that makes them hang on the order of a zone that has none.
+    """
 
     game: GameOdds | None
     questions: tuple[Answer, ...]
+    warnings: tuple[Diagnostic, ...] = ()
 
 
 def odds(
@@ -103,7 +109,23 @@ def odds(
     if program.play is None and not program.questions:
         raise WrongCall(Message("solve.no-odds", name=program.root.name))
     localizer, graph = Localizer(program, language), lower(program, questions=True)
-    answers = []
+    found = _odds(game, graph, only, budget, localizer, progress)
+
+    def differ(other: Graph) -> bool:
+        return _odds(game, other, only, budget, localizer, lambda done: None) != found
+
+    return evolve(found, warnings=order_warnings(game, graph, differ))
+
+
+def _odds(
+    game: Compiled,
+    graph: Graph,
+    only: str | None,
+    budget: Budget,
+    localizer: Localizer,
+    progress: Callable[[int], None],
+) -> Odds:
+    program, answers = game.program, []
     for asked in graph.questions:
         cases = [
             case

@@ -238,3 +238,21 @@ def test_each_test_and_receptacle_of_a_scenario():
     found = odds(game, only="passing").questions
     assert [[each.figure.value for each in case.measures] for case in found] == expected
     assert [case.subjects["agent"] for case in found] == ["nurse", "docker"] * 3
+
+
+@pytest.mark.parametrize(
+    ("drawn", "lines"),
+    [("move 2 cards from deck to hand", []), ("move deck to hand", [10])],
+    ids=["the cards in hand are alike", "they are not"],
+)
+@pytest.mark.parametrize("command", ["odds", "solve"])
+def test_an_answer_that_hangs_on_the_order_of_a_hand_has_a_warning(tmp_path, command, drawn, lines):
+    game = tmp_path / "hand.rules"
+    game.write_text(
+        'game "Hand"\ncard ant:\n    copies 2\ncard bee\nzone deck: cards, in order\n'
+        "    starts with cards\nzone hand: cards\nplay:\n"
+        f"    {drawn}\n    if first of hand is ant: player_1 wins\n    end in a draw\n",
+        "utf-8",
+    )
+    found = json.loads(rulewright(command, game, "--json").stdout)["findings"]
+    assert [(one["code"], one["line"]) for one in found] == [("no-order", n) for n in lines]

@@ -12,6 +12,7 @@ from rulewright.compiler.checks.played.ties import ties, unordered_reads
 from rulewright.compiler.checks.played.traces import trace_of
 from rulewright.compiler.checks.results import Finding
 from rulewright.compiler.graph.nodes import NodeId
+from rulewright.compiler.lowering.order import no_order
 from rulewright.compiler.play.faults import fault_diagnostic
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.harness import Harness
@@ -67,9 +68,7 @@ def open_ties(harness: Harness, seed: int, effort: int) -> Iterator[Finding]:
 
 def missing_orders(harness: Harness, seed: int, effort: int) -> Iterator[Finding]:
     for span, moves in unordered_reads(harness, seed, effort):
-        message, hint = Message("piles.no-order"), Message("piles.give-an-order")
-        notes = (Message("piles.as-declared"),)
-        yield traced(harness, Diagnostic("no-order", message, span, "warning", hint, notes), moves)
+        yield traced(harness, no_order(span), moves)
 
 
 def traced(harness: Harness, found: Diagnostic, moves: Moves) -> Finding:
