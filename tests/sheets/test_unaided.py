@@ -175,3 +175,16 @@ def test_a_map_of_linked_towns_says_what_each_town_has():
             link arles, lyon
     """)
     assert "Town Toll Lyon 2" in text
+
+
+def test_a_figure_that_every_cell_has_is_printed_once():
+    text = rules("""
+        game "Road"
+        kind town is a cell "Town":
+            income "Income": 0 to 3 = 1
+        board road "The road" of towns:
+            town arles "Arles"
+            town lyon "Lyon"
+            link arles, lyon
+    """)
+    assert "Town Income Each town 1" in text

@@ -23,7 +23,8 @@ from rulewright.compiler.print.sheets.svg_layout import (
 )
 from rulewright.compiler.print.sheets.theme import Theme, mixed
 from rulewright.compiler.wording import directives, noun_phrases
-from rulewright.compiler.wording.rich_text import Runs, plain
+from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.rich_text import Runs, capitalised, plain
 from rulewright.compiler.wording.scope import Writer, plural
 from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.program.display_hints import look_of
@@ -170,7 +171,7 @@ def _letter(writer: Writer, entity: Entity) -> str:
 
 
 def _particulars(writer: Writer, board: Board) -> list[Block]:
-    """What some cells have that a letter cannot show, such as where a ladder leads."""
+    """What cells have that a letter cannot show, such as where a ladder leads."""
     localizer, scope = writer.localizer, writer.scope()
     fields = [
         field
@@ -178,7 +179,7 @@ def _particulars(writer: Writer, board: Board) -> list[Block]:
         if isinstance(field.type, NumberType | ThingType) and not (field.derived or field.axis)
         if field.home.module != STANDARD and not (field.secret or directives.mark(field, "nothing"))
         if field.title or field in writer.read
-        if len({field.initial(cell.id) for cell in board.cells}) > 1
+        if any(field.initial(cell.id) for cell in board.cells)
     ]
 
     def said(cell: Thing, field: Field) -> Runs:
@@ -187,14 +188,25 @@ def _particulars(writer: Writer, board: Board) -> list[Block]:
             return ()
         return noun_phrases.term(scope, Literal(value, field.type)).plain
 
-    values = {cell: [said(cell, field) for field in fields] for cell in board.cells}
-    rows = tuple(
-        (localizer.runs(cell), *(value or ("–",) for value in own))
-        for cell, own in values.items()
-        if any(own)
-    )
-    head = tuple(map(localizer.runs, (board.cells[0].kind, *fields))) if rows else ()
-    return [Table(head, rows)] if rows else []
+    def table(columns: list[Field], labels: Mapping[Thing, Runs]) -> list[Block]:
+        values = {cell: [said(cell, field) for field in columns] for cell in labels}
+        rows = tuple(
+            (labels[cell], *(value or ("–",) for value in own))
+            for cell, own in values.items()
+            if any(own)
+        )
+        head = (board.cells[0].kind, *columns) if rows else ()
+        return [Table(tuple(map(localizer.runs, head)), rows)] if rows else []
+
+    if not fields:
+        return []
+    alike = [field for field in fields if len({said(cell, field) for cell in board.cells}) == 1]
+    each = scope.say("list.each", noun=fixed(localizer.name(board.cells[0].kind).one))
+    names = {cell: localizer.runs(cell) for cell in board.cells}
+    return [
+        *table(alike, {board.cells[0]: capitalised(each)}),
+        *table([field for field in fields if field not in alike], names),
+    ]
 
 
 def drawn(board: Board, cells: Mapping[Thing, Cell], theme: Theme) -> Box:
