@@ -61,8 +61,8 @@ def by_induction(
             if harness.faults.keys().isdisjoint(watched):
                 settle(name, every_step if name == FAULTS else partial(no_fault, watched))
 
-    for number, goal in cheap_first:
-        for closely in (False, True):
+    for closely in (False, True):
+        for number, goal in cheap_first:
             settle(goal, partial(induction.never_by_rules, number, closely))
     settle(LOOP, induction.always_can_stop)
     settle_faults(induction.no_fault_by_rules)
