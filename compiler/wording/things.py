@@ -1,7 +1,7 @@
 """What one thing says: the text of a card, or of a line in a table."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import partial
 from itertools import pairwise, takewhile
 
@@ -84,8 +84,8 @@ def icon_of(writer: Writer, entity: Entity) -> Icon | None:
     return next((run for run in writer.localizer.name(entity).icon if isinstance(run, Icon)), None)
 
 
-def thing_text(writer: Writer, thing: Thing) -> ThingText:
-    """As the thing begins the game. A field that is book-keeping is left out."""
+def thing_text(writer: Writer, thing: Thing, read: Container[Field] = ()) -> ThingText:
+    """As the thing begins the game. Book-keeping is left out, but for what printed rules `read`."""
     localizer, scope = writer.localizer, evolve(writer.scope(), card=thing)
     fields = [field for field in thing.kind.all_fields() if not directives.mark(field, "nothing")]
     texts = {
@@ -100,7 +100,8 @@ def thing_text(writer: Writer, thing: Thing) -> ThingText:
     shown = [
         field
         for field in fields
-        if writer.is_for_players(field) and field.type != TEXT and field.home.module != STANDARD
+        if writer.is_for_players(field) or (field in read and not field.derived)
+        if field.type != TEXT and field.home.module != STANDARD
     ]
     inner = [part for part in thing.parts if is_written_on(writer.program, part)]
     sorts = [part.kind for part in inner if part.written]

@@ -188,3 +188,27 @@ def test_a_figure_that_every_cell_has_is_printed_once():
             link arles, lyon
     """)
     assert "Town Income Each town 1" in text
+
+
+def test_the_starting_values_that_a_rule_reads_are_printed():
+    text = rules("""
+        game "Pits"
+        players 2
+        kind team "Team":
+            one of red "Red", blue "Blue"
+        extend player:
+            side "Team": team = red if seat is 1 else blue
+        kind pit "Pit":
+            keeper "Keeper": player
+            next: pit
+        pit north "North": keeper: player_1
+        pit south "South":
+            keeper: player_2
+            next: north
+        play:
+            player_1 chooses start from pits
+            if start.next.keeper.side is red: player_1 wins
+            end in a draw
+    """)
+    assert "Pit Keeper Next North Player 1 – South Player 2 North" in text
+    assert "Red for Player 1 and Blue for Player 2" in text

@@ -232,7 +232,7 @@ def _run_in(writer: Writer, entity: Entity, title: Runs, blocks: list[Block]) ->
 
 def thing_blocks(writer: Writer, thing: Thing, *, stats: bool = True) -> list[Block]:
     """All that a thing says. Without `stats`, its fields are left to a table."""
-    text, localizer = thing_text(writer, thing), writer.localizer
+    text, localizer = thing_text(writer, thing, set(writer.read)), writer.localizer
     facts = [*text.traits, *text.parts]
     for stat in text.stats if stats else ():
         label = (evolve(stat.icon, label=""), "\u00a0", *stat.label) if stat.icon else stat.label

@@ -16,13 +16,14 @@ from rulewright.compiler.wording.scope import Writer, definite, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import ListType, NumberType, ThingType
 
 _MOST_PLACINGS = 8
 
 
 def first_steps(writer: Writer) -> list[Line]:
-    seating, fields = list(_seating(writer)), counted_fields(writer)
+    seating, fields = list(_seating(writer)), [*counted_fields(writer), *_fixed_fields(writer)]
     stocked = {field: some for field in fields if (some := _first_stock(writer, field))}
     others = (field for field in fields if field not in stocked)
     values = [said for field in others if (said := _first_value(writer, field, bool(seating)))]
@@ -35,6 +36,17 @@ def first_steps(writer: Writer) -> list[Line]:
     if events := len(writer.placement.event_rules):
         values.append(writer.localizer.phrase("sheet.start.events", n=events))
     return [*_further_sheets(writer), *seating, *_placings(writer), *map(Line, values)]
+
+
+def _fixed_fields(writer: Writer) -> list[Field]:
+    """What printed rules read of the players and no step changes, such as each one's team."""
+    program = writer.program
+    return [
+        field
+        for field in program.standard["player"].fields
+        if field in writer.read and field not in writer.changing and not field.derived
+        if field.home.module != STANDARD and is_shown(program, field)
+    ]
 
 
 def _further_sheets(writer: Writer) -> Iterator[Line]:

@@ -28,7 +28,9 @@ def tabled_things(writer: Writer, kind: Kind) -> list[Thing]:
 def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block]:
     """Their fields as one table. Their rules stand in it if they are short, and else under it."""
     unnamed = set(writer.program.players) - writer.named
-    texts = {thing: _unowned(writer, thing_text(writer, thing)) for thing in things}
+    lines, read = Counter(thing.span for thing in things), set(writer.read)
+    texts = {thing: thing_text(writer, thing, read) for thing in things}
+    texts |= {t: _unowned(writer, texts[t]) for t in things if lines[t.span] > 1 or t.parent}
     writer.named -= unnamed
     flags = [field for field in kind.all_fields() if field.flag and field in writer.read]
     if not any(
@@ -61,7 +63,7 @@ def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block
 
 
 def _unowned(writer: Writer, text: ThingText) -> ThingText:
-    """Each player's pieces are the same pieces, and are told once."""
+    """Where one line gives each player the same pieces, they are told once."""
     player = ThingType(writer.program.standard["player"])
     return evolve(text, stats=tuple(stat for stat in text.stats if stat.field.type != player))
 
