@@ -71,9 +71,13 @@ def _of_a_contest(run: Figures) -> Iterator[Message]:
     if cards and (best := cards[0]).low > 0:
         held, without = _shares(best)
         yield Message("headlines.best-card", name=best.title, held=held, without=without)
+        if len(cards) > 1 and cards[1].change >= best.low:
+            yield Message("headlines.too-close", name=cards[1].title)
     if cards and (worst := cards[-1]).high < 0:
         held, without = _shares(worst)
         yield Message("headlines.worst-card", name=worst.title, held=held, without=without)
+        if len(cards) > 1 and cards[-2].change <= worst.high:
+            yield Message("headlines.too-close", name=cards[-2].title)
 
 
 def _shares(card: Influence) -> tuple[Message, Message]:

@@ -118,6 +118,10 @@ def test_the_opening_sentences_of_a_group_and_of_a_contest():
     assert keys(HEIST) == ["win-mostly", "drain", "obstacle", "seldom-read"]
     assert dict(headlines(run_of(HEIST))[1].arguments)["place"] == "The vault"
     assert keys(DEAL) == ["first-even", "ties", "best-card", "worst-card"]
+    twins = DEAL.replace("card two", 'card king "King"\ncard two').replace(
+        "if ace is in player.hand", "if ace is in player.hand or king is in player.hand"
+    )
+    assert keys(twins)[2:4] == ["best-card", "too-close"]
 
 
 def test_a_group_is_not_listed_by_seat_even_if_it_never_wins_and_a_tie_is_no_group():
