@@ -64,7 +64,9 @@ def other_setup_data(
 ) -> SetupData | None:
     """It is none if the rules do not compile so. It draws the faces whose keys are not `known`, and
     adds their keys."""
-    gc.collect(1)  # The last set-up is full of cycles, and the commands seldom collect them.
+    if gc.get_count()[1]:
+        # A large set-up outlives a collection, and its cycles would then be kept for several more.
+        gc.collect(1)
     try:
         if not (game := compile_in(setup)).ok:
             return None
