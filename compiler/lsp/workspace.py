@@ -10,6 +10,7 @@ from attrs import Factory, define, frozen
 
 from rulewright.compiler.lsp.documents import Document
 from rulewright.compiler.lsp.snapshot import Snapshot, read
+from rulewright.compiler.runtime.file_stamp import Stamp, stamp_of
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.source.encoding import Unreadable, tidy
@@ -50,7 +51,7 @@ class Workspace:
     _reaches: dict[Path, Reach] = Factory(dict)
     _readings: dict[tuple[Path, Setup, bool], Snapshot] = Factory(dict)
     _games: dict[Path, list[Path]] = Factory(dict)
-    _stamps: dict[Path, object] = Factory(dict)
+    _stamps: dict[Path, Stamp] = Factory(dict)
 
     def after(self, changes: Mapping[Path, str]) -> "Workspace":
         """With other text in these files. Games that read none of them are not read again."""
@@ -65,7 +66,7 @@ class Workspace:
     def outdated(self) -> bool:
         """Whether another program has changed a file since it was read. Not every editor says."""
         stamps = self._stamps.copy().items()
-        return any(_stamp(path) != was for path, was in stamps if path not in self.unsaved)
+        return any(stamp_of(path) != was for path, was in stamps if path not in self.unsaved)
 
     def pause(self, *_: object) -> None:
         if self.superseded:
@@ -122,7 +123,7 @@ class Workspace:
                 frozenset({root}.union(*files.values())),
             )
             for path in self._reaches[root].all:
-                self._stamps.setdefault(path, _stamp(path))
+                self._stamps.setdefault(path, stamp_of(path))
         return self._reaches[root]
 
     def reading(self, root: Path, setup: Setup | None = None, examples: bool = False) -> Snapshot:
@@ -159,12 +160,6 @@ def setup_for(usual: Snapshot, lines: tuple[Line, ...]) -> tuple[Setup, bool]:
                     return example.setup, example.lines is None
             return Setup(variants, players), True
     return Setup(variants, players), False
-
-
-def _stamp(path: Path) -> object:
-    with suppress(OSError):
-        return (saved := path.stat()).st_mtime_ns, saved.st_size
-    return None
 
 
 def _sheets(path: Path, text: str) -> Iterator[Path]:

@@ -15,6 +15,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from rulewright.compiler.runtime.file_stamp import stamp_of
 from rulewright.grammar import user_cache
 
 FORMAT = 1
@@ -65,12 +66,5 @@ def _installation() -> str:
         for folder, inner, names in os.walk(Path(str(spec.origin)).parent):
             inner[:] = set(inner) - {"__pycache__"}
             files += (os.path.join(folder, name) for name in names)
-    stamps = [(file, *_stamp(file)) for file in sorted(files)]
+    stamps = [(file, stamp_of(file)) for file in sorted(files)]
     return hashlib.sha256(ascii((sys.version, stamps)).encode()).hexdigest()
-
-
-def _stamp(file: str) -> tuple[int, ...]:
-    with suppress(OSError):
-        status = os.stat(file)
-        return status.st_size, status.st_mtime_ns
-    return ()

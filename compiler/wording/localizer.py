@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, assert_never
@@ -10,6 +9,7 @@ from typing import TYPE_CHECKING, TypeAlias, assert_never
 from attrs import evolve
 
 from rulewright.compiler.lock_format.lock_file import lock_path
+from rulewright.compiler.runtime.file_stamp import stamp_of
 from rulewright.compiler.wording import interpolation
 from rulewright.compiler.wording.card_numbers import CardNumbers
 from rulewright.compiler.wording.interpolation import Name, fixed
@@ -51,7 +51,7 @@ class Localizer:
         self.code = self.language.code if language else program.root.language
         # Naming is slow, so the names are shared until a file that they come from changes.
         read = (lock_path(program), *sorted(self.folder.glob("*")))
-        key = (Name, self.code, self.language.code, *map(_stamp, read))
+        key = (Name, self.code, self.language.code, *((file, stamp_of(file)) for file in read))
         self._names: dict[Entity, Name] = program.derived.once(key, dict)
 
     def reworded(self, words: dict[str, str]) -> "Localizer":
@@ -436,13 +436,6 @@ def source_of(entity: Entity) -> str:
         if words := before.split():
             return _spelt_out(" ".join(words[:-1] if hole and len(words) > 1 else words))
     return _spelt_out(entity.name.rpartition(".")[2])
-
-
-def _stamp(file: Path) -> tuple[object, ...]:
-    with suppress(OSError):
-        status = file.stat()
-        return file, status.st_size, status.st_mtime_ns
-    return ()
 
 
 def _spelt_out(name: str) -> str:
