@@ -10,10 +10,11 @@ from rulewright.compiler.web.faces import Faces
 from rulewright.compiler.web.lexicon import Json
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.scope import Writer
-from rulewright.compiler.wording.things import thing_text
+from rulewright.compiler.wording.things import ThingText, thing_text
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.program.entities import Thing
 
 _PLAIN = Message("printing.drawn-plainly")
 
@@ -48,16 +49,18 @@ class Printer:
         self.localizer = localizer
         self.warning: Diagnostic | None = None
         self._faces: KeyedFaces | None = None
+        on_cards: dict[Thing, ThingText] = {}
         try:
-            self._faces = KeyedFaces(Deck(game, localizer.language.code))
+            self._faces = KeyedFaces(deck := Deck(game, localizer.language.code))
+            on_cards = {thing: deck.text(thing) for thing in self._faces.sides}
         except CompileError as error:
             self._give_up(error)
         sides = self._faces.sides if self._faces else {}
         writer, colon = Writer(localizer), localizer.language.words["rules.colon"]
-        texts = {}
-        for thing in filter(None, game.program.things):
-            printed = self._faces and thing in sides and self._faces.text(thing)
-            texts[thing.id] = (printed or thing_text(writer, thing)).text_lines(colon)
+        texts = {
+            thing.id: (on_cards.get(thing) or thing_text(writer, thing)).text_lines(colon)
+            for thing in filter(None, game.program.things)
+        }
         self.printed = Printed(
             {id: lines for id, lines in texts.items() if lines},
             {thing.id: one for thing, one in sides.items() if one.form != "token"},

@@ -16,7 +16,6 @@ from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.edition import words_on
-from rulewright.compiler.wording.things import ThingText
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
@@ -71,9 +70,6 @@ class KeyedFaces:
             for card in cards
             for thing in card.things
         }
-
-    def text(self, thing: Thing) -> ThingText:
-        return self._deck.text(thing)
 
     def drawn(self, keys: Sequence[str], overflows: list[Diagnostic]) -> Iterator[tuple[str, str]]:
         """Each key with its SVG. Text that does not fit is noted in `overflows`."""
