@@ -23,7 +23,7 @@ from attrs import Factory, define, fields, has
 from printouts_edits import Edit, Editor, Rewrite
 
 from rulewright.compiler.accept import lock_of
-from rulewright.compiler.checks.static.tier import run_text_checks
+from rulewright.compiler.checks.text.tier import run_text_checks
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock_format.lock_file import as_text, lock_path
 from rulewright.compiler.lowering.game import lower

@@ -1,33 +1,26 @@
 """Checks a game: runs the tiers in turn, in each of its set-ups."""
 
-import gc
 from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
 from attrs import evolve
 
-from rulewright.compiler.checks.episodes import Outcomes, check_episode
-from rulewright.compiler.checks.legacies import restricted
-from rulewright.compiler.checks.merging import SetupResult, idle_everywhere, merged
+from rulewright.compiler.checks.merging import Outcomes, SetupResult, idle_everywhere, merged
 from rulewright.compiler.checks.naming import as_options
 from rulewright.compiler.checks.other_settings import without_what_settings_open
-from rulewright.compiler.checks.results import Depth, Finding, Progress, Report
-from rulewright.compiler.checks.scope import scope_of
+from rulewright.compiler.checks.remembering import remembered
+from rulewright.compiler.checks.results import MORE_STATIC_EFFORT, Depth, Finding, Progress, Report
 from rulewright.compiler.checks.setups import other_setups, own_setups, with_own_variants
-from rulewright.compiler.checks.static.tier import run_static_checks, run_text_checks
 from rulewright.compiler.checks.text.encodings import guessed_encodings
-from rulewright.compiler.dataflow.rule_index import Bodies, bodies_of
-from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.checks.text.tier import run_text_checks
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.runtime.in_parallel import in_parallel
-from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall, compile_game
 from rulewright.dsl.program.claims import Setup
 
 MOST_EFFORT = 1000
-MORE_STATIC_EFFORT = 3
-"""How much longer a full check reads a set-up than a quick one does."""
 
 
 def check_game(
@@ -41,21 +34,25 @@ def check_game(
     progress: Progress = lambda doing: None,
     unsaved: Mapping[Path, str] | None = None,
     remembers: bool = False,
+    records: bool = True,
 ) -> Report:
     """Runs all three tiers, or the static one if `quick`. The report does not depend on `jobs`.
 
     A game that is compiled already brings its own `setup` and `unsaved` texts. If it `remembers`,
-    it uses the user's cache, which changes no result.
+    it uses the user's cache, which changes no result. Unless it `records`, no claim has a witness.
     """
     if not 1 <= effort <= MOST_EFFORT:
         raise WrongCall(Message("commands.bad-effort", most=MOST_EFFORT))
     progress(Message("progress.reading"))
     compiled = game if isinstance(game, Compiled) else compile_game(game, setup, unsaved=unsaved)
-    program, depth = compiled.program, Depth(not quick, not quick, effort, seed, (), remembers)
+    program = compiled.program
+    depth = Depth(not quick, not quick, effort, seed, (), remembers, records)
     if not compiled.ok or program.root.role == "ruleset":
         return merged(_check_setup(compiled, depth, progress), {})
     check = partial(_check_setups, compiled, jobs, progress)
     if program.campaign.earlier:
+        from rulewright.compiler.checks.episodes import check_episode
+
         return merged(*check_episode(program, depth, check, progress))
     return merged(*check(depth, []))
 
@@ -123,41 +120,21 @@ def _check_setup(compiled: Compiled, depth: Depth, progress: Progress) -> SetupR
     bodies = bodies_of(program)
     read = run_text_checks(bodies)
     findings += map(Finding, (*guessed_encodings(compiled), *read.findings))
-    analyse = partial(_analysed, bodies, depth, progress)
+
+    def analyse() -> SetupResult:
+        from rulewright.compiler.checks.graph_tiers import analysed
+
+        return analysed(bodies, depth, progress)
+
     if program.root.role == "ruleset" or program.play is None:
         outcome = SetupResult([], {})
-    elif depth.plays and depth.remembers and not program.campaign.earlier:
-        from rulewright.compiler.checks.remembering import remembered
-
+    elif depth.remembers and not program.campaign.earlier:
         outcome = remembered(compiled, bodies, depth, analyse)
     else:
         outcome = analyse()
+    if depth.records and outcome.claims:
+        from rulewright.compiler.checks.witnesses import with_witnesses
+
+        outcome.claims = with_witnesses(outcome.claims, program, depth.legacies)
     findings += outcome.findings
     return evolve(outcome, findings=findings, sources=compiled.sources, unguarded=read.unguarded)
-
-
-def _analysed(bodies: Bodies, depth: Depth, progress: Progress) -> SetupResult:
-    """All that needs the graph."""
-    outcome, program = SetupResult([], {}), bodies.program
-    try:
-        progress(Message("progress.unlocking"))
-        effort = depth.effort * (MORE_STATIC_EFFORT if depth.plays else 1)
-        static = run_static_checks(bodies, lower(restricted(program, depth.legacies)), effort)
-        outcome.idle, outcome.lines = list(static.idle), bodies.lines()
-        outcome.findings += map(Finding, static.fatal)
-        if depth.plays:
-            from rulewright.compiler.checks.dynamic_tiers import play_and_prove
-
-            if not depth.proves:
-                # The last set-up's engine is large, and no part of what the collector counts.
-                gc.collect(1)
-            dynamic = play_and_prove(static, depth, progress)
-            outcome.findings += dynamic.findings
-            outcome.idle += dynamic.idle
-            outcome.missed, outcome.reached = dynamic.missed, dynamic.reached
-            outcome.searched, outcome.scope = dynamic.idle, (scope := scope_of(program))
-            outcome.claims += [evolve(claim, setup=scope.setup) for claim in dynamic.claims]
-            outcome.games, outcome.states = dynamic.games, dynamic.states
-    except CompileError as error:
-        outcome.findings.append(Finding(error.diagnostic))
-    return outcome

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from attrs import evolve
 
 from rulewright.compiler.checks.legacies import Legacies, legacies_of, searched, setup_with
-from rulewright.compiler.checks.merging import SetupResult
+from rulewright.compiler.checks.merging import Outcomes, SetupResult
 from rulewright.compiler.checks.results import Depth, Finding, Progress
 from rulewright.compiler.wording.episodes import earlier_program
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
@@ -16,9 +16,6 @@ from rulewright.dsl.program.game import Program
 
 MOST_STATES_READ = 2
 """For each unit of effort, how many states a quick check reads one by one."""
-
-Outcomes = tuple[SetupResult, dict[Setup, SetupResult]]
-"""Those of the main set-up and of the others."""
 
 
 def check_episode(

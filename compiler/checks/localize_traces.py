@@ -5,7 +5,7 @@ from functools import cache
 from attrs import evolve
 
 from rulewright.compiler.checks.played.traces import story_of
-from rulewright.compiler.checks.results import Report, with_each_game
+from rulewright.compiler.checks.results import Finding, Judgement, Report
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.play.save_file import Record
@@ -19,8 +19,16 @@ def localized(report: Report, game: Compiled, language: str) -> Report:
     def graph(setup: Setup) -> Graph:
         return lower(game.again(setup).program)
 
-    def retold(record: Record, story: tuple[str, ...]) -> tuple[Record, tuple[str, ...]]:
-        return record, story and story_of(replay(graph(record.setup), record), language)
+    def retold(record: Record) -> tuple[str, ...]:
+        return story_of(replay(graph(record.setup), record), language)
 
-    findings, claims = with_each_game(report.findings, report.claims, retold)
+    def finding(found: Finding) -> Finding:
+        if not (found.trace and found.trace.story):
+            return found
+        return evolve(found, trace=evolve(found.trace, story=retold(found.trace.record)))
+
+    def claim(one: Judgement) -> Judgement:
+        return evolve(one, story=retold(one.witness)) if one.witness and one.story else one
+
+    findings, claims = map(finding, report.findings), map(claim, report.claims)
     return evolve(report, findings=tuple(findings), claims=tuple(claims))

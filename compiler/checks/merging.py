@@ -37,6 +37,10 @@ class SetupResult:
     unguarded: frozenset[tuple[str, str]] = frozenset()
 
 
+Outcomes = tuple[SetupResult, dict[Setup, SetupResult]]
+"""Those of the main set-up and of the others."""
+
+
 def merged(main: SetupResult, others: dict[Setup, SetupResult]) -> Report:
     idle = idle_everywhere(main, others)
     findings = [*main.findings, *(Finding(found) for found in main.idle if _key(found) in idle)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
 from attrs import Factory, evolve, frozen
@@ -22,13 +22,17 @@ Verdict = Literal["proved", "refuted", "unknown"]
 Progress = Callable[[Message], None]
 """Is told what is about to be done."""
 
+MORE_STATIC_EFFORT = 3
+"""How much longer a full check reads a set-up than a quick one does."""
+
 
 @frozen
 class Depth:
     """This says how far to go in one set-up. `effort` multiplies every budget.
 
     If there are `legacies`, play may begin only with one of them from an earlier episode. If it
-    `remembers`, what playing and searching show is kept in the user's cache.
+    `remembers`, what the graph shows is kept in the user's cache. If it `records`, the game that
+    settles each claim is given in full, and not only as its moves.
     """
 
     plays: bool = True
@@ -37,6 +41,7 @@ class Depth:
     seed: int = 0
     legacies: tuple[Legacy, ...] = ()
     remembers: bool = False
+    records: bool = True
 
 
 @frozen
@@ -70,8 +75,9 @@ class Finding:
 class Judgement:
     """A judgement is what became of one claim. `subject` names the thing it is about, if any.
 
-    `witness` is a game that settles it. `spent` is what that game used of each clock track,
-    and `amounts` the same in words. The verdict holds for `setup`, and says nothing of any other.
+    `moves` are those of a game that settles it, by their numbers, and `witness` is its record.
+    `spent` is what that game used of each clock track, and `amounts` the same in words. The verdict
+    holds for `setup`, and says nothing of any other.
     """
 
     statement: Message
@@ -85,6 +91,7 @@ class Judgement:
     story: tuple[str, ...] = ()
     setup: Setup = Factory(Setup)
     amounts: tuple[Message, ...] = ()
+    moves: tuple[int, ...] | None = None
 
     @property
     def claim(self) -> str:
@@ -95,28 +102,6 @@ class Judgement:
     def reason(self) -> str:
         """The grounds for the verdict, in the reader's language."""
         return str(self.grounds)
-
-
-def with_each_game(
-    findings: Iterable[Finding],
-    claims: Iterable[Judgement],
-    change: Callable[[Record, tuple[str, ...]], tuple[Record, tuple[str, ...]]],
-) -> tuple[list[Finding], list[Judgement]]:
-    """The same, with `change` made to the record and the story of each game that they have."""
-
-    def finding(found: Finding) -> Finding:
-        if found.trace is None:
-            return found
-        record, story = change(found.trace.record, found.trace.story)
-        return evolve(found, trace=evolve(found.trace, record=record, story=story))
-
-    def claim(judged: Judgement) -> Judgement:
-        if judged.witness is None:
-            return judged
-        record, story = change(judged.witness, judged.story)
-        return evolve(judged, witness=record, story=story)
-
-    return list(map(finding, findings)), list(map(claim, claims))
 
 
 @frozen

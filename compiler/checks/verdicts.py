@@ -7,15 +7,12 @@ from attrs import evolve
 from rulewright.compiler.checks.naming import amount_of, named
 from rulewright.compiler.checks.played.leaks import Leaks
 from rulewright.compiler.checks.played.tier import title_of
-from rulewright.compiler.checks.played.traces import story_of
 from rulewright.compiler.checks.proved.by_induction import CHOICE, FAULTS, LOOP, RANGE, Inductions
 from rulewright.compiler.checks.proved.walkthroughs import spent_by
 from rulewright.compiler.checks.results import Judgement
 from rulewright.compiler.graph.layout import FAULT, FaultKind
 from rulewright.compiler.graph.nodes import Choose, Loop, Move, Set
 from rulewright.compiler.induction.invariants import Doubt
-from rulewright.compiler.play.save_file import Recorder
-from rulewright.compiler.play.session import Session
 from rulewright.compiler.search.breadth_first import SearchResult
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.harness import Harness
@@ -30,7 +27,6 @@ _NOT_BROKEN = Message("claims.not-broken")
 def of_goals(
     harness: Harness, goals: list[Goal], impossible: dict[Goal, Message], inductions: Inductions
 ) -> Iterator[Judgement]:
-    recorder = Recorder(harness.graph)
     for goal in goals:
         subject, moves = goal.subject, harness.witnesses.get(goal)
         is_unused = goal in impossible and not harness.story.must_be_reached(subject)
@@ -57,7 +53,7 @@ def of_goals(
         claim = evolve(claim, subject=subject.name, span=subject.span)
         if moves is not None:
             claim = _with_witness(
-                recorder, evolve(claim, verdict="refuted" if is_breach else "proved"), moves
+                evolve(claim, verdict="refuted" if is_breach else "proved"), moves
             )
         elif goal in impossible:
             reason = (
@@ -74,7 +70,6 @@ def of_goals(
                 claim,
                 spent=tuple((track.name, n) for track, n in spent),
                 amounts=tuple(amount_of(track, n) for track, n in spent),
-                story=story_of(Session(harness.graph, 0, moves)),
             )
         yield claim
 
@@ -86,7 +81,6 @@ def built_in(
     trapped: Moves | None,
     inductions: Inductions,
 ) -> Iterator[Judgement]:
-    recorder = Recorder(harness.graph)
     nodes, faults = harness.graph.nodes, harness.faults
     everywhere = Message("claims.holds-everywhere", positions=exhaustive.states)
     kinds = {at: harness.along(moves)[-1, FAULT] for at, moves in faults.items()}
@@ -104,7 +98,7 @@ def built_in(
             words, "unknown", _doubted(harness, inductions.doubts.get(name)), "built-in"
         )
         if places:
-            claim = _with_witness(recorder, evolve(claim, verdict="refuted"), faults[places[0]])
+            claim = _with_witness(evolve(claim, verdict="refuted"), faults[places[0]])
         elif exhaustive.complete:
             claim = evolve(claim, verdict="proved", grounds=everywhere)
         elif inductions.proves(name):
@@ -115,7 +109,7 @@ def built_in(
     yield Judgement(Message("claims.cards-kept"), "proved", reason, "built-in")
     claim = Judgement(Message("claims.can-end"), "unknown", _NOT_FOUND, "built-in")
     if ended := [moves for goal, moves in harness.witnesses.items() if goal.sort == "ending"]:
-        claim = _with_witness(recorder, evolve(claim, verdict="proved"), min(ended, key=len))
+        claim = _with_witness(evolve(claim, verdict="proved"), min(ended, key=len))
     elif exhaustive.complete:
         claim = evolve(claim, verdict="refuted", grounds=Message("claims.no-ending"))
     yield claim
@@ -126,7 +120,7 @@ def built_in(
         "built-in",
     )
     if trapped is not None:
-        claim = _with_witness(recorder, evolve(claim, verdict="refuted"), trapped)
+        claim = _with_witness(evolve(claim, verdict="refuted"), trapped)
     elif exhaustive.complete:
         claim = evolve(claim, verdict="proved", grounds=everywhere)
     elif inductions.proves(LOOP):
@@ -139,7 +133,7 @@ def built_in(
         "built-in",
     )
     if leak := next((one for one in leaks.found if one.in_a_choice), None):
-        claim = _with_witness(recorder, evolve(claim, verdict="refuted"), leak.moves)
+        claim = _with_witness(evolve(claim, verdict="refuted"), leak.moves)
     elif leaks.found:
         claim = evolve(claim, grounds=Message("secrets.log-shows-one"))
     elif leaks.proof:
@@ -159,6 +153,6 @@ def _doubted(harness: Harness, doubt: Doubt | None) -> Message:
     return Message("claims.doubt-at-step", tried=_NOT_BROKEN, place=node.origin.span)
 
 
-def _with_witness(recorder: Recorder, claim: Judgement, moves: Moves) -> Judgement:
+def _with_witness(claim: Judgement, moves: Moves) -> Judgement:
     reason = Message("claims.shown", moves=len(moves))
-    return evolve(claim, grounds=reason, witness=recorder.record(moves))
+    return evolve(claim, grounds=reason, moves=tuple(map(int, moves)))

@@ -67,7 +67,13 @@ def command(
     jobs = usual_jobs()
     with shown_progress() as progress:
         report = check_game(
-            game, quick=quick, seed=seed or 0, jobs=jobs, progress=progress, remembers=True
+            game,
+            quick=quick,
+            seed=seed or 0,
+            jobs=jobs,
+            progress=progress,
+            remembers=True,
+            records=False,
         )
     show_findings(report, err=True)
     findings = [finding_json(finding) for finding in report.findings]

@@ -99,6 +99,7 @@ def command(
             jobs=jobs or usual_jobs(),
             progress=progress,
             remembers=True,
+            records=bool(as_json or traces),
         )
     if language is not None and game.ok:
         from rulewright.compiler.checks.localize_traces import localized
@@ -201,7 +202,7 @@ def _show_summary(report: Report, quick: bool, traces: Path | None) -> None:
         console.say(Message("checks.games-written", folder=traces))
     elif any(finding.trace for finding in report.findings):
         console.say((Message("checks.traces-of-findings"), "faint"))
-    elif any(claim.story for claim in report.claims):
+    elif any(claim.topic == "ending" and claim.moves is not None for claim in report.claims):
         console.say((Message("checks.traces-of-endings"), "faint"))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import attrs
 
-from rulewright.compiler.checks.static.tier import run_text_checks
+from rulewright.compiler.checks.text.tier import run_text_checks
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.lsp.definition import Symbol
 from rulewright.compiler.lsp.documents import Edit

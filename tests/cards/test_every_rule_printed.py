@@ -8,7 +8,7 @@ import pytest
 
 from rulewright.compiler import Press
 from rulewright.compiler.building import print_output
-from rulewright.compiler.checks.static.tier import run_text_checks
+from rulewright.compiler.checks.text.tier import run_text_checks
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.sheets.entries import open_events

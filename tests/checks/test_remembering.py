@@ -1,11 +1,12 @@
 """What `check` remembers changes no result, and is used only while all but prose is the same."""
 
+import json
 import os
 import zlib
 
 import pytest
 
-from rulewright.compiler.checks import dynamic_tiers
+from rulewright.compiler.checks import dynamic_tiers, graph_tiers
 from rulewright.compiler.checks.prose import without_prose
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.runtime import cache
@@ -62,6 +63,27 @@ def test_after_an_edit_of_prose_it_plays_nothing_and_gives_the_same_bytes(tmp_pa
     assert len(plays) == 1 and "Old paint" in before[1] and "still wet" in remembered[1]
     os.remove(*entries())
     assert checked(tmp_path, edited) == remembered and len(plays) == 2
+
+
+def test_a_quick_check_reads_the_graph_again_only_if_a_rule_changes(tmp_path, monkeypatch):
+    calls, real = [], graph_tiers.analysed
+    monkeypatch.setattr(graph_tiers, "analysed", lambda *a: calls.append(1) or real(*a))
+
+    def codes(text):
+        (tmp_path / "vault.rules").write_text(text)
+        found = rulewright("check", tmp_path / "vault.rules", "--quick", "--json").output
+        return [finding["code"] for finding in json.loads(found)["findings"]]
+
+    shut = GAME.replace("end with out", "heat = 0")
+    assert codes(shut) == codes(shut.replace("Old", "New")) != [] and len(calls) == 1
+    assert codes(GAME) == [] and len(calls) == 2
+
+
+def test_a_check_that_wrote_no_traces_can_give_them_without_playing_again(tmp_path, plays):
+    fresh = checked(tmp_path, GAME)
+    os.remove(*entries())
+    assert rulewright("check", tmp_path / "vault.rules").exit_code == 0
+    assert checked(tmp_path, GAME) == fresh and len(plays) == 2
 
 
 def test_a_finding_with_a_trace_is_kept_only_for_the_same_words(tmp_path, plays):
