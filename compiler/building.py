@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, get_args
 
-from attrs import fields, frozen
+from attrs import fields
 
 from rulewright.compiler.atomic_write import write_file
 from rulewright.compiler.outputs import write_outputs
@@ -14,6 +14,7 @@ from rulewright.compiler.print.cards.print_options import Press, card_size
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.compiler.print.sheets.printing import Format, Sheets

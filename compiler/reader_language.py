@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from attrs import evolve, fields, has
+from attrs import fields, has
 
 from rulewright.compiler.errors import RulesError
 from rulewright.dsl.diagnostics.catalogue import ENGLISH, languages, speaking
 from rulewright.dsl.diagnostics.message import Message, Refusal
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from attrs import field, frozen
+from attrs import field
 
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
@@ -24,6 +24,7 @@ from rulewright.dsl.source.modules import Loader
 from rulewright.dsl.source.project import Project, bundled_names, bundled_path
 from rulewright.dsl.source.spans import Source
 from rulewright.dsl.stack_room import with_room
+from rulewright.dsl.value_classes import frozen
 
 __all__ = ["Compiled", "WrongCall", "compile_game"]
 

@@ -5,7 +5,6 @@ from functools import lru_cache
 from itertools import compress
 
 import numpy as np
-from attrs import evolve, frozen
 
 from rulewright.compiler.bots.faces import Truths
 from rulewright.compiler.bots.fresh_starts import Attempt
@@ -25,6 +24,7 @@ from rulewright.compiler.bots.wishes import (
 from rulewright.compiler.wasm.habits import Table
 from rulewright.compiler.wasm.results import Numbers
 from rulewright.compiler.wasm.rollouts import Outlook
+from rulewright.dsl.value_classes import evolve, frozen
 
 NEAR = Outlook(half_life=14, horizon=11, effort=0.04, rest=20, win=40, loss=-5, is_one_leg=True)
 """For a choice in a story that has a clock, in whose units it counts. One of them costs about 1."""

@@ -1,6 +1,6 @@
 """Keeps track, for a newcomer, of which attempt this is and of what it has given up in it."""
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright.compiler.bots.agenda import Agenda
 from rulewright.compiler.bots.fresh_starts import Attempt
@@ -8,6 +8,7 @@ from rulewright.compiler.bots.model import Model
 from rulewright.compiler.graph.layout import AT
 from rulewright.compiler.wasm.habits import blank_weights
 from rulewright.compiler.wasm.results import Numbers
+from rulewright.dsl.value_classes import evolve
 
 
 @define

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache, partial
 
-from attrs import asdict, frozen
+from attrs import asdict
 
 from rulewright.compiler.bots import sampled_positions
 from rulewright.compiler.bots.determinization import NEAREST, WIDEST_RANGE
@@ -30,6 +30,7 @@ from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.program.steps import Finish
+from rulewright.dsl.value_classes import frozen
 
 USUAL_SIMULATIONS = (1_000, 10_000)
 USUAL_MOVES = 60_000

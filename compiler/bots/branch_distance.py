@@ -8,8 +8,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
-from attrs import frozen
-
 from rulewright.compiler.bots.graph_edits import ONWARD, is_closed, with_nodes, with_variable
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -17,6 +15,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 FARTHEST = 1_000_000
 NEAR_MISS = 200

@@ -6,8 +6,6 @@ players' own zones. Each is read as a policy would read it, so none tells the ch
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from attrs import frozen
-
 from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
 from rulewright.compiler.bots.observation_mask import ChoosersView
 from rulewright.compiler.dataflow.hidden_information import Secrets
@@ -17,6 +15,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Axis, Table, Zone
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 MOST_CUES = 20
 WIDEST = 8

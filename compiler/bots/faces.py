@@ -8,7 +8,6 @@ no steps. With every face known, the graph plays exactly as the game does.
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
-from attrs import evolve
 from numpy.typing import NDArray
 
 from rulewright.compiler.bots.graph_edits import ONWARD, Rewriter, with_nodes, with_variable
@@ -25,6 +24,7 @@ from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.rules import Answer
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 Truths = NDArray[np.bool_]
 

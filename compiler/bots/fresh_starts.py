@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.bots.tasks import Tasks
 from rulewright.compiler.graph import nodes as n
@@ -11,6 +10,7 @@ from rulewright.compiler.graph.layout import AT, FAULT
 from rulewright.compiler.graph.rng import mix
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.results import Numbers
+from rulewright.dsl.value_classes import frozen
 
 MOST_MOVES = 200
 

@@ -5,7 +5,6 @@ from itertools import accumulate
 from typing import assert_never
 
 import numpy as np
-from attrs import evolve
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -15,6 +14,7 @@ from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.lowering.finalize import relinked
 from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.types import LARGEST
+from rulewright.dsl.value_classes import evolve
 
 Change = Callable[[e.Expression], e.Expression]
 

@@ -1,7 +1,5 @@
 """Says where a game's secrets lie in a state, as plain data that `ismcts.js` reads too."""
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.effects import stores_of
 from rulewright.compiler.dataflow.hidden_information import HiddenSlot, Secrets
 from rulewright.compiler.graph import expressions as e
@@ -11,6 +9,7 @@ from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.graph.walk import expressions_of, walk
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ListType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

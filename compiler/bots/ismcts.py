@@ -5,7 +5,6 @@ from math import log2, sqrt
 from statistics import fmean
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.bots.belief import Beliefs
 from rulewright.compiler.dataflow.hidden_information import Secrets
@@ -17,6 +16,7 @@ from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import RANDOM
 from rulewright.compiler.wasm.habits import SelfPlayEngine
 from rulewright.compiler.wasm.results import Searched
+from rulewright.dsl.value_classes import frozen
 
 WORLDS = 64
 EXPLORATION = 0.7

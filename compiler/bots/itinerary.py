@@ -3,11 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping
 
-from attrs import frozen
-
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import Tasks
 from rulewright.compiler.bots.wishes import TO_WIN, Wish
+from rulewright.dsl.value_classes import frozen
 
 # The share of its promise that a wish keeps:
 FURTHER = 0.93

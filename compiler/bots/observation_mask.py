@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import count
 from typing import assert_never
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.bots.graph_edits import with_operands
 from rulewright.compiler.dataflow.hidden_information import Secrets, field_name
 from rulewright.compiler.graph import expressions as e
@@ -14,6 +12,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Axis, Table, Variable
 from rulewright.dsl.program.entities import Field
+from rulewright.dsl.value_classes import evolve, frozen
 
 _FIRST_NAME = 1 << 40
 """Past any name that lowering gave."""

@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from zlib import crc32
 
-from attrs import evolve
-
 from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
 from rulewright.compiler.dataflow.hidden_information import Secrets
 from rulewright.compiler.graph import expressions as e
@@ -19,6 +17,7 @@ from rulewright.compiler.graph.layout import Axis, Table, Variable
 from rulewright.dsl.program.arithmetic import wrap
 from rulewright.dsl.program.steps import PickAtRandom
 from rulewright.dsl.program.types import ListType, ThingType, Type
+from rulewright.dsl.value_classes import evolve
 
 _FIRST_NAME = 1 << 41
 """Past any name that lowering gave."""

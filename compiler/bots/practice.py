@@ -7,7 +7,6 @@ out the credit (`wasm/runtime/critic.wat`), and the habits follow it in small st
 from statistics import fmean
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.bots.model import Model
 from rulewright.compiler.bots.traits import inventory_of
@@ -15,6 +14,7 @@ from rulewright.compiler.graph.rng import mix
 from rulewright.compiler.wasm.habits import Floats, Table, blank_weights
 from rulewright.compiler.wasm.results import Numbers
 from rulewright.compiler.wasm.rollouts import Pace
+from rulewright.dsl.value_classes import frozen
 
 MOVES = 10_000_000
 MOST_GAMES = 40_000

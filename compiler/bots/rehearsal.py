@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.bots.agenda import Agenda, Route
 from rulewright.compiler.bots.faces import Truths
@@ -20,6 +19,7 @@ from rulewright.compiler.bots.tasks import VICTORY, Task
 from rulewright.compiler.graph.rng import mix
 from rulewright.compiler.wasm.habits import Floats, blank_weights
 from rulewright.compiler.wasm.rollouts import first_moves
+from rulewright.dsl.value_classes import frozen
 
 # Budgets, in moves.
 HABITS = 150_000

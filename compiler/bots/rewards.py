@@ -4,12 +4,11 @@ from collections.abc import Iterable, Mapping
 from functools import reduce
 from operator import or_
 
-from attrs import evolve
-
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
 from rulewright.compiler.wasm.habits import Table
 from rulewright.compiler.wasm.rollouts import MOST_FACTS, Outlook, Pull, Reward, agenda_table
+from rulewright.dsl.value_classes import evolve
 
 REGRET = 8
 """What it costs, in units of the clock, to go to a place that has no promise beside the best."""

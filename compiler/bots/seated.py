@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
-from attrs import evolve
 
 from rulewright.compiler.bots.solving import granted
 from rulewright.compiler.graph import nodes as n
@@ -15,6 +14,7 @@ from rulewright.compiler.play.session import Bot
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.features import WAIT
 from rulewright.compiler.wasm.results import Played, States
+from rulewright.dsl.value_classes import evolve
 
 
 def play_out(

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -13,6 +11,7 @@ from rulewright.compiler.graph.layout import AT, Variable
 from rulewright.compiler.graph.puzzles import puzzle_at, solved_slot
 from rulewright.compiler.interpreter.machine import GUESS
 from rulewright.compiler.wasm.results import States
+from rulewright.dsl.value_classes import evolve
 
 
 def granted(graph: Graph, states: States, move: int) -> int:

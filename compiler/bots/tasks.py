@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.bots.faces import Faces, Truths
 from rulewright.compiler.bots.traits import full_name
@@ -17,6 +16,7 @@ from rulewright.compiler.wasm.rollouts import SlotTest
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import LARGEST, NumberType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 MOST_UNITS = 12
 MOST_TESTS = 16

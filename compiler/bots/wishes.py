@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from attrs import frozen
-
 from rulewright.compiler.bots.fresh_starts import Attempt
 from rulewright.compiler.bots.plans import Plans
 from rulewright.compiler.bots.tasks import VICTORY, Task, Tasks
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow import balance_hints as balance
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock.sentences import NOTHING, Sentences, about
@@ -12,6 +10,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Hint
 from rulewright.dsl.program.game import Module
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 NO_RETURN = "points of no return"
 FREE_LOOPS = "free loops"

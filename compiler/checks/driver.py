@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.checks.merging import Outcomes, SetupResult, idle_everywhere, merged
 from rulewright.compiler.checks.naming import as_options
 from rulewright.compiler.checks.other_settings import without_what_settings_open
@@ -19,6 +17,7 @@ from rulewright.compiler.runtime.in_parallel import in_parallel
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall, compile_game
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import evolve
 
 MOST_EFFORT = 1000
 

@@ -1,7 +1,5 @@
 """Runs the two tiers that play a game. A quick check loads neither this nor its libraries."""
 
-from attrs import frozen
-
 from rulewright.compiler.checks import verdicts
 from rulewright.compiler.checks.played.leaks import find_leaks
 from rulewright.compiler.checks.played.shrinking import ROUNDS
@@ -15,6 +13,7 @@ from rulewright.compiler.search.harness import Harness
 from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 MORE_FOR_THE_MAIN_SETUP = 2
 

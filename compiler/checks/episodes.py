@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from rulewright.compiler.checks.legacies import Legacies, legacies_of, searched, setup_with
 from rulewright.compiler.checks.merging import Outcomes, SetupResult
 from rulewright.compiler.checks.results import Depth, Finding, Progress
@@ -13,6 +11,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.campaigns import Legacy
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 MOST_STATES_READ = 2
 """For each unit of effort, how many states a quick check reads one by one."""

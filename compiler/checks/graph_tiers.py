@@ -2,8 +2,6 @@
 
 import gc
 
-from attrs import evolve
-
 from rulewright.compiler.checks.legacies import restricted
 from rulewright.compiler.checks.merging import SetupResult
 from rulewright.compiler.checks.results import MORE_STATIC_EFFORT, Depth, Finding, Progress
@@ -13,6 +11,7 @@ from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lowering.game import lower
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import evolve
 
 
 def analysed(bodies: Bodies, depth: Depth, progress: Progress) -> SetupResult:

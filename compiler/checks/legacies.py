@@ -5,7 +5,7 @@ from functools import partial, reduce
 from itertools import chain, islice, product
 from math import prod
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory
 
 from rulewright.compiler.checks.results import Depth
 from rulewright.compiler.checks.setups import other_setups
@@ -26,6 +26,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import NUMBER, ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.resolve.campaigns import has_mistakes
+from rulewright.dsl.value_classes import evolve, frozen
 
 MOST_STATES = 64
 """For each unit of effort."""

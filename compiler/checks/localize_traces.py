@@ -2,8 +2,6 @@
 
 from functools import cache
 
-from attrs import evolve
-
 from rulewright.compiler.checks.played.traces import story_of
 from rulewright.compiler.checks.results import Finding, Judgement, Report
 from rulewright.compiler.graph.graph import Graph
@@ -12,6 +10,7 @@ from rulewright.compiler.play.save_file import Record
 from rulewright.compiler.play.session import replay
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import evolve
 
 
 def localized(report: Report, game: Compiled, language: str) -> Report:

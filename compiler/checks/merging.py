@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright.compiler.checks.naming import as_options
 from rulewright.compiler.checks.results import Finding, Judgement, Report
@@ -11,6 +11,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import evolve
 
 
 @define

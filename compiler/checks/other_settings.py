@@ -7,8 +7,6 @@ finding. What else goes wrong in them is not reported, since nobody may ever pla
 from collections.abc import Callable, Iterator
 from itertools import chain, islice, product, zip_longest
 
-from attrs import evolve
-
 from rulewright.compiler.checks.merging import SetupResult, idle_everywhere
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -17,6 +15,7 @@ from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.entities import Setting
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 MOST_READ = 24
 MOST_SEARCHED = 6

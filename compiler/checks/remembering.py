@@ -5,8 +5,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import get_args
 
-from attrs import evolve
-
 from rulewright.compiler.checks.merging import SetupResult
 from rulewright.compiler.checks.prose import without_prose
 from rulewright.compiler.checks.results import Depth, Finding, Judgement, Trace
@@ -25,6 +23,7 @@ from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.source.encoding import Unreadable
 from rulewright.dsl.source.project import read_bytes
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve
 
 _WORDS = (".po", ".toml")
 """The other files that can change how a trace is told. Pictures and fonts cannot."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory
 
 from rulewright.compiler.checks.scope import Scope
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
@@ -13,6 +13,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.campaigns import Legacy
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 if TYPE_CHECKING:  # A quick check plays no game, and should not load the interpreter.
     from rulewright.compiler.play.save_file import Record

@@ -1,11 +1,10 @@
 """Says which set-up the verdicts of a report cover."""
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.const_eval import as_typed
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve, frozen
 
 MOST_SETTINGS_TOLD = 4
 """Of a game with more, only the settings that the caller has set are named in words."""

@@ -2,12 +2,11 @@
 
 from itertools import combinations
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.rule_index import is_own
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program, Variant
+from rulewright.dsl.value_classes import evolve
 
 MOST_SETUPS = 12
 

@@ -3,8 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from rulewright.compiler.checks.driver import check_compiled
 from rulewright.compiler.checks.naming import is_nameless
 from rulewright.compiler.checks.static.reachability import Reachability
@@ -30,6 +28,7 @@ from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import evolve
 
 
 def story_diagram(

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.checks.naming import amount_of, named
 from rulewright.compiler.checks.played.leaks import Leaks
 from rulewright.compiler.checks.played.tier import title_of
@@ -19,6 +17,7 @@ from rulewright.compiler.search.harness import Harness
 from rulewright.compiler.search.traversal import Moves
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Claim
+from rulewright.dsl.value_classes import evolve
 
 _NOT_FOUND = Message("claims.doubt-not-found", tried=Message("claims.not-found"))
 _NOT_BROKEN = Message("claims.not-broken")

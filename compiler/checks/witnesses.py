@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from rulewright.compiler.checks.legacies import restricted
 from rulewright.compiler.checks.played.traces import story_of
 from rulewright.compiler.checks.results import Judgement
@@ -12,6 +10,7 @@ from rulewright.compiler.play.save_file import Recorder
 from rulewright.compiler.play.session import Session
 from rulewright.dsl.program.campaigns import Legacy
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 
 def with_witnesses(

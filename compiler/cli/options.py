@@ -5,7 +5,6 @@ from functools import wraps
 from typing import Any
 
 import click
-from attrs import frozen
 
 from rulewright.compiler.cli import console
 from rulewright.compiler.errors import RulesError, without_error
@@ -17,6 +16,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, compile_game
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import frozen
 
 _ASKED = f"{__name__}.language"
 

@@ -6,7 +6,6 @@ import sys
 from pathlib import Path
 
 import click
-from attrs import evolve
 
 from rulewright.compiler.cli import console
 from rulewright.compiler.cli.hotseat import HotseatSession
@@ -28,6 +27,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
+from rulewright.dsl.value_classes import evolve
 
 _FILE = click.Path(path_type=Path)
 

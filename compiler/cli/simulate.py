@@ -6,7 +6,6 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import click
-from attrs import evolve
 
 from rulewright.compiler.cli import INTERRUPTED as STOPPED_BY_HAND
 from rulewright.compiler.cli import console
@@ -35,6 +34,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.spreadsheets.csv_writer import csv_bytes
+from rulewright.dsl.value_classes import evolve
 
 _FILE = click.Path(path_type=Path, dir_okay=False)
 

@@ -5,11 +5,11 @@ from functools import wraps
 from typing import Any
 
 import click
-from attrs import frozen
 
 from rulewright.compiler.simulate.simulation import MOST_MOVES
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import cast, get_args
 
-from attrs import frozen
-
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 _SLOTS = {
     kind: tuple(a.name for a in kind.__attrs_attrs__ if a.name != "type")

@@ -8,14 +8,13 @@ field of it, by moving something to its zone, or by asking it to choose or makin
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.call_graph import CallGraph, Routine, circle_of
 from rulewright.compiler.dataflow.concealment import Concealment
 from rulewright.compiler.dataflow.effects import effects_of, steps_in
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 class Secrecy(IntEnum):

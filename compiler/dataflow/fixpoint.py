@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterable, Sequence
 from heapq import heappop, heappush
 from typing import assert_never
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.abstract_eval import AbstractEvaluator
 from rulewright.compiler.dataflow.abstract_state import AbstractState, holds_things
@@ -24,6 +22,7 @@ from rulewright.compiler.graph.layout import AT, ENDING, WINNERS, Variable
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import LARGEST, SMALLEST
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve
 
 Names = dict[Variable, Values]
 Transfer = Callable[[Names], None]

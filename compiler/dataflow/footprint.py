@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.dataflow.call_graph import ids_of
 from rulewright.compiler.dataflow.effects import Effects, contents_of, effects_in
@@ -18,6 +18,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import Part
+from rulewright.dsl.value_classes import frozen
 
 Ids = frozenset[int]
 NO_ZONE: Ids = frozenset({0})

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import product
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.concealment import keeper_of
 from rulewright.compiler.dataflow.disclosure import Secrecy
 from rulewright.compiler.dataflow.knowledge import knowledge_of
@@ -20,6 +18,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind
 from rulewright.dsl.program.revealing import revealed_flag
 from rulewright.dsl.program.types import ListType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 SEALED = "sealed answers"
 """The name of each local that keeps the choices which players have made at the same time."""

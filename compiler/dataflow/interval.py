@@ -6,10 +6,9 @@ overflow, the WebAssembly back end to leave out checks, and the checker for wide
 
 from typing import Literal, assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.graph.expressions import Operator
 from rulewright.dsl.program.types import LARGEST, SMALLEST
+from rulewright.dsl.value_classes import frozen
 
 Overflowing = Literal["+", "-", "*"]
 

@@ -18,8 +18,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar, assert_never, cast
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.call_graph import (
     CallGraph,
     Routine,
@@ -39,6 +37,7 @@ from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.types import ListType, ThingType, Type
 from rulewright.dsl.program.walk import Part, rebuilt, walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve
 
 OPEN, BACK, FACE, SECRET = Secrecy
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from attrs import fields, frozen
+from attrs import fields
 
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field, Thing
 from rulewright.dsl.program.types import ListType, NumberType, ThingType, Type, ZoneType
+from rulewright.dsl.value_classes import frozen
 
 MOST_NAMED = 12
 """A rule that could be about more things than this is about none of them in particular."""

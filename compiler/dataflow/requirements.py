@@ -7,8 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.effects import effects_of
 from rulewright.compiler.dataflow.preconditions import Fact, FactReader, Names
 from rulewright.compiler.dataflow.rule_index import Body
@@ -21,6 +19,7 @@ from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

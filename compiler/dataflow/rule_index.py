@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.effects import field_assignments_in
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -11,6 +9,7 @@ from rulewright.dsl.program.entities import Field, Home, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
 from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import frozen
 
 Written = Phrase | Answer | Reaction | Modifier
 Uses = tuple[type[s.Do | x.Use | x.Allowed], ...]

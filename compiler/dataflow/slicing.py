@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from attrs import evolve
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.graph.walk import expressions_of, walk
+from rulewright.dsl.value_classes import evolve
 
 
 def deciding(node: n.Node) -> list[e.Expression]:

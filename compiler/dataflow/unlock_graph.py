@@ -7,8 +7,6 @@ verdict rests on it.
 from collections.abc import Iterator
 from typing import Literal
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.effects import effects_of
 from rulewright.compiler.dataflow.preconditions import (
     Fact,
@@ -25,6 +23,7 @@ from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 Verb = Literal["needs", "shuns", "gives", "takes", "ends"]
 

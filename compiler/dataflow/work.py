@@ -12,13 +12,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from typing import assert_never, get_args
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.interval import ANY, Interval, arithmetic, declared, spanning
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import MOST_WORK, Layout, Table
 from rulewright.compiler.graph.walk import operands, walk
 from rulewright.dsl.program.networks import MOST_TRIES
+from rulewright.dsl.value_classes import evolve, frozen
 
 GRAIN = 1_000
 """Work that can never be more than this is counted at its most, with no look at the state."""

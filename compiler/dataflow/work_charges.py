@@ -9,14 +9,13 @@ all the same once the loops that no list bounds have gone round `PATIENCE` times
 from collections import Counter
 from weakref import WeakKeyDictionary
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.work import GRAIN, Plan, WorkEstimator, joined
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph, Rule
 from rulewright.compiler.graph.layout import MOST_WORK, Overrun
 from rulewright.compiler.graph.walk import expressions_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 PATIENCE = 20
 NODE = 5

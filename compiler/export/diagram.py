@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from rulewright.dsl.value_classes import frozen
 
 Shape = Literal["box", "round", "pill", "hexagon", "slanted", "sign"]
 Tone = Literal["plain", "faint", "accent", "good", "warning", "bad"]

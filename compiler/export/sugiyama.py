@@ -7,7 +7,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
+
+from rulewright.dsl.value_classes import frozen
 
 Point = tuple[float, float]
 Size = tuple[float, float]

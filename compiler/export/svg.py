@@ -8,13 +8,12 @@ from itertools import pairwise
 from math import sqrt
 from typing import assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.export.diagram import COLOURS, Arrow, Box, Diagram, Panel
 from rulewright.compiler.export.sugiyama import Link, Point, Size, place
 from rulewright.dsl.diagnostics.diagnostic import printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 FORMAT = 1
 MOST_BOXES = 10_000

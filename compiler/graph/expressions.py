@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.graph.layout import Table, Variable
+from rulewright.dsl.value_classes import frozen
 
 Operator = Literal[
     "+", "-", "*", "/", "mod", "min", "max", "==", "!=", "<", "<=", ">", ">=", "and", "or", "&", "|"

@@ -1,7 +1,5 @@
 """A whole rules graph."""
 
-from attrs import frozen
-
 from rulewright.compiler.graph.expressions import Expression
 from rulewright.compiler.graph.layout import Layout, Variable
 from rulewright.compiler.graph.nodes import Message, Node, NodeId, RuleId
@@ -9,6 +7,7 @@ from rulewright.dsl.program.claims import Claim, Question
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen(eq=False)

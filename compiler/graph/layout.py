@@ -4,10 +4,9 @@ from enum import IntEnum
 from math import prod
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.dsl.program.entities import Field, Thing
 from rulewright.dsl.program.types import Type
+from rulewright.dsl.value_classes import frozen
 
 State = list[int]
 

@@ -2,8 +2,6 @@
 
 from typing import assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.graph.expressions import Clause, Collection, Expression
 from rulewright.compiler.graph.layout import FaultKind, Variable
 from rulewright.dsl.program.entities import Field, Kind, Thing
@@ -12,6 +10,7 @@ from rulewright.dsl.program.steps import Step
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 NodeId = int
 """An index into `Graph.nodes`. Node 0 is never a `Call`, so that a link of 0 means no caller."""

@@ -5,13 +5,14 @@ any other. Its values are columns of numbers, and each class here says what its 
 Wherever there is a mask, it is of the seats that may be told. A remark changes nothing.
 """
 
-from attrs import field, frozen
+from attrs import field
 
 from rulewright.compiler.graph.nodes import Message, Node, RuleId, Say
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen(eq=False)

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.graph import expressions as e
@@ -11,6 +9,7 @@ from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.induction.store import is_contents
+from rulewright.dsl.value_classes import frozen
 
 MOST_FOLLOWED = 16
 """With no more things than this in the zones, each is followed."""

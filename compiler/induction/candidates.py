@@ -11,7 +11,6 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 import numpy as np
-from attrs import frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.dataflow.abstract_state import holds_things
@@ -23,6 +22,7 @@ from rulewright.compiler.graph.walk import walk
 from rulewright.compiler.induction.abstraction import Abstraction
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import frozen
 
 Samples = NDArray[np.int32]
 

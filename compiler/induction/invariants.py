@@ -9,8 +9,6 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -26,6 +24,7 @@ from rulewright.compiler.induction.separation import is_separable
 from rulewright.compiler.induction.solver import Solver
 from rulewright.compiler.induction.store import Row, Store, row_of
 from rulewright.compiler.induction.zones import Zones
+from rulewright.dsl.value_classes import frozen
 
 MOST_A_QUESTION = 3_000_000
 """How many propagations the solver may spend on one question."""

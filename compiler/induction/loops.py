@@ -3,8 +3,6 @@
 from functools import cached_property
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.abstract_state import holds_things, places
 from rulewright.compiler.dataflow.fixpoint import Reach
@@ -13,6 +11,7 @@ from rulewright.compiler.dataflow.work_charges import cycles
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.layout import Variable
+from rulewright.dsl.value_classes import frozen
 
 Writes = dict[Variable, set[int]]
 """The places in each variable that may be written."""

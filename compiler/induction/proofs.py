@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.abstract_state import holds_things, places
 from rulewright.compiler.dataflow.fixpoint import Reach
@@ -24,6 +22,7 @@ from rulewright.compiler.induction.invariants import Doubt, Invariants
 from rulewright.compiler.induction.loops import Loops, Play
 from rulewright.compiler.induction.store import keeps_total
 from rulewright.compiler.induction.termination import most_passes
+from rulewright.dsl.value_classes import evolve
 
 WORK = 650_000
 WORK_AT_ONCE = 300_000

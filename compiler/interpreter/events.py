@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from attrs import frozen
-
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.graph.nodes import NodeId
 from rulewright.dsl.program.entities import Sentence
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

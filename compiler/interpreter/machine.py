@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.symmetry import Symmetry, symmetry_of
 from rulewright.compiler.dataflow.work_charges import charges_of
 from rulewright.compiler.graph import nodes as n
@@ -22,6 +20,7 @@ from rulewright.compiler.interpreter.symmetry import first_alike
 from rulewright.compiler.interpreter.zones import RuleFault
 from rulewright.dsl.program.entities import Sentence
 from rulewright.dsl.program.puzzles import Puzzle
+from rulewright.dsl.value_classes import frozen
 
 Status = Literal["choice", "chance", "ended", "returned", "fault"]
 

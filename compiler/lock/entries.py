@@ -5,8 +5,6 @@ from functools import cached_property
 from hashlib import blake2s
 from typing import TYPE_CHECKING
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock.meaning import Meaning, meaning_of, meaning_of_holes, name_of
 from rulewright.compiler.lock.sentences import (
@@ -25,6 +23,7 @@ from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Text, Version
 from rulewright.dsl.program.types import ListType, ThingType, ZoneType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve, frozen
 
 if TYPE_CHECKING:
     from rulewright.compiler.lock.readable import Readable

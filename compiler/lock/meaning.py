@@ -7,7 +7,7 @@ and of its attributes. An attribute that has its default is left out, so that on
 from collections.abc import Iterable
 from hashlib import blake2s
 
-from attrs import NOTHING, evolve, fields, frozen, has
+from attrs import NOTHING, fields, has
 
 from rulewright.compiler.dataflow.effects import effects_in
 from rulewright.compiler.dataflow.rule_index import Body
@@ -21,6 +21,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
 from rulewright.dsl.program.types import TextType, ThingType, ZoneType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve, frozen
 
 _NO_MEANING = {"span", "type", "name", "label", "prompt", "scores", "modifier", "reaction"}
 _MIRRORED = {">": "<", ">=": "<="}

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from attrs import evolve, fields
+from attrs import fields
 
 from rulewright.compiler.lock.sentences import Excerpt
 from rulewright.compiler.wording import block_statements, clauses, noun_phrases, reactions
@@ -15,6 +15,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Answer, Modifier, Reaction
 from rulewright.dsl.program.types import YesNoType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 class Readable:

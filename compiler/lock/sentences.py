@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.rule_index import Bodies, Body
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.placement import Placement
@@ -19,6 +17,7 @@ from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.text import Text, Version
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 Sort = Literal["step", "quietly", "phrase", "reaction", "variant", "assumption"]
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from textwrap import shorten
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.lock.entries import (
     Current,
@@ -23,6 +21,7 @@ from rulewright.dsl.diagnostics.message import Message, verbatim
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Text
+from rulewright.dsl.value_classes import evolve, frozen
 
 LONGEST_QUOTE = 160
 MOST_LINES = 8

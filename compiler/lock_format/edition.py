@@ -3,9 +3,10 @@
 from collections.abc import Container
 from typing import Any
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.lock_format.checked import checked, lines, table_of
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.lock_format.checked import checked, lines, strings, table_of
 from rulewright.compiler.lock_format.edition import (
@@ -24,6 +24,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.source.encoding import Unreadable, decode
 from rulewright.dsl.source.project import read_bytes
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 T = TypeVar("T")
 

@@ -6,8 +6,6 @@ or product that it is given. So where that may overflow, the overflow is tested 
 
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow import interval
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
@@ -18,6 +16,7 @@ from rulewright.compiler.lowering.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.revealing import revealed_flag
 from rulewright.dsl.program.types import LARGEST, NUMBER, SMALLEST, NumberType
+from rulewright.dsl.value_classes import frozen
 
 _WRAP = 2**32
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.dataflow.call_graph import Routine
 from rulewright.compiler.graph import expressions as e
@@ -23,6 +23,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NUMBER, NumberType, Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 Label = int
 """Stands for a node's id until the rule is finished."""

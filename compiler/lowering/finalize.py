@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import assert_never
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.call_graph import Routine
 from rulewright.compiler.dataflow.effects import stores_of
 from rulewright.compiler.graph import expressions as e
@@ -13,6 +11,7 @@ from rulewright.compiler.graph.graph import Rule
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.graph.walk import expressions_of, walk
 from rulewright.compiler.lowering.builder import Callee, Label, RuleBuilder
+from rulewright.dsl.value_classes import evolve
 
 Slots = int
 """A set of the slots of one frame, as bits counted from its link."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.call_graph import build_call_graph
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -23,6 +21,7 @@ from rulewright.dsl.program.claims import Claim, Question, Run
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.recursion_limit import deep_recursion
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.call_graph import Routine, parameters_of
 from rulewright.compiler.dataflow.disclosure import in_a_row
 from rulewright.compiler.dataflow.effects import Effects, effects_of
@@ -17,6 +15,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.interventions import changed_holes
 from rulewright.dsl.program.rules import Circle, Phrase, Reaction
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import frozen
 
 _Guarding = s.Let | s.Require | s.Do | s.AsUsual
 

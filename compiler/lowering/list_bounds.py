@@ -5,8 +5,6 @@ Lowering makes room for a list by them before play, and guards only the sums tha
 
 from collections.abc import Iterable
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow import interval
 from rulewright.compiler.dataflow.call_graph import CallGraph, ids_of
 from rulewright.compiler.dataflow.interval import Interval
@@ -17,6 +15,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import types as t
 from rulewright.dsl.program.entities import Constant, Field
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

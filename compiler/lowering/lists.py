@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.layout import Variable
@@ -14,6 +12,7 @@ from rulewright.compiler.lowering.scope import Meaning, Pending, Row, Scope
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import LARGEST, ListType, NumberType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 Listing = Row | e.Collection
 

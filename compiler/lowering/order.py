@@ -7,8 +7,6 @@ is read by depth, and `looks` sees to it that chance settles each depth before i
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.call_graph import ids_of
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
@@ -22,6 +20,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ListType, ThingType
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve
 
 
 def reading(scope: Scope, source: x.Expression, site: Span | None) -> Scope | None:

@@ -11,12 +11,13 @@ card that lies in it other than by its place, then it lies spread on the table w
 card, and a shuffle must lay it out whole.
 """
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import Zone
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

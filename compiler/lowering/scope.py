@@ -6,8 +6,6 @@ from collections.abc import Callable, Hashable, Iterable
 from itertools import count
 from typing import Literal
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.call_graph import CallGraph
 from rulewright.compiler.dataflow.dependencies import DependencyAnalysis
 from rulewright.compiler.dataflow.knowledge import Knowledge
@@ -27,6 +25,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -8,8 +8,6 @@ ways to take the same things lead to the same state.
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
-from attrs import frozen
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import simplify as f
@@ -29,6 +27,7 @@ from rulewright.compiler.lowering.scope import Row, Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NUMBER
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

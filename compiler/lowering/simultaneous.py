@@ -11,8 +11,6 @@ card that is in the hand.
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.hidden_information import SEALED
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -25,6 +23,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.text import Slot, Text, Version
 from rulewright.dsl.program.types import NUMBER, ListType, Type
+from rulewright.dsl.value_classes import evolve, frozen
 
 Write = Callable[[RuleBuilder, s.Block], None]
 

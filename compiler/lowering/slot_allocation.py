@@ -6,8 +6,6 @@ from itertools import accumulate, product
 from math import prod
 from typing import Literal, assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.call_graph import CallGraph
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import layout
@@ -20,6 +18,7 @@ from rulewright.dsl.program import types as t
 from rulewright.dsl.program.entities import Constant, Field, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 SPARE_ITEMS = 8
 """After the last list of a field, so that a back end may read a little way past any of them."""

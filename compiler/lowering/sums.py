@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.remarks import Figure, Part
@@ -15,6 +13,7 @@ from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ListType, NumberType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.lsp.context import UNREAD, context_of, phrases, step_templates
 from rulewright.compiler.lsp.name_completion import Offer, Offers, whole
 from rulewright.compiler.lsp.snapshot import Snapshot
@@ -22,6 +20,7 @@ from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tokenizer import SourceFragment, parse_run
 from rulewright.dsl.syntax.tree import Number, Quoted, Tokens, keys, name_in
+from rulewright.dsl.value_classes import evolve, frozen
 
 LONGEST_RUN = 40
 """Of a longer line, only so many items before the cursor are looked at."""

@@ -7,8 +7,6 @@ for, only the lines that lead down to the cursor are checked again, against a co
 from collections.abc import Iterator
 from contextlib import suppress
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.lsp.snapshot import Snapshot
 from rulewright.compiler.lsp.templates import Slot, Template, built_in, of_phrase
 from rulewright.dsl.diagnostics.diagnostic import CompileError
@@ -35,6 +33,7 @@ from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tokenizer import SourceFragment
 from rulewright.dsl.syntax.tree import Hole, Tokens, Word, keys
+from rulewright.dsl.value_classes import evolve, frozen
 
 UNREAD = (CompileError, MatchFailure, AlreadyReported)
 """What the checker raises at a line that is still being typed."""

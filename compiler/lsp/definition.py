@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from rulewright.compiler.lsp.snapshot import Snapshot
 from rulewright.compiler.lsp.words import NAME, Token
@@ -21,6 +21,7 @@ from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.parser import first_words
 from rulewright.dsl.syntax.rules import keywords
+from rulewright.dsl.value_classes import evolve, frozen
 
 _NAMES_NOTHING = ("use", "include", "format", "language", "icon", "gender")
 _GIVING = ("let", "as", "chooses", "choose", "pick", "each", "{")

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.driver import check_game
 from rulewright.compiler.lsp.documents import Document, moved
 from rulewright.compiler.lsp.snapshot import Snapshot
@@ -17,6 +15,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.source.spans import Source, Span, cell_name
 from rulewright.dsl.syntax.layout import layout
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -9,11 +9,12 @@ from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
 
-from attrs import define, frozen
+from attrs import define
 
 from rulewright.dsl.source.encoding import Unreadable, decode, tidy
 from rulewright.dsl.source.project import read_bytes
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import frozen
 
 # The compiler ends a line at each of these, and an editor at the first three alone.
 _LINE_END = re.compile("\r\n|[\r\n\x0b\x0c\x85\u2028\u2029]")

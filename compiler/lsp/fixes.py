@@ -4,8 +4,6 @@ import re
 from difflib import SequenceMatcher
 from typing import assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.lsp.diagnostics import Finding, Place
 from rulewright.compiler.lsp.documents import Edit
 from rulewright.compiler.lsp.words import NAME
@@ -19,6 +17,7 @@ from rulewright.dsl.diagnostics.fixes import (
     UsePhrase,
 )
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

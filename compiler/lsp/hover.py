@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from attrs import frozen
-
 from rulewright.compiler.lsp.references import Use
 from rulewright.compiler.lsp.snapshot import Snapshot
 from rulewright.compiler.lsp.templates import signature
@@ -24,6 +22,7 @@ from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import YES_NO, ThingType, spelling
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.resolve.references import Target
+from rulewright.dsl.value_classes import frozen
 
 MOST_LINES = 14
 

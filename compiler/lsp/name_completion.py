@@ -5,8 +5,6 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from attrs import frozen
-
 from rulewright.compiler.lsp.context import UNREAD
 from rulewright.compiler.lsp.templates import Template, signature
 from rulewright.dsl.elaborate.coercions import (
@@ -29,6 +27,7 @@ from rulewright.dsl.resolve.symbol_table import InstanceGroup, Plural
 from rulewright.dsl.source.project import bundled_names
 from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.tree import Tokens
+from rulewright.dsl.value_classes import frozen
 
 MOST_FILES = 500
 

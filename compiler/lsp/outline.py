@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.lsp.words import NAME
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
@@ -12,6 +10,7 @@ from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line, layout
 from rulewright.dsl.syntax.parser import first_words
 from rulewright.dsl.syntax.rules import Rule
+from rulewright.dsl.value_classes import evolve, frozen
 
 _UNNAMED: tuple[Rule, ...] = (
     n.Use, n.Include, n.Format, n.Language, n.Players, n.Credit, n.VariantRelation, n.DESCRIPTION,

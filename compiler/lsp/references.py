@@ -5,8 +5,6 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from attrs import frozen
-
 from rulewright.compiler.lsp.definition import Symbol, symbol_in_cell, symbol_of
 from rulewright.compiler.lsp.snapshot import Snapshot
 from rulewright.compiler.lsp.words import NAME, Token
@@ -15,6 +13,7 @@ from rulewright.dsl.resolve.kinds import plural_of
 from rulewright.dsl.resolve.references import spellings
 from rulewright.dsl.source.project import bundled_path
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import frozen
 
 _NAMES_A_FILE = re.compile(
     rf'\s*(?:use\s+(?P<module>{NAME})|(?:use|include|{NAME}\s+from)\s*"(?P<file>[^"\0]+)")'

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from attrs import frozen
-
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import (
@@ -13,6 +11,7 @@ from rulewright.dsl.program.types import (
     spelling,
 )
 from rulewright.dsl.syntax import rules
+from rulewright.dsl.value_classes import frozen
 
 _JOINED = (",", ":")
 

@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-from attrs import frozen
 from lsprotocol import types as lsp
 
 from rulewright.compiler.lsp.diagnostics import Finding
@@ -15,6 +14,7 @@ from rulewright.compiler.reader_language import in_language
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Field, Kind, Setting, Thing
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 _SEVERITIES = {
     "error": lsp.DiagnosticSeverity.Error,

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from attrs import frozen
-
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line, layout
+from rulewright.dsl.value_classes import frozen
 
 NAME = strings.WORD
 

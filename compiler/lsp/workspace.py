@@ -6,7 +6,7 @@ from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.lsp.documents import Document
 from rulewright.compiler.lsp.snapshot import Snapshot, read
@@ -19,6 +19,7 @@ from rulewright.dsl.source.project import Project
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.parser import first_words
+from rulewright.dsl.value_classes import frozen
 
 MOST_FOLDERS_UP = 3
 """How far above a chapter its game's own file is looked for."""

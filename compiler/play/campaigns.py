@@ -1,13 +1,12 @@
 """Carries a campaign from a saved game of one episode into the set-up of the next."""
 
-from attrs import evolve
-
 from rulewright.compiler.play.resume import resume
 from rulewright.compiler.play.save_file import BadRecord, Record
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.resolve.campaigns import has_mistakes
+from rulewright.dsl.value_classes import evolve
 
 
 def setup_after(game: Compiled, record: Record) -> Setup:

@@ -9,12 +9,11 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from zlib import crc32
 
-from attrs import frozen
-
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS, Variable
 from rulewright.dsl.program.puzzles import knowledge_fields
 from rulewright.dsl.program.types import TextType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

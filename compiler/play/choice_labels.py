@@ -4,8 +4,6 @@ import re
 from collections import Counter
 from itertools import groupby, islice
 
-from attrs import frozen
-
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.layout import AT, State
 from rulewright.compiler.interpreter.machine import Choice, Machine
@@ -16,6 +14,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NUMBER
+from rulewright.dsl.value_classes import frozen
 
 MOST_TRIED = 30
 """With more choices than this, none is tried to see where it leads."""

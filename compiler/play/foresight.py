@@ -12,8 +12,6 @@ from fractions import Fraction
 from functools import reduce
 from typing import cast
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.concealment import keeper_of
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph import remarks as r
@@ -31,6 +29,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import evolve, frozen
 
 ROLLS_FOR_A_COST = 40
 ROLLS_FOR_THE_ODDS = 4000

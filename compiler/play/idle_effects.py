@@ -8,8 +8,6 @@ numbers, changes nothing, its line says that it had no effect.
 from itertools import dropwhile
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.disclosure import in_a_row
 from rulewright.compiler.dataflow.effects import effects_of, steps_in
 from rulewright.compiler.dataflow.knowledge import Knowledge, knowledge_of
@@ -20,6 +18,7 @@ from rulewright.compiler.graph.remarks import remark_at
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

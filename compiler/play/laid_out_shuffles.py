@@ -8,8 +8,6 @@ is played as it was written, and then again with each card coming up where the s
 from collections import deque
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, ENDING, WINNERS, State
@@ -22,6 +20,7 @@ from rulewright.compiler.play.save_file import Record
 from rulewright.compiler.play.session import NotOffered, Session
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.value_classes import evolve
 
 
 def laid_out_piles(graph: Graph) -> set[int]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import reduce
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, field
 
 from rulewright.compiler.play.log_entries import Entry, LogMessage, Values
 from rulewright.compiler.play.visibility import in_common, listed, redacted, things_in
@@ -12,6 +12,7 @@ from rulewright.compiler.wording.interpolation import Name
 from rulewright.compiler.wording.localizer import Localizer, Value
 from rulewright.compiler.wording.rich_text import TAKES_A_STOP
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import frozen
 
 GATHERED = (
     "moved",

@@ -3,8 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import assert_never
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT, ENDING, FAULT, WINNERS, FaultKind, State
@@ -23,6 +21,7 @@ from rulewright.compiler.play.visibility import ALL_KNOWING, mask_of, things_in
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Spoken, Thing
 from rulewright.dsl.program.types import NUMBER, NumberType, YesNoType
+from rulewright.dsl.value_classes import evolve, frozen
 
 MOST_OF_ENDLESS = 2000
 """Of rules that ran on until they were stopped, the log has only the first so many events."""

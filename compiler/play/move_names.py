@@ -9,8 +9,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from weakref import WeakKeyDictionary
 
-from attrs import frozen
-
 from rulewright.compiler.export.graph_json import fingerprint
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
@@ -20,6 +18,7 @@ from rulewright.dsl.program.entities import Sentence, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import TextType, ThingType, Type, ZoneType
+from rulewright.dsl.value_classes import frozen
 
 Value = str | int | None
 """A thing or a text by its name, a number (1 for yes and 0 for no), or none for nothing."""

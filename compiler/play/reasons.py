@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.call_graph import Routine, parameters_of
 from rulewright.compiler.dataflow.effects import effects_of, steps_in
 from rulewright.compiler.graph import remarks as r
@@ -28,6 +26,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Answer, Modifier, Phrase, Reaction
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve, frozen
 
 _LONGEST_PROSE = 320
 

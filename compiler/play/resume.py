@@ -2,8 +2,6 @@
 
 from contextlib import suppress
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import AT
@@ -17,6 +15,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, assert_never
 
-from attrs import Factory, asdict, field, frozen
+from attrs import Factory, asdict, field
 
 from rulewright.compiler.atomic_write import write_file
 from rulewright.compiler.graph.campaigns import handed_values
@@ -29,6 +29,7 @@ from rulewright.compiler.play.move_names import (
 from rulewright.dsl.diagnostics.message import Message, verbatim
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import frozen
 
 FORMAT = "rulewright-record"
 VERSION = 2

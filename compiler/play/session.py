@@ -4,8 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from attrs import evolve
-
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.campaigns import handed_values
 from rulewright.compiler.graph.graph import Graph
@@ -44,6 +42,7 @@ from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.program.const_eval import as_typed
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.value_classes import evolve
 
 M = TypeVar("M")
 Bot = Callable[[State, Rng, Sequence[int]], int]

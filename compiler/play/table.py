@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from attrs import frozen
-
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import State
 from rulewright.compiler.graph.remarks import Figure
@@ -15,6 +13,7 @@ from rulewright.compiler.play.table_layout import FieldDisplay, Piece, TableLayo
 from rulewright.compiler.play.trail import Remarked
 from rulewright.compiler.play.visibility import sight
 from rulewright.dsl.program.entities import Board, Field, Kind, Thing
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -7,8 +7,6 @@ from collections.abc import Iterator
 from functools import cache, partial
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.concealment import is_drawn, keeper_of, titled_modules
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import State
@@ -19,6 +17,7 @@ from rulewright.dsl.program.display_hints import Look, look_of
 from rulewright.dsl.program.entities import Board, Entity, Field, Kind, Thing
 from rulewright.dsl.program.revealing import revealed_flag
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 Appearance = Literal["always", "never", "once used"]
 """A thing is used once one of its values has changed, or once it holds something."""

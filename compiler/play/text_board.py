@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
-
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board, Thing
 from rulewright.dsl.source.spans import column_letters
+from rulewright.dsl.value_classes import frozen
 
 _INSIDE = 9
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable, Mapping
 
-from attrs import frozen
-
 from rulewright.compiler.play.tile_map import Plot
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.tiles import Shape, Tiling
+from rulewright.dsl.value_classes import frozen
 
 Point = tuple[int, int]
 """Characters to the right and lines down, from the middle of a tile."""

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from attrs import evolve
-
 from rulewright.compiler.play.table import Item, Reading, Row, Table, Viewer
 from rulewright.compiler.play.table_layout import Piece
 from rulewright.compiler.play.text_board import Marks, drawn_board
@@ -18,6 +16,7 @@ from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board, Kind, Thing
 from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.program.types import YesNoType
+from rulewright.dsl.value_classes import evolve
 
 SEAT_SYMBOLS = "XOAVHZ"
 _MOST_TILES = 8

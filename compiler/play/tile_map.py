@@ -1,12 +1,11 @@
 """Reads the map of tiles off a state. `web/static/model/tile_map.js` is its twin."""
 
-from attrs import frozen
-
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.play.table import Item, Viewer
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.tiles import Tiling
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -7,13 +7,14 @@ from __future__ import annotations
 
 from typing import assert_never, cast
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.graph import remarks as r
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.nodes import NodeId, RuleId
 from rulewright.compiler.interpreter.events import Event, Spoke
 from rulewright.compiler.play.reasons import Site
+from rulewright.dsl.value_classes import frozen
 
 Columns = tuple[tuple[int, ...], ...]
 

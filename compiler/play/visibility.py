@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterable
 from typing import cast
 
-from attrs import evolve
-
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import State
 from rulewright.compiler.interpreter.zones import seen_by
@@ -12,6 +10,7 @@ from rulewright.compiler.wording.interpolation import Name, together
 from rulewright.compiler.wording.localizer import Localizer, Value
 from rulewright.dsl.program.entities import Sentence, Spoken, Thing, Unseen
 from rulewright.dsl.program.text import Slot
+from rulewright.dsl.value_classes import evolve
 
 Sees = Callable[[Thing], bool]
 

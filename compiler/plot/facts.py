@@ -5,8 +5,6 @@ cell is one bit of a mask. Amounts are `Counter`s. Who has what is left out: the
 players are one counter, and their pawns one cell. Dice and all else are not followed at all.
 """
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.dataflow.fixpoint import Reach
@@ -14,6 +12,7 @@ from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.dataflow.value_set import Values
 from rulewright.compiler.graph.layout import State, Variable
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import frozen
 
 MOST_PLACED = 60
 """With more things than this in its zones, a game's plot leaves out where they are."""

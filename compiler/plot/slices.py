@@ -2,13 +2,12 @@
 
 from collections.abc import Callable
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.slicing import deciding, variables_in
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.expressions import Expression
 from rulewright.compiler.graph.graph import Graph, Rule
 from rulewright.compiler.graph.layout import Variable
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

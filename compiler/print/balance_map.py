@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.export.diagram import Box, Tone
@@ -15,6 +13,7 @@ from rulewright.compiler.simulate.results import Figures
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import evolve
 
 
 def balance_map(graph: Graph, run: Figures, language: str | None = None) -> str | None:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from attrs import frozen
-
 from rulewright.compiler.lock_format.edition import Edition, PrintedCard
 from rulewright.compiler.lock_format.lock_file import read_editions
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -16,13 +16,12 @@ from multiprocessing import parent_process
 from multiprocessing.context import SpawnContext, SpawnProcess
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
-from attrs import frozen
-
 from rulewright.compiler.runtime import flat_pickle
 from rulewright.compiler.runtime.interrupts import ctrl_c_put_off
 from rulewright.dsl.diagnostics.catalogue import LANGUAGE, speaking
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 MOST_ON_WINDOWS = 61
 """`ProcessPoolExecutor` refuses more, since Windows can wait for only so many at once."""

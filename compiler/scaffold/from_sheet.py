@@ -5,8 +5,6 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.errors import RulesError, without_error
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.scaffold.sheet_columns import are_pictures, cells_under, kind_lines
@@ -20,6 +18,7 @@ from rulewright.dsl.source.project import read_bytes
 from rulewright.dsl.spreadsheets.cells import quoted
 from rulewright.dsl.spreadsheets.csv_reader import separated_grid
 from rulewright.dsl.spreadsheets.headings import Grid, Table, table_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 _KIND = "deck_card"
 _SIZES = ("", "tarot", "100 by 150")

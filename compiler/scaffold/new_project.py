@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from attrs import frozen
-
 from rulewright.compiler.atomic_write import write_files
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.scaffold.languages import only_in
@@ -20,6 +18,7 @@ from rulewright.dsl.driver import Compiled, WrongCall, compile_game
 from rulewright.dsl.source.project import read_bytes
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.formatter import formatted
+from rulewright.dsl.value_classes import frozen
 
 STARTER = "starter.rules"
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from html import unescape
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.scaffold.sheet_columns import are_pictures
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
@@ -15,6 +13,7 @@ from rulewright.dsl.spreadsheets.cells import Cell
 from rulewright.dsl.spreadsheets.csv_writer import csv_bytes
 from rulewright.dsl.spreadsheets.headings import Grid, header_row, heading_of, usual_meaning
 from rulewright.dsl.spreadsheets.stray_rows import FULL_ROWS
+from rulewright.dsl.value_classes import evolve, frozen
 
 _RESERVED = ("name", "title", "kind", "in", "for each", "rules", "icon", "gender")
 _LONGEST_TITLE = 50

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from attrs import evolve, frozen
 
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.heuristic import Heuristic
@@ -12,6 +11,7 @@ from rulewright.compiler.search.packing import slots_of
 from rulewright.compiler.search.state_space import Relaxation, SearchSpace
 from rulewright.compiler.search.traversal import Moves, PriorityQueue, Rank
 from rulewright.compiler.wasm.results import States, Status
+from rulewright.dsl.value_classes import evolve, frozen
 
 BATCH = 24
 ASIDE = 1.5

@@ -1,13 +1,13 @@
 """Searches breadth first, which proves by exhaustion. It compares states, and not their hashes."""
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.harness import Truths
 from rulewright.compiler.search.state_space import Relaxation, SearchSpace
 from rulewright.compiler.search.traversal import Moves, Numbering, Queue, SearchTree
 from rulewright.compiler.wasm.results import Numbers, States, Status
+from rulewright.dsl.value_classes import frozen
 
 BATCH = 256
 STOP = -1

@@ -3,13 +3,12 @@
 from functools import reduce
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS
 from rulewright.dsl.program.claims import Claim
 from rulewright.dsl.program.entities import Entity, Thing
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen(eq=False)

@@ -7,7 +7,6 @@ good for steering a search and for raising suspicions, and for nothing else.
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.slicing import variables_in
@@ -20,6 +19,7 @@ from rulewright.compiler.wasm.results import States
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import frozen
 
 MOST_UNITS = 12
 

@@ -6,7 +6,7 @@ States that a search meets in turn differ in little, so only what a change touch
 from collections.abc import Iterable, Sequence
 from math import inf
 
-from attrs import frozen
+from rulewright.dsl.value_classes import frozen
 
 Plan = int
 """A bit for each task that is left to do."""

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.dataflow.slicing import deciding, variables_in
 from rulewright.compiler.graph.layout import AT
@@ -12,6 +11,7 @@ from rulewright.compiler.search.packing import Packing, slots_of
 from rulewright.compiler.search.traversal import Expansion, Frontier, Moves, SearchTree, Traversal
 from rulewright.compiler.wasm.results import Numbers, States, Status
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 MOST_BYTES = 220_000_000
 """What one search may keep for each unit of effort, whatever its budget of states."""

@@ -11,12 +11,12 @@ from heapq import heappop, heappush
 from typing import Protocol
 
 import numpy as np
-from attrs import frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.search.packing import Packed, Packing
 from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.results import Numbers, States, Successors
+from rulewright.dsl.value_classes import frozen
 
 Moves = tuple[int, ...]
 Rows = NDArray[np.intp]

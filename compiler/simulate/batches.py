@@ -8,8 +8,6 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.bots.bots import BotConfig, bot_of, features, with_masked_policies
 from rulewright.compiler.bots.seated import play_out, replayed
 from rulewright.compiler.graph.expressions import Expression
@@ -23,6 +21,7 @@ from rulewright.compiler.wasm.engine import Engine, seeded
 from rulewright.compiler.wasm.features import RANDOM
 from rulewright.compiler.wasm.results import Played
 from rulewright.dsl.program.claims import Claim
+from rulewright.dsl.value_classes import evolve, frozen
 
 _AT_ONCE = 250
 """Games whose last states are kept at one time."""

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.simulate.headlines import whole_percent
 from rulewright.compiler.simulate.results import Figures, Influence, Length, Obstacle, Rate
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

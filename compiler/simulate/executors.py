@@ -6,12 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
 
-from attrs import frozen
-
 from rulewright.compiler.runtime import flat_pickle
 from rulewright.compiler.runtime.worker_pool import worker_pool
 from rulewright.compiler.simulate.batches import Job, Runner
 from rulewright.compiler.simulate.tallies import Tally
+from rulewright.dsl.value_classes import frozen
 
 Pending = Callable[[], Tally]
 """Waits for a batch."""

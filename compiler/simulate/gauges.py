@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.graph import Graph
 from rulewright.dsl.program.entities import Field, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import frozen
 
 LONGEST_AXIS = 12
 """A track with a value for each of more things than this is left out."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import frozen
-
 from rulewright.compiler.simulate.results import Rate
+from rulewright.dsl.value_classes import frozen
 
 Point = tuple[int, ...]
 """For each setting, the place of a value among those to be tried."""

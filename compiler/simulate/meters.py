@@ -5,8 +5,6 @@ Its meters are variables at the end of the state, which no rule reads.
 
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.bots.graph_edits import ONWARD, with_nodes, with_variable
 from rulewright.compiler.dataflow import balance_hints as hints
 from rulewright.compiler.graph import expressions as e
@@ -19,6 +17,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 
 class Meters:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory
 from numpy.typing import NDArray
 
 from rulewright.compiler.graph import nodes as n
@@ -13,6 +13,7 @@ from rulewright.compiler.graph.layout import AT, FAULT, WINNERS, Variable
 from rulewright.compiler.simulate.meters import Meters
 from rulewright.compiler.wasm.results import Numbers, States
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import frozen
 
 OBSERVED = 10_000
 """The first so many games of a set-up are observed. More would hardly move a figure."""

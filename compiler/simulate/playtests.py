@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from attrs import evolve, frozen
 
 from rulewright.compiler.errors import RulesError, without_error
 from rulewright.compiler.graph.graph import Graph
@@ -26,6 +25,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import evolve, frozen
 
 PEOPLE = "people"
 """What stands for a bot's name in the figures of playtests."""

@@ -4,11 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from math import ceil, floor, gcd, log10
 
-from attrs import frozen
-
 from rulewright.compiler.simulate.results import Length, Rate
 from rulewright.compiler.simulate.summary import counted
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 WIDTH, HEIGHT = 640, 220
 LEFT, RIGHT, TOP, BOTTOM = 46, 628, 10, 186

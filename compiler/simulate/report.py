@@ -3,7 +3,6 @@
 from base64 import b64encode
 from importlib.resources import files
 
-from attrs import evolve
 from jinja2 import Environment, StrictUndefined
 
 from rulewright.compiler.simulate import plots, summary
@@ -14,6 +13,7 @@ from rulewright.compiler.simulate.results import Figures, Rate, Simulation
 from rulewright.dsl.diagnostics.catalogue import LANGUAGE
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import evolve
 
 FORMAT = 1
 

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from attrs import Factory, frozen
+from attrs import Factory
 
 from rulewright.compiler.confidence import of_share
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -4,8 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractContextManager
 from typing import Final, Literal
 
-from attrs import evolve
-
 from rulewright.compiler.bots.bots import parse_bot
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.graph.graph import Graph
@@ -25,6 +23,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import evolve
 
 GAMES = 10_000
 SEARCHED_GAMES = 100

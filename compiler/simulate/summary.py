@@ -2,11 +2,10 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.simulate.results import Figures, Length, Outcome, Rate, Simulation
 from rulewright.compiler.simulate.sweeps import UNCHANGED
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

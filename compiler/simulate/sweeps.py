@@ -5,13 +5,12 @@ from collections.abc import Sequence
 from itertools import product
 from math import prod
 
-from attrs import evolve
-
 from rulewright.compiler.simulate.executors import MOST_JOBS
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 UNCHANGED = "as it stands"
 """In a comparison, the label of the game with no variant added. JSON and CSV have it as it is."""

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from attrs import Factory, frozen
+from attrs import Factory
 
 from rulewright.compiler.simulate.observer import Counts, Observations
 from rulewright.compiler.wasm.results import Numbers, Played, Status
+from rulewright.dsl.value_classes import frozen
 
 FaultSite = tuple[int, int]
 """A fault's node and kind."""

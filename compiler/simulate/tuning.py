@@ -9,8 +9,6 @@ from contextlib import nullcontext
 from functools import cache
 from math import prod
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.graph.rng import LARGEST_SEED
 from rulewright.compiler.simulate import executors
@@ -25,6 +23,7 @@ from rulewright.compiler.simulate.tallies import Tally
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.value_classes import evolve, frozen
 
 GAMES, THOUGHT_GAMES = 4_000, 200
 """The most for one set-up, and so many to confirm it. Fewer are played if a bot thinks."""

@@ -1,7 +1,6 @@
 """Finds best play for a game without secrets."""
 
 import numpy as np
-from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.graph.graph import Graph
@@ -27,6 +26,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.value_classes import evolve, frozen
 
 STATES = 4_000_000
 DIGITS = 9

@@ -4,10 +4,9 @@ from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.confidence import of_mean, of_share
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 Method = Literal["exact", "rounded", "sampled"]
 

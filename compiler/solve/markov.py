@@ -8,11 +8,10 @@ from math import lcm
 from operator import truediv
 from typing import Generic, TypeVar
 
-from attrs import frozen
-
 from rulewright.compiler.solve.state_graph import StateGraph, TooMany
 from rulewright.compiler.wasm.results import Status
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 Share = TypeVar("Share", Fraction, float)
 

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from typing import Literal
 
 import numpy as np
-from attrs import evolve, frozen
 
 from rulewright.compiler.dataflow.interchangeable import interchangeable
 from rulewright.compiler.errors import RulesError
@@ -29,6 +28,7 @@ from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.steps import Do
+from rulewright.dsl.value_classes import evolve, frozen
 
 STATES = 300_000
 GAMES = 100_000

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.graph.rng import Rng
 from rulewright.compiler.interpreter.machine import Machine
@@ -15,6 +14,7 @@ from rulewright.compiler.solve.state_graph import Faulted, TooMany, explore
 from rulewright.compiler.wasm.engine import Engine, seeded
 from rulewright.compiler.wasm.results import States, Status
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 TOGETHER = 16
 """So many starts are explored at once, since a call of the engine costs more than a small state."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.play.session import playable
 from rulewright.compiler.search.traversal import Numbering
@@ -20,6 +19,7 @@ from rulewright.compiler.wasm.engine import Engine
 from rulewright.compiler.wasm.results import Status, Words
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
+from rulewright.dsl.value_classes import frozen
 
 MOST_DEPTH = 1_000
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 
 import numpy as np
-from attrs import frozen
 
 from rulewright.compiler.graph.layout import State
 from rulewright.compiler.search.packing import Packing
@@ -13,6 +12,7 @@ from rulewright.compiler.wasm.memory import WORD
 from rulewright.compiler.wasm.results import Numbers, States, Status, Successors
 from rulewright.dsl.diagnostics.message import Argument, Message
 from rulewright.dsl.driver import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 BATCH_BYTES = 2 << 20
 MOST_BYTES = 600 << 20

@@ -1,11 +1,12 @@
 """Pieces of WebAssembly text that each leave one integer, and the operators between them."""
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.dataflow.interval import ANY, YES_OR_NO, ZERO, Interval, arithmetic
 from rulewright.compiler.graph.expressions import Operator
 from rulewright.dsl.program.arithmetic import OPERATORS, wrap
 from rulewright.dsl.program.types import LARGEST, SMALLEST
+from rulewright.dsl.value_classes import frozen
 
 Facts = tuple[tuple[str, Interval], ...]
 """The ranges of some locals, each by the text that reads it."""

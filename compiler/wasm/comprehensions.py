@@ -7,8 +7,6 @@ work is done either way, and the condition goes on as a `guard` to whatever take
 from collections.abc import Callable, Sequence
 from itertools import takewhile
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.interval import Interval
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.wasm import code as c
@@ -17,6 +15,7 @@ from rulewright.compiler.wasm.code import NO, YES, Code
 from rulewright.compiler.wasm.cost_model import parts_of
 from rulewright.compiler.wasm.length_bounds import longest
 from rulewright.compiler.wasm.scope import Scope
+from rulewright.dsl.value_classes import frozen
 
 GUARDED_WORK = 40
 MOST_COPIES = 16

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.walk import operands
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from attrs import evolve
 from numpy.typing import ArrayLike, NDArray
 
 from rulewright.compiler.graph.graph import Graph
@@ -27,6 +26,7 @@ from rulewright.compiler.wasm.results import (
     Words,
 )
 from rulewright.dsl.program.types import LARGEST
+from rulewright.dsl.value_classes import evolve
 
 BATCH_BYTES = 1 << 20
 """About how much one call is given. Between calls Python can hear Ctrl-C."""

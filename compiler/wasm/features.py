@@ -1,8 +1,7 @@
 """What a module is compiled to do besides playing. Each costs time only if it is asked for."""
 
-from attrs import frozen
-
 from rulewright.compiler.graph.expressions import Expression
+from rulewright.dsl.value_classes import frozen
 
 RANDOM = -1
 """A bot that takes any choice, all equally likely. A bot from 0 up is a policy, by its number."""

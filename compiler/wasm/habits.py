@@ -5,7 +5,6 @@ from itertools import accumulate
 from struct import pack
 
 import numpy as np
-from attrs import evolve, frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.graph.graph import Graph
@@ -14,6 +13,7 @@ from rulewright.compiler.wasm.features import MOST_WAYS, TRACE_BYTES, WEIGHTS, F
 from rulewright.compiler.wasm.host import Argument, Out, ScratchBuffer
 from rulewright.compiler.wasm.memory import WORD, slot_address
 from rulewright.compiler.wasm.results import Numbers
+from rulewright.dsl.value_classes import evolve, frozen
 
 Floats = NDArray[np.float32]
 Table = NDArray[np.uint8]

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 import wasmtime
-from attrs import frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.runtime.interrupts import interruptible
@@ -16,6 +15,7 @@ from rulewright.compiler.wasm.memory import LINE
 from rulewright.compiler.wasm.module import PAGE
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
+from rulewright.dsl.value_classes import frozen
 
 FEW = 16
 LONG_SECONDS = 0.05

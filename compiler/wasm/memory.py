@@ -7,7 +7,7 @@ at hand, and then the arena, where the host puts what it passes in and gets back
 from math import prod
 
 import numpy as np
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 from numpy.typing import ArrayLike, NDArray
 
 from rulewright.compiler.dataflow.interval import ZERO, Interval
@@ -25,6 +25,7 @@ from rulewright.compiler.wasm.code import (
     select,
 )
 from rulewright.dsl.program.arithmetic import wrap
+from rulewright.dsl.value_classes import frozen
 
 STATE = 0x10000
 """Far enough up that an axis's first id can nearly always be taken off an instruction's offset."""

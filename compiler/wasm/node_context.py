@@ -5,7 +5,7 @@ A rule's function gives 0 if the rule returned, and 1 if play has stopped.
 
 from collections.abc import Iterable, Mapping
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.dataflow.interval import Interval
 from rulewright.compiler.graph.layout import FaultKind, Variable
@@ -14,6 +14,7 @@ from rulewright.compiler.wasm.code import NO, Code
 from rulewright.compiler.wasm.emit_expressions import in_register, register
 from rulewright.compiler.wasm.memory import store_slot
 from rulewright.compiler.wasm.scope import Scope
+from rulewright.dsl.value_classes import frozen
 
 STOP = "(return (i32.const 1))"
 

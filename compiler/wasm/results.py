@@ -3,8 +3,9 @@
 from enum import IntEnum
 
 import numpy as np
-from attrs import frozen
 from numpy.typing import NDArray
+
+from rulewright.dsl.value_classes import frozen
 
 Numbers = NDArray[np.int32]
 States = NDArray[np.int32]

@@ -5,7 +5,6 @@ from itertools import accumulate
 from struct import pack
 
 import numpy as np
-from attrs import frozen
 from numpy.typing import NDArray
 
 from rulewright.compiler.graph.expressions import Expression
@@ -15,6 +14,7 @@ from rulewright.compiler.wasm.habits import TRACE, Floats, HabitEngine, Table
 from rulewright.compiler.wasm.host import Out
 from rulewright.compiler.wasm.memory import WORD, slot_address
 from rulewright.compiler.wasm.results import Numbers, States
+from rulewright.dsl.value_classes import frozen
 
 MOST_FACTS = 64
 _FIRST = np.dtype([("key", np.int32), ("mean", np.float32), ("count", np.float32)])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 
-from attrs import Factory, define, evolve, field, frozen
+from attrs import Factory, define, field
 
 from rulewright.compiler.dataflow.interval import Interval
 from rulewright.compiler.dataflow.symmetry import Symmetry, symmetry_of
@@ -15,6 +15,7 @@ from rulewright.compiler.wasm.code import Code, Facts, Scratch, after, constant,
 from rulewright.compiler.wasm.cost_model import CostModel
 from rulewright.compiler.wasm.features import Features
 from rulewright.compiler.wasm.memory import Memory
+from rulewright.dsl.value_classes import evolve, frozen
 
 LONG_TEXT = 600
 """Code of more characters than this is not run before a loop merely in case the loop wants it."""

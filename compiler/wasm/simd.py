@@ -5,8 +5,6 @@ A loop then visits only those, and a count needs no loop at all.
 
 from collections.abc import Callable, Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.interval import Interval
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.wasm import code as c
@@ -14,6 +12,7 @@ from rulewright.compiler.wasm.code import NO, Code
 from rulewright.compiler.wasm.memory import WORD, entry
 from rulewright.compiler.wasm.scope import Scope
 from rulewright.dsl.program.arithmetic import OPERATORS
+from rulewright.dsl.value_classes import frozen
 
 LANES = 4
 BITS = 32

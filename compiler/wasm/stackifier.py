@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from attrs import frozen
-
 from rulewright.compiler.graph.nodes import Node, NodeId, successors
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

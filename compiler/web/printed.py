@@ -2,8 +2,6 @@
 
 from collections.abc import Container, Iterator
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.cards.svg_export import KeyedFaces, Sides
 from rulewright.compiler.web.faces import Faces
@@ -15,6 +13,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import evolve, frozen
 
 _PLAIN = Message("printing.drawn-plainly")
 

@@ -5,8 +5,6 @@ import gc
 import json
 from collections.abc import Callable, Sequence
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.bots import bots
 from rulewright.compiler.lowering.game import with_remarks
 from rulewright.compiler.play.session import playable
@@ -19,6 +17,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Setup
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

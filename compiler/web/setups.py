@@ -8,12 +8,11 @@ of variants, and so on.
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from attrs import evolve
-
 from rulewright.compiler.checks.setups import with_included
 from rulewright.compiler.wording import directives
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 MOST_SETUPS = 12
 _MOST_TRIED = 1_000

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.wording import (
     clauses,
@@ -25,6 +23,7 @@ from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, YesNoType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 _LONGEST_PLACE = 3
 """In words. Some languages put a figure before a longer name, where it is not lost."""

@@ -6,8 +6,6 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise, takewhile
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
     assignments,
@@ -50,6 +48,7 @@ from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import NumberType, TextType, ThingType, YesNoType
 from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import evolve
 
 _LONGEST_CASES = 200
 """An "if" and its "otherwise" are one line up to so many characters."""

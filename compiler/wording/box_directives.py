@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Module, Passage, Program
 from rulewright.dsl.program.text import Text
+from rulewright.dsl.value_classes import frozen
 
 MOST_COUNTERS = 500
 SMALLEST_SPACE, LARGEST_SPACE = 10, 200

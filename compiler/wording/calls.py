@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     directives,
@@ -24,6 +22,7 @@ from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 _DEEPEST_EXPLANATION = 2
 

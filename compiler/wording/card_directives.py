@@ -6,8 +6,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from attrs import frozen
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
@@ -15,6 +13,7 @@ from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Module, Program
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import frozen
 
 CARD_SIZES = {
     "poker": (63.5, 88.9),

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory
 
 from rulewright.compiler.wording.card_directives import CARD_SIZES, PARTS, changes
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -12,6 +12,7 @@ from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import ListType, ThingType
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 Size = tuple[float, float]
 TOKEN_SIZE = (30.0, 30.0)

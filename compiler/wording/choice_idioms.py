@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     choices,
     directives,
@@ -19,6 +17,7 @@ from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 def with_its_use(scope: Scope, choice: s.Step, rest: s.Block) -> Line | None:

@@ -6,8 +6,6 @@ import re
 from functools import partial, reduce
 from itertools import pairwise
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     clauses,
@@ -28,6 +26,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:

@@ -7,8 +7,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     comparisons,
     control,
@@ -27,6 +25,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.text import Slot, Text
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 _OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 

@@ -4,8 +4,6 @@ The back of a reaction's card says when to turn it over, so the players can watc
 without knowing what follows. A modifier applies all the time, so its card is read before play.
 """
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording import reactions
 from rulewright.compiler.wording.lines import Line, finished, indented
 from rulewright.compiler.wording.placement import Standing
@@ -15,6 +13,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.rules import Reaction
 from rulewright.dsl.program.text import Text, Version
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -6,8 +6,6 @@ from functools import lru_cache
 from itertools import takewhile
 from typing import assert_never, cast
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording.language import Language
 from rulewright.compiler.wording.placeholders import Parts, parse
 from rulewright.compiler.wording.rich_text import (
@@ -20,6 +18,7 @@ from rulewright.compiler.wording.rich_text import (
     plain,
 )
 from rulewright.dsl.program.text import Slot
+from rulewright.dsl.value_classes import evolve, frozen
 
 SENTENCE_ENDS = re.compile(r"(?:[.!?]\s+|\n)$")
 

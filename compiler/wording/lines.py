@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.localizer import Localizer
@@ -18,6 +18,7 @@ from rulewright.compiler.wording.rich_text import (
     without_start,
 )
 from rulewright.compiler.wording.scope import Scope
+from rulewright.dsl.value_classes import evolve, frozen
 
 _LONGEST_SENTENCE = 200
 _LONGEST_PARAGRAPH = 280

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording import (
     clauses,
     noun_phrases,
@@ -19,6 +17,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Holding
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import ListType, ThingType, Type
+from rulewright.dsl.value_classes import evolve, frozen
 
 ITEM = "\ue000"
 """Stands for the item while a condition is worded, so that the clause can be made relative."""

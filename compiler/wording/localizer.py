@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, assert_never
 
-from attrs import evolve
-
 from rulewright.compiler.lock_format.lock_file import lock_path
 from rulewright.compiler.runtime.file_stamp import stamp_of
 from rulewright.compiler.wording import interpolation
@@ -24,6 +22,7 @@ from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Text, Version
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 if TYPE_CHECKING:
     from rulewright.compiler.wording.gettext_catalogue import Catalogue

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
     assignments,
@@ -33,6 +31,7 @@ from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 _QUERIES = x.Filter | x.Quantified | x.Best | x.Total | x.Item | x.IfElse | x.Arithmetic
 

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from attrs import evolve
-
 from rulewright.compiler.wording import block_statements, clauses, noun_phrases
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.rich_text import Runs, plain
@@ -16,6 +14,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Modifier
 from rulewright.dsl.program.types import NUMBER, NumberType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 def change(scope: Scope, modifier: Modifier, by: x.Expression) -> Runs:

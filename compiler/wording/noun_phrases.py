@@ -6,8 +6,6 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     clauses,
     comparisons,
@@ -33,6 +31,7 @@ from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 _OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided"}
 _LONGEST_POSSESSOR = 3

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import re
 
-from attrs import evolve
-
 from rulewright.compiler.wording import block_statements, clauses, list_phrases, noun_phrases
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, led
@@ -15,6 +13,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 
 def kind_of_zone(scope: Scope, zone: x.Expression) -> Kind | None:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable
 from functools import partial
 
-from attrs import evolve
-
 from rulewright.compiler.wording import noun_phrases
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line
@@ -14,6 +12,7 @@ from rulewright.compiler.wording.scope import Scope, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, children
+from rulewright.dsl.value_classes import evolve
 
 IT = "\ue002"
 """Stands for a thing while a sentence is worded, to find whether a pronoun can take its place."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import block_statements, noun_phrases
 from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.lines import Line, led
@@ -15,6 +13,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.puzzles import LETTERS, Lead, Puzzle, candidates
+from rulewright.dsl.value_classes import evolve
 
 
 def looked_up(program: Program) -> list[Puzzle]:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     control,
     list_phrases,
@@ -18,6 +16,7 @@ from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 def best(scope: Scope, e: x.Best) -> Name:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     clauses,
@@ -26,6 +24,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import evolve
 
 
 def rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:

@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from functools import partial
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     clauses,
     control,
@@ -20,6 +18,7 @@ from rulewright.compiler.wording.scope import Scope, kind_of, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 
 def that(scope: Scope, noun: Name) -> Name:

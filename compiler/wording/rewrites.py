@@ -6,8 +6,6 @@ A program guards against cases that a rulebook never mentions, and jumps where a
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording.scope import Scope, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -15,6 +13,7 @@ from rulewright.dsl.program.game import announces_the_end
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ListType, NumberType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 _MOST_STEPS_UNDER_A_GUARD = 3
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal
 
-from attrs import evolve, frozen
+from rulewright.dsl.value_classes import evolve, frozen
 
 Style = Literal["strong", "emphasis", "strong-emphasis", "code", "link", "title"]
 

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
-from attrs import astuple, evolve, field, frozen
+from attrs import astuple, field
 
 from rulewright.compiler.dataflow.effects import assignments_in, calls_in, effects_in
 from rulewright.compiler.dataflow.rule_index import bodies_of
@@ -38,6 +38,7 @@ from rulewright.dsl.program.types import (
     describe,
 )
 from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import evolve, frozen
 
 LETTERS = "XYZNMPQ"
 _LABELS = "BCDEFGHJKL"

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     choices,
@@ -17,6 +15,7 @@ from rulewright.compiler.wording.scope import Scope, definite, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NUMBER
+from rulewright.dsl.value_classes import evolve
 
 
 def choice(scope: Scope, step: s.Choice, several: s.Several) -> tuple[list[Line], Scope]:

@@ -7,13 +7,12 @@ that there is enough, nothing is cut short, and what one player loses another ca
 from collections.abc import Iterable, Iterator
 from typing import cast
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.effects import effects_in, effects_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.program.walk import Part, rebuilt, walk
+from rulewright.dsl.value_classes import evolve
 
 Bound = tuple[x.Expression, x.Expression]
 """A count, and an amount that it is known to reach."""

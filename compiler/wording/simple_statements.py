@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import assert_never
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     assignments,
     directives,
@@ -26,6 +24,7 @@ from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NUMBER, NumberType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 Change = (
     s.Assign | s.ResetField | s.ResetThings | s.MoveTo | s.Shuffle

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     choice_idioms,
@@ -17,6 +15,7 @@ from rulewright.compiler.wording.rich_text import merged, plain
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import evolve
 
 
 def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:

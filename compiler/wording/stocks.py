@@ -6,8 +6,6 @@ import re
 from functools import partial, reduce
 from typing import TypeGuard
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     clauses,
     directives,
@@ -27,6 +25,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import evolve
 
 
 def unit(scope: Scope, field: Field) -> Name | None:

@@ -5,8 +5,6 @@ from collections.abc import Container, Iterator
 from functools import partial
 from itertools import pairwise, takewhile
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording import (
     block_statements,
     choices,
@@ -36,6 +34,7 @@ from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.rules import Answer
 from rulewright.dsl.program.types import TEXT, ListType, NumberType, ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -8,8 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.wording import directives
 from rulewright.compiler.wording.interpolation import Name
 from rulewright.compiler.wording.language import rewritten
@@ -21,6 +19,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Kind
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, children
+from rulewright.dsl.value_classes import evolve
 
 _OTHER_SUBJECTS = s.Draw | s.Choice | s.PickAtRandom | s.ForEach | s.Repeat | s.Described | s.Say
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     list_phrases,
     noun_phrases,
@@ -13,6 +11,7 @@ from rulewright.compiler.wording.rich_text import Runs
 from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field
+from rulewright.dsl.value_classes import evolve
 
 
 def total(scope: Scope, e: x.Total) -> Name:

@@ -6,8 +6,6 @@ import re
 from collections.abc import Callable
 from typing import TypeVar
 
-from attrs import evolve
-
 from rulewright.compiler.wording import (
     block_statements,
     definitions,
@@ -22,6 +20,7 @@ from rulewright.compiler.wording.scope import Scope, Writer, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 T = TypeVar("T")
 

@@ -2,8 +2,6 @@
 
 from functools import partial, reduce
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.choices import chooser_of, scores_of
@@ -19,6 +17,7 @@ from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.tree import keys, span_of
+from rulewright.dsl.value_classes import frozen
 
 _YES = x.Literal(1, YES_NO)
 _EAGERNESS = x.Literal(1000, NUMBER)

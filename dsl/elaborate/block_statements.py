@@ -2,8 +2,6 @@
 
 from itertools import pairwise
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.fixes import Insert
 from rulewright.dsl.diagnostics.message import Message
@@ -21,6 +19,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.syntax_errors import misfit
 from rulewright.dsl.syntax.tree import keys
+from rulewright.dsl.value_classes import evolve
 
 _NAMING = ("let", "each", "chooses", "choose", "as", "pick", "for")
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import queries
@@ -19,6 +17,7 @@ from rulewright.dsl.syntax import parser
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import Piece
 from rulewright.dsl.syntax.tree import Quoted, Tokens, Word, between, keys, name_in
+from rulewright.dsl.value_classes import evolve
 
 BodyOf = Callable[[Line, Scope], s.Block]
 

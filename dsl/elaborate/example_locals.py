@@ -1,7 +1,5 @@
 """The local names of examples and questions, kept in tracks so that they outlive their line."""
 
-from attrs import evolve
-
 from rulewright.dsl.elaborate.block_statements import block_and_scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -11,6 +9,7 @@ from rulewright.dsl.resolve.initial_values import first_value
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
+from rulewright.dsl.value_classes import evolve
 
 
 def new_track(local: x.Local, scope: Scope, tracks: list[Field]) -> Field:

@@ -1,7 +1,5 @@
 """Checks examples: the set-up of each, and the lines of those that are for this set-up."""
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.example_locals import kept_block
@@ -18,6 +16,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.parser import first_words
 from rulewright.dsl.syntax.tree import Quoted, Tokens, name_in, shown, split
+from rulewright.dsl.value_classes import evolve
 
 
 def read_example(

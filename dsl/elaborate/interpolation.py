@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterable
 from typing import get_args
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.match_failure import MatchFailure
@@ -22,6 +20,7 @@ from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import Gap, Piece
 from rulewright.dsl.syntax.tokenizer import SourceFragment, parse_run
 from rulewright.dsl.syntax.tree import Quoted, Tokens, Word, keys, name_in
+from rulewright.dsl.value_classes import evolve
 
 _WORDING = re.compile(rf"(?:{strings.LANGUAGE}\s*)?[{strings.OPENING}]")
 _FORMS: dict[str, Form] = {form: form for form in get_args(Form)}

@@ -4,8 +4,6 @@ from bisect import insort
 from functools import reduce
 from typing import Literal, cast
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.coercions import is_any_copy, read
@@ -34,6 +32,7 @@ from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens, span_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 _NEUTRAL = {"multiply": 1, "floor": SMALLEST, "ceiling": LARGEST}
 """The amount that changes nothing."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.dsl.elaborate.match_failure import MatchFailure, closer
 from rulewright.dsl.elaborate.patterns import HOLE, Pattern, splits
 from rulewright.dsl.program import expressions as x
@@ -11,6 +9,7 @@ from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.resolve.context import CheckContext, PhraseEntry, Spelling
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax.tree import Tokens
+from rulewright.dsl.value_classes import frozen
 
 STEP_ROLES = ("effect", "event", "phase")
 VALUE_ROLES = ("condition", "value")

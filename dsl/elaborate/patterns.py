@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from functools import cache
 
-from attrs import frozen
-
 from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.tree import Tokens
+from rulewright.dsl.value_classes import frozen
 
 HOLE = ""
 ONE_ITEM = "?"

@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from functools import partial, reduce
 
-from attrs import evolve, frozen
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
@@ -26,6 +24,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import Piece
 from rulewright.dsl.syntax.tree import Quoted, Tokens, between, keys, span_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -1,7 +1,5 @@
 """Naming a phrase without using it: in a reaction, a modifier or a `stop`."""
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import match_errors
@@ -16,6 +14,7 @@ from rulewright.dsl.resolve.context import PhraseEntry
 from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.resolve.typenames import type_named
 from rulewright.dsl.syntax.tree import Hole, Tokens, keys, shown, span_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import modifiers
@@ -24,6 +22,7 @@ from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Hole, keys
+from rulewright.dsl.value_classes import evolve
 
 _TIMINGS: dict[str, Literal["before", "after", "instead"]] = {
     "before": "before",

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import choices
@@ -18,6 +16,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import parser
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens
+from rulewright.dsl.value_classes import evolve
 
 DONE = "done"
 """The name of the option to choose no more."""

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from itertools import groupby
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate import choices, match_errors, operators, several
@@ -48,6 +46,7 @@ from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import COMMON_LANGUAGES
 from rulewright.dsl.syntax.tree import Quoted, Tokens, Word, keys, name_in, shown, span_of
+from rulewright.dsl.value_classes import evolve
 
 Built = s.Step | tuple[s.Block, Scope]
 """A step; or the steps that a line stands for, and the names known after them."""

@@ -1,7 +1,5 @@
 """Loops over the players: those whose choices are made at the same time, and whom a loop skips."""
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.coercions import read
@@ -13,6 +11,7 @@ from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import YES_NO, ListType, ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.resolve.scope import Scope
+from rulewright.dsl.value_classes import evolve
 
 ELIMINATION = "elimination"
 """The bundled module that gives players the flag `eliminated`."""

@@ -7,13 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.entities import Field, Sentence
 from rulewright.dsl.program.expressions import Expression
 from rulewright.dsl.program.types import NumberType, ThingType, Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.diagnostics.diagnostic import Diagnostic

@@ -2,12 +2,13 @@
 
 from typing import Literal
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.dsl.program.entities import Entity, Field, Sentence
 from rulewright.dsl.program.expressions import Expression, Wording
 from rulewright.dsl.program.steps import Block
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

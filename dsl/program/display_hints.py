@@ -3,14 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Field, Hint, Kind, Thing
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve, frozen
 
 _COLOUR = re.compile(r"#(?:[0-9a-fA-F]{3}){1,2}")
 _HINTS = (

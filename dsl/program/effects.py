@@ -7,14 +7,13 @@ for itself, so a new kind is described here once, and is a type error until it h
 from collections.abc import Iterable, Iterator
 from typing import Literal, assert_never, cast, get_args
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.rules import OPERATORS
 from rulewright.dsl.program.types import NUMBER, YES_NO, ListType, ThingType, ZoneType
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -6,11 +6,12 @@ from collections.abc import Iterator, MutableMapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, field
 
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.program.expressions import Deferred, Expression, Wording

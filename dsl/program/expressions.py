@@ -5,12 +5,13 @@ from __future__ import annotations
 import typing
 from typing import TYPE_CHECKING
 
-from attrs import define, field, frozen
+from attrs import define, field
 
 from rulewright.dsl.program.entities import Field, Kind, Setting
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import NUMBER, YES_NO, ListType, ThingType, Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.program.rules import Phrase

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from attrs import Factory, define, field, frozen
+from attrs import Factory, define, field
 
 from rulewright.dsl.program.campaigns import Campaign
 from rulewright.dsl.program.claims import Claim, Example, Question, Setup
@@ -23,6 +23,7 @@ from rulewright.dsl.program.puzzles import Clues, Puzzle, knowledge_fields
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 STANDARD = "standard"
 """The module of the kinds and phrases that every game has."""

@@ -1,10 +1,9 @@
 """Maps: pictures on which things stand, as `look on FIELD at FIELD` places them."""
 
-from attrs import frozen
-
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

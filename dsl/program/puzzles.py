@@ -10,11 +10,12 @@ from __future__ import annotations
 import unicodedata
 from typing import TYPE_CHECKING, Literal
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.dsl.program.entities import Field, Sentence, Thing
 from rulewright.dsl.program.expressions import Expression, Local
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.program.game import Program

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from typing import Literal, get_args
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.dsl.program.entities import Entity, Field, Home, Thing
 from rulewright.dsl.program.expressions import Expression, Local, Wording
 from rulewright.dsl.program.steps import Block
 from rulewright.dsl.program.types import Type
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 Role = Literal["effect", "event", "phase", "condition", "value"]
 Operation = Literal["set", "add", "multiply", "floor", "ceiling"]

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Literal
 
-from attrs import frozen
-
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.expressions import Expression, FieldValue, Local, LocalValue, Wording
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.program.rules import Modifier, Operation, Phrase, Reaction

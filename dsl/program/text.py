@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 Form = Literal["plain", "the", "a", "icon", "reference", "letter", "amount", "agreement"]
 

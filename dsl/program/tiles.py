@@ -2,9 +2,8 @@
 
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.dsl.program.entities import Field, Kind, Thing
+from rulewright.dsl.value_classes import frozen
 
 TILES = "tiles"
 """The bundled module that has tiles, their features and the map."""

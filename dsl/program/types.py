@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, assert_never
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.message import Message
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.program.entities import Kind

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import attrgetter
 from typing import Any, TypeVar, cast, get_args
 
-from attrs import evolve
-
 from rulewright.dsl.program.expressions import Deferred, Expression, Wording
 from rulewright.dsl.program.steps import Option, Several, Step
+from rulewright.dsl.value_classes import evolve
 
 Part = Step | Option | Several | Expression | Wording | Deferred
 P = TypeVar("P", bound=Part)

@@ -6,8 +6,6 @@ Of an earlier episode only the `hand on` lines are read, for their names, titles
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from attrs import evolve, frozen
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -29,6 +27,7 @@ from rulewright.dsl.syntax import parser
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.strings import language_code
 from rulewright.dsl.syntax.tree import Number, Tokens, keys, span_of
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

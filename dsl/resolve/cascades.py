@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 
-from attrs import define, evolve
+from attrs import define
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
@@ -19,6 +19,7 @@ from rulewright.dsl.source.modules import Unit
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line
+from rulewright.dsl.value_classes import evolve
 
 _MISSING = ("unknown-name", "unknown-field", "sheet-heading", "sheet-cell")
 _MAY_FOLLOW = (*_MISSING, "no-phrase", "wrong-type", "not-constant", "no-play")

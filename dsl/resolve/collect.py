@@ -3,7 +3,7 @@
 from itertools import pairwise
 from typing import Generic, TypeVar
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related, did_you_mean
@@ -25,6 +25,7 @@ from rulewright.dsl.syntax.rules import Rule
 from rulewright.dsl.syntax.strings import language_code
 from rulewright.dsl.syntax.tokenizer import parse_run
 from rulewright.dsl.syntax.tree import Quoted, keys
+from rulewright.dsl.value_classes import evolve, frozen
 
 D = TypeVar("D", bound=n.Declaration, covariant=True)
 

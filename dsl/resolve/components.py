@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.catalogue import ENGLISH, languages
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related, Severity
 from rulewright.dsl.diagnostics.message import Message, verbatim
@@ -21,6 +19,7 @@ from rulewright.dsl.resolve.symbol_table import Layer
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Number, Tokens, shown, span_of
+from rulewright.dsl.value_classes import evolve
 
 
 def seat_fields(context: CheckContext) -> None:

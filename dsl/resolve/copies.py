@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import TypeVar, cast
 
-from attrs import define, evolve
+from attrs import define
 
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
@@ -32,6 +32,7 @@ from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.copy_identity import CopyIdentity
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.stack_room import with_room
+from rulewright.dsl.value_classes import evolve
 
 P = TypeVar("P", bound=Part)
 

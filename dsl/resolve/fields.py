@@ -3,8 +3,6 @@
 from collections.abc import Iterable
 from functools import partial
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.coercions import below, plain
@@ -23,6 +21,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import parser
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens, Word, cut, keys, span_of
+from rulewright.dsl.value_classes import frozen
 
 _CHANGED_IN_PLAY = ("owner", "victory", "defeat")
 

@@ -1,7 +1,5 @@
 """Reading each declaration that makes things: players, zones, boards and all the rest."""
 
-from attrs import evolve, frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Holding, Kind
@@ -22,6 +20,7 @@ from rulewright.dsl.syntax.tree import (
     keys,
     span_of,
 )
+from rulewright.dsl.value_classes import evolve, frozen
 
 _WAYS = {
     "in order": {"order": "ordered"},

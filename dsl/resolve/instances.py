@@ -3,7 +3,7 @@
 from itertools import product
 from typing import TYPE_CHECKING
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related, did_you_mean
@@ -30,6 +30,7 @@ from rulewright.dsl.syntax.tree import (
     shown,
     span_of,
 )
+from rulewright.dsl.value_classes import evolve
 
 if TYPE_CHECKING:
     from rulewright.dsl.spreadsheets.headings import Row

@@ -2,7 +2,7 @@
 
 from itertools import takewhile
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError
@@ -24,6 +24,7 @@ from rulewright.dsl.syntax.tree import (
     name_in,
     span_of,
 )
+from rulewright.dsl.value_classes import evolve
 
 
 @define(eq=False)

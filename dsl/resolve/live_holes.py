@@ -5,8 +5,6 @@ Such a text is printed before play and read during it, so the hole is left blank
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.effects import field_assignments_in
 from rulewright.dsl.program.entities import Field, Sentence, Thing, Unseen
@@ -14,6 +12,7 @@ from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import TEXT
 from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import evolve
 
 _OF_THE_MOMENT = (x.Contents, x.PlaceOf, x.HasSeen, x.HasWon, x.TheEnding)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -27,6 +27,7 @@ from rulewright.dsl.resolve.scope import Scope
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Quoted, Tokens, Word, keys, span_of, words_in
+from rulewright.dsl.value_classes import evolve
 
 
 @define

@@ -7,13 +7,12 @@ effect that says `pointless if`. It gets one more requirement, which its card th
 from collections.abc import Callable, Mapping
 from typing import cast
 
-from attrs import evolve
-
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.walk import P, Part, rebuilt
 from rulewright.dsl.resolve.step_rewriting import rewrite_steps
+from rulewright.dsl.value_classes import evolve
 
 
 def withhold_pointless(program: Program) -> None:

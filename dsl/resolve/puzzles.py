@@ -2,8 +2,6 @@
 
 from typing import Literal
 
-from attrs import evolve
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -30,6 +28,7 @@ from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Quoted, Tokens, span_of
+from rulewright.dsl.value_classes import evolve
 
 Placed = tuple[Thing, Line, Scope]
 """A line of a thing, with the scope in which it stands."""

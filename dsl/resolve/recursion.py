@@ -8,8 +8,6 @@ is an error. That is why every rule ends and every state has one size.
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
-from attrs import frozen
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -23,6 +21,7 @@ from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.resolve.context import CheckContext, too_deep
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 Rule = Phrase | Field
 Answers = dict[Phrase, dict[Answer, int]]

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 
-from attrs import Factory, define, frozen
+from attrs import Factory, define
 
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
@@ -16,6 +16,7 @@ from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.scope import Readings, Scope
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax.tree import Group, Item, Member, Tokens, Word
+from rulewright.dsl.value_classes import frozen
 
 Target = Entity | x.Local
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from attrs import define, evolve, field
+from attrs import define, field
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError
@@ -17,6 +17,7 @@ from rulewright.dsl.program.types import NUMBER, YES_NO, ListType, ThingType, Ty
 from rulewright.dsl.resolve.context import CheckContext
 from rulewright.dsl.resolve.symbol_table import Layer
 from rulewright.dsl.syntax.tree import Tokens, Word, span_of
+from rulewright.dsl.value_classes import evolve
 
 Readings = tuple[list[x.Expression], MatchFailure | None]
 """What a run can mean, the likeliest first, and the nearest miss."""

@@ -2,8 +2,6 @@
 
 from functools import partial
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
@@ -22,6 +20,7 @@ from rulewright.dsl.source.spans import Span
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax.tokenizer import SourceFragment, parse_run
 from rulewright.dsl.syntax.tree import Tokens, Word, span_of
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable
 
-from attrs import evolve, fields
+from attrs import fields
 
 from rulewright.dsl.program import claims as t
 from rulewright.dsl.program import steps as s
@@ -11,6 +11,7 @@ from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.walk import Part, rebuilt, walk
 from rulewright.dsl.resolve.copies import every_phrase
 from rulewright.dsl.stack_room import with_room
+from rulewright.dsl.value_classes import evolve
 
 
 def rewrite_steps(

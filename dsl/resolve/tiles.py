@@ -6,8 +6,6 @@ The rules of laying are the module's own. So no later stage knows of tiles, exce
 from collections import Counter
 from string import ascii_uppercase
 
-from attrs import evolve
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -24,6 +22,7 @@ from rulewright.dsl.resolve.copies import every_root
 from rulewright.dsl.resolve.instances import InstanceBuilder
 from rulewright.dsl.resolve.kinds import Sheets
 from rulewright.dsl.syntax.tree import Word
+from rulewright.dsl.value_classes import evolve
 
 _SHAPES: dict[object, Shape] = {4: "squares", 6: "hexes"}
 _STEPS = {"squares": {way: by for way, by in SQUARE_STEPS.items() if 0 in by}, "hexes": HEX_STEPS}

@@ -10,7 +10,7 @@ from collections.abc import Collection
 from functools import lru_cache
 from itertools import pairwise
 
-from attrs import frozen
+from rulewright.dsl.value_classes import frozen
 
 WESTERN = "cp1252"
 

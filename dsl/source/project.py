@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from unicodedata import normalize
 
-from attrs import Factory, define, evolve
+from attrs import Factory, define
 
 from rulewright import scenarios
 from rulewright.dsl import limits
@@ -15,6 +15,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.source.encoding import Unreadable, decode, guessed_encoding, tidy
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import evolve
 
 if TYPE_CHECKING:
     from rulewright.dsl.spreadsheets.headings import Table

@@ -1,6 +1,6 @@
 """Places in a designer's files."""
 
-from attrs import frozen
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen(order=True)

@@ -3,11 +3,10 @@
 import re
 import unicodedata
 
-from attrs import frozen
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.source.spans import Span, cell_name
+from rulewright.dsl.value_classes import frozen
 
 _MONTHS = "jan|feb|f[ée]v|mar|apr|avr|ma[yi]|jun|juin|jul|juil|aug|ao[uû]|sep|oct|nov|d[ée]c"
 DATE = re.compile(

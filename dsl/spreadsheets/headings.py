@@ -3,8 +3,6 @@
 import re
 from collections.abc import Callable, Iterator
 
-from attrs import frozen
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
@@ -12,6 +10,7 @@ from rulewright.dsl.source.encoding import Unreadable
 from rulewright.dsl.source.spans import Span, cell_name
 from rulewright.dsl.spreadsheets.cells import Cell
 from rulewright.dsl.spreadsheets.stray_rows import stray_rows
+from rulewright.dsl.value_classes import frozen
 
 Grid = list[list[Cell]]
 """Only the cells that have something in them, and only the rows that have such cells."""

@@ -2,8 +2,6 @@
 
 import re
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic, did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.elaborate.reactions import event_headed, headings_of
@@ -17,6 +15,7 @@ from rulewright.dsl.spreadsheets.headings import Heading, Row, plain_words
 from rulewright.dsl.spreadsheets.to_lines import line_in, lines_in, take_text
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens, Word, keys, words_in
+from rulewright.dsl.value_classes import evolve
 
 TEXTS = ("plural", "back", "text")
 COLUMNS = ("name", "kind", "in", "for each", "title", "copies", "rules")

@@ -5,8 +5,6 @@ import unicodedata
 from collections import Counter
 from functools import partial
 
-from attrs import evolve
-
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
@@ -24,6 +22,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line
 from rulewright.dsl.syntax.tree import Tokens, Word, span_of
+from rulewright.dsl.value_classes import evolve
 
 _WORD = rf"\d*{strings.WORD}|\d+"
 

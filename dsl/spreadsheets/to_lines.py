@@ -1,7 +1,5 @@
 """Turning cells into lines of the rules. Whatever is wrong in such a line points at its cell."""
 
-from attrs import evolve
-
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.spreadsheets.cells import Cell, quoted
@@ -10,6 +8,7 @@ from rulewright.dsl.syntax.layout import Line, layout
 from rulewright.dsl.syntax.strings import Piece, language_code
 from rulewright.dsl.syntax.tokenizer import SourceFragment
 from rulewright.dsl.syntax.tree import Quoted
+from rulewright.dsl.value_classes import evolve
 
 
 def take(row: Row, words: str) -> Cell | None:

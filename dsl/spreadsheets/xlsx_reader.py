@@ -10,7 +10,6 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
-from attrs import evolve
 from openpyxl.reader.excel import ExcelReader
 from openpyxl.utils import column_index_from_string
 
@@ -21,6 +20,7 @@ from rulewright.dsl.source.spans import Span
 from rulewright.dsl.spreadsheets.cells import Cell
 from rulewright.dsl.spreadsheets.headings import Grid, check_size, header_row
 from rulewright.dsl.spreadsheets.number_formats import shown
+from rulewright.dsl.value_classes import evolve
 
 _GONE = "\ufdd0"
 """Unicode keeps this for a program's own use, so no text has it."""

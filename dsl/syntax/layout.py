@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import Any, Generic, TypeVar, cast
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define
 
 from rulewright.dsl import limits
 from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
@@ -27,6 +27,7 @@ from rulewright.dsl.syntax.tokenizer import (
     unquoted_translation,
 )
 from rulewright.dsl.syntax.tree import Tokens, cut
+from rulewright.dsl.value_classes import evolve, frozen
 
 T = TypeVar("T")
 

@@ -10,13 +10,13 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-import attrs
 from lark import Token, Tree
 from lark.parsers.lalr_analysis import Shift
 
 from rulewright.dsl.syntax.nodes import OneOf, field_types
 from rulewright.dsl.syntax.rules import Rule, node_classes, rule_name, tables
 from rulewright.dsl.syntax.tree import Group, Hole, Item, Member, Number, Quoted, Tokens, Word
+from rulewright.dsl.value_classes import frozen
 
 if TYPE_CHECKING:
     from rulewright.dsl.syntax.layout import Line
@@ -38,7 +38,7 @@ _WHOLE = {
 }
 
 
-@attrs.frozen
+@frozen
 class Misfit:
     """The place of the furthest item that a rule could not take, and the parser's states there."""
 

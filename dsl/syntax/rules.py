@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import product
 
-from attrs import frozen
-
 from rulewright import grammar
 from rulewright.dsl.syntax import nodes
+from rulewright.dsl.value_classes import frozen
 from rulewright.grammar.tables import Alternative, Tables, load
 
 Rule = type[object] | nodes.OneOf[object]

@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright import grammar
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 WORD = grammar.pattern("WORD")
 STRING = grammar.pattern("STRING")

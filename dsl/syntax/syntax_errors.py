@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from attrs import evolve
-
 from rulewright import grammar
 from rulewright.dsl.diagnostics.diagnostic import CompileError, did_you_mean
 from rulewright.dsl.diagnostics.fixes import Replace
@@ -14,6 +12,7 @@ from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import parser, rules, strings
 from rulewright.dsl.syntax.tokenizer import lost_quote
 from rulewright.dsl.syntax.tree import Quoted, Tokens, keys, shown
+from rulewright.dsl.value_classes import evolve
 
 if TYPE_CHECKING:
     from rulewright.dsl.syntax.layout import Line

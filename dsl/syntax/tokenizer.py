@@ -5,7 +5,6 @@ import unicodedata
 from itertools import pairwise
 from typing import Any
 
-from attrs import evolve, frozen
 from lark import Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from rulewright.dsl import limits
@@ -27,6 +26,7 @@ from rulewright.dsl.syntax.tree import (
     span_of,
     split,
 )
+from rulewright.dsl.value_classes import evolve, frozen
 
 _LABELS = "|".join(strings.COMMON_LANGUAGES)
 _RUNS_ON = re.compile(rf'(?<!\S)("[^"\s][^"]*) ({strings.LANGUAGE}) "(?=[^\s:,])')

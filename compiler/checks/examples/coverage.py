@@ -3,8 +3,6 @@
 import re
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.call_graph import Routine
 from rulewright.compiler.dataflow.effects import steps_in
 from rulewright.compiler.lowering.routines import name_of
@@ -13,6 +11,7 @@ from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 _FOR_PLAYERS = re.compile(r"^\s*for\s.*\bplayers?\s*:", re.MULTILINE)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.work import WorkEstimator
 from rulewright.compiler.graph.expressions import Fold
 from rulewright.compiler.graph.layout import MOST_WORK, State
@@ -13,6 +11,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import types as t
 from rulewright.dsl.program.const_eval import TooMuchWork, Value
+from rulewright.dsl.value_classes import frozen
 
 Names = Mapping[x.Local, int]
 

@@ -4,8 +4,6 @@ from collections import deque
 from collections.abc import Sequence
 from typing import NoReturn, assert_never
 
-from attrs import frozen
-
 from rulewright.compiler.checks.examples import choice_matching
 from rulewright.compiler.checks.examples.explain_failure import reasons
 from rulewright.compiler.checks.examples.position import Position, listed
@@ -26,6 +24,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.const_eval import TooMuchWork
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 MOST_CHANCES = 10_000
 """How many chances in a row the seed may settle."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable
 
-from attrs import frozen
-
 from rulewright.compiler.checks.examples.coverage import Coverage, coverage
 from rulewright.compiler.checks.examples.runner import Result, run_all
 from rulewright.compiler.errors import RulesError
@@ -11,6 +9,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Example
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -1,7 +1,5 @@
 """Looks for a game in which a player is shown a secret that no rule has revealed."""
 
-from attrs import frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.fuzz import sample_states
 from rulewright.compiler.checks.played.noninterference import ChoiceProbe
@@ -17,6 +15,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 GAMES_TO_PROBE = 12
 

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from random import Random
 
-from attrs import frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.dataflow.concealment import keeper_of
@@ -28,6 +26,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Field, Thing
 from rulewright.dsl.program.revealing import revealed_flag
+from rulewright.dsl.value_classes import frozen
 
 TRIES = 4
 """How many other worlds are tried at one choice."""

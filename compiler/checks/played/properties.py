@@ -8,7 +8,6 @@ from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from attrs import frozen
 from hypothesis import HealthCheck, Phase, Verbosity, given, settings
 from hypothesis import seed as seeded
 from hypothesis import strategies as st
@@ -25,6 +24,7 @@ from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.harness import Harness, Truths, keep_shorter
 from rulewright.compiler.search.traversal import Moves
 from rulewright.compiler.wasm.results import States, Status
+from rulewright.dsl.value_classes import frozen
 
 LONGEST_GAME = 120
 POSITIONS_KEPT = 1000

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.checks.naming import plain
 from rulewright.compiler.checks.played.fuzz import fuzz
 from rulewright.compiler.checks.played.properties import run_property_tests, simplest
@@ -22,6 +20,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Claim
+from rulewright.dsl.value_classes import evolve
 
 MOVES_AT_RANDOM = 150_000
 MOVES_BY_HYPOTHESIS = 1000

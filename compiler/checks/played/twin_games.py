@@ -11,7 +11,7 @@ from itertools import zip_longest
 from random import Random
 from typing import Literal, assert_never
 
-from attrs import Factory, define, evolve, frozen
+from attrs import Factory, define
 
 from rulewright.compiler.dataflow.concealment import Concealment, keeper_of
 from rulewright.compiler.graph import nodes as n
@@ -32,6 +32,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve, frozen
 
 WORK = 100_000
 """For each unit of effort: the moves that are made in twin games, times the size of a state."""

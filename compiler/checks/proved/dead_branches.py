@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.proved.unreached import NO_PROOF
@@ -21,6 +20,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 MOST_SUSPECTS = 4
 STATES_TO_CLEAR = 15_000

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
-from attrs import evolve, frozen
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.step_coverage import steps_run
@@ -26,6 +25,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import evolve, frozen
 
 MOST_GOODS = 6
 MOST_CLOCKS = 3

@@ -9,8 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.dataflow.story_index import Story
@@ -23,6 +21,7 @@ from rulewright.dsl.program import expressions
 from rulewright.dsl.program.entities import Entity, Field, Setting, Thing
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 AMPLE = 64
 MOST_RELATED = 6

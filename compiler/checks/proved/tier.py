@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve
 
 from rulewright.compiler.checks.directives import optional_checks
 from rulewright.compiler.checks.naming import named
@@ -32,6 +31,7 @@ from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.claims import Claim
+from rulewright.dsl.value_classes import evolve
 
 STATES_AT_FIRST = 10_000
 STATES_FOR_A_VICTORY = 300_000

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from attrs import evolve
 
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.proved.plots import Plots
@@ -19,6 +18,7 @@ from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.rules import Answer
 from rulewright.dsl.program.types import NumberType
+from rulewright.dsl.value_classes import evolve
 
 MOST_PRICES = 4
 STATES_TO_PAY = 20_000

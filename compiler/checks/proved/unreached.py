@@ -1,7 +1,5 @@
 """Reports what the search shows to be out of reach, or fails to reach, past what reading showed."""
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.proved.plots import Plots
 from rulewright.compiler.checks.proved.shortage import shortage
@@ -12,6 +10,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 MOST_EXPLAINED = 2
 """Of how many things, other than victories, the cause is looked for."""

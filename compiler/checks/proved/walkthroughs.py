@@ -1,7 +1,5 @@
 """Finds a way to each ending, in as little of the game's time as it can."""
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.played.fuzz import fuzz
 from rulewright.compiler.checks.played.shrinking import shortened
 from rulewright.compiler.dataflow.fixpoint import reach_of
@@ -18,6 +16,7 @@ from rulewright.compiler.search.heuristic import Heuristic
 from rulewright.compiler.search.state_space import SearchSpace
 from rulewright.compiler.search.traversal import Moves
 from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.value_classes import evolve, frozen
 
 STATES_TO_FIND = 50_000
 STATES_TO_BETTER = 6000

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.static.reachability import Reachability
 from rulewright.compiler.dataflow.effects import InnerBlock, calls_in, effects_in, effects_of
@@ -17,6 +15,7 @@ from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.rules import Answer, Phrase, Reaction
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 _NOT_REACHED = Message("static.step-not-reached")
 _ALL_STOPS = Message("static.ending-stops-all")

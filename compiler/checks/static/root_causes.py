@@ -4,8 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.naming import is_nameless, named
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.reachability import Reachability
@@ -18,6 +16,7 @@ from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.steps import Step
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

@@ -1,7 +1,5 @@
 """Runs the static tier for one set-up."""
 
-from attrs import frozen
-
 from rulewright.compiler.checks.static.dead_rules import (
     dead_rules,
     no_winner,
@@ -15,6 +13,7 @@ from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph.graph import Graph
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -9,12 +9,11 @@ from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.wording.language import lexicon_of
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.program.game import Program
 from rulewright.dsl.program.text import Slot, Version
+from rulewright.dsl.value_classes import frozen
 
 Way = Literal["less", "more"]
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from attrs import frozen
-
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.text import lexicon
 from rulewright.compiler.checks.text.contradictions import reversed_change, reversed_limit
@@ -22,6 +20,7 @@ from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.text import Slot, Version
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
-
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -11,6 +9,7 @@ from rulewright.dsl.program.entities import Entity, Sentence
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -1,7 +1,5 @@
 """Runs the checks that need no graph, for one set-up."""
 
-from attrs import frozen
-
 from rulewright.compiler.checks.directives import bad_hints
 from rulewright.compiler.checks.static.dead_rules import (
     past_an_ending,
@@ -24,6 +22,7 @@ from rulewright.compiler.wording import directives as print_hints
 from rulewright.compiler.wording.placement import Placement
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.program.display_hints import check_looks
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.play.cell_points import cell_points
 from rulewright.compiler.print.box import parts
 from rulewright.compiler.print.box.counters import LARGE
@@ -18,6 +16,7 @@ from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board, Field, Thing
 from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.value_classes import evolve
 
 _AROUND_A_PIECE, _BORDER = 4.0, 6.0
 _SQUARE_IN_A_HEXAGON = 1.37

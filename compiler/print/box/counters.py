@@ -3,8 +3,6 @@
 import math
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.print.box.inventory import Inventory
 from rulewright.compiler.print.box.panels import MARKER, is_track
 from rulewright.compiler.print.box.parts import Counter
@@ -18,6 +16,7 @@ from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Entity, Field, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import evolve
 
 SMALL, LARGE = 17.0, 24.0
 """The sides of a counter, and of a pawn or a marker that is one of a kind."""

@@ -3,12 +3,11 @@
 Lengths are in millimetres, from the top left.
 """
 
-from attrs import frozen
-
 from rulewright.compiler.print.cards.faces import Figure, Picture
 from rulewright.compiler.print.cards.style import Palette
 from rulewright.compiler.print.lengths import Size
 from rulewright.compiler.wording.rich_text import Icon, Runs
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen(kw_only=True)

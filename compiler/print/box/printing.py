@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-from attrs import evolve
-
 from rulewright.compiler.print.box import boards, parts, tiling
 from rulewright.compiler.print.box.counters import counters
 from rulewright.compiler.print.box.inventory import Inventory
@@ -21,6 +19,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic, printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Board
+from rulewright.dsl.value_classes import evolve
 
 MOST_PAGES = 100
 """Of one board."""

@@ -3,10 +3,9 @@
 import math
 from itertools import product
 
-from attrs import frozen
-
 from rulewright.compiler.print.lengths import Size
 from rulewright.dsl.source.spans import column_letters
+from rulewright.dsl.value_classes import frozen
 
 MARGIN = 10.0
 """Around what a page shows. It has room for the page's note and the marks for cutting."""

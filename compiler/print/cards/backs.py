@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards import fronts
 from rulewright.compiler.print.cards.context import DeckContext, icon, kind_of, letter
 from rulewright.compiler.print.cards.faces import Back, Face, Front, Mark, Tile, Token
@@ -12,6 +10,7 @@ from rulewright.compiler.wording.rich_text import Runs, merged, plain
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.types import TEXT
+from rulewright.dsl.value_classes import evolve
 
 _ARTICLES = ("any", "masculine", "feminine", "neuter")
 

@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping
 from functools import cache, cached_property
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.lock_format.edition import lowest_free
 from rulewright.compiler.print.cards.faces import Frame, Mark, Picture
 from rulewright.compiler.print.cards.pictures import can_be_seen_through
@@ -35,6 +33,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.text import Text
 from rulewright.dsl.program.types import YesNoType
+from rulewright.dsl.value_classes import evolve
 
 
 class DeckContext:

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards.context import DeckContext
 from rulewright.compiler.print.cards.faces import Card
 from rulewright.compiler.print.cards.fronts import blank
 from rulewright.compiler.wording.event_text import event_text
 from rulewright.dsl.program.rules import Reaction
+from rulewright.dsl.value_classes import evolve
 
 
 def event_cards(context: DeckContext) -> Iterator[Card]:

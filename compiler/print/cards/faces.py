@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from attrs import Factory, astuple, frozen, has
+from attrs import Factory, astuple, has
 
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.style import Palette
@@ -12,6 +12,7 @@ from rulewright.compiler.wording.card_style import CENTRE
 from rulewright.compiler.wording.lines import Line, indented
 from rulewright.compiler.wording.rich_text import Icon, Runs, plain
 from rulewright.dsl.program.entities import Kind, Thing
+from rulewright.dsl.value_classes import frozen
 
 
 @frozen

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards.bonuses import standing_bonuses
 from rulewright.compiler.print.cards.context import DeckContext, icon, letter
 from rulewright.compiler.print.cards.faces import (
@@ -38,6 +36,7 @@ from rulewright.compiler.wording.rich_text import (
 from rulewright.compiler.wording.things import Stat, ThingText, signed
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.types import TEXT, NumberType
+from rulewright.dsl.value_classes import evolve
 
 _POKER_WIDTH, _POKER_TYPE = 63.5, 10.0
 _LEAST_FREE_AREA = 100 * 25

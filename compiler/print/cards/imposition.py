@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import Literal
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.print.cards.faces import Card, Face, Token
 from rulewright.compiler.print.cards.print_options import Press, Size
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import WrongCall
+from rulewright.dsl.value_classes import evolve, frozen
 
 MARGIN = 6.0
 """What a desktop printer cannot reach."""

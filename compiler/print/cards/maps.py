@@ -11,8 +11,6 @@ from itertools import combinations, product
 from pathlib import Path
 from string import ascii_uppercase
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards import pictures
 from rulewright.compiler.print.cards.backs import back
 from rulewright.compiler.print.cards.context import DeckContext, icon
@@ -22,6 +20,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.maps import Pin, pin_of
+from rulewright.dsl.value_classes import evolve
 
 CARDS_A_SIDE = 2
 LABEL = (32.0, 12.0)

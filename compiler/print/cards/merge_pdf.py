@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import frozen
-
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.typesetting import typesetting
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import frozen
 
 TEMPLATE = Path(__file__).parent / "templates" / "bound.typ"
 

@@ -3,12 +3,11 @@
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards.faces import Card, Face, Front, PlayingCard, Token
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, merged
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import evolve
 
 
 def for_every_count(decks: Mapping[int, Sequence[Card]], localizer: Localizer) -> list[Card]:

@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Literal
 
-from attrs import evolve
 from PIL import Image
 
 from rulewright.compiler.errors import RulesError
@@ -34,6 +33,7 @@ from rulewright.dsl.diagnostics.diagnostic import Diagnostic, printable
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import evolve
 
 SERVICE_BLEED = INCH / 8
 MOST_CARDS = 5_000

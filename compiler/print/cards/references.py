@@ -2,8 +2,6 @@
 
 from collections.abc import Mapping
 
-from attrs import evolve
-
 from rulewright.compiler.checks.text.texts import texts_of
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.wording import directives
@@ -16,6 +14,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 
 def referred_to(bodies: Bodies) -> set[int]:

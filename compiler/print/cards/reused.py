@@ -2,9 +2,10 @@
 
 from collections.abc import Container
 
-from attrs import Factory, asdict, evolve, frozen
+from attrs import Factory, asdict
 
 from rulewright.compiler.print.cards.faces import Back, Card, Face, Front
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

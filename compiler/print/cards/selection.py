@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.print.cards.faces import Card
 from rulewright.compiler.print.edition import printed_cards
 from rulewright.compiler.print.errata import accepted_edition, card_changes
@@ -12,6 +10,7 @@ from rulewright.dsl.diagnostics.diagnostic import did_you_mean
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.diagnostics.usage_error import WrongCall
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import evolve
 
 
 def named(cards: list[Card], names: tuple[str, ...]) -> list[Card]:

@@ -4,9 +4,8 @@ import colorsys
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
 
-from attrs import frozen
-
 from rulewright.compiler.print.sheets.theme import Theme, mixed
+from rulewright.dsl.value_classes import frozen
 
 SMALLEST_TYPE = 6.5
 """In points."""

@@ -9,7 +9,6 @@ from functools import cache
 from pathlib import Path
 from typing import Literal
 
-from attrs import frozen
 from PIL import Image
 
 from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token, files_in
@@ -19,6 +18,7 @@ from rulewright.compiler.print.edition import words_on
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
+from rulewright.dsl.value_classes import frozen
 
 MOST_PIXELS = 100_000
 """Of a picture that is left as it is. A larger one is compressed."""

@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.lock.sentences import Sentences
 from rulewright.compiler.print.sheets import entries
 from rulewright.compiler.print.sheets.chapters import chapter_section, with_section
@@ -16,6 +14,7 @@ from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import Runs, merged, plain, styled
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program.game import Passage, Program
+from rulewright.dsl.value_classes import evolve
 
 ROLES = ("ruling", "assumption")
 

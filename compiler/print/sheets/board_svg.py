@@ -5,8 +5,6 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets.document import Block, Figure, Paragraph, Table
 from rulewright.compiler.print.sheets.entries import words
@@ -32,6 +30,7 @@ from rulewright.dsl.program.entities import Board, Entity, Field, Thing
 from rulewright.dsl.program.expressions import FieldValue, Literal, Use
 from rulewright.dsl.program.game import STANDARD
 from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.value_classes import evolve, frozen
 
 _CELL = 36
 GROUND, DARK_GROUND, _EDGE = "#f1e7cf", "#dfcca4", "#5b4b33"

@@ -1,7 +1,5 @@
 """The campaign sheet, on which players note what one episode hands on to the next."""
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.document import Block, Document, Paragraph, Table
 from rulewright.compiler.print.sheets.entries import phrase_entry, words
@@ -12,6 +10,7 @@ from rulewright.compiler.wording.rich_text import Runs, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.campaigns import Handed
 from rulewright.dsl.program.types import NumberType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 _BLANK = "_" * 14
 

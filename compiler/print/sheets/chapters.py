@@ -3,8 +3,6 @@
 import zlib
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.print.sheets import components, entries, pieces
 from rulewright.compiler.print.sheets.document import Block, Entry, Section, Table
 from rulewright.compiler.print.sheets.loose_rules import loose_rules
@@ -19,6 +17,7 @@ from rulewright.dsl.program.entities import Entity, Home, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Passage, Program
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen(eq=False)

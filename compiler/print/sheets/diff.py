@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from itertools import accumulate, groupby
 from string import ascii_lowercase
 
-from attrs import evolve, field, frozen
+from attrs import field
 
 from rulewright.compiler.print.sheets.document import (
     Block,
@@ -22,6 +22,7 @@ from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, sentence
 from rulewright.compiler.wording.rich_text import Runs, merged, plain, styled
 from rulewright.compiler.wording.scope import Writer
+from rulewright.dsl.value_classes import evolve, frozen
 
 _ALIKE = 0.6
 """How much of its words a step must keep to be the same step, changed."""

@@ -7,8 +7,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, Literal, assert_never
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import (
     Icon,
@@ -21,6 +19,7 @@ from rulewright.compiler.wording.rich_text import (
     unbroken,
 )
 from rulewright.dsl.diagnostics.diagnostic import printable
+from rulewright.dsl.value_classes import evolve, frozen
 
 FORMAT = 1
 MARK = "†"

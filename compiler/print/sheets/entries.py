@@ -4,8 +4,6 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets.document import MARK, Block, Entry, Paragraph, Steps
 from rulewright.compiler.wording import (
     block_statements,
@@ -39,6 +37,7 @@ from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.game import Passage
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.value_classes import evolve
 
 
 def words(writer: Writer, key: str, /, **values: Value) -> Runs:

@@ -3,8 +3,6 @@ the list of assumptions and rulings."""
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.checks.proved.walkthroughs import walkthroughs
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.dataflow.story_index import Story
@@ -33,6 +31,7 @@ from rulewright.compiler.wording.things import icon_of
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.value_classes import evolve
 
 _COLUMNS = (("gives", "ends"), ("needs", "shuns", "takes"))
 

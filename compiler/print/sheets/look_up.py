@@ -8,8 +8,6 @@ which nothing leads to from the first, also say yes, so that a yes is no sign of
 import zlib
 from collections.abc import Iterator
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.graph.rng import Rng
 from rulewright.compiler.print.sheets import rulebook
 from rulewright.compiler.print.sheets.document import Document, Entry, Paragraph, Table
@@ -18,6 +16,7 @@ from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.puzzles import DIGITS, LETTERS, Puzzle, candidates
+from rulewright.dsl.value_classes import evolve, frozen
 
 _DEAD_ENDS = 10
 _FEWEST_DECOYS = 6

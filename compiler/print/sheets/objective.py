@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from functools import partial, reduce
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.dataflow.effects import effects_of
 from rulewright.compiler.dataflow.rule_index import Bodies, Body, Written
 from rulewright.compiler.print.sheets import entries
@@ -32,6 +30,7 @@ from rulewright.dsl.program.game import announces_the_end
 from rulewright.dsl.program.rules import Answer, Phrase
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve, frozen
 
 _LONGEST_SUMMARY = 260
 """In characters. A longer condition is left to its rule, and the section points there."""

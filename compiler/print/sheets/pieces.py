@@ -2,8 +2,6 @@
 
 from collections import Counter
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets.components import with_icon
 from rulewright.compiler.print.sheets.document import Block, Paragraph, Table
 from rulewright.compiler.print.sheets.entries import sentences, thing_entry, words
@@ -14,6 +12,7 @@ from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import ThingText, icon_of, thing_text
 from rulewright.dsl.program.entities import Field, Kind, Thing
 from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.value_classes import evolve
 
 _MOST_COLUMNS = 6
 _LONGEST_CELL = 110

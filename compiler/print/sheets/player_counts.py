@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets.diff import Unit, changes, units
 from rulewright.compiler.print.sheets.document import (
     Block,
@@ -25,6 +23,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, stacked
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.value_classes import evolve
 
 _T = TypeVar("_T")
 _FIGURE = re.compile(r"\d+")

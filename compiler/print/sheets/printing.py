@@ -6,8 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from attrs import evolve
-
 from rulewright.compiler.errors import without_error
 from rulewright.compiler.print.lengths import paper_size
 from rulewright.compiler.print.sheets import rulebook
@@ -31,6 +29,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError, Diagnostic
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve
 
 Format = Literal["pdf", "html", "markdown"]
 Sides = tuple[float, float] | None

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets import entries, pieces, rulebook
 from rulewright.compiler.print.sheets.components import is_shown
@@ -32,6 +30,7 @@ from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.game import STANDARD, Passage
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 SHARED_FACES = ("turn", "reference")
 """The anchors of the faces that are the whole game's, and not one thing's."""

@@ -3,8 +3,6 @@
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.dataflow.effects import effects_in
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets import assumptions, components, entries
@@ -37,6 +35,7 @@ from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 CLOSING = ("endings", "icons", "variants", "challenges", "examples", "glossary")
 """The sections that follow the designer's chapters, in their order."""

@@ -3,14 +3,13 @@
 This is most of what printing costs, so each is done once for all languages and formats.
 """
 
-from attrs import evolve
-
 from rulewright.compiler.checks.examples.runner import Result
 from rulewright.compiler.checks.examples.suite import run_examples
 from rulewright.compiler.errors import RulesError
 from rulewright.dsl.driver import Compiled, WrongCall
 from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 
 def recompiled(game: Compiled, setup: Setup) -> Program | None:

@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from attrs import evolve
-
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.puzzles import flag_slot
 from rulewright.compiler.interpreter.machine import Machine
@@ -17,6 +15,7 @@ from rulewright.compiler.wording.rich_text import Runs, plain, stacked, styled
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.puzzles import SOLVE, Puzzle
+from rulewright.dsl.value_classes import evolve
 
 REASONING = "reasoning"
 """The key of the lines that `with_reasoning` adds to a log."""

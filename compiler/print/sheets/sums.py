@@ -6,8 +6,6 @@ They come from the example's `then` lines. Every figure is read from the state t
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.checks.examples.position import Names, Position
 from rulewright.compiler.checks.examples.runner import Result, TraceSegment
 from rulewright.compiler.interpreter.events import Changed
@@ -23,6 +21,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity
 from rulewright.dsl.program.types import ListType, NumberType, ThingType
+from rulewright.dsl.value_classes import evolve, frozen
 
 _MOST_PARTS = 8
 

@@ -9,11 +9,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 from pathlib import Path
 
-from attrs import frozen
-
 from rulewright.compiler.print.sheets.document import Figure, data_url
 from rulewright.compiler.wording.rich_text import Runs, curled
 from rulewright.dsl.diagnostics.diagnostic import printable
+from rulewright.dsl.value_classes import frozen
 
 COLUMN = 320
 _LETTER = 0.5

@@ -3,8 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.checks.examples.runner import Result
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import State
@@ -30,6 +28,7 @@ from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.program import claims as t
 from rulewright.dsl.program.entities import Thing
 from rulewright.dsl.program.game import Program
+from rulewright.dsl.value_classes import evolve
 
 _SEED = 1
 _MOST_MOVES = 10_000

@@ -7,8 +7,6 @@ from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.play.table import Item, Reading, Row, Table, Viewer
 from rulewright.compiler.play.text_table import heading_of, seat_symbol
 from rulewright.compiler.play.tile_map import plots_of, standing_on
@@ -35,6 +33,7 @@ from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Entity, Kind, Thing
 from rulewright.dsl.program.tiles import Tiling
 from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
+from rulewright.dsl.value_classes import evolve
 
 SEAT_COLOURS = ("#c8402f", "#2765b8", "#c98a00", "#7b4bb3", "#1f8a70", "#c2478f", "#6b7280")
 """Those of the play page."""

@@ -3,8 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from attrs import evolve, frozen
-
 from rulewright.compiler.wording import card_directives, directives
 from rulewright.dsl.diagnostics.diagnostic import CompileError
 from rulewright.dsl.diagnostics.message import Message
@@ -12,6 +10,7 @@ from rulewright.dsl.program.entities import Hint
 from rulewright.dsl.program.game import Module, Program
 from rulewright.dsl.source.project import confined, impossible_name
 from rulewright.dsl.source.spans import Span
+from rulewright.dsl.value_classes import evolve, frozen
 
 CARD_SIZES = card_directives.CARD_SIZES
 

@@ -10,8 +10,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets.document import Block
 from rulewright.compiler.print.sheets.svg_layout import (
     COLUMN,
@@ -31,6 +29,7 @@ from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.program.display_hints import look_of
 from rulewright.dsl.program.entities import Kind, Thing
 from rulewright.dsl.program.tiles import Tiling
+from rulewright.dsl.value_classes import evolve
 
 _GROUND, _INK = "#c3d9a4", "#4a4030"
 _LINES = ("#f8f1de", "#6aa7d8", "#8d8d8d", "#d9734e")

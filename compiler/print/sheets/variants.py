@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets import entries
 from rulewright.compiler.print.sheets.diff import changes, units
 from rulewright.compiler.print.sheets.document import Block, Document, Entry, Paragraph
@@ -16,6 +14,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.driver import Compiled
 from rulewright.dsl.program.game import Variant
+from rulewright.dsl.value_classes import evolve
 
 
 def variants(game: Compiled, writer: Writer, base: Document, theme: Theme) -> Iterator[Block]:

@@ -4,8 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby, takewhile
 
-from attrs import evolve
-
 from rulewright.compiler.print.sheets import entries, rulebook
 from rulewright.compiler.print.sheets.chapters import written_order
 from rulewright.compiler.print.sheets.document import (
@@ -28,6 +26,7 @@ from rulewright.dsl.program.entities import Entity, Field, Kind, Setting
 from rulewright.dsl.program.game import STANDARD, Program
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.syntax import strings
+from rulewright.dsl.value_classes import evolve
 
 _ROLES = ("effect", "condition", "value", "event", "phase")
 _MOST_THINGS = 16

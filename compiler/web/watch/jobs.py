@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory
 
 from rulewright.compiler.checks.driver import check_game
 from rulewright.compiler.checks.results import Report
@@ -15,6 +15,7 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.dsl.driver import Compiled, compile_game
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.source.spans import Source
+from rulewright.dsl.value_classes import evolve, frozen
 
 BALANCE_GAMES = {"newcomer": 100, "random": 2_000}
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
-from attrs import frozen
-
 from rulewright.compiler.errors import RulesError
 from rulewright.compiler.play.save_file import Record
 from rulewright.dsl.diagnostics.diagnostic import (
@@ -18,6 +16,7 @@ from rulewright.dsl.diagnostics.diagnostic import (
 from rulewright.dsl.diagnostics.message import Message, reason_of
 from rulewright.dsl.driver import WrongCall
 from rulewright.dsl.source.spans import Source, Span
+from rulewright.dsl.value_classes import frozen
 
 Stage = Literal["text", "cards", "findings", "sheets", "full"]
 """What made a finding. `findings` is the quick check."""

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
-from attrs import Factory, evolve, frozen
+from attrs import Factory
 
 from rulewright.compiler.play.save_file import Record
 from rulewright.compiler.play.text_table import heading_of
@@ -16,6 +16,7 @@ from rulewright.dsl.program.claims import Setup
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.source.spans import Source, Span
 from rulewright.dsl.syntax.layout import Line
+from rulewright.dsl.value_classes import evolve, frozen
 
 
 @frozen

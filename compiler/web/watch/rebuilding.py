@@ -7,8 +7,6 @@ from collections.abc import Callable, Generator, Iterable
 from contextlib import closing
 from threading import Event
 
-from attrs import evolve
-
 from rulewright.compiler.outputs import used_files
 from rulewright.compiler.runtime.worker_pool import Task, worker_pool
 from rulewright.compiler.web.watch import jobs
@@ -16,6 +14,7 @@ from rulewright.compiler.web.watch.previews import Preview, Watched, read, with_
 from rulewright.compiler.web.watch.watcher import saves
 from rulewright.compiler.web.watch.workshop import Workshop
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.value_classes import evolve
 
 _NEXT = {"findings": jobs.quick_check, "sheets": jobs.sheets}
 _FIRST_FACES, _LATER_FACES = 12, 30

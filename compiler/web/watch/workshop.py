@@ -3,12 +3,11 @@
 from collections.abc import Iterable
 from contextlib import ExitStack
 
-from attrs import evolve
-
 from rulewright.compiler.runtime.worker_pool import Task, WorkerPool, WorkersLost, worker_pool
 from rulewright.compiler.web.watch import jobs
 from rulewright.compiler.web.watch.notices import TABLE, joined, refusal
 from rulewright.compiler.web.watch.previews import Preview, Product, Watched
+from rulewright.dsl.value_classes import evolve
 
 
 class Workshop:
