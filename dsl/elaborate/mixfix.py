@@ -10,7 +10,7 @@ from rulewright.dsl.elaborate.atoms import own_fields, readings_of
 from rulewright.dsl.elaborate.coercions import fit, plain
 from rulewright.dsl.elaborate.match_failure import MatchFailure, closer
 from rulewright.dsl.elaborate.overloads import VALUE_ROLES, matches
-from rulewright.dsl.elaborate.patterns import HOLE, Form, forms, splits
+from rulewright.dsl.elaborate.patterns import HOLE, Form, forms, places
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.types import NUMBER, YES_NO, NumberType, ThingType, Type
 from rulewright.dsl.resolve.scope import Readings, Scope
@@ -19,10 +19,12 @@ from rulewright.dsl.syntax import rules
 from rulewright.dsl.syntax.tree import Item, Tokens, Word, split
 
 Attempt = Callable[[], x.Expression | list[x.Expression]]
-
+_Way = tuple[Type | None, Form, tuple[slice, ...], bool]
+"""The type that a form gives, the form, its holes, and whether a query may begin in the first."""
 
 _GREEDY = frozenset({"where", "while", "with", "each"})
 _QUANTIFIERS = frozenset({"every", "some", "no"})
+_OPENERS = _GREEDY | _QUANTIFIERS
 _GIVES: dict[str, Type] = {
     **dict.fromkeys(("logic", "quantified", "condition_phrase", "comparison"), YES_NO),
     **dict.fromkeys(("sum", "difference", "product", "total"), NUMBER),
@@ -42,14 +44,27 @@ def levels() -> list[tuple[Type | None, tuple[Form, ...]]]:
 
 @cache
 def _keywords() -> frozenset[str]:
-    return frozenset(word for _, level in levels() for form in level for word in form.words)
+    return _OPENERS.union(word for _, level in levels() for form in level for word in form.words)
 
 
-@lru_cache(maxsize=1024)
-def _levels_with(words: frozenset[str]) -> list[tuple[Type | None, list[Form]]]:
-    """The levels, with only the forms that need no other keywords than these."""
-    kept = ((gives, [form for form in level if form.words <= words]) for gives, level in levels())
-    return [(gives, level) for gives, level in kept if level]
+@lru_cache(maxsize=8192)
+def _ways(outline: tuple[str, ...]) -> list[_Way]:
+    """Each way to lay a form over a run that has these keywords, with "" for each other item."""
+    words, ways = set(outline), list[_Way]()
+    for gives, level in levels():
+        laid = [
+            (form, holes)
+            for form in level
+            if form.words <= words
+            for holes in places(form.shape, outline)
+        ]
+        if level[0].leftward:
+            laid.sort(key=lambda way: way[1][0].start - way[1][0].stop)
+        for form, holes in laid:
+            is_infix = form.shape[0] == HOLE and len(holes) < len(form.shape)
+            may_be_open = is_infix and not _OPENERS.isdisjoint(outline[holes[0]])
+            ways.append((gives, form, holes, may_be_open))
+    return ways
 
 
 @with_room
@@ -85,22 +100,17 @@ def _attempts(
             yield None, partial(_of_the_item, run[0], scope)
         return
     put_off: list[tuple[Type | None, Attempt]] = []
-    for gives, level in _levels_with(_keywords().intersection([item.key for item in run])):
-        if level[0].shape == (HOLE,):
-            ways: list[tuple[Form, tuple[Tokens, ...]]] = [(level[0], (run,))]
-        else:
-            ways = [(form, holes) for form in level for holes in splits(form.shape, run)]
-        if level[0].leftward:
-            ways.sort(key=lambda way: -len(way[1][0]))
-        for form, holes in ways:
-            attempt = (gives, partial(BUILDERS[form.name], scope, *holes))
-            is_infix = form.shape[0] == HOLE and len(holes) < len(form.shape)
-            if is_infix and _is_open(holes[0], holes[-1], form.shape[1] not in ("and", "or")):
-                put_off.append(attempt)
-            elif not (found and form.name == "counted"):
-                yield attempt
-            if found and form.name == "series":
-                return
+    keywords = _keywords()
+    outline = tuple([item.key if item.key in keywords else "" for item in run])
+    for gives, form, slices, may_be_open in _ways(outline):
+        holes = [run[each] for each in slices]
+        attempt = (gives, partial(BUILDERS[form.name], scope, *holes))
+        if may_be_open and _is_open(holes[0], holes[-1], form.shape[1] not in ("and", "or")):
+            put_off.append(attempt)
+        elif not (found and form.name == "counted"):
+            yield attempt
+        if found and form.name == "series":
+            return
     yield from put_off
 
 

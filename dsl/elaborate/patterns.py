@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from rulewright.dsl.syntax import rules
-from rulewright.dsl.syntax.tree import Tokens
+from rulewright.dsl.syntax.tree import Tokens, keys
 from rulewright.dsl.value_classes import frozen
 
 HOLE = ""
@@ -47,24 +47,30 @@ def fits(rule: str, run: Tokens) -> Iterator[tuple[str, tuple[Tokens, ...]]]:
             yield from ((form.name, holes) for holes in splits(form.shape, run))
 
 
-def splits(
-    shape: Pattern, run: Tokens, at: int = 0, start: int = 0
-) -> Iterator[tuple[Tokens, ...]]:
+def splits(shape: Pattern, run: Tokens) -> Iterator[tuple[Tokens, ...]]:
     """Each way to fill the holes with at least one item each, the shortest first hole first."""
+    for holes in places(shape, keys(run)):
+        yield tuple([run[hole] for hole in holes])
+
+
+def places(
+    shape: Pattern, words: tuple[str, ...], at: int = 0, start: int = 0
+) -> Iterator[tuple[slice, ...]]:
+    """As `splits`, for a run whose items have these keys."""
     while at < len(shape) and shape[at] not in (HOLE, ONE_ITEM):
-        if start >= len(run) or run[start].key != shape[at]:
+        if start >= len(words) or words[start] != shape[at]:
             return
         at, start = at + 1, start + 1
     if at == len(shape):
-        if start == len(run):
+        if start == len(words):
             yield ()
     elif at == len(shape) - 1:
-        if start < len(run) and (shape[at] == HOLE or start == len(run) - 1):
-            yield (run[start:],)
+        if start < len(words) and (shape[at] == HOLE or start == len(words) - 1):
+            yield (slice(start, len(words)),)
     else:
         following = shape[at + 1]
-        stops = range(start + 1, len(run) - (len(shape) - at - 1) + 1)
+        stops = range(start + 1, len(words) - (len(shape) - at - 1) + 1)
         for stop in stops if shape[at] == HOLE else stops[:1]:
-            if following in (HOLE, ONE_ITEM) or run[stop].key == following:
-                for rest in splits(shape, run, at + 1, stop):
-                    yield (run[start:stop], *rest)
+            if following in (HOLE, ONE_ITEM) or words[stop] == following:
+                for rest in places(shape, words, at + 1, stop):
+                    yield (slice(start, stop), *rest)
