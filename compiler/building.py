@@ -73,6 +73,7 @@ def build(
     progress: Callable[[Message], None] = lambda doing: None,
     press: Press | None = None,
     jobs: int = 1,
+    remembers: bool = False,
 ) -> Built:
     """Every file is made before any is written. A ruleset is printed, but has no page to play."""
     from rulewright.compiler.print.box.printing import Box
@@ -87,7 +88,8 @@ def build(
         _refuse_unheeded(press, ("paper", *_ONE_PER_PAGE), Message("printing.one-per-page"))
     deck, sheets = Deck(game, language, press), Sheets(game, language, press.paper)
     is_playable = game.program.play and game.program.root.role != "ruleset"
-    with page_under_way(game, language, jobs=jobs) if is_playable else nullcontext() as finish_page:
+    page = page_under_way(game, language, jobs=jobs, remembers=remembers)
+    with page if is_playable else nullcontext() as finish_page:
         progress(Message("progress.cards"))
         cards, box = deck.pdf(), Box(deck)
         progress(Message("progress.rules"))
@@ -169,16 +171,15 @@ def _refuse_unheeded(press: Press, heeded: tuple[str, ...], job: Message) -> Non
 def _deck(
     game: Compiled, what: Output, out: Path, language: str | None, press: Press
 ) -> tuple[dict[str, bytes], tuple[Diagnostic, ...]]:
-    from rulewright.compiler.print.box.printing import Box
-    from rulewright.compiler.print.cards.png_export import service_files
     from rulewright.compiler.print.cards.printing import Deck
-    from rulewright.compiler.print.cards.tabletop_simulator import tabletop_files
     from rulewright.compiler.print.sheets.printing import Sheets
 
     deck = Deck(game, language, press)
     if what == "calibration":
         return {out.name: deck.calibration()}, ()
     if what == "box":
+        from rulewright.compiler.print.box.printing import Box
+
         if (box := Box(deck)).is_empty and not box.warnings:
             raise WrongCall(Message("box.empty"))
         pdf = {} if box.is_empty else {out.name: box.pdf()}
@@ -187,8 +188,12 @@ def _deck(
         return {}, ()
     match out.suffix.lower():
         case ".png":
+            from rulewright.compiler.print.cards.png_export import service_files
+
             files = service_files(deck, out.stem)
         case ".json":
+            from rulewright.compiler.print.cards.tabletop_simulator import tabletop_files
+
             files = tabletop_files(deck, out)
         case _:
             files = {out.name: deck.pdf()}

@@ -98,7 +98,8 @@ def parse_bot(graph: Graph, name: str) -> BotConfig:
 @lru_cache(maxsize=1)
 def _usual_simulations(graph: Graph) -> int:
     """More for a game that is soon over. A few random games tell, so it is the same anywhere."""
-    machine, rng, games, moves = Machine(graph), Rng.for_game(sampled_positions.SEED), 4, 0
+    machine, rng = Machine(graph.plain or graph), Rng.for_game(sampled_positions.SEED)
+    games, moves = 4, 0
     start = machine.start()
     for _ in range(games):
         state = start.copy()

@@ -96,9 +96,10 @@ def _check_setups(
     return main, {other: outcomes[other] for other in others}
 
 
-def check_compiled(compiled: Compiled, *, quick: bool = True) -> Report:
+def check_compiled(compiled: Compiled, *, quick: bool = True, remembers: bool = False) -> Report:
     """Rules that are already compiled, in their own set-up alone."""
-    return merged(_check_setup(compiled, Depth(not quick, not quick), lambda doing: None), {})
+    depth = Depth(not quick, not quick, remembers=remembers)
+    return merged(_check_setup(compiled, depth, lambda doing: None), {})
 
 
 def _compile_and_check(

@@ -84,7 +84,7 @@ def command(
             console.say_json({"error": str(reason), "files": [], "findings": findings})
         return 1
     with shown_progress() as progress:
-        built = build(game, out, language, progress, press, jobs)
+        built = build(game, out, language, progress, press, jobs, remembers=True)
     console.show(built.warnings, game.sources)
     if as_json:
         findings += map(console.finding_json, built.warnings)

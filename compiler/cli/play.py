@@ -139,7 +139,7 @@ def _write_page(path: Path, compiled: Compiled, language: str | None, seed: int 
     if path.suffix.lower() not in (".html", ".htm"):
         raise WrongCall(Message("play.web-ending", path=path))
     warnings: list[Diagnostic] = []
-    page = play_page(compiled, language, seed, warnings.append, usual_jobs())
+    page = play_page(compiled, language, seed, warnings.append, usual_jobs(), remembers=True)
     write_output(compiled, path, page)
     console.show(dict.fromkeys(warnings), compiled.sources)
     console.say(Message("reports.wrote-files", files=[path]))

@@ -109,7 +109,7 @@ def command(
 
     game = load(named, warnings=False)
     refuse_wrong_call(what, out, press)
-    report = without_error(check_compiled(game))
+    report = without_error(check_compiled(game, remembers=True))
     warnings = [found for found in report.diagnostics if found.severity == "warning"]
     console.show(warnings, report.sources)
     built = print_output(game, what, out, language, press)

@@ -23,7 +23,7 @@ MOST_BYTES = 50_000_000
 """Of all entries together. Those that were used longest ago make room."""
 
 _OURS = ("rulewright.compiler", "rulewright.dsl", "rulewright.grammar")
-_LIBRARIES = ("hypothesis", "numpy", "pysat", "wasmtime")
+_LIBRARIES = ("hypothesis", "numpy", "PIL", "pysat", "typst", "wasmtime")
 
 
 def key_of(*parts: object) -> str:
@@ -43,7 +43,7 @@ def fetch(key: str) -> Any:
 
 
 def keep(key: str, value: object) -> None:
-    content = zlib.compress(f"{key}\n{json.dumps(value, separators=(',', ':'))}".encode())
+    content = zlib.compress(f"{key}\n{json.dumps(value, separators=(',', ':'))}".encode(), 1)
     if (folder := _folder()) and user_cache.store(folder / key, content):
         with suppress(OSError):
             entries = [(entry.stat(), entry.path) for entry in os.scandir(folder)]

@@ -16,6 +16,11 @@ _FOUR_DIGITS = re.compile(r"(\.(?:(?<=[1-9]\.)\d{3}|[1-9]\d{3}))\d+")
 _DEFAULTS = re.compile(r' (?:y="0"|fill-rule="nonzero"|stroke-(?:linecap="butt"|miterlimit="4"))')
 
 
+def pieces_of(drawing: str) -> list[str]:
+    """Every second one is a letter or a picture, which other faces may have too."""
+    return _SHARED.split(drawing)
+
+
 class Faces:
     def __init__(self) -> None:
         self._names, self._pieces = Numbered[str](), Numbered[str]()
@@ -33,7 +38,7 @@ class Faces:
     def _number(self, drawing: str, ratio: float) -> int:
         """Faces that are drawn alike get one number."""
         pieces = []
-        for place, piece in enumerate(_SHARED.split(drawing)):
+        for place, piece in enumerate(pieces_of(drawing)):
             if place % 2 and piece not in self._shared:
                 short = piece if piece.startswith('"') else self._short(piece)
                 self._shared[piece] = self._pieces(short)

@@ -17,6 +17,7 @@ from rulewright.compiler.print.sheets.setups import kept_or_compiled
 from rulewright.compiler.runtime.in_parallel import in_parallel
 from rulewright.compiler.web import setups
 from rulewright.compiler.web.faces import Faces
+from rulewright.compiler.web.kept_faces import kept_or_drawn
 from rulewright.compiler.web.modules import import_map, module_name
 from rulewright.compiler.web.setup_data import (
     SetupData,
@@ -41,13 +42,14 @@ def play_page(
     seed: int | None = None,
     warn: Callable[[Diagnostic], None] = lambda found: None,
     jobs: int = 1,
+    remembers: bool = False,
 ) -> str:
     """It opens in `language`. With a `seed`, that is the one that a new game suggests.
 
     For each language in which the cards cannot be printed, `warn` is told why. The page does not
-    depend on `jobs`.
+    depend on `jobs`, nor on whether it `remembers` its cards' faces in the user's cache.
     """
-    with page_under_way(game, language, seed, warn, jobs) as finish:
+    with page_under_way(game, language, seed, warn, jobs, remembers) as finish:
         return finish(None)
 
 
@@ -69,6 +71,7 @@ def page_under_way(
     seed: int | None = None,
     warn: Callable[[Diagnostic], None] = lambda found: None,
     jobs: int = 1,
+    remembers: bool = False,
 ) -> Iterator[Callable[[Sheets | None], str]]:
     """Sets workers to the other set-ups, and gives the function that finishes the page.
 
@@ -89,7 +92,7 @@ def page_under_way(
     def finish(sheets: Sheets | None) -> str:
         made, faces = [setup_data(game, printers)], Faces()
         for printer in printers.values():
-            faces.add(printer.drawings(faces.drawn))
+            faces.add(kept_or_drawn(game, printer) if remembers else printer.drawings(faces.drawn))
             if printer.warning:
                 warn(printer.warning)
         # As in a box, one rule sheet serves for every number of players and every variant.

@@ -71,6 +71,11 @@ class Printer:
         }
         """The width over the height of each face, by its key."""
 
+    @property
+    def can_draw_some(self) -> bool:
+        """Whether some of the faces, drawn by themselves, come out as they do among all."""
+        return self._faces is not None and self._faces.are_independent and not self.warning
+
     def drawings(self, known: Container[str]) -> Iterator[tuple[str, str, float]]:
         """The key, the SVG and the ratio of each face that is not `known`."""
         wanted = [key for key in self.ratios if key not in known]

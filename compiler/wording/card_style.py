@@ -63,6 +63,8 @@ class Styles:
         self.program, self._size = program, size
         self._changes = changes(program, lenient)
         self._known: dict[Thing | Kind, Style] = {}
+        self._flags = list({c.when: None for own in self._changes.values() for c in own if c.when})
+        self._inherited: dict[tuple[object, ...], Style] = {}
 
     def has_card(self, thing: Thing) -> bool:
         """Whether the deck has a card or a token for it."""
@@ -80,13 +82,7 @@ class Styles:
         return self._known[bearer]
 
     def _of(self, bearer: Thing | Kind) -> Style:
-        kind = bearer.kind if isinstance(bearer, Thing) else bearer
-        standard = self.program.standard
-        stands_in = kind.is_a(standard["token"]) and not standard["card"].things
-        style = Style(form="token" if stands_in else None)
-        for module in self.program.modules.values():
-            style = self._changed(style, module, bearer)
-        style = self._along(style, bearer)
+        style = self._inherited_by(bearer)
         if isinstance(bearer, Thing):
             if whole := container(bearer):
                 style = evolve(style, colours={**style.colours, **self.stated(whole).colours})
@@ -98,6 +94,19 @@ class Styles:
         if style.form == "token":
             return evolve(style, size=self.stated(bearer).size or TOKEN_SIZE)
         return evolve(style, size=self._size or style.size or CARD_SIZES["poker"])
+
+    def _inherited_by(self, bearer: Thing | Kind) -> Style:
+        """From the files and its kinds: the same for all of a kind that have the same flags."""
+        kind = bearer.kind if isinstance(bearer, Thing) else bearer
+        key = (kind, *(isinstance(bearer, Thing) and has(bearer, flag) for flag in self._flags))
+        if key not in self._inherited:
+            standard = self.program.standard
+            stands_in = kind.is_a(standard["token"]) and not standard["card"].things
+            style = Style(form="token" if stands_in else None)
+            for module in self.program.modules.values():
+                style = self._changed(style, module, bearer)
+            self._inherited[key] = self._along(style, bearer)
+        return self._inherited[key]
 
     def stated(self, bearer: Thing | Kind) -> Style:
         """By its own hints and its kinds' alone."""

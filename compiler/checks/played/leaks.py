@@ -4,7 +4,7 @@ from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.fuzz import sample_states
 from rulewright.compiler.checks.played.noninterference import ChoiceProbe
 from rulewright.compiler.checks.played.twin_games import Difference, TwinGames
-from rulewright.compiler.dataflow.knowledge import Knowledge
+from rulewright.compiler.dataflow.knowledge import Knowledge, knowledge_of
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.play.visibility import back_of
@@ -39,7 +39,7 @@ class Leaks:
 
 def find_leaks(harness: Harness, seed: int, effort: int) -> Leaks:
     graph, machine = harness.graph, harness.machine
-    knowledge = Knowledge(graph.program)
+    knowledge = knowledge_of(graph.program)
     if not knowledge.has_secrets:
         return Leaks((), Message("claims.no-secrets"))
     # What a hidden card decides is followed well enough to hide it, but not to prove anything.

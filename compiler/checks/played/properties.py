@@ -1,6 +1,7 @@
 """Tests a game with Hypothesis. It draws the choices and rolls of games that uniform random play
 would never meet, and it shrinks the failing games that any tier has found."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
@@ -164,8 +165,10 @@ def _run(play: Callable[[st.DataObject], None], seed: int, examples: int, backen
     # those in the working folder. It has no setting against that, and a report must be the same
     # on every machine.
     plain = patch.object(HypothesisProvider, "_maybe_draw_constant", _no_constant, create=True)
+    # It also collects the whole heap's garbage when it first runs, which outlasts the games.
+    untidy = patch.object(gc, "collect", int)
     # To Hypothesis, a game that is stopped half way looks like one that did not repeat itself.
-    with plain, suppress(_Failed, _OutOfBudget, Flaky, Unsatisfiable):
+    with plain, untidy, suppress(_Failed, _OutOfBudget, Flaky, Unsatisfiable):
         seeded(seed)(configured(given(st.data())(play)))()
 
 

@@ -59,6 +59,7 @@ class DeckContext:
         self._can_be_seen_through = cache(can_be_seen_through)
         lines = (words for m in self.program.modules.values() for words, _ in directives.lines(m))
         self._themed = {words[1] for words in lines if words[0] == "colour"}
+        self._palettes: dict[tuple[object, ...], Palette] = {}
         self._slices: dict[Thing, dict[Thing, Picture]] = {}
 
     def style(self, bearer: Thing | Kind) -> Style:
@@ -160,7 +161,10 @@ class DeckContext:
     def _palette(self, bearer: Thing | Kind, colours: Mapping[str, str]) -> Palette:
         if "paper" in self._themed or self.style(bearer).look == "modern":
             colours = {"paper": self.theme.paper, **colours}
-        return palette(colours, self.theme, self.accent(kind_of(bearer)), self.save_ink)
+        accent = self.accent(kind_of(bearer))
+        if (key := (accent, *colours.items())) not in self._palettes:
+            self._palettes[key] = palette(colours, self.theme, accent, self.save_ink)
+        return self._palettes[key]
 
     def owner(self, thing: Thing) -> Thing | None:
         """The player whose piece it is from the start, in a game of several."""

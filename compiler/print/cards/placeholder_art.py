@@ -1,6 +1,7 @@
 """Draws what stands in for art: a landscape for a place, and hatching for a missing file."""
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 from random import Random
 
@@ -17,6 +18,7 @@ _RIDGES = 5
 _STEP = 6
 
 
+@lru_cache(maxsize=256)
 def landscape(name: str, width: float, height: float, colour: str) -> str:
     """Ridges at dusk, as SVG. The same name always has the same ones."""
     chance = Random(name).random

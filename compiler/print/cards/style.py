@@ -27,6 +27,7 @@ class Palette:
     trim: str
 
 
+@lru_cache(maxsize=256)
 def rotate_hue(colour: str, steps: int) -> str:
     """Another hue of the same depth, so that each pack of a deck is told at a glance."""
     hue, light, saturation = colorsys.rgb_to_hls(*(c / 255 for c in bytes.fromhex(colour[1:])))

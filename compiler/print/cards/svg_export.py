@@ -5,13 +5,14 @@ import hashlib
 import io
 import re
 from collections.abc import Container, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 
 from PIL import Image
 
 from rulewright.compiler.print.cards.faces import Face, PlayingCard, Tile, Token, files_in
+from rulewright.compiler.print.cards.pictures import rooms
 from rulewright.compiler.print.cards.print_options import Size
 from rulewright.compiler.print.cards.printing import Deck
 from rulewright.compiler.print.edition import words_on
@@ -61,8 +62,10 @@ class KeyedFaces:
 
         @cache
         def key(face: Face) -> str:
-            files = [stamp(file) for file in files_in(face)]
-            return hashlib.sha256(f"{look} {face!r} {files}".encode()).hexdigest()[:16]
+            digest, files = _described(face)
+            return hashlib.sha256(f"{look} {digest} {[*map(stamp, files)]}".encode()).hexdigest()[
+                :16
+            ]
 
         self.faces = {key(face): face for card in cards for face in (card.front, card.back)}
         self.sides = {
@@ -70,6 +73,18 @@ class KeyedFaces:
             for card in cards
             for thing in card.things
         }
+
+    @property
+    def are_independent(self) -> bool:
+        """Whether each is drawn the same beside any others. A photograph keeps the pixels that its
+        largest use in a batch needs, so all its uses must be of one size."""
+        uses = {
+            (file, dict(rooms(face)).get(file))
+            for face in self.faces.values()
+            for file in _described(face)[1]
+            if file.suffix.lower() != ".svg"
+        }
+        return len(uses) == len(dict(uses))
 
     def drawn(self, keys: Sequence[str], overflows: list[Diagnostic]) -> Iterator[tuple[str, str]]:
         """Each key with its SVG. Text that does not fit is noted in `overflows`."""
@@ -89,6 +104,12 @@ def svg_deck(
         thing: "\n".join(words_on(card)) for card in deck.cards_in_play for thing in card.things
     }
     return SvgDeck(keyed.sides, faces, (*overflows, *deck.warnings_of(deck.cards_in_play)), texts)
+
+
+@lru_cache(maxsize=8192)
+def _described(face: Face) -> tuple[str, list[Path]]:
+    """A digest of a face, and its files. Most faces are the same in every set-up."""
+    return hashlib.sha256(repr(face).encode()).hexdigest(), list(files_in(face))
 
 
 def _form(face: Face) -> Literal["card", "playing", "token"]:
