@@ -88,12 +88,13 @@ def text_value(quoted: Quoted, scope: Scope) -> x.Literal:
 
 def as_typed(quoted: Quoted, language: str) -> Text:
     """With no holes: braces are only braces."""
-    return Text(
-        tuple(
-            Version(piece.language or language, (piece.written,), piece.written, piece.span)
-            for piece in quoted.pieces
-        )
-    )
+    versions: dict[str, Version] = {}
+    for piece in quoted.pieces:
+        language, written, span = piece.language or language, piece.written, piece.span
+        if before := versions.get(language):
+            written, span = f"{before.written} {written}", before.span
+        versions[language] = Version(language, (written,), written, span)
+    return Text(tuple(versions.values()))
 
 
 def _joined(parts: list[str | Slot]) -> tuple[str | Slot, ...]:

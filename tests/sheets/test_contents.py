@@ -97,7 +97,7 @@ def test_a_worked_example_tells_what_happened():
     words = rules(STAIRS + example).partition("Paying")[2]
     assert words.startswith(" 2 The gold goes from 0 to 20.")
     assert "The gold goes from 20 to 18." in words
-    assert "The gold: 20 −\u00a02 =\u00a018." in words
+    assert "Gold: 20 −\u00a02 =\u00a018." in words
 
 
 @pytest.mark.parametrize(("setting", "kept"), [("toll", False), ("unused", True)])
@@ -131,3 +131,19 @@ def test_a_scenarios_guide_has_its_key_its_walkthrough_and_its_map():
     assert walkthrough.index("Brass key") < walkthrough.rindex("The lighthouse")
     for place in ("The jetty", "The cove", "The lighthouse", "Lamp oil", "The lamp burns again"):
         assert place in story_map
+
+
+def test_a_long_text_that_a_setting_holds_is_printed_whole():
+    game = """
+        game "Moor" fr "Lande"
+        setting warning: text =
+            "Keep to"
+                "the path."
+            fr "Restez sur"
+                "le sentier."
+        kind place "Place" fr "Lieu"
+        place bog "Bog" fr "Marais":
+            text "{warning}" fr "{warning}"
+    """
+    assert "Keep to the path." in rules(game)
+    assert "Restez sur le sentier." in rules(game, "fr")
