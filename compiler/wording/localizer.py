@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias, assert_never
 
 from rulewright.compiler.lock_format.lock_file import lock_path
 from rulewright.compiler.runtime.file_stamp import stamp_of
-from rulewright.compiler.wording import interpolation
+from rulewright.compiler.wording import directives, interpolation
 from rulewright.compiler.wording.card_numbers import CardNumbers
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.language import Language, load, own_file
@@ -265,7 +265,9 @@ class Localizer:
     def _capitalised(self) -> set[str]:
         """The words that the designer's wordings always give a capital, even inside a sentence."""
         wordings = (
-            phrase.wording for phrase in self.program.phrases if phrase.home.module != STANDARD
+            phrase.wording
+            for phrase in self.program.phrases
+            if phrase.home.module != STANDARD and not directives.mark(phrase, "nothing")
         )
         texts = (
             *(w.text for w in wordings if w),

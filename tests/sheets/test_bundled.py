@@ -99,10 +99,10 @@ def test_the_aim_comes_first_then_the_round_then_all_of_a_fight_in_one_chapter()
     titles = [plain(section.title) for section in sections]
     assert titles[:3] == ["How to win", "Components", "Setting up"]
     course, fights = (sections[titles.index(title)] for title in ("Course of play", "Fights"))
-    assert titles.index("Course of play") < titles.index("Fights") < titles.index("The pieces")
+    assert titles.index("Course of play") < titles.index("Fights") < titles.index("The Cult")
     assert [plain(entry.title) for entry in entries(course.blocks)][:1] == ["A round"]
     in_a_fight = {plain(entry.title) for entry in entries(fights.blocks)}
-    assert {"A fight", "A hit on Cluckthulhu.", "Power decks."} <= in_a_fight
+    assert {"A fight", "A hit on Cluckthulhu.", "The Cult's scrolls."} <= in_a_fight
 
 
 @pytest.mark.parametrize(

@@ -57,6 +57,12 @@ def test_a_turn_with_no_choice_stands_under_the_course_of_play():
     assert "Roll the die" in text.rpartition("Course of play")[2]
 
 
+def test_a_phase_told_in_its_own_words_comes_before_those_that_it_plays():
+    day = 'phase day "A day":\n    text "Move twice."\n    print text\n    turn\n    turn\nplay:'
+    text = rules(RACE.replace("        turn\n", "        day\n").replace("play:", day))
+    assert text.index("Move twice.") < text.index("Roll the die")
+
+
 def test_the_first_page_says_how_to_win_and_how_to_lose(orchard):
     first = pages(orchard.rules())[0]
     assert "Rules for 2 to 3 players" in first
@@ -161,7 +167,7 @@ def test_an_assumption_stands_at_its_rule_and_in_the_guides_list(hint, on_the_sh
     printed = sheets(TOLLS.format(hint=hint))
     text = read(printed.rules("html"), "html")
     assert text.partition(" † ")[0].endswith(on_the_sheet)
-    assert ("† Our own choice" in text) == ("†" in on_the_sheet)
+    assert ("† This rule rests on our own choice" in text) == ("†" in on_the_sheet)
     assert "The toll never varies." in read(printed.guide("html"), "html")
 
 

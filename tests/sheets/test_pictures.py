@@ -77,6 +77,35 @@ def test_an_example_has_its_position_and_its_sums(orchard):
     assert "chooses" not in text
 
 
+STALL = """
+game "Stall"
+kind ware is a card "Ware":
+    cost "Cost": 0 to 9
+ware fig "Fig": cost: 2
+ware nut "Nut": cost: 3
+zone stall "The stall": wares
+value the price of {w: ware}:
+    title "Price"
+    w.cost + 1
+example "Prices":
+    printed
+    text "The stall is open."
+    given move fig to stall
+    then the price of fig is 3
+"""
+
+
+def test_an_example_in_which_nothing_happens_is_a_picture_of_its_position():
+    (position,) = drawn_in(sheets(STALL), "examples")
+    assert "Fig" in texts(position)
+
+
+def test_a_sum_goes_by_its_title_unless_another_would_share_it():
+    assert "Price: 2 (Fig) + 1 = 3." in read(sheets(STALL).rules("html"), "html")
+    both = read(sheets(STALL + "    then the price of nut is 4\n").rules("html"), "html")
+    assert "The price of Fig: 2 (Fig) + 1 = 3. The price of Nut: 3 (Nut) + 1 = 4." in both
+
+
 def test_a_board_has_the_colours_of_the_play_page():
     board = drawn_in(sheets(MARSH), "components")[0]
     fills = [shape.get("fill") for shape in board.iter(f"{SVG}polygon")]

@@ -13,9 +13,11 @@ from rulewright.compiler.wording.placement import Page, has_entry
 from rulewright.compiler.wording.rich_text import capitalised, plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.compiler.wording.things import thing_text
+from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Home, Kind, Thing
 from rulewright.dsl.program.game import STANDARD, Passage, Program
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.program.walk import walk
 from rulewright.dsl.source.spans import Span
 from rulewright.dsl.value_classes import evolve, frozen
 
@@ -185,7 +187,10 @@ def _phrases(writer: Writer, done: set[Phrase], secret: bool) -> Iterator[Placed
         if wanted and (entry := entries.phrase_entry(writer, phrase)):
             default = {"phase": "play", "condition": "terms", "value": "terms"}.get(phrase.role)
             placed = _placed(writer, entry, _first_version(phrase), default or "actions")
-            yield evolve(placed, uses=tuple(writer.mentioned[known:]))
+            # A phase comes before those that it plays, even if its own words do not link to them.
+            played = (step.phrase for step in walk(phrase.body) if isinstance(step, s.Do))
+            phases = (other for other in played if other.role == "phase")
+            yield evolve(placed, uses=(*writer.mentioned[known:], *phases))
 
 
 def _first_version(phrase: Phrase) -> Phrase:

@@ -13,7 +13,7 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.print.sheets.components import is_shown
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.wording import clauses, directives, noun_phrases
-from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.rich_text import Runs, merged
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program import claims as t
@@ -50,13 +50,32 @@ def sums(writer: Writer, result: Result) -> dict[x.Expression, Runs]:
         for test in clauses.conjuncts(writer.scope(), line.condition):
             if isinstance(test, x.Compare) and test.operator == "==":
                 found[test] = _sum(writer, position, history, test.left)
-    return {test: said for test, said in found.items() if said}
+    told = {test: sum_ for test, sum_ in found.items() if sum_}
+    subjects = {subject for subject, _ in told.values()}
+    return {
+        test: words(writer, "stat", label=_label(writer, subject, subjects), value=fixed(equation))
+        for test, (subject, equation) in told.items()
+    }
 
 
-def _sum(writer: Writer, at: Position, so_far: Sequence[TraceSegment], e: x.Expression) -> Runs:
+def _label(writer: Writer, subject: x.Expression, subjects: set[x.Expression]) -> Name:
+    """The bare title of a track or a value, such as "Strength", unless two sums would share it."""
+    match subject:
+        case x.FieldValue(field=field, owner=None, index=None) if field.title:
+            return fixed(writer.localizer.runs(field))
+        case x.Use(phrase=phrase) if phrase.title:
+            if sum(isinstance(other, x.Use) and other.phrase is phrase for other in subjects) == 1:
+                return fixed(writer.localizer.runs(phrase))
+    return noun_phrases.term(writer.scope(), subject)
+
+
+def _sum(
+    writer: Writer, at: Position, so_far: Sequence[TraceSegment], e: x.Expression
+) -> tuple[x.Expression, Runs] | None:
+    """What is added up, and its equation."""
     subject: x.Expression
     if not isinstance(e.type, NumberType):
-        return ()
+        return None
     if isinstance(e, x.Use) and not directives.mark(e.phrase, "nothing", "secret"):
         parts = list(_parts(at, e, {}, None))
         subject = evolve(e, arguments=tuple(_literal(at, given) for given in e.arguments))
@@ -65,19 +84,18 @@ def _sum(writer: Writer, at: Position, so_far: Sequence[TraceSegment], e: x.Expr
         owner, index = (part and _literal(at, part) for part in (e.owner, e.index))
         subject = evolve(e, owner=owner, index=index)
     else:
-        return ()
+        return None
     parts, total = [part for part in parts if part.amount], at.value(e)
     # The parts miss the total only where a sum has wrapped round.
     if not 1 < len(parts) <= _MOST_PARTS or sum(part.amount for part in parts) != total:
-        return ()
+        return None
     runs: Runs = ()
     for part in parts:
         sign = (" −\u00a0" if part.amount < 0 else " +\u00a0") if runs else "−" * (part.amount < 0)
         named = part.source and not directives.is_secret(writer.program, part.source)
         name = writer.localizer.runs(part.source, capital=False) if named else ()
         runs += (sign, str(abs(part.amount)), *(("\u00a0(", *name, ")") if name else ()))
-    equation = fixed(merged((*runs, f" =\u00a0{total}".replace("-", "−"))))
-    return words(writer, "stat", label=noun_phrases.term(writer.scope(), subject), value=equation)
+    return subject, merged((*runs, f" =\u00a0{total}".replace("-", "−")))
 
 
 def _literal(at: Position, e: x.Expression) -> x.Expression:

@@ -93,19 +93,24 @@ def _set_aside(viewer: Viewer, table: Table) -> Iterator[Row]:
 
 
 def example_picture(writer: Writer, result: Result, theme: Theme) -> list[Figure]:
-    """What plays a part in an example, face up, as its `given` lines have left it."""
+    """What plays a part in an example, face up, as its `given` lines have left it.
+
+    An example with no `when` line is only a position, and its picture needs no caption.
+    """
     graph = result.graph
-    start = next((n for n, part in enumerate(result.log) if _is_when(part.line)), 0)
-    if not start:
+    start = next((n for n, part in enumerate(result.log) if _is_when(part.line)), None)
+    if start == 0 or not result.log:
         return []
     # With no text of the designer's, the picture alone tells what the example begins with.
     told = result.log[start if result.example.prose else 0 :]
+    state = result.log[-1].after if start is None else result.log[start].before
     happened = [event for part in told for event in part.events]
-    viewer = Viewer(graph, table_layout(graph), list(result.log[start].before), ALL_KNOWING, _SEED)
+    viewer = Viewer(graph, table_layout(graph), list(state), ALL_KNOWING, _SEED)
     tiling = graph.program.tiling
     laid = viewer.lying(tiling.zone.id) if tiling else ()
     table = _Excerpt(happened, laid).table(viewer.table())
-    return _figure(writer, viewer, table, theme, words(writer, "picture.before"))
+    caption = () if start is None else words(writer, "picture.before")
+    return _figure(writer, viewer, table, theme, caption)
 
 
 def _figure(
