@@ -7,6 +7,7 @@ import numpy as np
 from rulewright.compiler.checks.directives import optional_checks
 from rulewright.compiler.checks.naming import named
 from rulewright.compiler.checks.played.fuzz import fuzz
+from rulewright.compiler.checks.played.splitting import climb
 from rulewright.compiler.checks.played.tier import title_of, traced
 from rulewright.compiler.checks.proved.answering import answered
 from rulewright.compiler.checks.proved.by_induction import Inductions, by_induction
@@ -94,6 +95,7 @@ class Prover:
         if self._ruled_out:
             self._rule_out(self.open("win", "ending", "reached"))
         late = self.open("ending")
+        climb(self.harness, self.open("wish"), self.seed, effort)
         self._rest()
         for goal in endings[: MOST_WALKTHROUGHS * effort]:
             if goal in late and goal in self.harness.witnesses:
@@ -129,6 +131,7 @@ class Prover:
             self.inductions = by_induction(self.harness, reach, breaches, self.seed, effort)
             proved = filter(self.inductions.proves, breaches)
             self.impossible |= dict.fromkeys(proved, Message("claims.by-induction"))
+            climb(self.harness, self.open("breach"), self.seed, effort)
         return findings
 
     def a_victory(self) -> list[Finding]:
