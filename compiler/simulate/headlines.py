@@ -64,7 +64,7 @@ def _of_a_contest(run: Figures) -> Iterator[Message]:
         elif edge.high < 0:
             yield Message("headlines.first-behind", share=share, points=points, n=run.players - 1)
         else:
-            yield Message("headlines.first-even", share=share)
+            yield Message("headlines.first-even", share=share, n=run.players - 1)
     if run.tied.rate >= SELDOM:
         yield Message("headlines.ties", share=whole_percent(run.tied.rate))
     cards = run.insights.influences

@@ -7,7 +7,7 @@ import numpy as np
 
 from rulewright.compiler.confidence import Z
 from rulewright.compiler.dataflow import balance_hints as hints
-from rulewright.compiler.graph.graph import Graph
+from rulewright.compiler.graph.graph import Graph, Rule
 from rulewright.compiler.simulate.meters import Meters
 from rulewright.compiler.simulate.observer import Observations
 from rulewright.compiler.simulate.results import (
@@ -20,9 +20,12 @@ from rulewright.compiler.simulate.results import (
     Rate,
     WonIn,
 )
+from rulewright.compiler.wording import voice
 from rulewright.compiler.wording.localizer import Localizer
+from rulewright.compiler.wording.rich_text import capitalised, plain
+from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program.entities import Entity, Sentence, Thing
-from rulewright.dsl.program.rules import Phrase
+from rulewright.dsl.program.rules import Phrase, Reaction
 from rulewright.dsl.program.types import ThingType
 
 FEWEST_SEATS = 10
@@ -46,7 +49,12 @@ def insights_of(graph: Graph, seen: Observations, localizer: Localizer) -> Insig
         return Outcome(thing.name, located(thing, localizer), rate)
 
     obstacles = (_obstacle(thing, seen, localizer) for thing in firsts if seen.tried[thing.id])
-    influences = filter(None, (_influence(card, seen, localizer) for card in cards))
+    titles = Counter(title_of(card, localizer) for card in cards)
+
+    def told_apart(card: Thing) -> str:
+        return own if titles[own := title_of(card, localizer)] == 1 else located(card, localizer)
+
+    influences = filter(None, (_influence(card, told_apart(card), seen) for card in cards))
     return Insights(
         seen.games,
         tuple(_won_in(meters, seen, localizer)),
@@ -83,8 +91,7 @@ def _drains(
             place = graph.program.things[number]
             return (place.name, title_of(place, localizer)) if place else ("", "")
         rule = graph.rules[number]
-        title = rule.source.title if isinstance(rule.source, Phrase) else None
-        return rule.name, title_of(title, localizer) if title else rule.name
+        return rule.name, _title_of_rule(rule, localizer)
 
     for clock, row in zip(meters.clocks, seen.lost.tolist(), strict=False):
         totals = Counter[tuple[str, str]]()
@@ -93,6 +100,20 @@ def _drains(
         if clock.field and totals:
             losses = (Loss(*where, total / seen.games) for where, total in totals.most_common())
             yield Drain(clock.name, title_of(clock.field, localizer), tuple(losses))
+
+
+def _title_of_rule(rule: Rule, localizer: Localizer) -> str:
+    """One that has no title goes by its wording, as in "A player mends a machine"."""
+    source = rule.source
+    if isinstance(source, Reaction) and source.owner:
+        return title_of(source.owner, localizer)
+    phrase = source.phrase if isinstance(source, Reaction) else source
+    if isinstance(phrase, Phrase) and phrase.title:
+        return title_of(phrase.title, localizer)
+    if isinstance(phrase, Phrase) and phrase.wording:
+        said = voice.heading(voice.scope_of(Writer(localizer), phrase), phrase)
+        return plain(localizer.language.spaced(capitalised(said)))
+    return rule.name
 
 
 def _obstacle(thing: Thing, seen: Observations, localizer: Localizer) -> Obstacle:
@@ -106,7 +127,7 @@ def _obstacle(thing: Thing, seen: Observations, localizer: Localizer) -> Obstacl
     )
 
 
-def _influence(card: Thing, seen: Observations, localizer: Localizer) -> Influence | None:
+def _influence(card: Thing, title: str, seen: Observations) -> Influence | None:
     """The seats of one game are not independent, so the interval is the delta method's, by game."""
     holders, their_wins, others, other_wins = seen.holders[card.id].tolist()
     if min(holders, others) < FEWEST_SEATS:
@@ -115,5 +136,4 @@ def _influence(card: Thing, seen: Observations, localizer: Localizer) -> Influen
     slopes = np.array([-held.rate / holders, 1 / holders, without.rate / others, -1 / others])
     half = Z * float(np.sqrt(max(0.0, slopes @ seen.products[card.id] @ slopes)))
     change = held.rate - without.rate
-    title = title_of(card, localizer)
     return Influence(card.name, title, held, without, max(-1, change - half), min(1, change + half))

@@ -124,6 +124,28 @@ def test_the_opening_sentences_of_a_group_and_of_a_contest():
     assert keys(twins)[2:4] == ["best-card", "too-close"]
 
 
+def test_cards_of_one_title_are_told_apart_and_a_rule_with_none_goes_by_its_wording():
+    found = run_of("""game "Stalls"
+players 2
+track hours "Hours": 0 to 9 = 9, clock
+kind family "Family"
+family clocks "Clocks"
+family lamps "Lamps"
+card relic "Relic" for each family
+zone deck "Deck": cards, shuffled
+    starts with cards
+zone hand "Hand" for each player: cards
+effect {p: player} haggles:
+    hours -= 1
+    draw from deck to p.hand
+play:
+    for each p in players: p haggles
+    player_1 wins
+""").insights
+    assert {card.title for card in found.influences} == {"Clocks › Relic", "Lamps › Relic"}
+    assert [loss.title for loss in found.drains[0].losses] == ["A player haggles"]
+
+
 def test_a_group_is_not_listed_by_seat_even_if_it_never_wins_and_a_tie_is_no_group():
     def rows(text):
         return [row.rates[0].count for row in summary.sections([run_of(text, games=50)])[0].rows]
