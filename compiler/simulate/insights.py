@@ -111,7 +111,7 @@ def _title_of_rule(rule: Rule, localizer: Localizer) -> str:
     if isinstance(phrase, Phrase) and phrase.title:
         return title_of(phrase.title, localizer)
     if isinstance(phrase, Phrase) and phrase.wording:
-        said = voice.heading(voice.scope_of(Writer(localizer), phrase), phrase)
+        said = voice.heading(Writer(localizer).scope().of_phrase(phrase), phrase)
         return plain(localizer.language.spaced(capitalised(said)))
     return rule.name
 

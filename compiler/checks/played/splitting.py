@@ -49,7 +49,7 @@ class _Position:
 
 def climb(harness: Harness, goals: Sequence[Goal], seed: int, effort: int) -> None:
     """Leaves what it finds among the harness's witnesses. A goal that counts nothing is let be."""
-    distances = {goal: found for goal in goals if (found := _distance_to(harness.graph, goal))}
+    distances = {goal: away for goal in goals if (away := _distance_to(harness.graph, goal))}
     distances = dict(islice(distances.items(), MOST_GOALS * effort))
     if not distances:
         return
