@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import re
-
 from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.wording import (
-    clauses,
     comparisons,
     control,
+    flags,
     noun_phrases,
     pronouns,
     stocks,
@@ -16,7 +14,7 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Scope, plural
+from rulewright.compiler.wording.scope import LETTERS, Scope, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
@@ -33,14 +31,17 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
     target, value = step.target, scope.resolved(step.value)
     owner = target.owner if isinstance(target, x.FieldValue) else None
     if isinstance(target.type, YesNoType):
-        return _flag(scope, target, value)
+        return flags.change(scope, target, value)
     if isinstance(target.type, NumberType):
         if isinstance(value, x.Literal) and not value.value and step.operator != "=":
             return ()
         key = {"=": "set", "+=": "add", "-=": "subtract"}[step.operator]
+        if key == "set" and (cases := noun_phrases.two_figures(scope, value)):
+            usual = assignment(scope, evolve(step, value=cases[0]))
+            return scope.say("unless_so", x=fixed(usual), n=cases[1], clause=cases[2])
         if key == "set" and (said := _scaled(scope, target, value)):
             return said
-        if key != "set" and (said := _gain_or_loss(scope, target, key, value)):
+        if key != "set" and (said := _gain_or_loss(scope, step, key, value)):
             return said
         if key != "set" and owner and (goods := stocks.of_one_sort(scope, target, value)):
             return scope.say(f"stock.{key}", who=noun_phrases.term(scope, owner), x=goods)
@@ -74,6 +75,13 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             of_two = scope.writer.program.player_counts[-1] == 2
             key = "passes_over" if of_two and scope.can_say("change.passes_over") else "passes"
             return scope.say(f"change.{key}", noun=fixed(role.one))
+    if isinstance(target, x.FieldValue) and owner and noun_phrases.is_player(scope, value):
+        piece = noun_phrases.field_name(scope, target.field)
+        if scope.is_such("placed", piece) and scope.can_say("mark.piece") and not target.index:
+            scope.writer.read.add(target.field)
+            own = fixed(noun_phrases.possessed(scope.about(value), piece, value))
+            who, place = noun_phrases.term(scope, value), noun_phrases.term(scope, owner)
+            return scope.say("mark.piece", who=who, x=own, place=place)
     if comparisons.is_marker(scope, target):
         return scope.say(
             "move.marker", x=_place(scope, target), place=noun_phrases.term(scope, value)
@@ -91,6 +99,13 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
 def changed_by(scope: Scope, key: str, number: Name, n: Name) -> Runs:
     """The plain sentence to `set` a number, to `add` to it or to `subtract` from it."""
     is_long = len(plain(number.plain).split()) > _LONGEST_PLACE and noun_phrases.is_figure(n)
+    if (
+        key == "add"
+        and n.numeric
+        and plain(number.plain) not in LETTERS
+        and scope.can_say("change.raise")
+    ):
+        key = "raise"
     if key != "add" and is_long and scope.can_say("change.set_long"):
         key += "_long"
     return scope.say(f"change.{key}", x=number, n=n)
@@ -131,9 +146,9 @@ def _matched(scope: Scope, count: x.FieldValue, owner: x.Expression, value: x.Ex
     return scope.say("stock.match", who=who, own=own, noun=plural(unit), n=n)
 
 
-def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Expression) -> Runs:
+def _gain_or_loss(scope: Scope, step: s.Assign, key: str, value: x.Expression) -> Runs:
     """ "Gain 2 coins", "the foe takes 2 wounds" or "move forward 2 spaces"."""
-    if not isinstance(target, x.FieldValue) or target.index:
+    if not isinstance(target := step.target, x.FieldValue) or target.index:
         return ()
     is_a_players = target.owner and noun_phrases.is_player(scope, target.owner)
     if target.owner and is_a_players and _is_progress(scope, target.field):
@@ -142,32 +157,55 @@ def _gain_or_loss(scope: Scope, target: x.Expression, key: str, value: x.Express
         how_far = "advance.spaces" if noun_phrases.is_figure(n) else "advance.as_many"
         spaces = fixed(scope.say(how_far, n=noun_phrases.as_number(n)))
         return scope.say(f"advance.{key}", who=noun_phrases.term(scope, target.owner), x=spaces)
-    if target.owner and is_a_players and (points := _points(scope, target.field, value)):
+    most = (
+        _at_most_all(target, value) if key == "subtract" and scope.can_say("stock.floor") else None
+    )
+    own = pronouns.about(scope, target.owner, value)
+    if target.owner and is_a_players and (points := _points(own, target.field, most or value)):
+        points = fixed(scope.say("stock.floor", x=points)) if most else points
         who_ = noun_phrases.term(scope, target.owner)
         return scope.say("stock.score" if key == "add" else "stock.subtract", who=who_, x=points)
     if not (unit := stocks.unit(scope, target.field)) or not (who := stocks.holder(scope, target)):
         return ()
     scope.writer.read.add(target.field)
-    own, most = pronouns.about(scope, target.owner, value), _at_most_all(target, value)
-    if key == "subtract" and most and scope.can_say("stock.or_all"):
-        some = fixed(scope.say("stock.or_all", x=stocks.amount(own, most, unit)))
-    else:
-        some = stocks.amount(own, value, unit)
+    some = stocks.amount(own, most or value, unit)
+    some = fixed(scope.say("stock.floor", x=some)) if most else some
     if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
-    is_figure = isinstance(value, x.Literal)
-    if is_figure and stocks.is_a_place(scope, target.owner) and scope.can_say("on_place.add"):
+    if stocks.is_a_place(scope, target.owner) and scope.can_say("on_place.add"):
         return scope.say(f"on_place.{key}", who=who, x=some)
-    # What one gives up as a matter of course in one's turn, and cannot lack, is spent.
-    is_due = scope.phase and scope.depth == 1 and scope.is_you(target.owner)
-    if key == "subtract" and is_due and not target.field.clamped and scope.can_say("stock.spend"):
-        key = "spend"
+    if key == "subtract":
+        key, some = _giving_up(scope, step, unit, some)
     return scope.say(f"stock.{key}", who=who, x=some)
+
+
+def _giving_up(scope: Scope, step: s.Assign, unit: Name, some: Name) -> tuple[str, Name]:
+    """The verb for a loss, and its object. A price is paid; and what one gives up as a matter of
+    course in one's turn, and cannot lack, is spent."""
+    assert isinstance(step.target, x.FieldValue)
+    field, may_lack = step.target.field, step in scope.writer.shortfalls
+    if getattr(field.type, "low", None) == 0 and stocks.is_a_price(scope, step.value):
+        some = stocks.to_pay(pronouns.about(scope, step.target.owner, step.value), step.value, unit)
+        if may_lack and field.clamped:
+            return "pay", fixed(scope.say("stock.or_all", x=some))
+        return "owe" if may_lack else "pay", some
+    is_own_doing = scope.is_you(step.target.owner) and scope.tested is None and not scope.listening
+    is_due = not (may_lack and (field.clamped or scope.depth > 1)) and (
+        scope.depth > 1 or scope.phase or not may_lack
+    )
+    if (
+        is_own_doing
+        and is_due
+        and getattr(field.type, "low", None) == 0
+        and scope.can_say("stock.spend")
+    ):
+        return "pay" if scope.is_such("paid", unit) else "spend", some
+    return "subtract", some
 
 
 def _points(scope: Scope, score: Field, value: x.Expression) -> Name | None:
     """ "10 points", for a figure that goes to a score, where no other count is called so."""
-    if not (isinstance(value, x.Literal) and scope.can_say("stock.score")):
+    if not scope.can_say("stock.score"):
         return None
     point = scope.localizer.noun(scope.say("stock.point"), common=True)
     others = (
@@ -235,12 +273,6 @@ def passes_left(step: s.Assign) -> bool:
     return value.field.name in ("left", "rival") and value.owner == step.target
 
 
-def is_adjective(scope: Scope, flag: Field) -> bool:
-    """Whether a flag's title follows "is", and has no verb of its own as "has moved" does."""
-    title = plain(scope.localizer.name(flag).plain)
-    return not re.match(scope.localizer.language.grammar["flag_verb"], title)
-
-
 def _place(scope: Scope, target: x.FieldValue | x.LocalValue) -> Name:
     return (
         noun_phrases.field(scope, target)
@@ -267,23 +299,6 @@ def _opens_a_phase(scope: Scope, track: x.FieldValue) -> bool:
     mentions = [part for part in walk(scope.phase.body) if part == track]
     changes = [step for step in assignments_in(walk(scope.phase.body)) if step.target == track]
     return len(changes) > 1 and mentions[0] is track
-
-
-def _flag(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:
-    def becoming(holds: bool) -> Name:
-        key = "now" if holds else "no_longer"
-        if isinstance(target, x.FieldValue) and target.owner and target.field.flag:
-            flag = fixed(clauses.flag_of(scope, target))
-            if is_adjective(scope, target.field):
-                return fixed(
-                    scope.say(f"flag.{key}", x=noun_phrases.term(scope, target.owner), flag=flag)
-                )
-        return fixed(scope.say("flag.note", clause=clauses.clause(scope, target, not holds)))
-
-    if isinstance(value, x.Literal):
-        return becoming(bool(value.value)).plain
-    test = clauses.clause(scope, value)
-    return scope.say("either", then=becoming(True), clause=test, otherwise=becoming(False))
 
 
 def reset(scope: Scope, target: x.FieldValue) -> Runs:

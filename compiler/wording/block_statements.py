@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
@@ -28,10 +28,12 @@ from rulewright.compiler.wording import (
     simple_statements,
     stocks,
     topic,
+    turns,
 )
 from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, as_one, is_order, led
+from rulewright.compiler.wording.lines import Line, as_one, is_order, led, with_deeds_joined
+from rulewright.compiler.wording.printed_parts import is_silent
 from rulewright.compiler.wording.rich_text import (
     Icon,
     Runs,
@@ -50,6 +52,8 @@ from rulewright.dsl.program.types import NumberType, TextType, ThingType, YesNoT
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.value_classes import evolve
 
+_NEXT = "\ue003"
+"""Stands for the number of the step after a loop, until the steps are counted."""
 _LONGEST_CASES = 200
 """An "if" and its "otherwise" are one line up to so many characters."""
 _LONGEST_BEFORE_AND = 60
@@ -61,7 +65,22 @@ def rule_body(scope: Scope, steps: s.Block, phrase: Phrase | None = None) -> lis
     is_stage = phrase is not None and phrase.role == "phase" and bool(as_noun(scope, phrase))
     scope = evolve(scope, phase=phrase if is_stage else None)
     steps = rewrites.without_jumps(steps, phrase)
-    return flowing(scope, steps, block(scope, steps))
+    return _numbered(scope, flowing(scope, steps, block(scope, steps)))
+
+
+def _numbered(scope: Scope, lines: list[Line]) -> list[Line]:
+    """With the number of the step that follows each loop, where its own steps send you there."""
+    if scope.phase is None:
+        return lines
+
+    def filled(line: Line, number: int) -> Line:
+        runs = tuple(
+            edited(run, lambda text: text.replace(_NEXT, str(number))) for run in line.runs
+        )
+        return evolve(line, runs=runs, children=tuple(filled(c, number) for c in line.children))
+
+    numbers = accumulate(not line.continues for line in lines)
+    return [filled(line, n + 1) for line, n in zip(lines, numbers, strict=True)]
 
 
 def block(
@@ -73,10 +92,13 @@ def block(
     lines = list(before)
     if before or fresh:
         scope = evolve(scope, topic=fresh if fresh and topic.can_be_it(scope, fresh) else None)
-    meanings: list[tuple[int, Scope, s.Let]] = []
+    meanings: list[tuple[int, Scope, s.Let, bool]] = []
     while waiting:
         step = waiting.pop(0)
         rest = tuple(waiting)
+        if isinstance(step, s.Let) and scope.can_say("number.malus"):
+            step, rest = rewrites.with_bonuses(step, rest)
+            waiting = list(rest)
         if (simpler := rewrites.simplified(scope, step)) != (step,):
             waiting[:0] = simpler
         elif swapped := exchanges.exchange(own := evolve(scope, topic=None), (step, *rest)):
@@ -84,15 +106,17 @@ def block(
             del waiting[: swapped[1] - 1]
         elif isinstance(step, s.Let) and (turned := _turned_up(scope, step, rest)):
             lines, scope, waiting, fresh = [*lines, turned[0]], turned[1], waiting[1:], step.local
+        elif isinstance(step, s.Let) and (counted := _successes(scope, step, rest)):
+            lines, scope, waiting, fresh = [*lines, counted[0]], counted[1], waiting[1:], None
         elif isinstance(step, s.Let) and _can_inline(scope, step, rest):
             scope = scope.knowing({step.local: step.value})
-        elif isinstance(step, s.Let) and (turns := loops.rotation(scope, step, rest)):
-            lines, waiting, fresh = [*lines, *turns], waiting[1:], None
+        elif isinstance(step, s.Let) and (passed := turns.rotation(scope, step, rest)):
+            lines, waiting, fresh = [*lines, *passed], waiting[1:], None
             scope = evolve(scope, topic=None)
         elif isinstance(step, s.Let):
             scope.writer.spoken.discard(step.local)
             scope, fresh = _naming(evolve(scope, topic=None), step, rest), None
-            meanings.append((len(lines), scope, step))
+            meanings.append((len(lines), scope, step, rewrites.is_changed(step.local, rest)))
         elif paid := stocks.payment(own := _paying(scope, step, rest), (step, *rest)):
             scope, lines, waiting, fresh = own, [*lines, _ordering(own, paid)], waiting[1:], None
         elif both := choice_idioms.with_its_use(own := evolve(scope, topic=None), step, rest):
@@ -118,9 +142,10 @@ def block(
             if fresh and topic.can_be_it(scope, fresh):
                 scope = evolve(scope, topic=fresh)
     # A name is explained only if a printed line, or a later explanation, uses it.
-    for at, then, let in reversed(meanings):
+    for at, then, let, changes in reversed(meanings):
         if let.local in scope.writer.spoken and not _is_described(let, steps):
-            lines.insert(at, _meaning(then, let))
+            name = plain(then.names[let.local].plain)
+            lines[at:] = [_meaning(then, let, changes), *with_deeds_joined(then, name, lines[at:])]
     return lines
 
 
@@ -135,6 +160,39 @@ def _turned_up(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | 
             if is_only_shown and is_plain and topic.can_be_it(after, shown):
                 scope, show = evolve(scope, topic=None), evolve(show, things=let.value)
                 return _ordering(scope, simple_statements.change(scope, show)), after
+    return None
+
+
+def _successes(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | None:
+    """ "Roll the die 3 times. Each 6 is a success"; and the scope that names those."""
+    match let.value, rest[:1]:
+        case x.Literal(0), (
+            s.Repeat(
+                body=(
+                    s.PickAtRandom(local=result) as roll,
+                    s.If(
+                        condition=x.Compare(">=" | ">" | "==" as sign, x.LocalValue(tested), least),
+                        then=(
+                            s.Assign(target=x.LocalValue(count), operator="+=", value=x.Literal(1)),
+                        ),
+                        otherwise=(),
+                    ),
+                )
+            ) as loop,
+        ) if roll.die and loop.times and (tested, count) == (result, let.local):
+            face = scope.resolved(least)
+            many = scope.say("roll.successes")
+            name = evolve(scope.localizer.noun(scope.say("number.count", x=fixed(many))), many=many)
+            is_free = not (scope.word(count) or scope.is_taken(name)) and scope.can_say(
+                "roll.count"
+            )
+            if not (is_free and isinstance(face, x.Literal)):
+                return None
+            n = noun_phrases.term(scope, evolve(face, value=face.value + (sign == ">")))
+            rolling, often = simple_statements.rolling(scope, roll), loops.how_long(scope, loop)
+            key = "roll.count_equal" if sign == "==" else "roll.count"
+            runs = scope.say(key, x=fixed(rolling), lead=fixed(often), n=n)
+            return Line(runs, closed=True), evolve(scope.naming(count, name), topic=None)
     return None
 
 
@@ -294,7 +352,8 @@ def _naming(scope: Scope, let: s.Let, rest: s.Block) -> Scope:
             not dice or (rest and loops.is_sum_of_dice(let, rest[0]))
         ):
             return scope.naming(let.local, total)
-    others = (*scope.names, *(getattr(part, "local", None) for part in walk(rest)))
+    last = max((n + 1 for n, step in enumerate(rest) if uses(let.local, step)), default=0)
+    others = (*scope.names, *(getattr(part, "local", None) for part in walk(rest[:last])))
     alone = all(other in (None, let.local) or other.type != let.local.type for other in others)
     is_steady = let.local not in scope.writer.changing and not scope.word(let.local)
     usual, sort = scope.introducing(let.local, apart=False), scope.sort(let.local.type)
@@ -326,7 +385,7 @@ def _steps_in(steps: s.Block) -> list[s.Step]:
     return [part for part in walk(steps) if isinstance(part, s.Step)]
 
 
-def _meaning(scope: Scope, let: s.Let) -> Line:
+def _meaning(scope: Scope, let: s.Let, changes: bool) -> Line:
     """What a name stands for. It is an order, since the value is the one of that moment."""
     name, value = scope.names[let.local], noun_phrases.term(scope, let.value)
     is_number = isinstance(let.value.type, NumberType)
@@ -338,7 +397,7 @@ def _meaning(scope: Scope, let: s.Let) -> Line:
             let.value == x.Literal(0, let.value.type),
         )
         return Line(scope.say("let.at_first", clause=holds), closed=True)
-    if let.local in scope.writer.changing:
+    if changes:
         key = "let.starts" if not is_number and scope.can_say("let.starts") else "let.count"
         key = "let.total" if name.plain == scope.say("total") else key
     elif name.plain == scope.say(
@@ -439,7 +498,7 @@ def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
     who = pronouns.only_other(scope, steps)
     if isinstance(who, x.LocalValue) and who.local in scope.names:
         name = scope.names[who.local]
-    elif isinstance(who, x.FieldValue) and not loops.may_pass_on(scope, who, steps):
+    elif isinstance(who, x.FieldValue) and not turns.may_pass_on(scope, who, steps):
         name = noun_phrases.term(scope, who)
     else:
         return lines
@@ -453,7 +512,7 @@ def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
 
 def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
     """Whether its value can be said in place of its name: it must still be the same there."""
-    if let.local in scope.writer.changing:
+    if rewrites.is_changed(let.local, rest):
         return False
     value = scope.resolved(let.value)
     steady = not scope.writer.can_change(value, scope.known)
@@ -469,7 +528,10 @@ def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
     if isinstance(following, s.Let) and not uses(let.local, following):
         return _can_inline(scope, let, rest[1:])
     head = following.condition if isinstance(following, s.If) else following
-    nested = isinstance(following, s.ForEach | s.Repeat | s.Choice)
+    has_cases = isinstance(value, x.Arithmetic) and isinstance(value.right, x.IfElse)
+    nested = isinstance(following, s.ForEach | s.Repeat | s.Choice) or (
+        has_cases and head is not following
+    )
     return not nested and uses(let.local, rest) == uses(let.local, head) == 1
 
 
@@ -496,9 +558,11 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
         case s.If():
             return piles.guarded(scope, step) or _if(scope, step), scope
         case s.ForEach():
-            return loops.for_each(scope, step), scope
+            return loops.for_each(evolve(scope, has_next_step=False), step), scope
         case s.Repeat():
-            return loops.repeat(scope, step), scope
+            return loops.repeat(
+                evolve(scope, has_next_step=_has_next_step(scope, step)), step
+            ), scope
         case s.Do():
             return calls.call(scope, step), scope
         case s.Described():
@@ -509,6 +573,8 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
             return [], scope
         case s.Stop() if phase := step.phase or scope.phase:
             return [Line(scope.say("stop.phase", x=under_way(scope, phase)))], scope
+        case s.StopRepeating() if scope.has_next_step and scope.phase:
+            return [Line(scope.say("stop.next", n=_NEXT, x=under_way(scope, scope.phase)))], scope
         case s.Stop() | s.StopRepeating():
             key = "stop.rule" if isinstance(step, s.Stop) else "stop.loop"
             return [Line(scope.say(key))], scope
@@ -524,12 +590,22 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
             return [line] if line.runs else [], scope
 
 
+def _has_next_step(scope: Scope, loop: s.Repeat) -> bool:
+    """Whether a loop is a numbered step of a phase, and a printed step follows it."""
+    body = scope.phase.body if scope.phase and scope.depth == 1 else ()
+    later = body[body.index(loop) + 1 :] if loop in body else ()
+    acting = (step for step in later if not isinstance(step, s.Let | s.Stop | s.DeadEnd))
+    is_followed = any(rewrites.simplified(scope, step) and not is_silent(step) for step in acting)
+    return is_followed and scope.can_say("stop.next")
+
+
 def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
     test = scope.resolved(step.condition)
     if isinstance(test, x.Literal):
         return _otherwise(scope, step.then if test.value else step.otherwise)
     head, scope = topic.carried_into(scope, test), evolve(scope, topic=None)
     inner = evolve(scope, topic=topic.sole_thing(scope, test), gap=_gap(scope, test, step.then))
+    inner = evolve(inner, tested=test)
     then = block(inner, step.then)
     if not then:
         otherwise = block(inner, step.otherwise)

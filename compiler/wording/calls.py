@@ -14,7 +14,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.printed_parts import is_self_evident, is_spelt_out
-from rulewright.compiler.wording.rich_text import Style, plain, styled
+from rulewright.compiler.wording.rich_text import Runs, Style, capitalised, plain, styled
 from rulewright.compiler.wording.scope import Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -118,7 +118,12 @@ def _explained_in_place(scope: Scope, step: s.Do) -> list[Line]:
     described = len(body) == 1 and body[0].closed and isinstance(phrase.body[0], s.Described)
     # An effect that play never tells of only groups its steps, and its words would add nothing.
     only_groups = phrase.log is None and not is_self_evident(scope.writer.program, phrase)
-    if (described or only_groups) and not phrase.reactions:
+    is_one_step = (
+        len(body) == 1
+        and not body[0].children
+        and not is_self_evident(scope.writer.program, phrase)
+    )
+    if (described or only_groups or is_one_step) and not phrase.reactions:
         return body
     if phrase.wording is None or not body or is_self_evident(scope.writer.program, phrase):
         return []
@@ -165,6 +170,11 @@ def _phase(scope: Scope, step: s.Do) -> Line:
         key = "held"
     elif noun and scope.is_such("taken", fixed(noun)) and scope.can_say("taken.all"):
         key = "taken"
+    elif key == "step" and not (is_bare or is_doing or step.arguments) and _is_a_stage(scope, said):
+        name = scope.localizer.name(phrase)
+        said = scope.say(
+            "step.named", x=fixed(capitalised(name.many if name.form and name.many else name.one))
+        )
     title = fixed(styled(said, style, scope.writer.anchors[phrase]))
     others, subject = list(step.arguments), ""
     if others and noun_phrases.is_player(scope, others[0]):
@@ -176,13 +186,27 @@ def _phase(scope: Scope, step: s.Do) -> Line:
     else:
         runs = scope.say(f"{key}.all", x=title)
     # A title that is itself a deed, as "Opening a location" is, cannot be resolved.
-    if is_doing and not noun and scope.can_say("step.doing") and subject in ("", second_person.YOU):
-        runs, subject = scope.say("step.doing", x=title), ""
+    if is_doing and not noun and scope.can_say("step.doing"):
+        if subject in ("", second_person.YOU):
+            runs, subject = scope.say("step.doing", x=title), ""
+        else:
+            runs = scope.say("step.doing_by", who=who, x=title)
     if named := [e for e in others if not _goes_without_saying(scope, e)]:
         runs = scope.say(
             "with", sentence=fixed(runs), x=tuple(noun_phrases.term(scope, e) for e in named)
         )
     return Line(runs, subject=subject)
+
+
+def _is_a_stage(scope: Scope, said: Runs) -> bool:
+    """Whether a phase is a fixed part of the game, as "the evening" is and "a fight" is not."""
+    noun = scope.localizer.noun(said)
+    return (
+        scope.can_say("step.named")
+        and noun.the != noun.a
+        and scope.phase is None
+        and not scope.card
+    )
 
 
 def _goes_without_saying(scope: Scope, argument: x.Expression) -> bool:

@@ -33,7 +33,7 @@ def with_its_use(scope: Scope, choice: s.Step, rest: s.Block) -> Line | None:
             if uses(local, rest) != 1 or directives.mark(target.field, "nothing"):
                 return None
             # A secret choice would be given away by a count that everybody sees.
-            if asked.secret != bool(target.field.secret) or not scope.can_say("choose.value"):
+            if (asked.secret and not target.field.secret) or not scope.can_say("choose.value"):
                 return None
             chosen, source = x.LocalValue(local, local.type), scope.resolved(source)
             if isinstance(source, x.Counting) and (change.operator, change.value) == ("=", chosen):
@@ -104,20 +104,18 @@ def at_the_end(scope: Scope, loop: s.Repeat, lines: list[Line]) -> list[Line]:
         case (s.Choice(several=None, options=(one, other)),) if not loop.times:
             if len(loop.body) == 1 or not scope.can_say("repeat.anew") or not lines[-1].options:
                 return lines
-            bodies = [tuple(map(type, option.body)) for option in (one, other)]
-            if set(bodies) != {(), (s.StopRepeating,)} or len(lines[-1].children) != 2:
+            bodies = [() if choices.is_idle(o) else tuple(map(type, o.body)) for o in (one, other)]
+            leaves = [
+                isinstance(o.body[-1], s.StopRepeating | s.Stop) for o in (one, other) if o.body
+            ]
+            if bodies.count(()) != 1 or not any(leaves) or len(lines[-1].children) != 2:
                 return lines
-            if not all(o.label and not (o.picks or o.condition) for o in (one, other)):
-                return lines
-            options = (
-                choices.headed(
-                    scope,
-                    choices.option(scope, evolve(option, body=()), None, False).runs,
-                    [Line(scope.say("repeat.move_on" if option.body else "repeat.anew"))],
-                )
-                for option in (one, other)
-            )
-            return [*lines[:-1], evolve(lines[-1], children=tuple(options))]
+            place = bodies.index(())
+            if (idle := (one, other)[place]).label and not (idle.picks or idle.condition):
+                again = [Line(scope.say("repeat.anew"))]
+                options = [*lines[-1].children]
+                options[place] = choices.headed(scope, choices.label(scope, idle), again)
+                return [*lines[:-1], evolve(lines[-1], children=tuple(options))]
     return lines
 
 

@@ -35,6 +35,7 @@ def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
         return puzzles.attempt(scope, step, scope.writer.program.puzzles[step.puzzle]), scope
     if step.several:
         return several.choice(scope, step, step.several)
+    scope = evolve(scope, tested=None) if scope.is_you(step.chooser) else scope
     options = [option for option in step.options if can_be_offered(scope, option)]
     passes = [o for o in options if not (o.label or o.picks or o.body)]
     real = [option for option in options if option not in passes]
@@ -210,11 +211,13 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None, secret
             first = [Line(scope.say("choose.you.must", x=picked, secretly=""))]
     while not picks and body and isinstance(body[0], s.Require) and not stocks.payment(scope, body):
         tests, body = [*tests, body[0].condition], body[1:]
-    head = styled(capitalised(_label(inner.about(None), offered)), "strong")
+    head = label(inner.about(None), offered)
     lines = block_statements.block(inner.about(who), body, _just_named(offered), first)
     alone = len(body) == 1 and isinstance(body[0], s.Do) and not body[0].phrase.reactions
     if head and alone and len(lines) > len(first) and lines[-1].children and not lines[-1].options:
         lines[-1:] = lines[-1].children  # The label has already said what this effect is.
+    if head and not lines and is_idle(offered) and scope.can_say("option.idle"):
+        lines = [Line(scope.say("option.idle"))]
     name = scope.names[who.local] if who else None
     # Once "you" have been spoken of, "they" would no longer look back to the chooser.
     near = len(lines) if not scope.listening else 1
@@ -224,6 +227,10 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None, secret
         said = fixed(pronouns.as_subject(scope, who, said.plain))
         head = scope.say("option.only_if" if head else "if", label=fixed(head), clause=said)
     return headed(inner, head, lines)
+
+
+def is_idle(offered: s.Option) -> bool:
+    return all(isinstance(step, s.Quietly) and not step.body for step in offered.body)
 
 
 def headed(scope: Scope, head: Runs, lines: list[Line]) -> Line:
@@ -244,6 +251,10 @@ def headed(scope: Scope, head: Runs, lines: list[Line]) -> Line:
 def _headless(lines: list[Line]) -> Line:
     first, *rest = lines
     return Line(first.runs, (*first.children, *rest), first.options and not rest, closed=True)
+
+
+def label(scope: Scope, offered: s.Option) -> Runs:
+    return styled(capitalised(_label(scope, offered)), "strong")
 
 
 def _label(scope: Scope, offered: s.Option) -> Runs:

@@ -10,6 +10,7 @@ from typing import Literal
 from rulewright.compiler.wording import (
     comparisons,
     control,
+    flags,
     list_phrases,
     networks,
     noun_phrases,
@@ -27,7 +28,14 @@ from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve
 
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
+_OPPOSITE: dict[str, Literal["==", "!=", "<", "<=", ">", ">="]] = {
+    "==": "!=",
+    "!=": "==",
+    "<": ">=",
+    ">=": "<",
+    ">": "<=",
+    "<=": ">",
+}
 
 
 def clause(scope: Scope, condition: x.Expression, denied: bool = False) -> Name:
@@ -49,6 +57,28 @@ def conjuncts(scope: Scope, condition: x.Expression, operator: str = "and") -> l
                 for part in conjuncts(scope, x.Not(each), operator)
             ]
     return [e]
+
+
+def plainly(test: x.Expression) -> x.Expression:
+    """A denied comparison as the opposite one."""
+    match test:
+        case x.Not(x.Compare() as compared):
+            return evolve(compared, operator=_OPPOSITE[compared.operator])
+    return test
+
+
+def awaited(scope: Scope, test: x.Expression) -> Runs:
+    """What follows "until" in a language whose verbs change there; nothing if one is not known."""
+    grammar = scope.localizer.language.grammar
+    said = clause(scope, test).plain
+    if not scope.can_say("repeat.awaited") or re.search(grammar["open_clause"], plain(said)):
+        return ()
+    verbs = grammar["subjunctives"]
+    found = re.findall(pattern := rf"(?<![\w-])(?:{'|'.join(verbs)})\b", plain(said))
+    if not verbs or len(found) != len(conjuncts(scope, test)):
+        return ()
+    changed = partial(re.sub, pattern, lambda verb: verbs[verb[0]])
+    return tuple(edited(run, changed) for run in joined(scope, conjuncts(scope, test), "if").plain)
 
 
 def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "while"]) -> Name:
@@ -127,9 +157,13 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return clause(scope, e.condition, denied).plain
         case x.Quantified():
             return stocks.can_pay(scope, e, denied) or _quantified(scope, e, denied)
+        case x.FieldValue() if said := flags.statement(scope, e, "denials" if denied else None):
+            return said
+        case x.FieldValue() if flags.has_marker(scope, e.field) and not (e.field.flag and e.owner):
+            return flags.marked(scope, e, "absent" if denied else "there")
         case x.FieldValue(owner=owner) if owner:
             scope.writer.read.add(e.field)
-            title = fixed(flag_of(scope, e))
+            title = fixed(flags.said_of(scope, e))
             if e.index:
                 title = fixed(
                     scope.say("indexed", x=title, index=noun_phrases.term(scope, e.index))
@@ -142,11 +176,13 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
                     return scope.say(
                         "flag.does", x=noun_phrases.term(scope, owner), flag=fixed(verb)
                     )
+                if flags.has_marker(scope, e.field):
+                    return flags.marked(scope, e, "absent")
             return say("flag" if e.field.flag else "met", x=owner, flag=title)
         case x.FieldValue() if e.field in scope.writer.program.campaign.received:
             return say("received", x=fixed(scope.localizer.runs(e.field.title)))
         case x.FieldValue():
-            return say("in_force", x=scope.localizer.name(e.field))
+            return say("in_force", x=noun_phrases.field(scope, e) if e.index else _read(scope, e))
         case x.IsKind():
             return say("kind", x=e.thing, kind=scope.localizer.name(e.kind))
         case x.HasSeen():
@@ -186,6 +222,11 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return say("true", x=list_phrases.whole(scope, list_phrases.group(scope, e)))
 
 
+def _read(scope: Scope, track: x.FieldValue) -> Name:
+    scope.writer.read.add(track.field)
+    return scope.localizer.name(track.field)
+
+
 def _holds(scope: Scope, held: x.Contents, thing: x.Expression, denied: bool) -> Runs:
     """ "You have the Joker in your hand", for a named thing and a player's zone."""
     zone = scope.resolved(held.zone)
@@ -200,16 +241,6 @@ def _holds(scope: Scope, held: x.Contents, thing: x.Expression, denied: bool) ->
     what = fixed(merged((*noun_phrases.piece(scope, thing).plain, " ", *place)))
     key = "isnt.having" if denied else "is.having"
     return scope.say(key, owner=noun_phrases.term(scope, owner), x=what)
-
-
-def flag_of(scope: Scope, read: x.FieldValue) -> Runs:
-    """A flag's title, with "your" for "its" if it is said of you: "on your first turn"."""
-    title = scope.localizer.name(read.field).plain
-    if not scope.is_you(read.owner):
-        return title
-    yours = scope.localizer.language.grammar["possessives"]
-    addressed = partial(re.sub, r"\w+", lambda word: yours.get(word[0], word[0]))
-    return tuple(edited(run, addressed) for run in title)
 
 
 def named_copies(scope: Scope, source: x.Expression) -> x.Literal | None:
@@ -357,8 +388,17 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
             said = clause(scope.naming(e.local, some), test).plain
         if not narrow.adjectives and plain(said).startswith(plain(some.plain) + " "):
             return said
-    if not exists and alone and not (found.relatives or found.among or narrow.adjectives):
-        none = list_phrases.determined(scope, evolve(narrow, relatives=()), "no")
+    is_flag = (
+        narrow.adjectives
+        and len(conjuncts(scope, test)) == 1
+        and not (narrow.relatives or found.adjectives or found.place)
+    )
+    if (
+        not exists
+        and (is_flag or alone)
+        and not (found.relatives or found.among or found.adjectives)
+    ):
+        none = list_phrases.determined(scope, evolve(narrow, relatives=(), adjectives=()), "no")
         rest = without_start(
             clause(scope.naming(e.local, none), test).plain, plain(none.plain) + " "
         )

@@ -32,7 +32,11 @@ _THAN = {">": "more", "<": "fewer", "==": "as_many", ">=": "no_fewer"}
 def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
     item_first = _is_item(scope, right) and not _is_item(scope, left)
     you_first = scope.is_you(right) and not _is_item(scope, left) and not _is_mark(scope, left)
-    if isinstance(left, x.Literal) or item_first or you_first:
+    stock_first = _is_a_stock(scope, right) and not (
+        _is_a_stock(scope, left) or _is_item(scope, left)
+    )
+    stock_first = stock_first and operator in ("<", "<=") and not isinstance(left, x.Total)
+    if isinstance(left, x.Literal) or item_first or you_first or stock_first:
         operator, left, right = _MIRRORED[operator], right, left
     equal = [x.Compare("==", left, right)]
     if operator in ("==", "!=") and (same := alike(scope, equal, operator == "==")):
@@ -149,6 +153,11 @@ def date(scope: Scope, e: x.Expression) -> Name | None:
     return name
 
 
+def _is_a_stock(scope: Scope, e: x.Expression) -> bool:
+    is_held = isinstance(e, x.FieldValue) and e.owner and noun_phrases.is_player(scope, e.owner)
+    return bool(is_held and isinstance(e, x.FieldValue) and stocks.unit(scope, e.field))
+
+
 def _is_mark(scope: Scope, e: x.Expression) -> bool:
     mark = scope.writer.program.standard_field("cell", "owner")
     return isinstance(e, x.FieldValue) and e.field is mark
@@ -248,6 +257,12 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     is_spent = none and _never_negative(left) and scope.can_say("is.none_left")
     if is_spent and (things := _counted_track(scope, left)) and _starts_full(left):
         return scope.say("is.none_left", x=things)
+    if (
+        (operator, limit) in (("==", 0), (">=", 1))
+        and not isinstance(left, x.FieldValue)
+        and (things := _counted_track(scope, left))
+    ):
+        return scope.say("isnt.left" if none else "is.left", x=things)
     if limit and limit > 1 and operator != "!=" and (things := _counted_track(scope, left)):
         count = fixed(scope.say(f"count.{so_many}", n=bound))
         return scope.say("is.counted", n=count, x=things)
@@ -261,7 +276,7 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         among = rankings.ranked(scope, left, right)
         if isinstance(among, x.AllOf) and (said := _leads(scope, operator, left, right.operator)):
             return said
-    if more := _stocks(scope, operator, left, right):
+    if more := _stocks(scope, operator, left, right) or _as_many(scope, operator, left, right):
         return more
     if (operator, limit) == ("!=", 0) and _never_negative(left):
         return scope.say("figure.positive", left=noun_phrases.term(scope, left))
@@ -270,8 +285,18 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         bound = scope.localizer.name(0)
     table = "figure" if noun_phrases.is_figure(bound) else "compare"
     name = noun_phrases.term(scope, left)
-    if table == "figure" and key != "over" and scope.is_such("worth", name) and not name.form:
-        table = "worth" if scope.can_say(f"worth.{key}") else table
+    if name.gender and not name.form and scope.can_say(f"agreed.{table}.{key}"):
+        table = f"agreed.{table}" if scope.localizer.language.grammar["genders"] else table
+    is_a_track = isinstance(left, x.FieldValue) and not (
+        left.owner or left.index or _counted_track(scope, left)
+    )
+    if (
+        is_a_track
+        and bound.numeric
+        and key in ("exactly", "at_least", "at_most")
+        and scope.can_say("level.exactly")
+    ):
+        table = table if date(scope, left) else "level"
     return scope.say(f"{table}.{key}", left=name, right=bound)
 
 
@@ -298,7 +323,13 @@ def _hands(scope: Scope, operator: str, held: x.Total, other: x.Expression) -> R
 
 
 def _counted_track(scope: Scope, e: x.Expression) -> Name | None:
-    """The plural that a track is titled with, as "time units" is."""
+    """The plural that a track is titled with, as "time units" is; or that a name counts."""
+    if isinstance(e, x.LocalValue) and (name := scope.names.get(e.local)):
+        return (
+            plural(name)
+            if name.many and name.plain == scope.say("number.count", x=plural(name))
+            else None
+        )
     if not isinstance(e, x.FieldValue) or e.owner or e.index:
         return None
     scope.writer.read.add(e.field)
@@ -319,6 +350,8 @@ def _divides(scope: Scope, operator: str, remainder: x.Expression) -> Runs:
     match remainder:
         case x.Arithmetic("mod", number, by) if scope.can_say("is.multiple"):
             by, name = scope.resolved(by), noun_phrases.term(scope, number)
+            if day := date(scope, number):
+                name = scope.localizer.noun(scope.say("number.of_date", x=day, noun=fixed(day.one)))
             if isinstance(by, x.Literal) and by.value > 1 and not name.form:
                 verb, key = (
                     "is" if operator == "==" else "isnt",
@@ -347,7 +380,10 @@ def _leads(scope: Scope, operator: str, value: x.Expression, which: str) -> Runs
         ):
             scope.writer.read.add(value.field)
             return scope.say(key, owner=noun_phrases.term(scope, value.owner), noun=plural(unit))
-    return rankings.extreme(scope, which, value) if operator == "==" else ()
+    if operator != "==":
+        return ()
+    said = rankings.extreme(scope, which, value)
+    return scope.say("list.even_tied", x=fixed(said)) if scope.can_say("list.even_tied") else said
 
 
 def _mentions_item(scope: Scope, e: x.Expression) -> bool:
@@ -376,7 +412,26 @@ def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression
         right = right.owner
     scope.writer.read.add(left.field)
     owner, other = noun_phrases.term(scope, left.owner), noun_phrases.term(scope, right)
+    if operator in (">=", "<") and stocks.is_a_price(scope, right):
+        verb = "is" if operator == ">=" else "isnt"
+        return scope.say(f"{verb}.enough", owner=owner, x=other, noun=left.field)
     return scope.say(f"compare.{key}", owner=owner, other=other, noun=plural(unit))
+
+
+def _as_many(scope: Scope, operator: str, left: x.Expression, right: x.Expression) -> Runs:
+    """ "There are at least as many fish in the sea as you have nets"."""
+    match left, right:
+        case x.Total("count", items), x.FieldValue(field, owner, None) if (
+            owner and operator in _THAN
+        ):
+            things, unit = (
+                list_phrases.several(scope, totals.counted(scope, items)),
+                stocks.unit(scope, field),
+            )
+            if things and unit and scope.is_you(owner) and scope.can_say("there.more"):
+                scope.writer.read.add(field)
+                return scope.say(f"there.{_THAN[operator]}", x=things, noun=plural(unit))
+    return ()
 
 
 def _never_negative(e: x.Expression) -> bool:

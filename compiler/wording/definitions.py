@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from rulewright.compiler.wording import (
+    arithmetic,
     clauses,
     list_phrases,
     noun_phrases,
@@ -12,7 +13,7 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line
-from rulewright.compiler.wording.rich_text import merged
+from rulewright.compiler.wording.rich_text import merged, plain
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.rules import Phrase
@@ -29,6 +30,9 @@ def definition(scope: Scope, phrase: Phrase, subject: Name) -> Line:
     several = isinstance(e.type, ListType) and not (phrase.title or phrase.explanation)
     several = several or (isinstance(e.type, NumberType) and scope.is_such("plural_start", subject))
     subject = fixed(subject.plain, gender="masculine", form=int(several))
+    if len(parts := arithmetic.terms(scope, e)) > 2 and scope.can_say("define.sum"):
+        each = (_part_of_a_sum(scope, sign, part) for sign, part in parts)
+        return Line(scope.say("define.sum", x=subject), tuple(each), options=True)
     cases, last = [], e
     while isinstance(last, x.IfElse):
         test = clauses.joined(scope, clauses.conjuncts(scope, last.condition), "if")
@@ -37,9 +41,17 @@ def definition(scope: Scope, phrase: Phrase, subject: Name) -> Line:
         last = scope.resolved(last.otherwise)
     if len(cases) < 2:
         key = "define.number" if isinstance(e.type, NumberType) else "define.value"
-        return Line(scope.say(key, x=subject, value=noun_phrases.term(scope, e)))
+        value = noun_phrases.term(scope, e)
+        if plain(value.plain)[:1].isdigit() and scope.can_say("define.figure"):
+            key = "define.figure"
+        return Line(scope.say(key, x=subject, value=value))
     otherwise = Line(scope.say("define.otherwise", x=noun_phrases.term(scope, last)))
     return Line(scope.say("define.cases", x=subject), (*cases, otherwise), options=True)
+
+
+def _part_of_a_sum(scope: Scope, sign: str, part: x.Expression) -> Line:
+    said = arithmetic.bonus(scope, part) or noun_phrases.term(scope, part).plain
+    return Line(said if sign == "+" else scope.say("define.less", x=fixed(said)))
 
 
 def _condition(scope: Scope, phrase: Phrase, e: x.Expression) -> Line:

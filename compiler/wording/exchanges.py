@@ -6,7 +6,7 @@ from rulewright.compiler.wording import directives, noun_phrases, stocks
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.rich_text import plain
-from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.compiler.wording.scope import Scope, definite, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NumberType
@@ -35,7 +35,34 @@ def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
         ):
             line = _transfer(scope, loss, gain, is_required=False)
             return (line, 2) if line else None
+        case (
+            s.Assign(operator="+=", value=x.FieldValue() as source) as gain,
+            s.Assign(operator="=", value=x.Literal(0)) as emptied,
+            *_,
+        ) if emptied.target == source:
+            line = _all_moved(scope, source, gain.target)
+            return (line, 2) if line else None
     return None
+
+
+def _all_moved(scope: Scope, source: x.FieldValue, target: x.Expression) -> Line | None:
+    """ "Transfer all your gems carried to your gems banked"."""
+    if not isinstance(target, x.FieldValue) or source.index or target.index or source == target:
+        return None
+    names = [scope.localizer.name(read.field) for read in (source, target)]
+    is_hidden = any(directives.mark(read.field, "nothing") for read in (source, target))
+    if is_hidden or not all(name.form and scope.can_agree(name) for name in names):
+        return None
+    if source.field is target.field and all(
+        noun_phrases.is_player(scope, r.owner) for r in (source, target) if r.owner
+    ):
+        return None  # Both may be one player, who would then be left with none.
+    scope.writer.read.update([source.field, target.field])
+    things, place = (
+        noun_phrases.field(scope, read) if read.owner else definite(name)
+        for read, name in zip((source, target), names, strict=True)
+    )
+    return Line(scope.say("exchange.all", x=things, place=place))
 
 
 def _holders(
@@ -63,7 +90,9 @@ def _transfer(scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool
     """ "Give that player 2 coins". If the giver may have fewer, the other still gains them all,
     so the two steps are worded apart."""
     found = _holders(scope, loss, gain) if loss.value == gain.value else None
-    if found is None or (not is_required and loss in scope.writer.shortfalls):
+    if found is None or (
+        not is_required and found[0].field.clamped and loss in scope.writer.shortfalls
+    ):
         return None
     count, giver, taker = found
     if any(isinstance(part, x.LocalValue) and part.local not in scope.names for part in walk(loss)):

@@ -79,11 +79,11 @@ def phrase(language: Language, key: str, **names: Name) -> Runs:
 
 
 def listed(language: Language, items: Sequence[Runs], word: str = "and") -> Runs:
-    """`a, b and c`, where `word` is `and` or `or`; or with a `comma` or `semicolon` throughout."""
+    """`a, b and c`, with that `word` before the last; or a `comma` or `semicolon` throughout."""
     runs: list[Run] = []
     for place, item in enumerate(items):
         if place:
-            last = place == len(items) - 1 or word not in ("and", "or")
+            last = place == len(items) - 1 or word in ("comma", "semicolon")
             runs.append(language.words[f"names.{word if last else 'comma'}"])
         runs += item
     return merged(runs)

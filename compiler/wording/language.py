@@ -34,7 +34,10 @@ _STAND_INS = {
     "sheet.table.down": "<sheet.zones.down><rules.colon> {x}",
     "sheet.table.shuffled": "<sheet.zones.shuffled><rules.colon> {x}",
     "sheet.table.each": "{x} ({who})",
-    "sheet.table.count": "<sheet.tracks.name><rules.colon> {x}",
+    "sheet.to_track": "<sheet.tracks.name><rules.colon> {x}",
+    "sheet.tracked": "{x}",
+    "sheet.start.at": "{x}. <sheet.tracks.start>",
+    "sheet.start.facts": "<sheet.title.setup><rules.colon> {x}",
     "sheet.table.secret": "<sheet.tracks.secret><rules.colon> {x}",
     "sheet.table.limits": "{x}. <sheet.tracks.limits>",
     "sheet.table.floor": "{x}. <sheet.tracks.floor>",
@@ -46,7 +49,13 @@ _STAND_INS = {
 no English is printed. `<key>` stands for another entry of that file."""
 
 _ENTRY = re.compile(r"<([\w.]+)>")
-_RETIRED = {"rules.it"}
+_RETIRED = {
+    "rules.it",
+    "rules.list.first_seat",
+    "sheet.start.stock",
+    "sheet.start.own",
+    "sheet.start.each",
+}
 """Keys that a file of words may have, and that nothing reads."""
 _MAY_LACK_AN_ENDING = (
     "plurals", "singulars", "after_pronoun", "second_person", "orders", "denied_verbs",

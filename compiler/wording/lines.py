@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import takewhile
 
 from attrs import field
 
-from rulewright.compiler.wording.interpolation import fixed
+from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import (
     Runs,
@@ -24,7 +25,7 @@ _LONGEST_SENTENCE = 200
 _LONGEST_PARAGRAPH = 280
 _LONGEST_AFTERTHOUGHT = 32
 _MOST_SENTENCES = 3
-_LONGEST_AMOUNT = 4
+_LONGEST_AMOUNT = 5
 """In words, with its verb: a longer one may end in something that is not the verb's object."""
 _STOPPED = re.compile(r"[.!?…:]\W*$")
 
@@ -78,15 +79,41 @@ def as_one(scope: Scope, lines: Sequence[Line]) -> Line | None:
 
 def with_subjects_shared(scope: Scope, lines: Sequence[Line]) -> list[Line]:
     """Where two plain lines in a row have one subject, or are short orders, they are a sentence."""
-    result: list[Line] = []
-    for line in lines:
-        last = result[-1] if result else None
-        both = last and as_one(scope, (last, line))
-        if last and both and (both.subject or _are_short_orders(scope, last, line)):
-            result[-1] = evolve(both, closed=True)
-        else:
-            result.append(line)
-    return result
+
+    def paired(lines: Sequence[Line], join: Callable[[Line, Line], Line | None]) -> list[Line]:
+        result: list[Line] = []
+        for line in lines:
+            both = join(result[-1], line) if result else None
+            result[-1:] = [both] if both else [*result[-1:], line]
+        return result
+
+    def one_verb(last: Line, line: Line) -> Line | None:
+        return _verb_shared(scope, last, line) if as_one(scope, (last, line)) else None
+
+    def in_a_row(last: Line, line: Line) -> Line | None:
+        both = as_one(scope, (last, line))
+        is_wanted = both and (both.subject or _are_short_orders(scope, last, line))
+        return evolve(both, closed=True) if both and is_wanted else None
+
+    return paired(paired(lines, one_verb), in_a_row)
+
+
+def with_deeds_joined(scope: Scope, subject: str, lines: Sequence[Line]) -> list[Line]:
+    """ "That player pays, scores and becomes the host", if the first `lines` have that subject."""
+    run = list(
+        takewhile(
+            lambda line: line.subject == subject and not (line.children or line.closed), lines
+        )
+    )
+    deeds = [deed for line in run[:_MOST_SENTENCES] if (deed := line.predicate)]
+    if (
+        len(deeds) < 2
+        or len(deeds) < len(run[:_MOST_SENTENCES])
+        or any("," in plain(deed) for deed in deeds)
+    ):
+        return list(lines)
+    said = merged((subject, " ", *listed(scope.localizer.language, deeds)))
+    return [Line(said, subject=subject), *lines[len(deeds) :]]
 
 
 def _are_short_orders(scope: Scope, *lines: Line) -> bool:
@@ -114,10 +141,12 @@ def _is_a_link(runs: Runs | None) -> bool:
 
 def _verb_shared(scope: Scope, first: Line, second: Line) -> Line | None:
     """ "Gain 2 coins and 1 card", for two orders that differ only in what they count."""
-    verbs = [re.match(r"(\w+ )\d+ [^,]*$", plain(line.runs)) for line in (first, second)]
+    pattern = rf"(\w+ )(\d+|{scope.localizer.language.grammar['its']}) [^,]*$"
+    verbs = [re.match(pattern, plain(line.runs)) for line in (first, second)]
     if not (verbs[0] and verbs[1] and verbs[0][1] == verbs[1][1] and scope.can_say("and_it")):
         return None
     short = all(len(plain(line.runs).split()) <= _LONGEST_AMOUNT for line in (first, second))
+    short = short and scope.localizer.say("names.and") not in plain(first.runs)
     if short and is_order(scope, first) and (rest := without_start(second.runs, verbs[0][1])):
         return Line(scope.say("and_it", first=fixed(first.runs), second=fixed(rest)))
     return None

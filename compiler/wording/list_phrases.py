@@ -299,6 +299,12 @@ def _after(scope: Scope, found: Group, relatives: tuple[Runs, ...], determiner: 
     parts = (*sorts, place, *apart, said)
     if found.beside and place and said:  # After "next to the inn", it would describe the inn.
         parts = (*sorts, *apart, (*said, ","), place)
+        if scope.can_say("list.beside_and"):
+            parts = (
+                *sorts,
+                *apart,
+                scope.say("list.beside_and", place=fixed(place), x=fixed(said)),
+            )
     after = (run for part in parts if part for run in (" ", *part))
     return merged((*after, *found.start))
 
@@ -368,7 +374,16 @@ def introducing(scope: Scope, local: x.Local, found: Group) -> Scope:
     narrower = not (found.apart or found.among) and found.noun.one != scope.sort(local.type).one
     if narrower and not (scope.word(local) or scope.is_taken(name) or local in scope.known):
         return scope.naming(local, name)
-    return scope.introducing(local, apart=found.apart)
+    after, kind, standard = (
+        scope.introducing(local, apart=found.apart),
+        kind_of(local.type),
+        scope.writer.program.standard,
+    )
+    is_a_sort = kind and kind.parent is standard["thing"] and kind.home.module != STANDARD
+    if is_a_sort and local in after.names and after.names[local].plain == name.plain:
+        that = relative_clauses.that(scope, found.noun).plain
+        return after.naming(local, evolve(name, plain=that, the=that, icon=that))
+    return after
 
 
 def as_chosen(scope: Scope, local: x.Local) -> Scope:

@@ -4,31 +4,30 @@ from __future__ import annotations
 
 import re
 
-from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
-    assignments,
     block_statements,
     choice_idioms,
     clauses,
-    directives,
+    flags,
     list_phrases,
     noun_phrases,
     pronouns,
     relative_clauses,
+    rounds,
     simple_statements,
     simultaneous,
     stocks,
     topic,
+    turns,
     voice,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led, under
-from rulewright.compiler.wording.rich_text import Runs, merged, plain, styled, without_start
-from rulewright.compiler.wording.scope import Scope, kind_of, uses
+from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
+from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve
@@ -42,25 +41,29 @@ def for_each(scope: Scope, step: s.ForEach) -> list[Line]:
         return simultaneous.at_the_same_time(scope, step)
     if line := stocks.each_resource(scope, step):
         return [line]
+    if lines := turns.one_each(scope, step):
+        return lines
     found = list_phrases.group(scope, step.source)
+    in_turn = found.personal and block_statements.takes_time(step.body) and not found.among
+    if not (found.start or in_turn) or not scope.can_say("turns.from"):
+        return _for_each(scope, step, found, in_turn)
+    # The order comes first, and not between the subject and its verb.
+    lead = without_start(found.start, ", ") or scope.say("turns.from")
+    lines = _for_each(scope, step, evolve(found, start=()), False)
+    if not lines:
+        return []
+    runs = scope.say("led", lead=fixed(lead), x=fixed(lines[0].runs))
+    return [evolve(lines[0], runs=runs, closed=True, follows_a_comma=False, subject=""), *lines[1:]]
+
+
+def _for_each(
+    scope: Scope, step: s.ForEach, found: list_phrases.Group, in_turn: bool
+) -> list[Line]:
     inner = list_phrases.introducing(scope, step.local, found)
-    if (turn := _turn_taken(scope, step)) and not (found.relatives or found.among):
-        every = list_phrases.determined(scope, evolve(found, start=()), "each")
-        a_turn = fixed(
-            _link(
-                scope,
-                turn,
-                scope.say("turns.one")
-                if scope.can_say("turns.one")
-                else scope.localizer.name(turn).a,
-            )
-        )
-        return [Line((*scope.say("turns.each", who=every, x=a_turn), *found.start))]
     body = block_statements.block(inner, step.body)
     if not body:
         return []
     each = list_phrases.determined(scope, found, "each")
-    in_turn = found.personal and block_statements.takes_time(step.body) and not found.among
     if in_turn:
         anyone = list_phrases.determined(scope, evolve(found, start=()), "each")
         key = "such_in_turn" if found.relatives and scope.can_say("such_in_turn") else "in_turn"
@@ -101,7 +104,7 @@ def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
     match steps:
         case (s.Repeat(times=times) as loop,) if times and not uses(step.local, times):
             steps = loop.body
-            lead = scope.say("repeat.one", x=fixed(lead), lead=fixed(_how_long(scope, loop)))
+            lead = scope.say("repeat.one", x=fixed(lead), lead=fixed(how_long(scope, loop)))
     orders = voice.speaking_to(scope, step.local, lambda you: block_statements.block(you, steps))
     if not (orders and scope.can_say("each_does")):
         return None
@@ -149,14 +152,15 @@ def _in_one_sentence(
     match step.body:
         case (
             s.Assign(target=x.FieldValue(flag, x.LocalValue(local), None), value=x.Literal(0)),
-        ) if (
-            flag.flag and local is step.local and assignments.is_adjective(scope, flag)
-        ) and scope.can_say("flag.nobody"):
-            none = list_phrases.determined(scope, found, "no")
-            return Line(
-                scope.say("flag.nobody", x=none, flag=fixed(scope.localizer.name(flag).plain))
-            )
-    match step.body:
+        ) if flag.flag and local is step.local:
+            if flags.has_marker(scope, flag):
+                piece = flags.marker(scope, flag)
+                if isinstance(found.source, x.AllOf) and found.source.kind is flag.owner:
+                    return Line(scope.say("marker.all", x=scope.localizer.name(flag)))
+                return Line(scope.say("change.nobody", x=each, owned=piece))
+            if flags.is_adjective(scope, flag) and scope.can_say("flag.nobody"):
+                none = list_phrases.determined(scope, found, "no")
+                return Line(scope.say("flag.nobody", x=none, flag=fixed(flags.title(scope, flag))))
         case (
             s.Assign(target=x.FieldValue(owner=x.LocalValue(local), index=None) as held) as change,
         ) if (
@@ -192,64 +196,26 @@ def _times_named(scope: Scope, step: s.ForEach) -> int:
     return plain((as_one(marked, lines) or lines[0]).runs).count(pronouns.IT)
 
 
-def _turn_taken(scope: Scope, step: s.Step) -> Phrase | None:
-    """The phase called "a turn", if `step` does nothing but have each of some players play it."""
-    match step:
-        case s.ForEach(body=(s.Do(phrase=phase, arguments=(x.LocalValue(local),)),)) if (
-            local is step.local and phase.role == "phase" and scope.can_say("turns.each")
-        ):
-            kind, title = kind_of(local.type), plain(scope.localizer.name(phase).plain)
-            is_turn = re.fullmatch(scope.localizer.language.grammar["turn"], title, re.IGNORECASE)
-            shown = phase in scope.writer.anchors and not directives.mark(phase, "nothing")
-            if is_turn and shown and kind and kind.is_a(scope.writer.program.standard["player"]):
-                return phase
-    return None
-
-
-def _link(scope: Scope, phase: Phrase, words: Runs) -> Runs:
-    scope.writer.mentioned.append(phase)
-    return styled(words, "link", scope.writer.anchors[phase])
-
-
-def rotation(scope: Scope, let: s.Let, rest: s.Block) -> list[Line] | None:
-    """A name that is given to a player, and passed to the left at the end of each pass of the loop
-    that follows it: "take turns"."""
-    match rest:
-        case (s.Repeat(times=None, body=(*body, s.Assign() as last)) as loop, *after) if (
-            assignments.passes_left(last) and uses(let.local, last.target)
-        ) and scope.can_say("turns.steps"):
-            moved = any(uses(let.local, change.target) for change in assignments_in(walk(*body)))
-            if moved or uses(let.local, loop.until, *after):
-                return None
-            steps, first = tuple(body), noun_phrases.term(scope, let.value)
-            if turn := _turn_taken(scope, s.ForEach(loop.span, let.local, let.value, steps)):
-                turns, long = (
-                    fixed(_link(scope, turn, scope.say("turns.word"))),
-                    _how_long(scope, loop),
-                )
-                return [
-                    Line(scope.say("turns.on", x=turns, first=first, lead=fixed(long)), closed=True)
-                ]
-            orders = voice.speaking_to(
-                scope, let.local, lambda you: block_statements.block(you, steps)
-            )
-            if orders:
-                lead = scope.say("turns.steps", first=first, lead=fixed(_how_long(scope, loop)))
-                return [under(scope, lead, orders)]
-    return None
-
-
 def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
-    for idiom in (_dice_added, _rounds, _phases, _refill, stocks.at_random):
+    main = rounds.of_the_game(scope) if scope.depth == 1 and not scope.phase else None
+    if main and main.written is step and (lines := rounds.worded(scope, main)):
+        return lines
+    for idiom in (_dice_added, _phases, _refill, stocks.at_random):
         if line := idiom(scope, step):
             return [line]
-    if lines := choice_idioms.repeated(scope, step):
+    if lines := turns.round_and_round(scope, step) or choice_idioms.repeated(scope, step):
         return lines
-    lead, body = _how_long(scope, step), block_statements.block(scope, step.body)
+    lead, body = how_long(scope, step), block_statements.block(scope, step.body)
     body = choice_idioms.at_the_end(scope, step, block_statements.flowing(scope, step.body, body))
     one = as_one(scope, body)
     if len(body) > 1 and not (one and (one.subject or is_order(scope, body[-1]))):
-        return [Line(scope.say("repeat.steps", lead=fixed(lead)), tuple(body))]
+        is_open = lead == scope.say("repeat.again") and scope.has_next_step
+        return [
+            Line(
+                scope.say("repeat.open" if is_open else "repeat.steps", lead=fixed(lead)),
+                tuple(body),
+            )
+        ]
     deed = len(step.body) == len(body) == 1 and isinstance(step.body[0], s.Do | s.Draw)
     if step.times and one and deed:
         runs = scope.say("repeat.one", x=fixed(one.runs), lead=fixed(lead))
@@ -269,7 +235,7 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
         return [
             evolve(body[0], runs=scope.say(key, lead=fixed(said[0]), x=fixed(said[1])), closed=True)
         ]
-    if step.times and body:
+    if body and (step.times or body[0].closed):
         return [under(scope, scope.say("repeat.this", lead=fixed(lead)), body)]
     return led(scope, lead, body)
 
@@ -293,56 +259,11 @@ def is_sum_of_dice(let: s.Step, following: s.Step) -> bool:
 def _dice_added(scope: Scope, step: s.Repeat) -> Line | None:
     match step.body:
         case (s.PickAtRandom() as roll, s.Assign(target=total)) if roll.span == step.span:
-            rolling, often = simple_statements.rolling(scope, roll), _how_long(scope, step)
+            rolling, often = simple_statements.rolling(scope, roll), how_long(scope, step)
             name = noun_phrases.term(scope, total)
             key = "roll.total" if name.plain == scope.say("total") else "roll.sum"
             return Line(scope.say(key, x=fixed(rolling), lead=fixed(often), name=name), closed=True)
     return None
-
-
-def _rounds(scope: Scope, step: s.Repeat) -> Line | None:
-    """A loop in which every player takes a turn, and nothing else happens."""
-    inner = step.body[0] if len(step.body) == 1 else None
-    turn = inner and _turn_taken(scope, inner)
-    if not turn or not isinstance(inner, s.ForEach):
-        return None
-    match scope.resolved(inner.source):
-        case x.AllOf(kind) if kind is scope.writer.program.standard["player"]:
-            first: x.Expression = x.Literal(kind.things[0].id, ThingType(kind))
-        case x.Use(phrase, (first,)) if phrase.home.module == STANDARD:
-            if scope.writer.can_change(first, scope.known) and may_pass_on(
-                scope, first, inner.body
-            ):
-                return None
-        case _:
-            return None
-    start = noun_phrases.term(scope, first)
-    turns = fixed(_link(scope, turn, scope.say("turns.word")))
-    if step.times:
-        n = noun_phrases.term(scope, step.times)
-        runs = scope.say("turns.counted", x=turns, first=start, n=noun_phrases.as_number(n))
-        return Line(runs, closed=True) if noun_phrases.is_figure(n) else None
-    key = "turns.rounds" if step.until else "turns.on"
-    return Line(
-        scope.say(key, x=turns, first=start, lead=fixed(_how_long(scope, step))), closed=True
-    )
-
-
-def may_pass_on(scope: Scope, first: x.Expression, steps: s.Block) -> bool:
-    """Whether `steps` may change who is `first`, unless that is a track that they cannot reach."""
-    if not isinstance(first, x.FieldValue) or first.owner or first.index:
-        return True
-    answers = [answer for thing in scope.writer.program.things if thing for answer in thing.answers]
-    blocks, reached = [steps], set[Phrase]()
-    for block in blocks:
-        for effects in effects_in(walk(block)):
-            if any(isinstance(t, x.FieldValue) and t.field is first.field for t in effects.changed):
-                return True
-            for phrase in {call.phrase for call in effects.calls} - reached:
-                own = [answer.body for answer in answers if answer.event is phrase]
-                blocks += [phrase.body, *own, *(reaction.body for reaction in phrase.reactions)]
-                reached.add(phrase)
-    return False
 
 
 def _phases(scope: Scope, step: s.Repeat) -> Line | None:
@@ -357,18 +278,17 @@ def _phases(scope: Scope, step: s.Repeat) -> Line | None:
                 return None
             if step.until:
                 some = scope.localizer.phrase(
-                    "names.a.plural", noun=fixed(_link(scope, phase, name.many))
+                    "names.a.plural", noun=turns.link(scope, phase, name.many)
                 )
                 played = fixed(scope.say(key, x=fixed(some)))
-                runs = scope.say("repeat.one", x=played, lead=fixed(_how_long(scope, step)))
+                runs = scope.say("repeat.one", x=played, lead=fixed(how_long(scope, step)))
                 return Line(runs, closed=True)
             if step.times is None:
-                endless = _link(scope, phase, name.many)
-                runs = scope.say("phase.until_the_end", x=fixed(endless))
+                runs = scope.say("phase.until_the_end", x=turns.link(scope, phase, name.many))
                 return Line(runs, closed=True) if scope.can_say("phase.until_the_end") else None
             if noun_phrases.is_figure(n := noun_phrases.term(scope, step.times)):
                 several = scope.say("amount", n=noun_phrases.as_number(n), noun=name)
-                return Line(scope.say(key, x=fixed(_link(scope, phase, several))))
+                return Line(scope.say(key, x=turns.link(scope, phase, several)))
     return None
 
 
@@ -389,13 +309,15 @@ def _refill(scope: Scope, step: s.Repeat) -> Line | None:
     return None
 
 
-def _how_long(scope: Scope, step: s.Repeat) -> Runs:
+def how_long(scope: Scope, step: s.Repeat) -> Runs:
     if step.times:
         times = noun_phrases.term(scope, step.times)
         if plain(times.plain) == "2" and scope.can_say("repeat.twice"):
             return scope.say("repeat.twice")
         if noun_phrases.is_figure(times):
             return scope.say("repeat.times", n=noun_phrases.as_number(times))
+        if more := _once_more(scope, step.times):
+            return more
         if each := _each_counted(scope, scope.resolved(step.times)):
             return scope.say("repeat.once_each", each=each)
         return scope.say("repeat.as_often", n=times)
@@ -407,6 +329,8 @@ def _how_long(scope: Scope, step: s.Repeat) -> Runs:
         denied = clauses.clause(scope, end, True)
         if isinstance(end, x.Use) and end.phrase.negative:
             return scope.say("repeat.while", clause=denied)
+        if awaited := clauses.awaited(scope, end):
+            return scope.say("repeat.awaited", clause=fixed(awaited))
         return scope.say("repeat.until", clause=clauses.clause(scope, end), denied=denied)
     stops = [part for part in walk(step.body) if isinstance(part, s.Stop | s.StopRepeating)]
     phases = {(stop.phase or scope.phase) if isinstance(stop, s.Stop) else None for stop in stops}
@@ -415,14 +339,23 @@ def _how_long(scope: Scope, step: s.Repeat) -> Runs:
     return scope.say("repeat.again" if stops else "repeat.forever")
 
 
+def _once_more(scope: Scope, times: x.Expression) -> Runs:
+    """ "Twice, plus once for each of your ships", or "2 + X times"."""
+    match scope.resolved(times):
+        case x.Arithmetic("+", one, other) if scope.can_say("repeat.added"):
+            names = [noun_phrases.term(scope, side) for side in (one, other)]
+            if all(map(noun_phrases.is_figure, names)):
+                return scope.say("repeat.added", left=names[0], right=names[1])
+            base, more = (names[0], other) if names[0].numeric else (names[1], one)
+            if base.numeric and (each := _each_counted(scope, scope.resolved(more))):
+                return scope.say("repeat.and_once", n=base, each=each)
+    return ()
+
+
 def _each_counted(scope: Scope, number: x.Expression) -> Name | None:
     """ "Each of your workers", if `number` is how many of them there are."""
     if not scope.can_say("repeat.once_each"):
         return None
     if isinstance(number, x.Total) and number.operator == "count":
         return list_phrases.determined(scope, list_phrases.group(scope, number.source), "each")
-    if isinstance(number, x.FieldValue) and number.owner and not number.index:
-        name = noun_phrases.field(scope, number)
-        if name.form:
-            return fixed(scope.say("list.of_them.each", x=name, noun=fixed((), gender=name.gender)))
-    return None
+    return stocks.each_held(scope, number) if isinstance(number, x.FieldValue) else None

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rulewright.compiler.wording import (
+    arithmetic,
     clauses,
     comparisons,
     list_phrases,
@@ -15,7 +16,6 @@ from rulewright.compiler.wording import (
     rankings,
     relative_clauses,
     second_person,
-    simple_statements,
     stocks,
     topic,
     totals,
@@ -33,9 +33,7 @@ from rulewright.dsl.program.text import Slot
 from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoType
 from rulewright.dsl.value_classes import evolve
 
-_OPERATORS = {"+": "plus", "-": "minus", "*": "times", "/": "divided"}
 _LONGEST_POSSESSOR = 3
-_LONGEST_TERM = 5
 
 
 def term(scope: Scope, expression: x.Expression) -> Name:
@@ -54,16 +52,18 @@ def term(scope: Scope, expression: x.Expression) -> Name:
             return localizer.name(e.entity)
         case x.Use() if not isinstance(e.type, YesNoType):
             said = _its_value(scope, e) or localizer.noun(used(scope, e.phrase, e.arguments))
-            gender = said.gender or scope.sort(e.type).gender
+            start = localizer.version(e.phrase.wording.text).parts[:1] if e.phrase.wording else ()
+            own = (
+                localizer.noun((start[0],)).gender if start and isinstance(start[0], str) else None
+            )
+            gender = said.gender or own or scope.sort(e.type).gender
             return fixed(said.plain, gender=gender, form=int(isinstance(e.type, ListType)))
         case _ if isinstance(e.type, YesNoType):
             return fixed(scope.say("whether", clause=clauses.clause(scope, e)))
         case x.FieldValue():
-            return _place_of_marker(scope, e) or field(scope, e)
-        case x.Arithmetic() if e == scope.gap:
-            return fixed(scope.say("number.the_gap"), gender="feminine")
+            return _place_of_marker(scope, e) or stocks.how_many(scope, e) or field(scope, e)
         case x.Arithmetic():
-            return fixed(_arithmetic(scope, e))
+            return arithmetic.worked_out(scope, e)
         case x.IfElse():
             then, otherwise = term(scope, e.then), term(scope, e.otherwise)
             test = fixed(topic.as_subject(scope, clauses.clause(scope, e.condition).plain))
@@ -144,10 +144,23 @@ def _literal(scope: Scope, literal: x.Literal) -> Name:
     if thing is scope.card and thing.kind.is_a(scope.writer.program.standard["card"]):
         return fixed(scope.say("this_card"), gender="feminine")
     scope.writer.named.add(thing)
+    if thing in scope.writer.program.players[:1] and scope.writer.has_first_player:
+        return fixed(scope.say("first_player"), gender="masculine")
     furniture = (scope.writer.program.standard[kind] for kind in ("die", "board", "player"))
-    if thing.kind.holding or any(thing.kind.is_a(kind) for kind in furniture):
+    if (
+        thing.kind.holding
+        or any(thing.kind.is_a(kind) for kind in furniture)
+        or _is_a_landmark(scope, thing)
+    ):
         return definite(name)
     return name
+
+
+def _is_a_landmark(scope: Scope, thing: Thing) -> bool:
+    """Whether it is a place whose title is a common noun, as "Quarry" is and "Arles" is not."""
+    title = plain(scope.localizer.name(thing).plain)
+    is_common = thing.title and title[1:].islower() and not re.search(r"\d", title)
+    return bool(is_common) and scope.is_such("landmark", scope.localizer.name(thing.kind))
 
 
 def piece(scope: Scope, expression: x.Expression) -> Name:
@@ -265,59 +278,6 @@ def possessed(scope: Scope, name: Name, by: x.Expression) -> Runs:
     )
     bare = plural(name) if name.form else fixed(name.one)
     return scope.say("possessive" if short else "of", x=name, noun=bare, owner=owner)
-
-
-def _arithmetic(scope: Scope, e: x.Arithmetic) -> Runs:
-    if together := totals.sum_over_zones(scope, e):
-        return together
-    if e.operator == "+" and simple_statements.are_both_results(scope, e.left, e.right):
-        return scope.say("number.both_results")
-    lots = e.operator == "+" and scope.can_say("number.bonus")
-    if lots and (each := stocks.every_so_many(scope, scope.resolved(e.right))):
-        bonus = fixed(scope.say("per", x=1, each=each))
-        if not isinstance(scope.resolved(e.left), x.IfElse):
-            return scope.say("number.bonus", left=term(scope, e.left), right=bonus)
-
-    match scope.resolved(e.right):
-        case x.IfElse(test, x.Literal() as extra, x.Literal(0)) if lots:
-            if not isinstance(scope.resolved(e.left), x.IfElse) and scope.can_say(
-                "number.bonus_if"
-            ):
-                base, holds = term(scope, e.left), clauses.clause(scope, test)
-                return scope.say("number.bonus_if", left=base, n=term(scope, extra), clause=holds)
-
-    def side(operand: x.Expression, free: tuple[str, ...]) -> Name:
-        found, name = scope.resolved(operand), term(scope, operand)
-        compound = isinstance(found, x.Arithmetic) and found.operator not in free
-        ends_open = isinstance(found, x.Arithmetic) and isinstance(
-            scope.resolved(found.right), x.IfElse
-        )
-        bracketed = compound or isinstance(found, x.IfElse) or (ends_open and e.operator != "+")
-        return fixed(("(", *name.plain, ")")) if bracketed else name
-
-    match e:
-        case x.Arithmetic("max", x.Arithmetic("-", a, b), x.Arithmetic("-", c, d)) if (a, b) == (
-            d,
-            c,
-        ) and scope.can_say("number.gap"):
-            return scope.say("number.gap", left=side(a, ()), right=side(b, ()))
-        case x.Arithmetic("*", two, other) if scope.resolved(two) == x.Literal(2, two.type):
-            return scope.say("number.twice", left=side(other, ("*",)))
-    if e.operator in ("min", "max") and scope.can_say("number.at_most"):
-        for limit, value in ((e.right, e.left), (e.left, e.right)):
-            if isinstance(scope.resolved(limit), x.Literal):
-                key = "number.at_most" if e.operator == "min" else "number.at_least"
-                return scope.say(key, x=side(value, ("+", "-", "*")), n=term(scope, limit))
-    loose = ("+", "-", "*") if e.operator in "+-" else ("*",)
-    left, right = side(e.left, loose), side(e.right, loose if e.operator == "+" else ())
-    key, first = _OPERATORS.get(e.operator, e.operator), scope.resolved(e.left)
-    is_product = isinstance(first, x.Arithmetic) and first.operator == "*"
-    is_long = len(plain(left.plain).split()) > _LONGEST_TERM and not is_figure(right)
-    if key == "plus" and (is_product or is_long) and scope.can_say("number.bonus"):
-        key = "bonus"  # Its comma shows where the first term ends.
-    if plain(right.plain) == "2" and e.operator in "*/":
-        key = "twice" if e.operator == "*" else "half"
-    return scope.say(f"number.{key}", left=left, right=right)
 
 
 def two_figures(scope: Scope, number: x.Expression) -> tuple[x.Literal, Name, Name] | None:
@@ -496,6 +456,8 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     count = term(scope, number)
     if plain(count.plain) == "1":
         return fixed(unit.a, gender=unit.gender)
+    if not is_figure(count):
+        return fixed(stocks.amount(scope, number, unit).plain, gender=unit.gender, form=1)
     runs = scope.say("amount", n=as_number(count), noun=unit)
     return fixed(runs, gender=unit.gender, form=int(bool(as_number(count).form)))
 

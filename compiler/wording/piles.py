@@ -137,7 +137,8 @@ def guarded(scope: Scope, step: s.If) -> list[Line]:
             deck = noun_phrases.term(scope, zone)
             if is_shuffled and scope.can_agree(deck) and not deck.form and tests("is.empty", zone):
                 lead = scope.say("if", clause=clauses.clause(scope, step.condition))
-                anew = scope.say("reshuffle", x=moved(scope, things), zone=deck)
+                noun = scope.localizer.titled(kind.things[0], common=True).one if kind else deck.one
+                anew = scope.say("reshuffle", x=moved(scope, things), zone=deck, noun=fixed(noun))
                 return led(scope, lead, [Line(anew)])
         case (s.Draw(count=x.Literal(1), local=None) as draw,) if tests("isnt.empty", draw.source):
             (line,) = block_statements.block(scope, step.then)

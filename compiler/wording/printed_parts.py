@@ -95,8 +95,8 @@ def is_self_evident(program: Program, phrase: Phrase) -> bool:
     written = phrase.wording.text.versions[0].written if phrase.wording else phrase.name
     if any(map(_is_figure, parts)) or not _is_simple(phrase, written):
         return False
-    said = _stems(written)
-    return all(not said.isdisjoint(_stems(*_names(one))) for one in _entities(program, parts))
+    said = stems(written)
+    return all(not said.isdisjoint(stems(*_names(one))) for one in _entities(program, parts))
 
 
 def _is_figure(part: Part) -> bool:
@@ -138,7 +138,7 @@ def _names(entity: Entity) -> Iterator[str]:
         yield from (version.written for version in entity.title.text.versions)
 
 
-def _stems(*texts: str) -> set[str]:
+def stems(*texts: str) -> set[str]:
     """The beginning of each word. Short words, such as articles, count only where all are."""
     words = [word.rstrip("s") or word for word in re.findall(r"[^\W_]+", " ".join(texts).lower())]
     long = [word for word in words if len(word) > 2 and word not in ("the", "une")]

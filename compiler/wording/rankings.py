@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import reduce
+
 from rulewright.compiler.wording import (
     control,
     list_phrases,
@@ -38,20 +40,33 @@ def best_and_ties(scope: Scope, e: x.Best) -> tuple[Name, Name | None]:
         name = list_phrases.determined(
             scope, evolve(found, relatives=(*found.relatives, ranks[0]), members=()), "the"
         )
-    ties = [scope.say("list.the_one", x=found.noun, relative=fixed(next_)) for next_ in ranks[1:]]
+    ties = [_tied(scope, found.noun, rank) for rank in ranks[1:]]
+    while isinstance(source, x.Filter):
+        source = scope.resolved(source.source)
+    if (
+        e.settled
+        and found.personal
+        and isinstance(source, x.AllOf)
+        and scope.can_say("list.first_from")
+    ):
+        first = noun_phrases.term(
+            scope, x.Literal(source.kind.things[0].id, ThingType(source.kind))
+        )
     if first:
         ties.append(scope.say("list.first_from", x=found.noun, first=first))
     elif e.settled:
-        while isinstance(source, x.Filter):
-            source = scope.resolved(source.source)
-        seated = found.personal and isinstance(source, x.AllOf)
-        ties.append(scope.say(f"list.{'first_seat' if seated else 'the_first'}", x=found.noun))
-    if not ties:
-        return name, None
-    chain = ties[0]
-    for tie in ties[1:]:
-        chain = scope.say("then", first=fixed(chain), second=fixed(tie))
-    return name, fixed(chain)
+        ties.append(scope.say("list.the_first", x=found.noun))
+    return name, _in_a_row(scope, ties) if ties else None
+
+
+def _tied(scope: Scope, noun: Name, rank: Runs) -> Runs:
+    key = "list.the_tied" if scope.can_say("list.the_tied") else "list.the_one"
+    return scope.say(key, x=noun, noun=fixed(noun.one), relative=fixed(rank))
+
+
+def _in_a_row(scope: Scope, ties: list[Runs]) -> Name:
+    key = "list.still_tied" if scope.can_say("list.still_tied") else "then"
+    return fixed(reduce(lambda a, b: scope.say(key, first=fixed(a), second=fixed(b)), ties))
 
 
 def _among(scope: Scope, found: list_phrases.Group, rank: Runs) -> Name:
@@ -67,20 +82,26 @@ def _among(scope: Scope, found: list_phrases.Group, rank: Runs) -> Name:
     return fixed(runs, gender=noun.gender)
 
 
-def leader(scope: Scope, winners: x.Expression) -> Name | None:
-    """ "The player with the most coins", if `winners` are all who tie for the lead in something."""
-    e = scope.resolved(winners)
-    if not isinstance(e, x.Filter) or e.stops or not scope.can_say("end.best"):
+def leader(scope: Scope, winners: x.Expression) -> tuple[Name, Name | None] | None:
+    """ "The player with the most coins", if `winners` are all who tie for the lead in something;
+    and who it is in a tie, if further rankings say."""
+    e, ranks = scope.resolved(winners), list[Runs]()
+    while isinstance(e, x.Filter) and not e.stops and scope.can_say("end.best"):
+        wide = list_phrases.group(scope, e.source)
+        inner = relative_clauses.with_item(scope, wide, e.local)
+        if not (rank := superlative(inner, wide, e.local, e.condition)):
+            break
+        e, ranks = scope.resolved(e.source), [rank, *ranks]
+    if not ranks or (found := list_phrases.group(scope, e)).among:
         return None
-    wide = list_phrases.group(scope, e.source)
-    rank = superlative(relative_clauses.with_item(scope, wide, e.local), wide, e.local, e.condition)
-    if not rank or wide.among or (wide.relatives and not scope.can_say("list.best_of")):
-        return None
-    if wide.relatives:
-        the_one = fixed(scope.say("list.the_one", x=wide.noun, relative=fixed(rank)))
-        among = list_phrases.whole(scope, wide)
-        return fixed(scope.say("list.best_of", x=the_one, list=among), gender=wide.noun.gender)
-    return list_phrases.determined(scope, evolve(wide, relatives=(rank,), members=()), "the")
+    ties = [_tied(scope, found.noun, rank) for rank in ranks[1:]]
+    if found.relatives:
+        name = _among(scope, found, ranks[0])
+    else:
+        name = list_phrases.determined(
+            scope, evolve(found, relatives=(ranks[0],), members=()), "the"
+        )
+    return name, _in_a_row(scope, ties) if ties else None
 
 
 def superlative(scope: Scope, wide: list_phrases.Group, item: x.Local, test: x.Expression) -> Runs:

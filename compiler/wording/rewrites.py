@@ -6,13 +6,16 @@ A program guards against cases that a rulebook never mentions, and jumps where a
 
 from __future__ import annotations
 
+from typing import cast
+
+from rulewright.compiler.dataflow.effects import assignments_in
 from rulewright.compiler.wording.scope import Scope, substituted, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import announces_the_end
 from rulewright.dsl.program.rules import Phrase
 from rulewright.dsl.program.types import ListType, NumberType
-from rulewright.dsl.program.walk import walk
+from rulewright.dsl.program.walk import Part, rebuilt, walk
 from rulewright.dsl.value_classes import evolve
 
 _MOST_STEPS_UNDER_A_GUARD = 3
@@ -40,6 +43,10 @@ def without_jumps(steps: s.Block, phrase: Phrase | None = None) -> s.Block:
             return (*before, evolve(step, then=then, otherwise=otherwise))
         if isinstance(step, s.Repeat) and not rest and not (phrase and phrase.role == "phase"):
             return (*before, evolve(step, body=_leaving_the_loop(step.body)))
+        if isinstance(step, s.Repeat) and not (
+            rest or step.times or step.until or _is_a_menu(step)
+        ):
+            return (*before, evolve(step, body=_leaving_the_phase(step.body, phrase)))
     return steps
 
 
@@ -54,6 +61,50 @@ def _leaving_the_loop(steps: s.Block) -> s.Block:
         return s.StopRepeating(step.span) if isinstance(step, s.Stop) and not step.phase else step
 
     return tuple(map(changed, steps))
+
+
+def _is_a_menu(loop: s.Repeat) -> bool:
+    return [type(step) for step in loop.body] == [s.Choice]
+
+
+def _leaving_the_phase(steps: s.Block, phase: Phrase | None) -> s.Block:
+    """The body of a loop that ends its phase, where to stop the loop is to end the phase."""
+
+    def changed(part: Part) -> Part:
+        if isinstance(part, s.StopRepeating):
+            return s.Stop(part.span, phase)
+        return rebuilt(part, changed) if isinstance(part, s.If | s.Choice | s.Option) else part
+
+    return cast(s.Block, tuple(map(changed, steps)))
+
+
+def with_bonuses(let: s.Let, rest: s.Block) -> tuple[s.Let, s.Block]:
+    """A number that the next steps raise or lower in some cases, and that nothing changes after
+    those, as one sum; and the steps that are left."""
+    own, value, left = x.LocalValue(let.local, let.local.type), let.value, rest
+    while left and isinstance(let.local.type, NumberType):
+        match left[0]:
+            case s.If(
+                condition=test,
+                then=(
+                    s.Assign(target=target, operator="+=" | "-=" as sign, value=x.Literal() as n),
+                ),
+                otherwise=(),
+            ) if target == own and not uses(let.local, test):
+                extra = x.IfElse(test, n, x.Literal(0, n.type), n.type)
+                value, left = x.Arithmetic("+" if sign == "+=" else "-", value, extra), left[1:]
+            case _:
+                break
+    is_from_nothing = isinstance(let.value, x.Literal) and not let.value.value
+    if is_changed(let.local, left) or is_from_nothing:
+        return let, rest
+    return evolve(let, value=value), left
+
+
+def is_changed(local: x.Local, steps: s.Block) -> bool:
+    return any(
+        step.target == x.LocalValue(local, local.type) for step in assignments_in(walk(steps))
+    )
 
 
 def _is_short(steps: s.Block) -> bool:

@@ -12,7 +12,12 @@ from typing import Any, TypeVar, cast
 
 from attrs import astuple, field
 
-from rulewright.compiler.dataflow.effects import assignments_in, calls_in, effects_in
+from rulewright.compiler.dataflow.effects import (
+    assignments_in,
+    calls_in,
+    effects_in,
+    field_assignments_in,
+)
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.wording import second_person
 from rulewright.compiler.wording.interpolation import Name, fixed
@@ -154,6 +159,27 @@ class Writer:
         tracks = (track for track in self.program.tracks if self.is_for_players(track))
         return {plain(self.localizer.name(each).the) for each in (*zones, *tracks)}
 
+    @cached_property
+    def has_first_player(self) -> bool:
+        """Whether the first seat may be called "the first player": no rule or value names another
+        seat, and no role has such a title."""
+        program, language = self.program, self.localizer.language
+        player, bodies_ = program.standard["player"], bodies_of(program)
+        if program.players[0].title or not language.has("rules.first_player"):
+            return False
+        parts = (part for body in bodies_.of_play() for part in body.parts)
+        seats = [
+            part.value
+            for part in parts
+            if isinstance(part, x.Literal) and kind_of(part.type) is player
+        ]
+        for each in bodies_.fields:
+            if each.type == ThingType(player) and each.home.module != STANDARD and not each.derived:
+                if re.search(language.grammar["first"], self.localizer.text(each), re.IGNORECASE):
+                    return False
+                seats += (v for v in (each.default, *each.values.values()) if isinstance(v, int))
+        return set(seats) <= {0, program.players[0].id} and program.player_counts[-1] > 1
+
     @_of_the_program
     def cell_kind(self) -> Kind:
         """What a cell is called: by the designer's own kind, if all the cells are of that one."""
@@ -173,6 +199,15 @@ class Writer:
         return {*changed, *self.program.campaign.received}
 
     @_of_the_program
+    def printed_parts(self) -> tuple[Part, ...]:
+        """Those for which no sentence of the designer's stands."""
+        return tuple(p for body in self.placement.in_force for p in self.placement.parts(body))
+
+    @_of_the_program
+    def changed_in_print(self) -> set[Field]:
+        return {field for field, _ in field_assignments_in(self.printed_parts)}
+
+    @_of_the_program
     def spent(self) -> set[Field]:
         """The players' counts that start no lower than 0, and that some step takes from."""
         player, steps = self.program.standard["player"], assignments_in(self.parts)
@@ -187,7 +222,7 @@ class Writer:
 
     @_of_the_program
     def shortfalls(self) -> set[s.Assign]:
-        """The steps that may take more from a clamped count than it holds."""
+        """The steps that may take more from a count than it holds."""
         return shortfalls(bodies(self.program))
 
     @_of_the_program
@@ -268,6 +303,8 @@ class Scope:
     `you` is whom the rule speaks to, if anybody, and `phase` what a plain `stop` ends.
     While another player's choice is worded, "you" are only `listening`, and are given no orders.
     `topic` is the thing that may be called "it", and `gap` what may be called "the difference".
+    `tested` is the condition of the nearest "if", unless a choice is nearer.
+    With `has_next_step`, the nearest loop is left by going to the phase's next numbered step.
     """
 
     writer: Writer
@@ -281,6 +318,8 @@ class Scope:
     listening: bool = False
     topic: x.Local | None = None
     gap: x.Expression | None = None
+    tested: x.Expression | None = None
+    has_next_step: bool = False
 
     @property
     def localizer(self) -> Localizer:

@@ -4,7 +4,7 @@ A `clamped` count stops at 0, which the sheet must then say. Where a condition h
 that there is enough, nothing is cut short, and what one player loses another can be given.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import cast
 
 from rulewright.compiler.dataflow.effects import effects_in, effects_of
@@ -22,7 +22,7 @@ _PLAIN = x.FieldValue | x.LocalValue | x.Literal | x.SettingValue | x.Arithmetic
 
 
 def shortfalls(blocks: Iterable[s.Block]) -> set[s.Assign]:
-    """The subtractions from a clamped count that no condition before them covers."""
+    """The subtractions from a count that no condition before them covers."""
     return {step for block in blocks for step in _uncovered(block, [])}
 
 
@@ -30,20 +30,26 @@ def asking_of_its_pick(option: s.Option) -> s.Option | None:
     """The same option with a condition on its one pick, if that is taken from a narrowed list."""
     match option.picks:
         case ((pick, x.Filter(source, item, test, False)),) if not option.condition:
-
-            def renamed(part: Part) -> Part:
-                is_item = isinstance(part, x.LocalValue) and part.local is item
-                return x.LocalValue(pick, pick.type) if is_item else rebuilt(part, renamed)
-
-            condition = cast(x.Expression, renamed(test))
+            condition = _with(test, {item: x.LocalValue(pick, pick.type)})
             return evolve(option, picks=((pick, source),), condition=condition)
     return None
+
+
+def _with(e: x.Expression, values: Mapping[x.Local, x.Expression]) -> x.Expression:
+    def replaced(part: Part) -> Part:
+        return (
+            values.get(part.local, part)
+            if isinstance(part, x.LocalValue)
+            else rebuilt(part, replaced)
+        )
+
+    return cast(x.Expression, replaced(e))
 
 
 def _uncovered(steps: s.Block, known: list[Bound]) -> Iterator[s.Assign]:
     for step in steps:
         match step:
-            case s.Assign(target=x.FieldValue(field), operator="-=") if field.clamped:
+            case s.Assign(target=x.FieldValue(), operator="-="):
                 if not any(_covers(bound, step) for bound in known):
                     yield step
             case s.Require():
@@ -54,8 +60,24 @@ def _uncovered(steps: s.Block, known: list[Bound]) -> Iterator[s.Assign]:
             step = evolve(step, options=options)
         for inner in effects_of(step).blocks:
             own = _bounds(inner.condition, inner.holds) if inner.condition else ()
-            yield from _uncovered(inner.steps, [] if is_loop else [*known, *own])
-        known = _left_after(step, known)
+            going_on = (
+                _bounds(step.until, False) if isinstance(step, s.Repeat) and step.until else ()
+            )
+            yield from _uncovered(inner.steps, [*going_on] if is_loop else [*known, *own])
+        known = [*_left_after(step, known), *_chosen_within(step)]
+
+
+def _chosen_within(step: s.Step) -> Iterator[Bound]:
+    """The counts that a number is chosen from 0 up to."""
+    match step:
+        case s.Choice(
+            several=None, options=(s.Option(picks=((n, x.Counting(_, most)),), body=()),)
+        ):
+            is_lower = isinstance(most, x.Arithmetic) and most.operator == "min"
+            for limit in (
+                (most.left, most.right) if isinstance(most, x.Arithmetic) and is_lower else (most,)
+            ):
+                yield limit, x.LocalValue(n, n.type)
 
 
 def _covers(bound: Bound, step: s.Assign) -> bool:
@@ -69,6 +91,9 @@ def _bounds(test: x.Expression, holds: bool) -> Iterator[Bound]:
     match test:
         case x.Not(inner):
             yield from _bounds(inner, not holds)
+        case x.Use(phrase, arguments) if phrase.expression and not phrase.modifiers:
+            given = dict(zip(phrase.parameters, arguments, strict=True))
+            yield from _bounds(_with(phrase.expression, given), holds)
         case x.Logic(word, left, right) if (word == "and") == holds:
             yield from (*_bounds(left, holds), *_bounds(right, holds))
         case x.Compare(sign, left, right) if all(isinstance(p, _PLAIN) for p in walk(left, right)):

@@ -13,6 +13,8 @@ from rulewright.compiler.wording import (
     pronouns,
     rankings,
     reactions,
+    second_person,
+    stocks,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line
@@ -124,6 +126,12 @@ def _entry(scope: Scope, things: x.Expression, zone: x.Expression) -> str:
         and piles.is_the_only(scope, zone, "discard_pile")
     ):
         return "move.discard"
+    if (
+        order not in ("ordered", "shuffled")
+        and piles.is_titled(scope, kind, "hand")
+        and scope.can_say("move.hand")
+    ):
+        return "move.hand"
     if kind and kind.is_a(scope.writer.program.standard["cell"]) and scope.can_say("move.marker"):
         return "move.marker"
     if order == "shuffled" and scope.can_say("move.shuffled"):
@@ -152,7 +160,9 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
             if ties:
                 return scope.say("end.tied", who=who, ties=ties)
         if step.winners and (leader := rankings.leader(scope, step.winners)):
-            return scope.say("end.best", who=leader)
+            return scope.say(
+                "end.best_tied" if leader[1] else "end.best", who=leader[0], ties=leader[1]
+            )
         return scope.say("end.won", who=winners) if winners else scope.say("end.draw")
     if ending and ending in scope.writer.unread and not winners:
         return scope.say("end.unread", x=fixed(styled((scope.writer.unread[ending],), "emphasis")))
@@ -164,7 +174,10 @@ def _finish(scope: Scope, step: s.Finish) -> Runs:
         title = scope.say("end.see", x=fixed(title))
     if winners:
         return scope.say("end.won_with", who=winners, x=fixed(title))
-    return scope.say(f"end.{outcome(scope, ending.id) if ending else 'other'}", x=fixed(title))
+    key = outcome(scope, ending.id) if ending else "other"
+    if scope.writer.program.player_counts[-1] > 1 and scope.can_say("end.all_win"):
+        key = {"victory": "all_win", "defeat": "all_lose"}.get(key, key)
+    return scope.say(f"end.{key}", x=fixed(title))
 
 
 def outcome(scope: Scope, ending: int) -> str:
@@ -258,6 +271,24 @@ def _discarded_from_the_top(scope: Scope, step: s.Draw) -> Name | None:
 
 
 def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
+    match step.count:
+        case x.Arithmetic("min", one, other) if scope.can_say("draw.or_fewer") and not step.local:
+            for most, all_ in ((one, other), (other, one)):
+                if (
+                    isinstance(all_, x.Total)
+                    and all_.operator == "count"
+                    and getattr(all_.source, "zone", None) == step.source
+                ):
+                    (line,), _ = draw(scope, evolve(step, count=most))
+                    return [
+                        evolve(line, runs=scope.say("draw.or_fewer", x=fixed(line.runs)))
+                    ], scope
+    each = step.local is None and stocks.rate(scope, step.count)
+    if each and list_phrases.ITEM not in plain(each[1].plain):
+        (line,), _ = draw(scope, evolve(step, count=each[0]))
+        runs = second_person.as_order(scope.localizer.language, line.runs)
+        lead = fixed(scope.say("for_each", x=each[1]))
+        return [Line(scope.say("led", lead=lead, x=fixed(runs)), closed=True)], scope
     kind = kind_of(step.source.type)
     if kind and kind.holding:
         kind = kind.holding.kind
@@ -295,6 +326,13 @@ def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
     if step.local is None:
         return [Line(runs, subject=subject)], scope
     after = scope.introducing(step.local, apart=False)
+    if (
+        key == "move.discard"
+        and after.names[step.local].plain == sort.the
+        and scope.can_agree(sort)
+    ):
+        that = fixed(scope.say("discarded", x=sort, noun=fixed(sort.one)), gender=sort.gender)
+        return [Line(runs)], after.naming(step.local, evolve(that, one=sort.one))
     if after.names[step.local].plain != sort.the:
         runs = scope.say("giving", sentence=fixed(runs), name=after.names[step.local])
     return [Line(runs, subject=subject)], after

@@ -7,6 +7,7 @@ from functools import partial, reduce
 from typing import TypeGuard
 
 from rulewright.compiler.wording import (
+    arithmetic,
     clauses,
     directives,
     list_phrases,
@@ -66,36 +67,143 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
         return fixed(scope.say("unless_so", x=amount(scope, usual, unit), n=other, clause=test))
     if shown := _as_many_as_shown(scope, number, unit):
         return shown
-    rate: x.Expression = x.Literal(1, number.type)
-    counted = number
-    if isinstance(number, x.Arithmetic) and number.operator == "*":
-        left, right = scope.resolved(number.left), scope.resolved(number.right)
-        rate, counted = (left, right) if isinstance(left, x.Literal) else (right, left)
-    each: Name | None = None
-    match counted:
-        case x.Total("count", items) if isinstance(rate, x.Literal):
-            each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
-        case x.Use() if isinstance(rate, x.Literal):
-            each = _each_counted(scope, counted)
-        case x.FieldValue(field, owner, None) if (
-            owner and isinstance(rate, x.Literal) and counted is not number
-        ):
-            name = scope.localizer.name(field)
-            if name.form and scope.can_agree(name) and field in scope.writer.changing:
-                had = noun_phrases.field(scope, counted)
-                each = fixed(
-                    scope.say("list.of_them.each", x=had, noun=fixed((), gender=had.gender))
+    match scope.resolved(number):
+        case x.Arithmetic("+", one, two) if scope.can_say("number.malus"):
+            base, more = (two, one) if isinstance(scope.resolved(two), x.Literal) else (one, two)
+            is_plain = isinstance(scope.resolved(base), x.Literal)
+            if (is_plain or rate(scope, base, unit)) and (extra := arithmetic.bonus(scope, more)):
+                return fixed(
+                    scope.say("number.bonus", left=amount(scope, base, unit), right=fixed(extra))
                 )
-        case x.Arithmetic() if isinstance(rate, x.Literal):
-            each = every_so_many(scope, counted)
-    if each is None or not scope.can_say("per"):
-        count = noun_phrases.as_number(noun_phrases.term(scope, number))
-        is_a_sum = isinstance(scope.resolved(number), x.Arithmetic | x.Total | x.Network)
-        if is_a_sum and scope.can_say("stock.worked"):
-            return fixed(scope.say("stock.worked", n=count, noun=plural(unit)))
-        return fixed(scope.say("amount", n=count, noun=unit))
-    some = fixed(scope.say("amount", n=noun_phrases.term(scope, rate), noun=unit))
-    return fixed(scope.say("per", x=some, each=each))
+        case x.Total("sum", x.Mapped(things, item, x.FieldValue(field, x.LocalValue(owner), None))):
+            name = scope.localizer.name(field)
+            if (
+                owner is item
+                and name.form
+                and name.many == unit.many
+                and scope.can_say("stock.shown")
+            ):
+                scope.writer.read.add(field)
+                all_ = list_phrases.whole(scope, list_phrases.group(scope, things))
+                return fixed(scope.say("stock.shown", noun=plural(unit), x=all_))
+    if each := rate(scope, number, unit):
+        some = fixed(scope.say("amount", n=noun_phrases.term(scope, each[0]), noun=unit))
+        return fixed(scope.say("per", x=some, each=each[1]))
+    count = noun_phrases.as_number(noun_phrases.term(scope, number))
+    if not noun_phrases.is_figure(noun_phrases.term(scope, number)) and scope.can_say(
+        "stock.worked"
+    ):
+        return fixed(scope.say("stock.worked", n=count, noun=plural(unit)))
+    return fixed(scope.say("amount", n=count, noun=unit))
+
+
+def rate(
+    scope: Scope, number: x.Expression, unit: Name | None = None
+) -> tuple[x.Literal, Name] | None:
+    """2 and "each of your medals", if `number` is so much for each of some things. It is never
+    "1 gem for each gem", where `unit` is what is counted."""
+    figure, counted = x.Literal(1, number.type), scope.resolved(number)
+    if isinstance(counted, x.Arithmetic) and counted.operator == "*":
+        left, right = scope.resolved(counted.left), scope.resolved(counted.right)
+        factor, counted = (left, right) if isinstance(left, x.Literal) else (right, left)
+        if not isinstance(factor, x.Literal):
+            return None
+        figure = factor
+    each: Name | None = None
+    match counted if scope.can_say("per") else None:
+        case x.Total("count", items):
+            each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
+        case x.Use() as value:
+            each = _each_counted(scope, value)
+        case x.FieldValue() as read if figure.value != 1 or not is_alike(scope, read, unit):
+            each = each_held(scope, read)
+        case x.Arithmetic() as lots:
+            each = _every_so_many(scope, lots)
+    return (figure, each) if each else None
+
+
+def is_alike(scope: Scope, read: x.FieldValue, unit: Name | None) -> bool:
+    """Whether it counts what `unit` does, as "gems carried" and "gems banked" both count gems."""
+    words = (
+        plain(name.one).split()[:1] for name in (scope.localizer.name(read.field), unit) if name
+    )
+    return unit is not None and next(words) == next(words)
+
+
+def _counted(scope: Scope, read: x.FieldValue) -> Name | None:
+    """What `read` counts, if that has a plural and play changes how many somebody has."""
+    is_count = isinstance(read.type, NumberType) and read.field in scope.writer.changing
+    if not (is_count and not read.index and scope.can_say("number.yours")):
+        return None
+    if not (read.owner or is_yours(scope, read.field)):
+        return None
+    name = unit(scope, read.field)
+    if not (name and name.form and scope.can_agree(name)):
+        return None
+    scope.writer.read.add(read.field)
+    return name
+
+
+def _whose(scope: Scope, read: x.FieldValue) -> tuple[str, Name]:
+    """Who has what `read` counts, and the key of the words for such an owner."""
+    owner = read.owner and scope.resolved(read.owner)
+    if owner is None or scope.is_you(owner):
+        return "yours", fixed(())
+    if scope.topic and owner == x.LocalValue(scope.topic, scope.topic.type):
+        scope.writer.spoken.add(scope.topic)
+        return "its", fixed(())
+    if not noun_phrases.is_player(scope, owner):
+        return "borne", noun_phrases.term(scope, owner)
+    return (
+        ("theirs", fixed(()))
+        if owner == scope.subject
+        else ("held", noun_phrases.term(scope, owner))
+    )
+
+
+def how_many(scope: Scope, read: x.FieldValue) -> Name | None:
+    """ "The number of nets you have", since "your nets" are things and no number."""
+    if not (name := _counted(scope, read)):
+        return None
+    key, owner = _whose(scope, read)
+    if list_phrases.ITEM in plain(owner.plain):
+        return None
+    return fixed(scope.say(f"number.{key}", noun=plural(name), owner=owner), gender="masculine")
+
+
+def each_held(scope: Scope, read: x.FieldValue) -> Name | None:
+    """ "Each net you have"."""
+    if not (name := _counted(scope, read)):
+        return None
+    key, owner = _whose(scope, read)
+    return fixed(scope.say(f"each.{key}", noun=fixed(name.one), owner=owner))
+
+
+def is_a_price(scope: Scope, number: x.Expression) -> bool:
+    """Whether it is one value that is called a cost, a bid or the like."""
+    value = scope.resolved(number)
+    if not isinstance(value, x.FieldValue | x.Use) or not scope.can_say("stock.priced"):
+        return False
+    with scope.writer.rehearsal():
+        is_field = isinstance(value, x.FieldValue)
+        name = (
+            scope.localizer.name(value.field)
+            if isinstance(value, x.FieldValue)
+            else noun_phrases.term(scope, value)
+        )
+    return scope.is_such("price", name) and not (is_field and name.form)
+
+
+def to_pay(scope: Scope, number: x.Expression, unit: Name) -> Name:
+    """As `amount`, but "its cost in coins" for a price, and "its wood cost" for one that says in
+    what it is paid."""
+    if not is_a_price(scope, number):
+        return amount(scope, number, unit)
+    price = noun_phrases.term(scope, number)
+    goods = plain(unit.many or unit.one).replace("'", " ").split()[-1]
+    if scope.is_such("money", unit) or re.search(rf"\b{re.escape(goods)}\b", plain(price.plain)):
+        return price
+    return fixed(scope.say("stock.priced", x=price, noun=plural(unit)))
 
 
 def _as_many_as_shown(scope: Scope, number: x.Expression, unit: Name) -> Name | None:
@@ -111,7 +219,7 @@ def _as_many_as_shown(scope: Scope, number: x.Expression, unit: Name) -> Name | 
     return fixed(scope.say("stock.shown", noun=plural(unit), x=owner))
 
 
-def every_so_many(scope: Scope, number: x.Expression) -> Name | None:
+def _every_so_many(scope: Scope, number: x.Expression) -> Name | None:
     """ "Every 3 of your coins", if `number` is a stock divided by a figure."""
     match number:
         case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if owner:
@@ -134,6 +242,12 @@ def every_so_many(scope: Scope, number: x.Expression) -> Name | None:
 def _each_counted(scope: Scope, value: x.Use) -> Name | None:
     """ "Each pair of Ferns", for a value whose own words are "the number of pairs of Ferns"."""
     said = noun_phrases.term(scope, value).plain
+    if scope.is_such("plural_start", fixed(said)) and scope.can_say("number.yours"):
+        had = noun_phrases.what_is_had(scope, value.phrase)
+        is_points = scope.is_such("paid", fixed(said))
+        if had and scope.can_agree(had) and not is_points:
+            them = fixed((), gender=had.gender)
+            return fixed(scope.say("list.of_them.each", x=fixed(said), noun=them))
     counted = without_start(said, plain(scope.say("number.count", x="")))
     one = counted and scope.localizer.language.singular(plain(counted[:1]).partition(" ")[0])
     # In some languages, an adjective after the noun would have to change too.
@@ -335,8 +449,10 @@ def payment(scope: Scope, steps: s.Block) -> Line | None:
             who, some = holder(scope, target), of_one_sort(scope, target, paid)
             if not target.index and (counted := unit(scope, target.field)):
                 scope.writer.read.add(target.field)
-                some = amount(pronouns.about(scope, owner, paid), paid, counted)
-                if not scope.is_such("paid", counted) and scope.can_say("stock.spend"):
+                some = to_pay(pronouns.about(scope, owner, paid), paid, counted)
+                if not (
+                    scope.is_such("paid", counted) or is_a_price(scope, paid)
+                ) and scope.can_say("stock.spend"):
                     key = "stock.spend"
         case (s.Require(condition=test), loop) if found := cost_changed(scope, loop):
             payer, change, cost = found

@@ -27,7 +27,8 @@ def total(scope: Scope, e: x.Total) -> Name:
             scope.say(f"number.{e.operator}", x=list_phrases.whole(scope, found)),
             gender="masculine",
         )
-    if bare := list_phrases.several(scope, found):
+    is_named = found.name and isinstance(found.source, x.LocalValue) and not found.among
+    if not is_named and (bare := list_phrases.several(scope, found)):
         return fixed(scope.say("number.count", x=bare), gender="masculine")
     if found.name:
         return fixed(scope.say("number.count", x=found.name), gender="masculine")

@@ -41,12 +41,15 @@ def market():
 @pytest.mark.parametrize(
     "needed",
     [
-        "How to win If a player has at least 12 victory points, they win; see Player turn.",
-        "17 Goods cards 2 Event cards",
-        "Keep your hand hidden from the other players.",
-        "Shuffle the 17 goods cards face down to form the deck.",
-        "Set the price to 2 for Pepper, 3 for Saffron and 2 for Clove.",
-        "Each player begins with 3 coins.",
+        (
+            "How to win At the end of a player's turn, if they have at least 12 victory "
+            "points, they win. See “Player turn”."
+        ),
+        "17 Goods cards: Pepper ×6, Saffron ×6, Clove ×5 2 Event cards",
+        "Do not show your hand to anyone.",
+        "Shuffle the 17 goods cards and place them face down to form the deck.",
+        "The price starts at 2 for Pepper, 3 for Saffron and 2 for Clove.",
+        "Each player begins with 3 coins, and no victory points.",
         "Each player takes a turn, starting with the first player.",
         "Step 4 becomes: If you have at least 8 victory points, you win.",
     ],
@@ -73,7 +76,7 @@ def test_a_variant_that_adds_a_step_says_where():
         as usual
         mood += 3
 """
-    assert "After step 5: Add 3 to the mood." in rules(STAIRS + override)
+    assert "After step 5: Increase the mood by 3." in rules(STAIRS + override)
 
 
 def test_figures_that_depend_on_the_players_make_one_table():

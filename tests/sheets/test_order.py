@@ -67,12 +67,12 @@ def test_the_first_page_says_how_to_win_and_how_to_lose(orchard):
     first = pages(orchard.rules())[0]
     assert "Rules for 2 to 3 players" in first
     aim = between(read(orchard.rules("html"), "html"), "How to win", "Components")
-    assert aim.index("at least 10 fruit, they win") < aim.index("frost is 8, the game is lost")
+    assert aim.index("at least 10 fruit, they win") < aim.index("frost is at 8, you all lose")
     assert "they win" in first
 
 
 def test_the_aim_follows_the_loop_that_ends_the_game():
-    assert "square is 10 or more" in between(rules(RACE), "How to win", "Components")
+    assert "square is at 10 or more" in between(rules(RACE), "How to win", "Components")
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_the_aim_never_makes_two_players_of_one_that_a_rule_has_found():
 def test_a_round_from_any_player_says_which_way_it_goes():
     game = TOLLS.format(hint="").replace("players 2", 'players 3\ntrack host "Host": player')
     game = game.replace("turn of player_1", "for each p in players from host: turn of p")
-    assert rules(game).count("Play passes to the left.") == 1
+    assert rules(game).count("Play goes clockwise.") == 1
 
 
 def test_an_ending_may_say_itself_when_it_is_reached():
@@ -136,23 +136,23 @@ def test_a_procedure_and_its_reaction_are_told_once_and_together(orchard):
 
 def test_declarations_give_only_what_a_player_must_do(orchard):
     setup = between(read(orchard.rules("html"), "html"), "Setting up", "The table after")
-    assert "Keep your hand hidden" in setup
+    assert "Do not show your hand" in setup
     # An orchard lies face up, coins have no real limit, and the game ends at the frost's.
-    assert not [word for word in ("orchard", "between", "never") if word in setup.casefold()]
+    assert not [word for word in ("face up", "between", "never") if word in setup.casefold()]
 
 
 @pytest.mark.parametrize(
     ("title", "step", "said"),
     [
-        ("Coins", "+= 2", ["Nobody can have more than 9 coins."]),
-        ("Coins", "-= 2", ["A player's coins never drop below 0."]),
+        ("Coins", "+= 2", ["Nobody can have more than 9 coins: any excess is lost."]),
+        ("Coins", "-= 2", ["If you must lose more coins than you have, you drop to 0."]),
         ("Height", "-= 2", ["A player's height never drops below 0."]),
     ],
 )
 def test_a_limit_is_stated_if_a_rule_can_meet_it(title, step, said):
     game = TOLLS.format(hint="").replace("= 3", "= 3, clamped").replace("-= 2", step)
     setup = between(rules(game.replace('"Coins"', f'"{title}"')), "Setting up", "Course of play")
-    assert re.findall(r"(?:Nobody|A player's) [^.]*\.", setup) == said
+    assert re.findall(r"(?:Nobody|A player's|If you must) [^.]*\.", setup) == said
 
 
 @pytest.mark.parametrize(

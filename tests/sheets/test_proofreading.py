@@ -59,8 +59,8 @@ def test_a_race_can_be_played_from_its_sheet():
     assert "Square Ladder b1 d1" in text
     assert "each player's position is a1" in text
     assert "begins with 1 match." in text
-    assert "Each player in turn climbs." in text
-    assert "Decide who is Player 1." in text
+    assert "In turn order, each player climbs." in text
+    assert "Choose a first player." in text
     assert "to the left" not in text
 
 
@@ -77,7 +77,7 @@ def test_an_event_of_one_step_is_explained():
             c is played
             end in a draw
     """)
-    assert "A card is played. Move it to the heap." in text
+    assert "When a card is played: move it to the heap." in text
 
 
 def test_a_bonus_has_its_sign():

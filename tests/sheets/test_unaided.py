@@ -12,54 +12,60 @@ from support.sheets import read, rules, sheets
 
 SAID = {
     ("guilds", "en"): [
-        "At the end of the game, the player whose score is highest wins.",
-        "Player 1 begins as the mayor. Each player begins with 3 coins and 2 workers.",
-        "Move on to the next round.",
+        "The game ends after 5 rounds. The player with the highest score wins.",
+        "The first player begins as the mayor.",
+        "Play 5 rounds. Each round goes as follows: Refill",
         "until no player has any workers.",
-        "each player secretly chooses their bid, from 0 to their coins.",
-        "(in a tie, the first in turn order, starting with the mayor). That player loses",
+        "each player secretly chooses their bid, from 0 to the number of coins they have.",
+        (
+            "counting from the mayor). That player must pay their bid in coins and "
+            "becomes the mayor."
+        ),
         "Spend 1 worker.",
         "You become its occupant. Gain its yield,",
         "choose a building from the display, then pay its cost. Move it to your town.",
         "Trade: pay 2 coins, then gain a resource of your choice.",
         "Remove the occupant from each site.",
-        "Each player follows these steps: Go back to 2 workers.",
-        "in your town, plus 1 for every 3 coins that you have.",
+        "Each player does the following: Reset your workers to 2.",
+        "in your town, plus 1 for every 3 coins you have.",
     ],
     ("guilds", "fr"): [
-        "Chaque joueur commence avec 3 pièces et 2 ouvriers.",
-        "Passez à la manche suivante.",
+        "Chaque joueur commence avec 3 pièces et 2 ouvriers, sans ressources.",
+        "Jouez 5 manches. Chaque manche se déroule ainsi",
         "Procédez à l'entretien.",
-        "chaque joueur choisit en secret sa mise, entre 0 et ses pièces.",
+        "chaque joueur choisit en secret sa mise, entre 0 et son nombre de pièces.",
         "puis payez son coût. Placez-le dans votre ville.",
         "payez 2 pièces, puis gagnez une ressource de votre choix.",
         "Retirez l'occupant de chaque lieu.",
     ],
     ("wildfire", "en"): [
-        "If no plot has any flames, the game is won (The forest is saved)",
-        "If it is day 10, the game is lost (Ashes).",
+        "If no plot has any flames, you all win (The forest is saved)",
+        "If it is day 10, you all lose (Ashes).",
         "A pawn for each player",
-        "Two plots are next to each other if they share a side, but not diagonally.",
+        "Two plots are next to each other if they share a side: diagonals do not count.",
         "Put each player's pawn on b2.",
-        "A plot never has more than 3 flames.",
-        "Nobody can have more than 5 energy.",
+        "A plot can never have more than 3 flames.",
+        "Nobody can have more than 5 energy: any excess is lost.",
         "Each of the plots a1, c1, a3 and c3 now has 2 flames.",
         "Resolve the Night phase.",
         "Take 2 actions, the same or different:",
         "choose a plot next to your pawn and move your pawn there.",
-        "Your pawn's plot loses flames equal to the card's water. Discard the card.",
+        "remove flames equal to the card's water from your pawn's plot. Discard the card.",
         "whose pawn is on the same plot as your pawn",
-        "If the deck is empty, shuffle the discard pile to form a new one.",
+        "If the deck is empty, shuffle the discard pile to form a new deck.",
         "If you have at least 5 cards in hand,",
         "If the result is 5 or more, the fire spreads twice.",
-        "Pick a plot at random. If it has 3 flames, add 1 to the damage,",
+        "Pick a plot at random. If it has 3 flames, increase the damage by 1,",
     ],
     ("wildfire", "fr"): [
-        "Si aucune parcelle n'a de flammes, la partie est gagnée",
+        "Si aucune parcelle n'a de flammes, vous avez tous gagné",
         "Chaque joueur commence avec 3 points d'énergie.",
-        "Deux parcelles se touchent par un côté, jamais en diagonale.",
+        (
+            "Deux parcelles sont adjacentes si elles ont un côté commun : les diagonales "
+            "ne comptent pas."
+        ),
         "Faites 2 actions, identiques ou non :",
-        "Si la pioche est vide, mélangez la défausse pour la reformer.",
+        "Si la pioche est vide, mélangez la défausse pour la reconstituer.",
         "Tirez une carte de la pioche, si possible.",
         "Si vous avez au moins 5 cartes en main,",
         "S'il y a au moins 8 dégâts,",
@@ -124,8 +130,8 @@ def test_the_components_say_what_a_deck_is_made_of():
 @pytest.mark.parametrize(
     ("contents", "said"),
     [
-        ("tools, toys", "Shuffle the 7 tools and the 3 toys face down"),
-        ("wares except kite", "Shuffle all the wares except the Kite face down"),
+        ("tools, toys", "Shuffle the 7 tools and the 3 toys and place them face down"),
+        ("wares except kite", "Shuffle all the wares except the Kite and place them face down"),
     ],
 )
 def test_a_deck_of_some_of_the_cards_says_which(contents, said):
@@ -138,9 +144,9 @@ def test_the_steps_after_the_last_round_are_the_final_scoring():
 
 def test_floors_are_said_once_and_only_where_a_loss_can_meet_them():
     both = "player.gold -= 2\n                player.gems -= 2"
-    assert "A player's gold and gems never drop below 0." in shop(steps=both)
+    assert "If you must lose more gold or gems than you have, you drop to 0." in shop(steps=both)
     assert "below 0" not in shop(steps="if player.gold >= 2: player.gold -= 2")
-    assert "gold never drops below 0" in shop(steps="if player.gold >= 1: player.gold -= 2")
+    assert "lose more gold than you have" in shop(steps="if player.gold >= 1: player.gold -= 2")
 
 
 def test_a_phase_called_your_turn_is_a_turn_and_each_way_to_end_is_said_once():
@@ -159,7 +165,7 @@ def test_a_phase_called_your_turn_is_a_turn_and_each_way_to_end_is_said_once():
             else if player_2.coins > player_1.coins: player_2 wins
             end in a draw
     """)
-    assert "Each player takes a turn." in text
+    assert "Each player takes a turn, starting with Player 1." in text
     assert "At the end of the game, if Player 2 has more coins than Player 1, Player 2" in text
     assert "If nobody has won by the end, the game is a draw." in text
 
@@ -211,4 +217,4 @@ def test_the_starting_values_that_a_rule_reads_are_printed():
             end in a draw
     """)
     assert "Pit Keeper Next North Player 1 – South Player 2 North" in text
-    assert "Red for Player 1 and Blue for Player 2" in text
+    assert "Player 1's team is Red and Player 2's team is Blue" in text

@@ -67,8 +67,8 @@ CASES = {
         "3 ou 4 : gagnez 1 pièce d'or. Marquez 3 points.",
     ),
     "p may choose g from pile where cost <= p.coins:\n    p.coins -= g.cost": (
-        "You may choose a gem from the discard pile. If you do, pay coins equal to its cost.",
-        "Si vous le faites, payez autant de pièces que son coût.",
+        "You may choose a gem from the discard pile. If you do, pay its cost in coins.",
+        "Si vous le faites, payez son coût en pièces.",
     ),
     "(players where grey is not in bag) win": (
         "The players who do not have the Grey pearl in their bag win.",
@@ -80,15 +80,15 @@ CASES = {
     ),
     "if p.coins > 3:\n    p wins\nelse if p.gold > 3:\n    host wins\nend in a draw": (
         "In any other case, the game ends in a draw.",
-        "Dans les autres cas, la partie est nulle.",
+        "Dans tous les autres cas, la partie est nulle.",
     ),
     "let lucky = no\nroll cube as n\nif n is 1:\n    lucky = yes\nif lucky:\n    p wins": (
         "At first, condition X is not met.",
         "Si la condition X est remplie, vous gagnez la partie.",
     ),
     "p.coins -= 7 * p.tricks": (
-        "Lose 7 coins for each of your tricks.",
-        "Perdez 7 pièces pour chacun de vos plis.",
+        "Lose 7 coins for each trick you have.",
+        "Perdez 7 pièces pour chaque pli que vous possédez.",
     ),
     "if p.coins >= 2:\n    p.coins -= 2\n    host.coins += 2": (
         "give the host 2 coins.",
@@ -116,13 +116,13 @@ CASES = {
         "Choose one: A: pay 2 coins, then spend 1 buy.",
         "payez 2 pièces, puis dépensez 1 achat.",
     ),
-    "p.tricks = 0": ("Reset your tricks to 0.", "Remettez vos plis à 0."),
+    "p.tricks = 0": ("Reset your tricks to 0.", "Remettez vos plis à zéro."),
     "p.gold = p.tricks": (
-        "Set your gold equal to your tricks.",
-        "Vous avez désormais autant de pièces d'or que vos plis.",
+        "Set your gold equal to the number of tricks you have.",
+        "Vous avez désormais un nombre de pièces d'or égal à votre nombre de plis.",
     ),
     "p.coins += p.gold / 5": (
-        "Gain 1 coin for every 5 gold that you have.",
+        "Gain 1 coin for every 5 gold you have.",
         "pour chaque tranche de 5 pièces d'or",
     ),
     "p chooses r from regions where it is free\nr.owner = p": (
@@ -146,16 +146,19 @@ CASES = {
         "Le joueur qui a le moins de gemmes dans son sac",
     ),
     "(the q in players with the highest q.coins, then the lowest q.gold) wins": (
-        "most coins wins. In a tie, the winner is the one with the least gold.",
-        "En cas d'égalité, le vainqueur est celui qui a le moins de pièces d'or.",
+        "most coins wins. In a tie, the winner is the tied player with the least gold.",
+        "En cas d'égalité, le vainqueur est celui des ex æquo qui a le moins de pièces d'or.",
     ),
     "host = the q in (players where tired) with the highest q.coins, then the first": (
-        "The tired player with the most coins (in a tie, the earliest in seating order)",
-        "(en cas d'égalité, le premier dans l'ordre des places)",
+        "The tired player with the most coins (in a tie, whoever comes first in turn order,",
+        "(en cas d'égalité, celui qui vient en premier dans l'ordre du tour,",
     ),
     "roll cube as a\nroll cube as b\nif a is b:\n    p.place += a + b": (
-        "If both results are the same, move forward as many spaces as the sum of the two results.",
-        "Si les deux résultats sont égaux, avancez d'autant de cases que la somme",
+        (
+            "If both results are the same, move forward a number of spaces equal to the "
+            "sum of the two results."
+        ),
+        "Si les deux résultats sont égaux, avancez d'un nombre de cases égal à la somme",
     ),
     "roll cube as a\np.place += a": ("move forward that many", "avancez d'autant de cases."),
     "let g = top of deck\nshow g\nif g is a pearl:\n    move g to p.bag\nelse:\n    remove g": (
@@ -200,10 +203,14 @@ CASES = {
         "Si vous n'avez pas de pièces et que vous avez au moins 1 achat,",
     ),
     "if torches is 0:\n    stop\nauction\nnight\nauction\nauction": (
-        "If there are no torches left, your turn ends. Hold an auction. "
-        "Resolve the step “The wolves howl”.",
-        "S'il n'y a plus de torches, votre tour prend fin. Procédez à une enchère. "
-        "Résolvez l'étape « Les loups hurlent ».",
+        (
+            "If there are no torches left, your turn ends. Hold an auction. Resolve the "
+            "phase “The wolves howl”."
+        ),
+        (
+            "S'il n'y a plus de torches, votre tour prend fin. Procédez à une enchère. "
+            "Résolvez la phase « Les loups hurlent »."
+        ),
     ),
     "repeat until some player has place >= 9:\n    auction": (
         "Hold auctions until a player's position is 9 or more.",
@@ -218,8 +225,8 @@ CASES = {
         "Calculez X : le nombre de torches plus 3.",
     ),
     "p.place = p.tricks + (3 if p is host else 0)": (
-        "your tricks, plus 3 if you are the host.",
-        "vos plis, plus 3 si vous êtes l'hôte.",
+        "the number of tricks you have, plus 3 if you are the host.",
+        "votre nombre de plis, plus 3 si vous êtes l'hôte.",
     ),
     'p chooses:\n    option a for q in players "Help {q}" fr "Aider {q}": q.coins += 1\n'
     '    option b for q in players except p "Rob {q}" fr "Voler {q}": q.gold = 0': (

@@ -35,8 +35,8 @@ CASES = {
     ),
     "before {p} pays {n} coins: n = 3 * n": ("multiply X by 3.", "multipliez X par 3."),
     "before {p} pays {n} coins if pot is 0: cancel": (
-        "if the pot is 0, cancel the effect.",
-        "si le pot vaut 0, annulez cet effet.",
+        "if the pot is at 0, cancel the effect.",
+        "si le pot est à 0, annulez cet effet.",
     ),
     "instead of {p} pays {n} coins:\n    if pot > 0: pot -= 1\n    else: as usual": (
         "Otherwise, the effect happens as usual.",
@@ -55,15 +55,18 @@ CASES = {
         "Votre péage ne peut pas dépasser 5.",
     ),
     "modify the toll of {p} to 0 while pot > 9": (
-        "Treat your toll as 0 if the pot is 10 or more.",
-        "Considérez que votre péage vaut 0 si le pot vaut 10 ou plus.",
+        "Treat your toll as 0 if the pot is at 10 or more.",
+        "Considérez que votre péage vaut 0 si le pot est à 10 ou plus.",
     ),
     "modify {p} is exempt to yes while pot is 0\nmodify {p} is exempt to no while pot > 9": (
-        "You are not exempt if the pot is 10 or more, whatever other rules say.",
-        "Vous n'êtes pas exempté si le pot vaut 10 ou plus, quoi qu'en disent les autres",
+        "You are not exempt if the pot is at 10 or more, whatever other rules say.",
+        "Vous n'êtes pas exempté si le pot est à 10 ou plus, quoi qu'en disent les autres",
     ),
     "    modify the toll of {q} times 2 while pot > 0 until turn of p begins": (
-        "Until the start of your next turn, double the toll of any player if the pot is 1 or more.",
+        (
+            "Until the start of your next turn, double the toll of any player if the pot "
+            "is at 1 or more."
+        ),
         "Jusqu'au début de votre prochain tour, doublez le péage de tout joueur si le pot",
     ),
     "    modify p.rival is exempt to yes until turn begins": (

@@ -54,7 +54,10 @@ extend player:
 event {p: player} waves {c: cell}:
     fr "{p} salue {c}"
     heading when waved for c "When waved" fr "Au salut"
-before {p} waves {c}: p.bid = 1""": ("Wave a1: do what", "Saluez a1 : appliquez"),
+before {p} waves {c}: p.bid = 1""": (
+        "Wave a1: resolve the “When waved” effect",
+        "Saluez a1 : appliquez",
+    ),
     """if a1 is joined to b2 along bridges: p.bid = 1
 kind bridge "Bridge" fr "Pont":
     ends: list of cells

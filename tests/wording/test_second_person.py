@@ -90,8 +90,8 @@ play:
         (
             "{p} adds a card to their hand",
             "{p} ajoute une carte à sa main",
-            "Add a card to your hand. Spend 1 coin.",
-            "Ajoutez une carte à votre main. Dépensez 1 pièce.",
+            "Add a card to your hand. Pay 1 coin.",
+            "Ajoutez une carte à votre main. Payez 1 pièce.",
         ),
         (
             "{p} draws a card and discards it",

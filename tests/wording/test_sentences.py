@@ -84,14 +84,18 @@ CASES = {
         "Si vous avez plus de pièces que votre adversaire, vous gagnez la partie.",
     ),
     "if pot < 3 and bag is empty:\n    pot = 0\nelse:\n    pot -= 1": (
-        "If the pot is less than 3 and the bag is empty, set the pot to 0. "
-        "Otherwise, lower the pot by 1.",
-        "Si le pot vaut moins de 3 et que le sac est vide, mettez le pot à 0. "
-        "Sinon, diminuez le pot de 1.",
+        (
+            "If the pot is less than 3 and the bag is empty, set the pot to 0. "
+            "Otherwise, reduce the pot by 1."
+        ),
+        (
+            "Si le pot est inférieur à 3 et que le sac est vide, mettez le pot à 0. "
+            "Sinon, diminuez le pot de 1."
+        ),
     ),
     "if not (pot is 3 or bag is empty):\n    pot += 1": (
-        "If the pot is not 3 and the bag is not empty, add 1 to the pot.",
-        "Si le pot ne vaut pas 3 et que le sac n'est pas vide, ajoutez 1 au pot.",
+        "If the pot is not 3 and the bag is not empty, increase the pot by 1.",
+        "Si le pot n'est pas de 3 et que le sac n'est pas vide, augmentez le pot de 1.",
     ),
     "if host is nothing:\n    host = p": (
         "If there is no host, you become the host.",
@@ -110,12 +114,15 @@ CASES = {
         "Chaque joueur qui a au moins 5 pièces paie 1 pièce.",
     ),
     "(players where coins is highest of players.coins) win": (
-        "The player with the most coins wins. Tied players share the victory.",
-        "Le joueur qui a le plus de pièces l'emporte. Les ex æquo se partagent la victoire.",
+        "The player with the most coins wins. In a tie, the tied players share the victory.",
+        (
+            "Le joueur qui a le plus de pièces l'emporte. En cas d'égalité, la victoire "
+            "est partagée."
+        ),
     ),
     "p pays pot coins": (
         "Pay coins equal to the pot.",
-        "Payez autant de pièces que le pot.",
+        "Payez un nombre de pièces égal au pot.",
     ),
     "requires p.coins >= 2\np.coins -= 2": ("Pay 2 coins.", "Payez 2 pièces."),
     "p.coins += 2 * number of p.hand": (
@@ -131,8 +138,8 @@ CASES = {
         "Votre adversaire pioche 2 tuiles dans le sac.",
     ),
     "move 1 joker from bag to p.hand": (
-        "Move a Joker from the bag to your hand.",
-        "Placez un Joker du sac dans votre main.",
+        "Add a Joker from the bag to your hand.",
+        "Ajoutez un Joker du sac à votre main.",
     ),
     "if p.hand is not empty:\n    move p.hand to bag": (
         "A turn Shuffle your hand into the bag.",
@@ -143,12 +150,12 @@ CASES = {
         "Regardez les 3 tuiles du dessus du sac en secret.",
     ),
     "repeat until pot is 0:\n    pot -= 1": (
-        "Until the pot is 0, lower the pot by 1.",
-        "Tant que le pot n'est pas à 0, diminuez le pot de 1.",
+        "Until the pot is at 0, reduce the pot by 1.",
+        "Jusqu'à ce que le pot soit à 0, diminuez le pot de 1.",
     ),
     "repeat while pot < 9 and bag is not empty:\n    pot += 1": (
-        "As long as the pot is less than 9 and the bag is not empty, add 1 to the pot.",
-        "Tant que le pot vaut moins de 9 et que le sac n'est pas vide, ajoutez 1 au pot.",
+        "As long as the pot is less than 9 and the bag is not empty, increase the pot by 1.",
+        ("Tant que le pot est inférieur à 9 et que le sac n'est pas vide, augmentez le pot de 1."),
     ),
     "p chooses q from players except p\nq pays 2 coins": (
         "Choose another player. That player pays 2 coins.",
@@ -163,8 +170,10 @@ CASES = {
         "Choisissez une tuile de votre main qui est en morceaux et retirez-la du jeu.",
     ),
     "p chooses t from tiles where not has moved\nt is now has moved": (
-        "Choose a tile that has not moved. From now on, it has moved.",
-        "Choisissez une tuile qui n'a pas bougé. Désormais, cette tuile a bougé.",
+        "Choose a tile that has not moved and put a “has moved” marker on it.",
+        (
+            ("Choisissez une tuile qui n'a pas bougé. Posez un marqueur « a bougé » sur " "cette tuile.")
+        ),
     ),
     'p.rival chooses:\n    option "Yield" fr "Céder": p pays 1 coins\n    option "Wait"': (
         "Your opponent chooses one: Yield: you pay 1 coin.",
@@ -175,10 +184,14 @@ CASES = {
         "Si vous avez une tuile de chaque couleur en main,",
     ),
     "host = the q in players with the highest coins, then the first": (
-        "The player with the most coins (in a tie, the earliest in seating "
-        "order) becomes the host.",
-        "Le joueur qui a le plus de pièces (en cas d'égalité, le premier dans "
-        "l'ordre des places) devient l'hôte.",
+        (
+            "The player with the most coins (in a tie, whoever comes first in turn "
+            "order, counting from the first player) becomes the host."
+        ),
+        (
+            "Le joueur qui a le plus de pièces (en cas d'égalité, celui qui vient en "
+            "premier dans l'ordre du tour, à partir du premier joueur) devient l'hôte."
+        ),
     ),
     "roll cube as n\nif n is 1:\n    pot = 0\nelse if n is 3:\n    p pays 2 coins": (
         "Roll the die: 1: set the pot to 0. 3: pay 2 coins.",
@@ -186,19 +199,19 @@ CASES = {
     ),
     "roll cube as n\nif n is 1:\n    pot = 0\nif n is 3:\n    pot += n": (
         "If the result is 3, add the result to the pot.",
-        "Si le résultat vaut 3, ajoutez le résultat au pot.",
+        "Si le résultat est de 3, ajoutez le résultat au pot.",
     ),
     "roll 2 cube as n\npot += n": (
         "Roll the die twice and add up the results. Add the total to the pot.",
         "Lancez le dé deux fois et additionnez les résultats. Ajoutez le total au pot.",
     ),
     "if bag is empty:\n    stop turn\npot += 1": (
-        "A turn If the bag is not empty, add 1 to the pot.",
-        "Un tour Si le sac n'est pas vide, ajoutez 1 au pot.",
+        "A turn If the bag is not empty, increase the pot by 1.",
+        "Un tour Si le sac n'est pas vide, augmentez le pot de 1.",
     ),
     "if bag is empty:\n    pot = 0\n    stop\npot += 1": (
-        "If the bag is empty, set the pot to 0. Otherwise, add 1 to the pot.",
-        "Si le sac est vide, mettez le pot à 0. Sinon, ajoutez 1 au pot.",
+        "If the bag is empty, set the pot to 0. Otherwise, increase the pot by 1.",
+        "Si le sac est vide, mettez le pot à 0. Sinon, augmentez le pot de 1.",
     ),
     "if suits is empty:\n    pot = 3\nelse:\n    pot = 4": (
         "A turn Set the pot to 4.",
@@ -238,9 +251,9 @@ value the tax of {p: player}:
     )
     english, french = squeezed(rules(text)), squeezed(rules(text, "fr"))
     assert "You are rich if you have at least 9 coins." in english
-    assert "Your tax is twice your coins." in english
+    assert "Your tax is twice the number of coins you have." in english
     assert "Vous êtes riche si vous avez au moins 9 pièces." in french
-    assert "Votre impôt vaut le double de vos pièces." in french
+    assert "Votre impôt correspond au double de votre nombre de pièces." in french
 
 
 def test_a_number_stays_on_the_line_of_its_unit():
@@ -255,8 +268,11 @@ def test_a_number_stays_on_the_line_of_its_unit():
 @pytest.mark.parametrize(
     ("turn", "sentence"),
     [
-        ("pot += 1", "Take turns, starting with the host, until the game ends."),
-        ("host = p", "Until the game ends, each player takes a turn, starting with the host."),
+        ("pot += 1", "Starting with the host, take turns until the game ends."),
+        (
+            "host = p",
+            "Do this until the game ends: each player takes a turn, starting with the host.",
+        ),
     ],
 )
 def test_players_just_take_turns_unless_a_turn_changes_who_starts(turn, sentence):

@@ -44,15 +44,17 @@ play:
 CASES = {
     "p chooses b from p.hand\np.gold += b.cost\nmove b to table": (
         "Gain gold equal to its cost. Put it on the table.",
-        "Gagnez autant de pièces d'or que son coût. Placez-la sur la table.",
+        "Gagnez un nombre de pièces d'or égal à son coût. Placez-la sur la table.",
     ),
     "p chooses b from p.hand\ndraw from deck to p.hand\nremove b": (
         "Draw a beast. Remove the beast from the game.",
         "Piochez une bête. Retirez la bête du jeu.",
     ),
     "p chooses b from p.hand\nif b.cost > (top of pile).cost:\n    remove b": (
-        "If the beast's cost is more than the cost of the top beast of the discard pile, "
-        "remove the beast from the game.",
+        (
+            "If the beast's cost is greater than the cost of the top beast of the "
+            "discard pile, remove the beast from the game."
+        ),
         "retirez la bête du jeu.",
     ),
     "p chooses b from p.hand\nb.wounds += 2": ("It takes 2 wounds.", "Elle subit 2 blessures."),
@@ -69,8 +71,8 @@ CASES = {
         "chaque bête sur la table autre que l'Ours et le Loup",
     ),
     "if deck is empty:\n    move pile to deck": (
-        "If the deck is empty, shuffle the discard pile to form a new one.",
-        "Si la pioche est vide, mélangez la défausse pour la reformer.",
+        "If the deck is empty, shuffle the discard pile to form a new deck.",
+        "Si la pioche est vide, mélangez la défausse pour la reconstituer.",
     ),
     "if table is empty:\n    move pile to deck": (
         "If the table is empty, shuffle the discard pile into the deck.",
@@ -86,7 +88,7 @@ CASES = {
     ),
     "if p.step_count mod 2 is not 0:\n    pot = 1": (
         "If your position is odd,",
-        "Si votre position est un nombre impair,",
+        "Si votre position est impaire,",
     ),
     "p is no longer fresh": (
         "You are no longer on your first turn.",
@@ -107,7 +109,7 @@ CASES = {
     """p chooses:
     option a if p.gold >= 2 "Bet" fr "Parier": p.gold -= 2
     option b if p.gold >= 3 "Bluff" fr "Bluffer": p.gold -= 2""": (
-        "Bet: pay 2 gold. Bluff (only if you have at least 3 gold): lose 2 gold.",
+        "Bet: pay 2 gold. Bluff (only if you have at least 3 gold): pay 2 gold.",
         "Parier : payez 2 pièces d'or. Bluffer (seulement si vous avez au moins 3 pièces d'or)",
     ),
     """repeat:
@@ -116,8 +118,10 @@ CASES = {
         option b "Mine" fr "Miner": p.gold += 1
         option c "Done" fr "Fini": stop repeating
 pot += 2""": (
-        "Do any of these, in any order and as often as you like: Dig: add 1 to the pot. "
-        "Mine: gain 1 gold. Add 2",
+        (
+            "Do any of these, in any order and as often as you like: Dig: increase the "
+            "pot by 1. Mine: gain 1 gold. Increase"
+        ),
         "Faites ces actions autant de fois que vous voulez, dans l'ordre de votre choix :",
     ),
     """repeat:
@@ -128,9 +132,11 @@ pot += 2""": (
             stop repeating
         option c "Done" fr "Fini": stop repeating
 pot += 2""": (
-        "Do this as often as you like: Dig: add 1 to the pot. "
-        "Then choose one: Sell: gain 1 gold. Done.",
-        "Choisissez ensuite une option : Vendre : gagnez 1 pièce d'or. Fini.",
+        (
+            "Do this as often as you like: Dig: increase the pot by 1. Then choose one: "
+            "Sell: gain 1 gold. Done: nothing happens."
+        ),
+        ("Choisissez ensuite une option : Vendre : gagnez 1 pièce d'or. Fini : rien ne se passe."),
     ),
     "p.gold += 3 if p is fresh else 1": (
         "Gain 1 gold (3 if you are on your first turn).",
@@ -162,7 +168,7 @@ pot += 2""": (
     option d "Rest" fr "Souffler\"""": (
         "whose cost is 2 or more, then a beast from the table. "
         "The second beast takes wounds equal to the first beast's cost.",
-        "La deuxième bête subit autant de blessures que le coût de la première bête.",
+        "La deuxième bête subit un nombre de blessures égal au coût de la première bête.",
     ),
     """at the same time, for each player:
     player chooses v from players except player
@@ -171,8 +177,11 @@ pot += 2""": (
         "Pour chaque choix, ",
     ),
     "p.step_count += 2\np.left.step_count -= pot": (
-        "Move forward 2 spaces. The player to your left moves back as many spaces as the pot.",
-        "Avancez de 2 cases. Votre voisin de gauche recule d'autant de cases que le pot.",
+        (
+            "Move forward 2 spaces. The player to your left moves back a number of "
+            "spaces equal to the pot."
+        ),
+        "Avancez de 2 cases. Votre voisin de gauche recule d'un nombre de cases égal au pot.",
     ),
     "p chooses all seen from table in order\nmove seen to pile": (
         "Choose an order for the beasts on the table and discard them.",
@@ -184,11 +193,11 @@ pot += 2""": (
         option a "Again" fr "Encore"
         option b "Enough" fr "Assez": stop repeating
 p.gold += pot""": (
-        "Again: start these steps again. Enough: move on.",
-        "Encore : recommencez ces étapes. Assez : passez à la suite.",
+        "Again: start these steps again. Enough: go to step 2 of your turn.",
+        "Encore : recommencez ces étapes. Assez : passez à l'étape 2 de votre tour.",
     ),
     "if p.flour > 0:\n    p.flour -= 1\n    p.bid -= 1": (
-        "If you have at least 1 flour, lose 1 flour, then lower your bid by 1.",
+        "If you have at least 1 flour, lose 1 flour, then reduce your bid by 1.",
         "Si vous avez au moins 1 unité de farine, perdez 1 unité de farine, puis diminuez",
     ),
     "p.gold = p.gold / 2\npot = pot * 2": (
@@ -196,20 +205,20 @@ p.gold += pot""": (
         "Divisez votre or par 2, en arrondissant à l'inférieur. Doublez le pot.",
     ),
     "p chooses b from table\np.bread += b.loaves\np.bread += 1": (
-        "Gain as many loaves as the beast shows. Gain 1 loaf.",
-        "Gagnez autant de pains que la bête en indique. Gagnez 1 pain.",
+        "Gain the loaves shown on the beast. Gain 1 loaf.",
+        "Gagnez les pains indiqués sur la bête. Gagnez 1 pain.",
     ),
     "pot += sum of table.loaves": (
-        "Add the number of loaves on the beasts on the table to the pot.",
-        "Ajoutez le nombre de pains sur les bêtes sur la table au pot.",
+        "Add the total of the loaves on the beasts on the table to the pot.",
+        "Ajoutez le total des pains des bêtes sur la table au pot.",
     ),
     "if week > 6:\n    pot = 1": ("If week 6 is over,", "Si la semaine 6 est passée,"),
     "p.bread -= the lower of p.bread and 3": (
-        "3 loaves, or as many as possible.",
-        "3 pains, ou autant que possible.",
+        "3 loaves, without going below 0.",
+        "3 pains, sans descendre sous 0.",
     ),
     "if p.bid > pot:\n    p.gold += p.bid - pot": (
-        "If your bid is more than the pot, gain gold equal to the difference.",
+        "If your bid is greater than the pot, gain gold equal to the difference.",
         "gagnez un nombre de pièces d'or égal à la différence.",
     ),
     "if p.bid > pot:\n    p.gold += pot - p.bid": (
@@ -238,8 +247,8 @@ def test_a_lone_players_tracks_are_theirs_unless_they_count_time():
             days += 2
             end in a draw
     """)
-    assert "Gain 2 gold. Add 2 to the number of days." in entry(alone, "play")
-    assert "Gagnez 2 pièces d'or. Ajoutez 2 au nombre de jours." in entry(alone, "play", "fr")
+    assert "Gain 2 gold. Increase the number of days by 2." in entry(alone, "play")
+    assert "Gagnez 2 pièces d'or. Augmentez de 2 le nombre de jours." in entry(alone, "play", "fr")
 
 
 def test_a_kind_of_card_of_unknown_gender_is_a_card_of_that_name():

@@ -8,19 +8,22 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Table
 from rulewright.compiler.print.sheets.entries import own_icon, prose, words
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.tile_svg import tile_blocks
-from rulewright.compiler.wording import comparisons, control, directives
-from rulewright.compiler.wording.interpolation import fixed, listed
+from rulewright.compiler.wording import comparisons, control, directives, flags, stocks
+from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.placement import is_tabled
+from rulewright.compiler.wording.printed_parts import stems
 from rulewright.compiler.wording.puzzles import looked_up
-from rulewright.compiler.wording.rich_text import Runs, capitalised, merged
+from rulewright.compiler.wording.rich_text import Runs, capitalised, merged, plain
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.program.const_eval import spoken
-from rulewright.dsl.program.entities import Entity, Field, Kind, Thing
+from rulewright.dsl.program.entities import Die, Entity, Field, Kind, Thing
 from rulewright.dsl.program.expressions import FieldValue
 from rulewright.dsl.program.game import STANDARD, Program
+from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
 from rulewright.dsl.source.spans import Span
 
 _Row = tuple[Runs, Runs]
+_Counted = tuple[int | None, Entity | None, Runs]
 _MOST_SORTS = 12
 _LONGEST_SERIES = 3
 """More things than this that one line declares are named by the first and the last."""
@@ -38,19 +41,21 @@ def with_icon(entity: Entity, name: Runs) -> Runs:
 
 def components(writer: Writer, theme: Theme) -> list[Block]:
     program = writer.program
-    blocks: list[Block] = [_box(counted)] if (counted := list(_counted(writer))) else []
+    plain_dice = [die for die in program.dice if _is_plain(writer, die)]
+    counted = [*_counted(writer), *(_die_row(writer, die) for die in plain_dice), *_aids(writer)]
+    blocks: list[Block] = [_box(counted)] if counted else []
     for board in program.boards:
         if is_shown(program, board.thing):
             drawn = (*prose(writer, board.thing), *board_blocks(writer, board, theme))
             blocks.append(Entry((), anchor(board.thing), drawn))
     tiles = program.tiling.tile.things if program.tiling else ()
     blocks += tile_blocks(writer, [tile for tile in tiles if is_shown(program, tile)], theme)
-    if dice := tuple(_dice(writer)):
+    if dice := tuple(_dice(writer, [die for die in program.dice if die not in plain_dice])):
         blocks.append(Table((words(writer, "dice.name"), words(writer, "dice.about")), dice))
     return blocks
 
 
-def _box(counted: list[tuple[int | None, Entity | None, Runs]]) -> Table:
+def _box(counted: list[_Counted]) -> Table:
     """Icons have a column of their own, so that the names stand in line."""
     icons = [own_icon(entity) if entity else None for _, entity, _ in counted]
     rows = (
@@ -60,7 +65,7 @@ def _box(counted: list[tuple[int | None, Entity | None, Runs]]) -> Table:
     return Table((), tuple(rows))
 
 
-def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]:
+def _counted(writer: Writer) -> Iterator[_Counted]:
     """A game that lists its components says itself how many shields and markers it has."""
     program, localizer = writer.program, writer.localizer
     stated = [p for p in program.passages if p.role == "component"]
@@ -96,8 +101,8 @@ def _counted(writer: Writer) -> Iterator[tuple[int | None, Entity | None, Runs]]
     for passage in stated:
         if is_shown(program, passage) and passage.count != 0:
             yield passage.count, passage, localizer.runs(passage)
-    for field in program.standard["player"].fields if not stated else ():
-        is_piece = comparisons.is_marker(writer.scope(), FieldValue(field, None, None, field.type))
+    for field in program.standard["player"].fields if not flags.lists_components(program) else ():
+        is_piece = _is_a_pawn(writer, field)
         if is_piece and is_shown(program, field) and localizer.language.has("sheet.pieces_each"):
             yield None, field, words(writer, "pieces_each", x=field)
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
@@ -131,13 +136,35 @@ def _sorts_among(writer: Writer, kind: Kind, things: list[Thing]) -> Runs:
                 merged((*localizer.runs(thing), f"\u00a0×{copies[thing]}" * (copies[thing] > 1)))
                 for thing in alike
             )
-    if len(each) <= _MOST_SORTS and all(thing.title and not thing.parent for thing in copies):
+    is_named = all(t.title and (not t.parent or t.parent in t.title.values) for t in copies)
+    if len(each) <= _MOST_SORTS and is_named:
         return listed(localizer.language, each, "comma")
     kinds = Counter(thing.kind for thing in things)
     if kind in kinds or len(kinds) > _MOST_SORTS or not all(sort.title for sort in kinds):
-        return ()
+        return _families(writer, kind, things)
     some = [localizer.phrase("sheet.start.some", n=n, x=sort) for sort, n in kinds.items()]
     return listed(localizer.language, some, "comma")
+
+
+def _families(writer: Writer, kind: Kind, things: list[Thing]) -> Runs:
+    """How many there are of each suit or colour: of the field that has the fewest such values."""
+    program, localizer = writer.program, writer.localizer
+    sortings = [
+        Counter(field.initial(thing.id) for thing in things)
+        for field in kind.all_fields()
+        if isinstance(field.type, ThingType) and not (field.derived or field.axis or field.secret)
+        if field not in writer.changing and is_shown(program, field)
+    ]
+    counts = min((each for each in sortings if 1 < len(each) <= _MOST_SORTS), key=len, default=None)
+    if not counts or not localizer.language.has("sheet.others"):
+        return ()
+    each = [
+        merged((*localizer.runs(program.thing(family)), f"\u00a0×{n}"))
+        for family, n in counts.items()
+        if isinstance(family, int) and family
+    ]
+    rest = [localizer.phrase("sheet.others", n=counts[0])] * (0 in counts)
+    return listed(localizer.language, [*each, *rest], "comma")
 
 
 def _counted_as(writer: Writer, thing: Thing, packs: set[Kind]) -> Kind:
@@ -155,9 +182,66 @@ def _packs(program: Program) -> set[Kind]:
     }
 
 
-def _dice(writer: Writer) -> Iterator[_Row]:
+def _is_plain(writer: Writer, die: Die) -> bool:
+    """Whether it is an ordinary die, for which a line among the components will do."""
+    program, faces = writer.program, tuple(range(1, len(die.faces) + 1))
+    is_ordinary = isinstance(die.type, NumberType) and die.faces == faces and len(faces) > 2
+    is_listed = is_shown(program, die.thing) and not flags.lists_components(program)
+    return is_ordinary and is_listed and writer.localizer.language.has("sheet.dice.plain")
+
+
+def _die_row(writer: Writer, die: Die) -> _Counted:
+    name = fixed(writer.localizer.name(die.thing).one)
+    return 1, die.thing, words(writer, "dice.plain", x=name, n=len(die.faces))
+
+
+def _aids(writer: Writer) -> Iterator[_Counted]:
+    """What the players need in order to keep track of each value that play changes."""
+    program, localizer, scope = writer.program, writer.localizer, writer.scope()
+    of_things = (field for kind in program.kinds for field in kind.fields if field in writer.read)
+    stated = stems(*(localizer.text(p) for p in program.passages if p.role == "component"))
+    markers: list[Runs] = []
+    names: list[Runs] = []
+    measures: dict[Kind | None, list[Name]] = {}
+    has_a_box, player = flags.lists_components(program), ThingType(program.standard["player"])
+    for field in dict.fromkeys([*counted_fields(writer), *of_things]):
+        is_kept = field in writer.changing and field.home.module != STANDARD and not field.derived
+        is_listed = stated & stems(localizer.text(field)) or (
+            has_a_box and field not in writer.read
+        )
+        if not (is_kept and is_shown(program, field)) or field in program.campaign.received:
+            continue
+        if not (isinstance(field.type, NumberType) or flags.is_introduced(writer, field)):
+            continue
+        is_a_role = field.type == player and not (field.owner or field.axis)
+        if flags.has_marker(scope, field) or (is_a_role and scope.can_say("marker.named")):
+            markers.append(scope.say("quoted", x=field))
+        elif is_listed or (field.owner is player.kind and _is_a_pawn(writer, field)):
+            continue
+        elif isinstance(field.type, YesNoType):
+            names.append(scope.say("quoted", x=field))
+        elif stocks.unit(scope, field):
+            names.append(localizer.phrase("sheet.tracked", x=field))
+        else:
+            measures.setdefault(field.owner, []).append(localizer.name(field))
+    names += (name.the for name in measures.pop(None, []))
+    for owner, own in measures.items():
+        names.append(localizer.phrase("sheet.table.each", x=tuple(own), who=owner))
+    for key, items in (("flag_markers", markers), ("to_track", names)):
+        if items:
+            is_nested = len(items) > 1 and localizer.say("names.and") in plain(items[-1])
+            last = "and_also" if is_nested and localizer.language.has("names.and_also") else "and"
+            all_ = listed(localizer.language, [*dict.fromkeys(items)], last)
+            yield None, None, words(writer, key, x=fixed(all_))
+
+
+def _is_a_pawn(writer: Writer, field: Field) -> bool:
+    return comparisons.is_marker(writer.scope(), FieldValue(field, None, None, field.type))
+
+
+def _dice(writer: Writer, dice: list[Die]) -> Iterator[_Row]:
     localizer = writer.localizer
-    for die in writer.program.dice:
+    for die in dice:
         if not is_shown(writer.program, die.thing):
             continue
         faces = [localizer.name(spoken(writer.program, face, die.type)).icon for face in die.faces]

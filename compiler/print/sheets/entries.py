@@ -11,12 +11,20 @@ from rulewright.compiler.wording import (
     directives,
     noun_phrases,
     reactions,
+    second_person,
     voice,
 )
 from rulewright.compiler.wording.definitions import definition
 from rulewright.compiler.wording.event_text import event_text
 from rulewright.compiler.wording.interpolation import fixed
-from rulewright.compiler.wording.lines import Line, finished, paragraph, sentence, stopped
+from rulewright.compiler.wording.lines import (
+    Line,
+    finished,
+    paragraph,
+    sentence,
+    stopped,
+    with_subjects_shared,
+)
 from rulewright.compiler.wording.localizer import Value
 from rulewright.compiler.wording.printed_parts import is_self_evident
 from rulewright.compiler.wording.rich_text import (
@@ -24,13 +32,12 @@ from rulewright.compiler.wording.rich_text import (
     Runs,
     Styled,
     capitalised,
-    lowered,
     merged,
     plain,
     styled,
     without_start,
 )
-from rulewright.compiler.wording.scope import Writer, anchor
+from rulewright.compiler.wording.scope import Scope, Writer, anchor
 from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -106,6 +113,9 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
     elif told:
         lines = _only_phases(writer, phrase) or body_lines(writer, phrase)
         lines = lines if blocks else _without_echo(writer, title, lines)
+        scope = voice.scope_of(writer, phrase)
+        if lines and not (blocks or phrase.title or is_section) and phrase.wording:
+            return _when_it_happens(scope, phrase, lines)
         short = None if is_section else paragraph(lines)
         blocks += listing(writer, [Line(short)] if short else lines)
     if not blocks:
@@ -113,6 +123,26 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
     if is_section:
         return Entry(title, anchor(phrase), tuple(blocks), "section", own_icon(phrase))
     return _run_in(writer, phrase, title, blocks)
+
+
+def _when_it_happens(scope: Scope, phrase: Phrase, lines: list[Line]) -> Entry:
+    """ "**When you play a card:** discard it". Its words alone would read as an order."""
+    localizer = scope.localizer
+    assert phrase.wording is not None
+    said = noun_phrases.worded(scope.indefinite(*phrase.parameters), phrase.wording)
+    deed = second_person.as_statement(localizer.language, said)
+    title = sentence(localizer, scope.say("when.instead", deed=fixed(deed)), ":")
+    if short := paragraph(with_subjects_shared(scope, lines)):
+        blocks: list[Block] = [Paragraph(localizer.language.spaced(stopped(localizer, short)))]
+    else:
+        blocks = listing(scope.writer, lines)
+        if isinstance(blocks[0], Paragraph):
+            blocks[0] = Paragraph(
+                localizer.language.spaced(
+                    stopped(localizer, lines[0].runs, ":" if lines[0].children else ".")
+                )
+            )
+    return Entry(title, anchor(phrase), tuple(blocks), icon=own_icon(phrase))
 
 
 def _without_echo(writer: Writer, title: Runs, lines: list[Line]) -> list[Line]:
@@ -124,10 +154,7 @@ def _without_echo(writer: Writer, title: Runs, lines: list[Line]) -> list[Line]:
         return ["1" if word in ones else word for word in plain(runs).casefold().split()]
 
     is_echo = len(lines) > 1 and not lines[0].children and bare(lines[0].runs) == bare(title)
-    if not (is_echo and writer.scope().can_say("afterwards")):
-        return lines
-    then = writer.scope().say("afterwards", x=fixed(lowered(lines[1].runs)))
-    return [evolve(lines[1], runs=then), *lines[2:]]
+    return lines[1:] if is_echo else lines
 
 
 def _defined(writer: Writer, phrase: Phrase, line: Line) -> Entry:

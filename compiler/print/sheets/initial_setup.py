@@ -4,49 +4,39 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from rulewright.compiler.dataflow.effects import effects_in
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
-from rulewright.compiler.print.sheets.document import Paragraph
-from rulewright.compiler.wording import assignments, comparisons, directives, noun_phrases, stocks
+from rulewright.compiler.print.sheets.first_values import first_values
+from rulewright.compiler.print.sheets.table_notes import known_zones, yours, zone_name
+from rulewright.compiler.wording import (
+    directives,
+    noun_phrases,
+    piles,
+)
 from rulewright.compiler.wording.block_statements import takes_time
-from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.lines import Line, sentence
+from rulewright.compiler.wording.flags import lists_components
+from rulewright.compiler.wording.interpolation import Name, fixed, listed, together
+from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, plain
 from rulewright.compiler.wording.scope import Writer, definite, kind_of, plural
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field, Kind, Thing
-from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.program.types import ListType, NumberType, ThingType
+from rulewright.dsl.program.types import ListType, ThingType
 
 _MOST_PLACINGS = 8
 
 
 def first_steps(writer: Writer) -> list[Line]:
-    seating, fields = list(_seating(writer)), [*counted_fields(writer), *_fixed_fields(writer)]
-    stocked = {field: some for field in fields if (some := _first_stock(writer, field))}
-    others = (field for field in fields if field not in stocked)
-    values = [said for field in others if (said := _first_value(writer, field, bool(seating)))]
-    if stocked:
-        player, language = writer.program.standard["player"], writer.localizer.language
-        whole = fixed(listed(language, list(stocked.values())))
-        is_alone = writer.program.player_counts[-1] == 1 and language.has("sheet.start.alone")
-        key = "sheet.start.alone" if is_alone else "sheet.start.with"
-        values.append(writer.localizer.phrase(key, who=player, x=whole))
+    """Call it once the rules are worded, since it states what they read."""
+    roles = _roles(writer)
+    values = first_values(writer, set(roles))
     if events := len(writer.placement.event_rules):
         values.append(writer.localizer.phrase("sheet.start.events", n=events))
-    return [*_further_sheets(writer), *seating, *_placings(writer), *map(Line, values)]
-
-
-def _fixed_fields(writer: Writer) -> list[Field]:
-    """What printed rules read of the players and no step changes, such as each one's team."""
-    program = writer.program
-    return [
-        field
-        for field in program.standard["player"].fields
-        if field in writer.read and field not in writer.changing and not field.derived
-        if field.home.module != STANDARD and is_shown(program, field)
-    ]
+    seating = _seating(writer, roles)
+    placings = (*_placings(writer), *_room(writer))
+    return [*_further_sheets(writer), *seating, *placings, *map(Line, values)]
 
 
 def _further_sheets(writer: Writer) -> Iterator[Line]:
@@ -61,26 +51,48 @@ def _further_sheets(writer: Writer) -> Iterator[Line]:
         yield Line(localizer.phrase("sheet.campaign.set_aside"))
 
 
-def _seating(writer: Writer) -> Iterator[Line]:
-    """Said if the players go round from the first seat, or a rule names a seat."""
-    program = writer.program
-    player = program.standard["player"]
-    everyone = x.AllOf(player, ListType(ThingType(player)))
-    is_named = writer.named & set(program.players)
-    if program.player_counts[-1] > 1 and (is_named or everyone in _rounds(writer)):
-        first = definite(writer.localizer.name(program.players[0]))
-        key = "seats" if program.player_counts[-1] > 2 else "first"
-        yield Line(writer.localizer.phrase(f"sheet.start.{key}", first=first), closed=True)
+def _roles(writer: Writer) -> dict[Field, Thing]:
+    """The tracks that name a player, each with whom it names at first."""
+    player = ThingType(writer.program.standard["player"])
+    tracks = (f for f in counted_fields(writer) if f.type == player and not (f.owner or f.axis))
+    return {f: writer.program.thing(first) for f in tracks if (first := starts(writer, f)[0])}
 
 
-def direction(writer: Writer) -> list[Paragraph]:
-    """Which way the players go round, where no step of the set-up seats them."""
+def _seating(writer: Writer, roles: dict[Field, Thing]) -> Iterator[Line]:
+    """Who is first, if a rule depends on the seats; who has each role; and the order of play."""
     program, localizer = writer.program, writer.localizer
-    go_round = any(kind_of(each.type) is program.standard["player"] for each in _rounds(writer))
-    if not go_round or program.player_counts[-1] < 3 or any(_seating(writer)):
-        return []
-    said = sentence(localizer, localizer.phrase("sheet.start.leftwards"))
-    return [Paragraph(said)] * localizer.language.has("sheet.start.leftwards")
+    player, most = program.standard["player"], program.player_counts[-1]
+    lists = [each for each in _rounds(writer) if kind_of(each.type) is player]
+    holders = {holder: [f for f in roles if roles[f] is holder] for holder in roles.values()}
+    is_seated = writer.named & set(program.players) or len(holders) > 1
+    is_seated = is_seated or any(isinstance(each, x.AllOf) for each in lists)
+
+    def seat(thing: Thing) -> Name:
+        return noun_phrases.term(writer.scope(), x.Literal(thing.id, ThingType(player)))
+
+    if most == 1:
+        return
+    if is_seated:
+        if writer.has_first_player and localizer.language.has("sheet.start.first_player"):
+            said = localizer.phrase("sheet.start.first_player")
+        else:
+            said = localizer.phrase("sheet.start.first", first=seat(program.players[0]))
+    elif roles:
+        said = localizer.phrase("sheet.start.role", x=tuple(roles))
+    else:
+        is_said = most > 2 and lists and localizer.language.has("sheet.start.direction")
+        yield from [Line(localizer.phrase("sheet.start.direction"))] * bool(is_said)
+        return
+    if most > 2 and (is_seated or lists) and localizer.language.has("sheet.start.clockwise"):
+        key = "numbered" if writer.named & set(program.players[1:]) else "clockwise"
+        said = localizer.phrase(f"sheet.start.{key}", x=fixed(said))
+    elif most > 2 and is_seated:
+        said = localizer.phrase("sheet.start.seats", first=seat(program.players[0]))
+    yield Line(said, closed=True)
+    for holder, held in holders.items() if is_seated else ():
+        key = "holder" if localizer.language.has("sheet.start.holder") else "thing"
+        who = seat(holder)
+        yield Line(localizer.phrase(f"sheet.start.{key}", first=who, value=who, x=tuple(held)))
 
 
 def _rounds(writer: Writer) -> list[x.Expression]:
@@ -104,6 +116,30 @@ def _placings(writer: Writer) -> Iterator[Line]:
         yield from parts
 
 
+def _room(writer: Writer) -> Iterator[Line]:
+    """Introduces the open zones that begin empty, which no other step would."""
+    localizer, program = writer.localizer, writer.program
+    if not localizer.language.has("sheet.start.room") or lists_components(program):
+        return
+    moves = (move for effects in effects_in(writer.printed_parts) for move in effects.moves)
+    filled = {
+        piles.kind_of_zone(writer.scope(), move.destination) for move in moves if move.destination
+    }
+    empty = [
+        zone
+        for zone in known_zones(writer)
+        if zone.kind.holding and zone.kind.holding.facing == "up" and not zone.kind.holding.shuffled
+        if zone.kind in filled and not (zone.contents or zone.prose or zone.kind.prose)
+        if not piles.is_titled(writer.scope(), zone.kind, "hand")
+    ]
+    shared = [definite(zone_name(writer, zone)) for zone in empty if not zone.parent]
+    own = [yours(writer, zone_name(writer, z)) for z in empty if z.parent in program.players]
+    if shared or own:
+        key = "room_both" if shared and own else "room" if shared else "own_room"
+        x_, own_ = (together(localizer.language, names) for names in (shared, own))
+        yield Line(localizer.phrase(f"sheet.start.{key}", x=x_, own=own_))
+
+
 def _filling(writer: Writer, zone: Thing) -> Runs:
     program, localizer = writer.program, writer.localizer
     things = [program.thing(id_) for id_ in zone.contents]
@@ -122,8 +158,13 @@ def _filling(writer: Writer, zone: Thing) -> Runs:
     if holding.shuffled and (pile := _plain_pile(writer, zone, kind)):
         return localizer.phrase("sheet.start.own_pile", x=what, noun=pile)
     how = "shuffled" if holding.shuffled else "down" if holding.facing == "down" else "up"
+    is_spread = len(things) > 1 and kind.is_a(program.standard["card"]) and not zone.parent
+    if zone.kind.is_a(program.standard["cell"]):
+        how = "stands" if localizer.language.has("sheet.start.stands") else how
+    elif how == "up" and is_spread and localizer.language.has("sheet.start.spread"):
+        how = "spread" if holding.facing == "up" and holding.order != "ordered" else how
     place = noun_phrases.term(writer.scope(), x.Literal(zone.id, ThingType(zone.kind)))
-    return localizer.phrase(f"sheet.start.{how}", x=what, zone=place)
+    return localizer.phrase(f"sheet.start.{how}", x=what, zone=place, place=place)
 
 
 def _part_of(writer: Writer, things: list[Thing], kind: Kind) -> Name | None:
@@ -163,77 +204,3 @@ def _plain_pile(writer: Writer, zone: Thing, kind: Kind) -> Name | None:
     pattern = pattern.replace("ONE", re.escape(plain(held.one)))
     found = re.fullmatch(pattern.replace("MANY", re.escape(plain(held.many))), title)
     return localizer.noun((found[1],), common=True) if found and found[1] != title else None
-
-
-def _first_stock(writer: Writer, field: Field) -> Runs:
-    """ "3 coins", if every player begins with so many."""
-    scope, firsts = writer.scope(), set(starts(writer, field))
-    is_held = field.owner or stocks.is_yours(scope, field)
-    if not (is_held and isinstance(field.type, NumberType)) or field.axis or len(firsts) != 1:
-        return ()
-    unit, first = stocks.unit(scope, field), firsts.pop()
-    if not (unit and first and writer.localizer.language.has("sheet.start.with")):
-        return ()
-    return stocks.amount(scope, x.Literal(first, field.type), unit).plain
-
-
-def _first_value(writer: Writer, field: Field, is_seated: bool) -> Runs:
-    """Nothing for one that begins empty. If the players begin unequal, each is named."""
-    scope, localizer = writer.scope(), writer.localizer
-    name, firsts = localizer.name(field), starts(writer, field)
-    if field.axis:
-        return _by_axis(writer, field)
-    if not any(firsts):
-        return ()
-    if len(set(firsts)) > 1:
-        seats = (definite(localizer.name(player)) for player in writer.program.players)
-        values = (noun_phrases.term(scope, x.Literal(first, field.type)) for first in firsts)
-        each = [scope.say("indexed", x=v, index=s_) for v, s_ in zip(values, seats, strict=True)]
-        return scope.say("change.set", x=definite(name), n=fixed(listed(localizer.language, each)))
-    if field.type == ThingType(writer.program.standard["player"]) and not field.owner:
-        alone = len(writer.program.players) == 1
-        if is_seated and localizer.language.has("sheet.start.holder"):
-            holder = definite(localizer.name(writer.program.thing(firsts[0])))
-            return localizer.phrase("sheet.start.holder", first=holder, x=name)
-        return () if alone else localizer.phrase("sheet.start.role", x=name)
-    value = noun_phrases.term(scope, x.Literal(firsts[0], field.type))
-    if field.owner and isinstance(field.type, NumberType):
-        key = "stock" if name.form or field.plural else "own"
-        return localizer.phrase(f"sheet.start.{key}", who=field.owner, n=value, x=name)
-    if comparisons.date(scope, x.FieldValue(field, None, None, field.type)):
-        return localizer.phrase("sheet.start.date", x=name, noun=fixed(name.one), n=value)
-    is_a_supply = isinstance(field.type, NumberType) and name.form and not field.clock
-    if is_a_supply and localizer.language.has("sheet.start.some_of"):
-        return localizer.phrase("sheet.start.some_of", n=value, x=name)
-    if isinstance(field.type, NumberType):
-        track = noun_phrases.field(scope, x.FieldValue(field, None, None, field.type))
-        return assignments.changed_by(scope, "set", track, value)
-    is_marker = comparisons.is_marker(scope, x.FieldValue(field, None, None, field.type))
-    if is_marker and localizer.language.has("sheet.start.stands"):
-        own = field.owner and localizer.phrase("sheet.table.each", x=field, who=field.owner)
-        return localizer.phrase("sheet.start.stands", x=fixed(own or name.the), place=value)
-    if isinstance(field.type, ThingType):
-        key = "each" if field.owner else "thing"
-        return localizer.phrase(f"sheet.start.{key}", who=field.owner, x=name, value=value)
-    return ()
-
-
-def _by_axis(writer: Writer, field: Field) -> Runs:
-    assert field.axis is not None
-    scope, localizer = writer.scope(), writer.localizer
-    owner = writer.program.players[0].id if field.owner else 0
-    firsts = {index: field.initial(owner, index.id) for index in field.axis.things}
-    if not isinstance(field.type, NumberType) or not any(firsts.values()):
-        return ()
-    each = [
-        scope.say("indexed", x=first, index=index)
-        for index, first in firsts.items()
-        if isinstance(first, int) and is_shown(writer.program, index)
-    ]
-    if len(each) == len(firsts) > 1 and len(alike := set(firsts.values())) == 1:
-        every = scope.say("list.each", x=field.axis, noun=fixed(localizer.name(field.axis).one))
-        each = [scope.say("indexed", x=n, index=fixed(every)) for n in alike if isinstance(n, int)]
-    values = fixed(listed(localizer.language, each))
-    if field.owner:
-        return localizer.phrase("sheet.start.own", who=field.owner, x=field, n=values)
-    return scope.say("change.set", x=definite(localizer.name(field)), n=values)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 from functools import partial, reduce
+from itertools import takewhile
 
 from rulewright.compiler.dataflow.effects import effects_of
-from rulewright.compiler.dataflow.rule_index import Bodies, Body, Written
+from rulewright.compiler.dataflow.rule_index import Bodies, Body, Written, bodies_of
 from rulewright.compiler.print.sheets import entries
 from rulewright.compiler.print.sheets.components import is_shown
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
@@ -16,6 +17,7 @@ from rulewright.compiler.wording import (
     noun_phrases,
     pronouns,
     reactions,
+    rounds,
     simple_statements,
 )
 from rulewright.compiler.wording.interpolation import fixed, together
@@ -32,7 +34,7 @@ from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve, frozen
 
-_LONGEST_SUMMARY = 260
+_LONGEST_SUMMARY = 400
 """In characters. A longer condition is left to its rule, and the section points there."""
 _MOST_CARDS = 4
 """How many things that end the game are named one by one."""
@@ -251,6 +253,13 @@ def _summary(writer: Writer, way: Exit) -> Runs:
             sort = scope.sort(name.type)
             scope = scope.naming(name, fixed(sort.a, gender=sort.gender))
     who = x.LocalValue(people[0], people[0].type) if len(people) == 1 else None
+    if (
+        who
+        and who.local in holes
+        and _closes_a_turn(scope, way)
+        and (said := _exit(scope, way, who, True))
+    ):
+        return entries.words(writer, "aim_turn", x=fixed(said))
     is_known = has_moment and who is not None and who.local in holes
     if not (said := _exit(scope, way, who if is_known or stands_alone else None, is_known)):
         return ()
@@ -267,12 +276,48 @@ def _summary(writer: Writer, way: Exit) -> Runs:
         if is_draw and not way.conditions and writer.localizer.language.has("sheet.aim_draw"):
             said = entries.words(writer, "aim_draw")
         elif way.once or not way.conditions:
-            said = entries.words(writer, "aim_winner" if is_won else "aim", x=fixed(said))
+            said = (
+                _at_the_end(scope, way, said)
+                if is_won
+                else entries.words(writer, "aim", x=fixed(said))
+            )
     elif _closes_play(writer, way):
-        said = entries.words(writer, "aim_winner", x=fixed(said))
+        said = _at_the_end(scope, way, said)
     elif has_moment:
         said = scope.say("led", lead=fixed(_moment(scope, source)), x=fixed(said))
     return said if len(plain(said)) <= _LONGEST_SUMMARY else ()
+
+
+def _at_the_end(scope: Scope, way: Exit, said: Runs) -> Runs:
+    """Says when the game comes to its last step, if its rounds settle that, and then `said`."""
+    writer, main = scope.writer, rounds.of_the_game(scope)
+    play = writer.program.play.body if writer.program.play else ()
+    after = play[play.index(main.written) + 1 :] if main else ()
+    stops = main and any(isinstance(part, s.StopRepeating | s.Stop) for part in walk(main.written))
+    last_parts = bodies_of(writer.program).behind(tuple(walk(after)))
+    if not main or stops or way.conditions or any(isinstance(p, s.Choice) for p in last_parts):
+        return entries.words(writer, "aim_winner", x=fixed(said))
+    is_scored = way.body.source is not writer.program.play or not only_decides(after)
+    said = writer.localizer.phrase(
+        "sheet.aim_scored" if is_scored else "sheet.aim_then", x=fixed(said)
+    )
+    if several := rounds.so_many(scope, main):
+        return entries.words(writer, "aim_rounds", n=several, x=fixed(said))
+    if main.told.until is None:
+        return entries.words(writer, "aim_winner", x=fixed(said))
+    ends = block_statements.alternatives(scope, main.told.until)
+    return entries.words(writer, "aim_until", clause=ends, noun=main.noun, x=fixed(said))
+
+
+def _closes_a_turn(scope: Scope, way: Exit) -> bool:
+    """Whether it is tested as the last thing in a player's turn, however that turn went."""
+    turn = way.body.source
+    if not (isinstance(turn, Phrase) and turn.role == "phase" and way.conditions):
+        return False
+    last = takewhile(lambda step: only_decides((step,)), reversed(turn.body))
+    is_last = any(getattr(part, "span", None) == way.finish.span for part in walk(*last))
+    is_worded = scope.localizer.language.has("sheet.aim_turn")
+    return is_last and is_worded and block_statements.is_a_turn(scope, turn)
 
 
 def _closes_play(writer: Writer, way: Exit) -> bool:

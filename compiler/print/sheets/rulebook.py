@@ -20,7 +20,7 @@ from rulewright.compiler.print.sheets.document import (
 )
 from rulewright.compiler.print.sheets.document import entries as nested_entries
 from rulewright.compiler.print.sheets.entries import words
-from rulewright.compiler.print.sheets.initial_setup import direction, first_steps
+from rulewright.compiler.print.sheets.initial_setup import first_steps
 from rulewright.compiler.print.sheets.legend import legend
 from rulewright.compiler.print.sheets.locator import Locator
 from rulewright.compiler.print.sheets.objective import aim, ending_entry, is_told_by_its_text
@@ -65,7 +65,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
     opening: dict[str, list[Block]] = {
         "aim": [],
         "components": components.components(writer, theme),
-        "setup": [*before, *listed, *direction(writer), *setup_rules, *table_notes(writer, bodies)],
+        "setup": [*before, *listed, *setup_rules, *table_notes(writer, bodies)],
         "play": course,
     }
     sections = [section(writer, key, blocks) for key, blocks in opening.items()]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from rulewright.compiler.dataflow.effects import effects_in, field_assignments_in
 from rulewright.compiler.dataflow.rule_index import Bodies
-from rulewright.compiler.print.sheets.components import counted_fields, is_shown, starts
+from rulewright.compiler.print.sheets.components import counted_fields, is_shown
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
 from rulewright.compiler.print.sheets.objective import exits, is_defeat
@@ -31,14 +31,14 @@ _NO_REAL_LIMIT = (99, 999, 9999)
 
 def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
     """Call it once the rules are worded: what has no title is spoken of only if they use it."""
-    zones = list(_zones(writer))
+    zones = list(known_zones(writer))
     counts = [f for f in counted_fields(writer) if isinstance(f.type, NumberType)]
     notes = (
         sentences(writer, list(_zone_rules(writer, bodies, zones))),
         sentences(
             writer,
             [
-                *_counting(writer, counts),
+                *_secrets(writer, counts),
                 *_limits(writer, bodies, counts),
                 *_limits_of_things(writer, bodies),
             ],
@@ -49,7 +49,7 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
     described: list[Entity] = [zone if zone.prose else zone.kind for zone in zones]
     for entity in dict.fromkeys([*described, *counts]):
         if entity.prose:
-            name = _zone_name(writer, entity) if isinstance(entity, Thing) else entity
+            name = zone_name(writer, entity) if isinstance(entity, Thing) else entity
             title = sentence(writer.localizer, writer.localizer.runs(name))
             text = tuple(
                 Paragraph(sentence(writer.localizer, writer.localizer.runs(own)))
@@ -59,7 +59,7 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
     return blocks
 
 
-def _zones(writer: Writer) -> Iterator[Thing]:
+def known_zones(writer: Writer) -> Iterator[Thing]:
     """One of each sort of zone that the players know of, but for cards and cells."""
     program = writer.program
     others = [program.standard[kind] for kind in ("card", "token", "cell", "player")]
@@ -73,14 +73,14 @@ def _zones(writer: Writer) -> Iterator[Thing]:
             seen.add(zone.kind)
 
 
-def _zone_name(writer: Writer, zone: Thing) -> Name:
+def zone_name(writer: Writer, zone: Thing) -> Name:
     """Without its owner."""
     return writer.localizer.titled(
         zone.kind if zone.parent and not zone.title else zone, common=True
     )
 
 
-def _yours(writer: Writer, name: Name) -> Name:
+def yours(writer: Writer, name: Name) -> Name:
     noun = name.many if name.form and name.many else name.one
     bare = fixed(noun, gender=name.gender, form=name.form)
     return fixed(
@@ -93,12 +93,12 @@ def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[
     refilled = _filled_in_silence(writer, bodies)
     named: dict[str, list[Name]] = {"owner": [], "down": [], "shuffled": []}
     for zone in zones:
-        holding, name = zone.kind.holding, _zone_name(writer, zone)
+        holding, name = zone.kind.holding, zone_name(writer, zone)
         assert holding is not None
-        yours = _yours(writer, name)
-        name = yours if zone.parent in writer.program.players else definite(name)
+        own = yours(writer, name)
+        name = own if zone.parent in writer.program.players else definite(name)
         if holding.facing == "owner":
-            named["owner"].append(yours)
+            named["owner"].append(own)
         elif holding.order == "shuffled" and (zone.kind in refilled or holding.kind in refilled):
             named["shuffled"].append(name)
         elif not zone.contents and (holding.facing == "down" or holding.kind.face_down):
@@ -125,42 +125,22 @@ def _filled_in_silence(writer: Writer, bodies: Bodies) -> set[Kind | None]:
     return found - {None}
 
 
-def _counting(writer: Writer, counts: list[Field]) -> Iterator[Runs]:
-    """A first value other than 0 is a step of the set-up."""
-    localizer, scope = writer.localizer, writer.scope()
-    from_zero = [f for f in counts if not f.axis and not any(starts(writer, f))]
-    for key, fields in (("count", from_zero), ("secret", [f for f in counts if f.secret])):
-        if fields:
-            tracks = (field for field in fields if not field.owner)
-            names = [
-                _yours(writer, name) if stocks.is_yours(scope, track) else definite(name)
-                for track in tracks
-                for name in [localizer.name(track)]
-            ]
-            own = [localizer.name(field) for field in fields if field.owner]
-            if key == "secret":
-                names += (_yours(writer, name) for name in own)
-            elif own:
-                each, player = together(localizer.language, own), writer.program.standard["player"]
-                theirs = fixed(localizer.phrase("sheet.table.each", x=each, who=player))
-                if (
-                    names
-                    and len(own) + len(names) > 2
-                    and localizer.language.has("sheet.table.also")
-                ):
-                    shared = together(localizer.language, names)
-                    names, theirs = (
-                        [],
-                        fixed(localizer.phrase("sheet.table.also", x=shared, other=theirs)),
-                    )
-                names.append(theirs)
-            yield words(writer, f"table.{key}", x=together(localizer.language, names))
+def _secrets(writer: Writer, counts: list[Field]) -> Iterator[Runs]:
+    localizer = writer.localizer
+    names = [
+        yours(writer, localizer.name(field)) if field.owner else definite(localizer.name(field))
+        for field in counts
+        if field.secret
+    ]
+    if names:
+        yield words(writer, "table.secret", x=together(localizer.language, names))
 
 
 def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Runs]:
     """Those of the tracks, and of the players' counts."""
     localizer, scope = writer.localizer, writer.scope()
     most: dict[str, list[Name]] = {"most": [], "your_most": [], "most_in_all": []}
+    short: list[Name] = []
     alike: dict[tuple[str, Kind | None, int, int], list[Name]] = {}
     for field in counts:
         assert isinstance(field.type, NumberType)
@@ -183,6 +163,13 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
                 most["most" if field.owner else "your_most" if is_yours else "most_in_all"].append(
                     some
                 )
+            if (
+                low in passed
+                and (field.owner or is_yours)
+                and localizer.language.has("sheet.table.short")
+            ):
+                short.append(fixed(localizer.phrase("sheet.table.some", noun=plural(unit))))
+                passed = set()
             passed = passed - {high} if field.owner else set()
         if passed:
             key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
@@ -194,9 +181,12 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
             said = localizer.phrase("sheet.table.anyones", x=all_, who=owner)
             name = fixed(said, gender=name.gender, form=name.form)
         yield words(writer, f"table.{key}", x=name, low=low, high=high)
+    if short:
+        yield words(writer, "table.short", x=together(localizer.language, short, "or"))
     for key, names in most.items():
         if names:
-            yield words(writer, f"table.{key}", x=together(localizer.language, names, "or"))
+            nor = "nor" if localizer.language.has("names.nor") else "or"
+            yield words(writer, f"table.{key}", x=together(localizer.language, names, nor))
 
 
 def _limits_of_things(writer: Writer, bodies: Bodies) -> Iterator[Runs]:

@@ -53,6 +53,7 @@ def with_examples(
     for result in printed_examples(game):
         if _still_holds(program, result):
             own = Writer(Localizer(result.graph.program, localizer.code, localizer.folder))
+            own.has_first_player = False  # An example calls every player by their seat.
             entry, home = _worked(own, result, theme), result.example.home
             chapter = chapter_section(own, home, "examples", entry)
             is_placed = home.chapter and home.chapter.text.versions[0].span not in headings

@@ -1,0 +1,303 @@
+"""The value with which each count, flag and role begins, as steps of the set-up.
+
+A card, a table of things or the board shows most values that belong to a thing. Any other that a
+printed rule reads is stated here.
+"""
+
+from collections.abc import Iterable, Iterator
+from math import prod
+
+from rulewright.compiler.dataflow.effects import field_assignments_in
+from rulewright.compiler.dataflow.rule_index import bodies_of
+from rulewright.compiler.print.sheets.components import counted_fields, is_shown
+from rulewright.compiler.wording import (
+    clauses,
+    comparisons,
+    flags,
+    list_phrases,
+    noun_phrases,
+    rounds,
+    stocks,
+)
+from rulewright.compiler.wording.interpolation import Name, fixed, listed, together
+from rulewright.compiler.wording.placement import Page
+from rulewright.compiler.wording.rich_text import Runs
+from rulewright.compiler.wording.scope import Scope, Writer, definite, plural
+from rulewright.compiler.wording.second_person import YOU, resolved
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.entities import Field, Thing
+from rulewright.dsl.program.game import STANDARD
+from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoType
+from rulewright.dsl.program.walk import Part, walk
+from rulewright.dsl.value_classes import evolve
+
+Firsts = dict[tuple[Thing | None, Thing | None], int]
+"""A field's first value for each owner and each thing of its axis."""
+
+
+def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
+    """The sentences for all fields but those that are `told` already."""
+    scope, program = writer.scope(), writer.program
+    main = rounds.of_the_game(scope)
+    told = told | ({main.counter} if main and main.counter else set())
+    fields = [*counted_fields(writer), *(f for f in _read_fields(writer) if not f.owner)]
+    fields += (field for field in _read_fields(writer) if field.owner)
+    figures: dict[int, list[Name]] = {}
+    theirs: dict[int, list[Name]] = {}
+    stock: list[tuple[int, Runs]] = []
+    said: list[Runs] = []
+    facts: list[Runs] = []
+    for field in (field for field in dict.fromkeys(fields) if field not in told):
+        firsts = _unshown(writer, field)
+        values, read = set(firsts.values()), x.FieldValue(field, None, None, field.type)
+        is_a_players = field.owner is program.standard["player"]
+        if not firsts or (values == {0} and _is_set_before_use(writer, field)):
+            continue
+        is_a_count = isinstance(field.type, NumberType) and (is_a_players or not field.owner)
+        if values == {0} and not (is_a_count or flags.is_introduced(writer, field)):
+            continue
+        if some := _stock(scope, field, firsts):
+            stock.append((max(values), some))
+        elif own := _own_sentence(scope, field, firsts):
+            said.append(own)
+        elif len(values) > 1 or field.axis or not isinstance(field.type, NumberType):
+            facts += _facts(scope, field, firsts)
+        elif is_a_players:
+            theirs.setdefault(values.pop(), []).append(writer.localizer.name(field))
+        elif field.owner:
+            facts += _facts(scope, field, firsts)
+        else:
+            figures.setdefault(values.pop(), []).append(noun_phrases.field(scope, read))
+    localizer, player = writer.localizer, program.standard["player"]
+    zero = {0: figures.pop(0)} if 0 in figures else {}
+    said += [*_figures(writer, figures), *_figures(writer, zero)]
+    if stock:
+        who = fixed(
+            localizer.phrase("sheet.start.who", who=player)
+            if program.player_counts[-1] > 1
+            else (YOU,)
+        )
+        owned, none = (
+            [goods for first, goods in stock if bool(first) == has] for has in (True, False)
+        )
+        key = "with_both" if owned and none else "with_some" if owned else "with_none"
+        lists = listed(localizer.language, owned), listed(localizer.language, none, "nor")
+        runs = localizer.phrase(
+            f"sheet.start.{key}", who=who, x=fixed(lists[0]), none=fixed(lists[1])
+        )
+        said.append(resolved(localizer.language, runs))
+    for first, names in theirs.items():
+        all_ = together(localizer.language, names)
+        each = localizer.phrase("sheet.table.each", x=all_, who=player)
+        whose = fixed(each, gender=all_.gender, form=all_.form)
+        said.append(localizer.phrase("sheet.start.at", x=whose, n=first))
+    if facts:
+        all_facts = fixed(listed(localizer.language, facts))
+        said.append(localizer.phrase("sheet.start.facts", x=all_facts))
+    return said
+
+
+def _figures(writer: Writer, figures: dict[int, list[Name]]) -> Iterator[Runs]:
+    """ "The wall starts at 6 and the oil at 4"."""
+    localizer, language = writer.localizer, writer.localizer.language
+    is_short = language.has("sheet.start.also_at")
+    parts = [
+        localizer.phrase(
+            "sheet.start.also_at" if place and is_short else "sheet.start.at",
+            x=together(language, names),
+            n=n,
+        )
+        for place, (n, names) in enumerate(figures.items())
+    ]
+    if parts:
+        yield listed(
+            language,
+            parts,
+            "semicolon" if any(len(names) > 1 for names in figures.values()) else "and",
+        )
+
+
+def _read_fields(writer: Writer) -> Iterator[Field]:
+    """Those of the designer's that a generated sentence speaks of, in the order of the rules."""
+    program = writer.program
+    for field in (*program.tracks, *(field for kind in program.kinds for field in kind.fields)):
+        is_own = field.home.module != STANDARD and not (field.derived or field.deferred)
+        if is_own and field in writer.read and field not in program.campaign.received:
+            yield from [field] * is_shown(program, field)
+
+
+def _is_set_before_use(writer: Writer, field: Field) -> bool:
+    """Whether a phase begins its use of the field by giving it a value, and only that phase and
+    those that it plays change it. Nobody then needs telling that it is empty at first."""
+    bodies = bodies_of(writer.program)
+
+    def mentions(parts: Iterable[Part]) -> list[x.FieldValue]:
+        return [part for part in parts if isinstance(part, x.FieldValue) and part.field is field]
+
+    def changes(parts: Iterable[Part]) -> set[s.Assign]:
+        return {step for changed, step in field_assignments_in(parts) if changed is field}
+
+    for phase in (phrase for phrase in writer.anchors if phrase.role == "phase"):
+        first = next((step for step in phase.body if mentions(walk(step))), None)
+        steps = first.body if isinstance(first, s.ForEach) else (first,)
+        first = next((step for step in steps if mentions(walk(step))), None)
+        if (
+            isinstance(first, s.Assign)
+            and first.operator == "="
+            and len(mentions(walk(first))) == 1
+        ):
+            is_own = changes(bodies.behind(tuple(walk(phase.body)))) == changes(writer.parts)
+            if is_own and first in changes([first]):
+                return True
+    return False
+
+
+def _unshown(writer: Writer, field: Field) -> Firsts:
+    """Its first values that no card, table or board shows. Where those show no value, it is 0 or
+    nothing, which needs saying only if play changes it."""
+    owners: list[Thing | None] = [*field.owner.things] if field.owner else [None]
+    indexes: list[Thing | None] = [*field.axis.things] if field.axis else [None]
+    firsts = {
+        (owner, index): first
+        for owner in owners
+        for index in indexes
+        if all(is_shown(writer.program, thing) for thing in (owner, index) if thing)
+        if isinstance(
+            first := field.initial(owner.id if owner else 0, index.id if index else 0), int
+        )
+    }
+    if not isinstance(field.type, NumberType | ThingType | YesNoType):
+        return {}
+    if not any(firsts.values()):
+        has_pages = field.owner and all(
+            _shows(writer, owner, field) for owner in field.owner.things
+        )
+        return firsts if field in writer.changing or not has_pages else {}
+    return {key: n for key, n in firsts.items() if not (key[0] and _shows(writer, key[0], field))}
+
+
+def _shows(writer: Writer, thing: Thing, field: Field) -> bool:
+    """Whether `thing` has a page of its own on which that field stands."""
+    if thing.kind.is_a(writer.program.standard["cell"]):
+        return not (field.axis or field.secret) and (
+            field.flag or not isinstance(field.type, YesNoType)
+        )
+    return writer.placement.page_of(thing) in (Page.CARD, Page.TABLE)
+
+
+def _stock(scope: Scope, field: Field, firsts: Firsts) -> Runs:
+    """ "3 coins", "no medals" or "2 Wood and 1 Stone", if every player begins with just that."""
+    localizer, player = scope.localizer, scope.writer.program.standard["player"]
+    if not (field.owner is player or stocks.is_yours(scope, field)):
+        return ()
+    amounts = {index: first for (_, index), first in firsts.items()}
+    is_equal = all(amounts[index] == first for (_, index), first in firsts.items())
+    if not (
+        is_equal
+        and isinstance(field.type, NumberType)
+        and localizer.language.has("sheet.start.with_none")
+    ):
+        return ()
+    unit, held = stocks.unit(scope, field), _read(field, *next(iter(firsts)))
+    if field.axis:
+        if not stocks.is_by_sort(held, scope):
+            return ()
+        sorts = (
+            stocks.of_one_sort(
+                scope, _read(field, player.things[0], index), x.Literal(n, field.type)
+            )
+            for index, n in amounts.items()
+            if n
+        )
+        if goods := [some.plain for some in sorts if some]:
+            return listed(localizer.language, goods, "comma")
+        unit = localizer.name(field.axis)
+    if not unit:
+        return ()
+    if first := max(amounts.values()):
+        return stocks.amount(scope, x.Literal(first, field.type), unit).plain
+    return plural(unit).plain if field.axis else localizer.name(field).plain
+
+
+def _own_sentence(scope: Scope, field: Field, firsts: Firsts) -> Runs:
+    """For a date, a pawn, or a track with a figure for each thing of a kind."""
+    localizer, read = scope.localizer, x.FieldValue(field, None, None, field.type)
+    name, values = localizer.name(field), set(firsts.values())
+    if field.axis and not field.owner and isinstance(field.type, NumberType):
+        each = [scope.say("indexed", x=n, index=index) for (_, index), n in firsts.items()]
+        if len(values) == 1 < len(each) == len(field.axis.things):
+            every = scope.say("list.each", x=field.axis, noun=fixed(localizer.name(field.axis).one))
+            each = [scope.say("indexed", x=min(values), index=fixed(every))]
+        return localizer.phrase(
+            "sheet.start.at", x=definite(name), n=fixed(listed(localizer.language, each))
+        )
+    if field.axis or len(values) > 1 or not (first := values.pop()):
+        return ()
+    value = noun_phrases.term(scope, x.Literal(first, field.type))
+    if not field.owner and comparisons.date(scope, read):
+        return localizer.phrase("sheet.start.date", x=name, noun=fixed(name.one), n=value)
+    is_everyones = not field.owner or len(firsts) == len(field.owner.things)
+    if (
+        is_everyones
+        and comparisons.is_marker(scope, read)
+        and localizer.language.has("sheet.start.stands")
+    ):
+        own = field.owner and localizer.phrase("sheet.table.each", x=field, who=field.owner)
+        return localizer.phrase("sheet.start.stands", x=fixed(own or name.the), place=value)
+    return ()
+
+
+def _read(
+    field: Field, owner: Thing | x.Local | None, index: Thing | x.Local | None
+) -> x.FieldValue:
+    def named(one: Thing | x.Local | None) -> x.Expression | None:
+        if isinstance(one, x.Local):
+            return x.LocalValue(one, one.type)
+        return _literal(one) if one else None
+
+    return x.FieldValue(field, named(owner), named(index), field.type)
+
+
+def _facts(scope: Scope, field: Field, firsts: Firsts) -> list[Runs]:
+    """Clauses that give each of `firsts`, or one for all if they are alike."""
+    kinds = [kind for kind in (field.owner, field.axis) if kind]
+    owner, index = (
+        x.Local("", ThingType(kind), field.span) if kind else None
+        for kind in (field.owner, field.axis)
+    )
+    read, values = _read(field, owner, index), set(firsts.values())
+    locals_ = [local for local in (owner, index) if local]
+
+    def said(first: int, names: Iterable[Name]) -> Runs:
+        named = evolve(scope, names=dict(zip(locals_, names, strict=True)))
+        return clauses.clause(named, _is(read, first)).plain
+
+    if len(values) > 1 or len(firsts) != prod(len(kind.things) for kind in kinds):
+        return [
+            said(first, (noun_phrases.piece(scope, _literal(thing)) for thing in key if thing))
+            for key, first in firsts.items()
+            if first or not field.flag
+        ]
+    if any(values) or len(kinds) != 1 or field not in scope.writer.changing:
+        groups = (list_phrases.Group(scope.localizer.name(kind)) for kind in kinds)
+        return [said(min(values), (list_phrases.determined(scope, g, "each") for g in groups))]
+    all_ = x.AllOf(kinds[0], ListType(locals_[0].type))
+    if isinstance(field.type, NumberType):
+        return [clauses.clause(scope, x.Quantified("every", all_, locals_[0], _is(read, 0))).plain]
+    some = (
+        read
+        if isinstance(field.type, YesNoType)
+        else x.Compare("!=", read, x.Literal(0, read.type))
+    )
+    return [clauses.clause(scope, x.Quantified("no", all_, locals_[0], some)).plain]
+
+
+def _literal(thing: Thing) -> x.Literal:
+    return x.Literal(thing.id, ThingType(thing.kind))
+
+
+def _is(read: x.FieldValue, value: int) -> x.Expression:
+    if isinstance(read.type, YesNoType):
+        return read if value else x.Not(read)
+    return x.Compare("==", read, x.Literal(value, read.type))
