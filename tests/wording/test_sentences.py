@@ -171,9 +171,7 @@ CASES = {
     ),
     "p chooses t from tiles where not has moved\nt is now has moved": (
         "Choose a tile that has not moved and put a “has moved” marker on it.",
-        (
-            ("Choisissez une tuile qui n'a pas bougé. Posez un marqueur « a bougé » sur " "cette tuile.")
-        ),
+        ("Choisissez une tuile qui n'a pas bougé. Posez un marqueur « a bougé » sur cette tuile."),
     ),
     'p.rival chooses:\n    option "Yield" fr "Céder": p pays 1 coins\n    option "Wait"': (
         "Your opponent chooses one: Yield: you pay 1 coin.",

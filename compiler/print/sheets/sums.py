@@ -63,6 +63,8 @@ def _label(writer: Writer, subject: x.Expression, subjects: set[x.Expression]) -
     match subject:
         case x.FieldValue(field=field, owner=None, index=None) if field.title:
             return fixed(writer.localizer.runs(field))
+        case x.FieldValue():
+            return noun_phrases.field(writer.scope(), subject)
         case x.Use(phrase=phrase) if phrase.title:
             if sum(isinstance(other, x.Use) and other.phrase is phrase for other in subjects) == 1:
                 return fixed(writer.localizer.runs(phrase))
