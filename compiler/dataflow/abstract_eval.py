@@ -331,7 +331,7 @@ class AbstractEvaluator:
 
         def read() -> Values:
             kept = v.within(values := value(), narrow.low, narrow.high)
-            return 0 if kept is None else kept if kept is values else v.join(kept, 0)
+            return 0 if kept is None else kept if kept is values else v.united((kept, 0))
 
         return read
 
@@ -431,10 +431,10 @@ def _folded(operator: str, items: list[Item], skip: Values) -> Values:
     if operator == "first" and skip != 0:
         if isinstance(skip, int) and all(sure for _, sure, _ in items):
             return items[skip][0] if 0 <= skip < len(items) else 0
-        return v.join_all([0, *(values for values, _, _ in items)])
+        return v.united([0, *(values for values, _, _ in items)])
     found: list[Values] = []
     for values, sure, _ in reversed(items) if operator == "last" else items:
         found.append(values)
         if sure and operator in ("first", "last"):
             break
-    return v.join_all(found if any(sure for _, sure, _ in items) else [0, *found])
+    return v.united(found if any(sure for _, sure, _ in items) else [0, *found])

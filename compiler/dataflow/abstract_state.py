@@ -131,6 +131,23 @@ class AbstractState:
                 self._wake(reader)
 
 
+class RecordingState(AbstractState):
+    """Has the values of another state, and notes the `slots` that are read of it."""
+
+    def __init__(self, graph: Graph, other: AbstractState) -> None:
+        super().__init__(graph, graph.initial)
+        self.cells, self.lists, self.slots = other.cells, other.lists, set[int]()
+
+    def read_slot(self, slot: int) -> Values:
+        self.slots.add(slot)
+        return super().read_slot(slot)
+
+    def read(self, variable: Variable, indices: Sequence[Values]) -> Values:
+        if variable.role != "local":
+            self.slots.update(variable.offset + k for k in places(variable.axes, indices)[0])
+        return super().read(variable, indices)
+
+
 def holds_things(variable: Variable) -> bool:
     held = variable.type.item if isinstance(variable.type, ListType) else variable.type
     return isinstance(held, ThingType | ZoneType)

@@ -11,7 +11,7 @@ from typing import assert_never
 
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.abstract_eval import AbstractEvaluator
-from rulewright.compiler.dataflow.abstract_state import AbstractState, holds_things
+from rulewright.compiler.dataflow.abstract_state import AbstractState, RecordingState, holds_things
 from rulewright.compiler.dataflow.case_split import Cases
 from rulewright.compiler.dataflow.slicing import deciding
 from rulewright.compiler.dataflow.value_set import Values
@@ -28,6 +28,8 @@ Names = dict[Variable, Values]
 Transfer = Callable[[Names], None]
 
 SHARES = 16
+MOST_NAMED = 64
+"""A track that can name no more things than this is followed even once the budget has run out."""
 CHEAP = 5
 """Steps that tried fewer than 2 to this power of cases are taken in the graph's order."""
 
@@ -72,6 +74,16 @@ class Reach:
         self.store.reader, self._evaluator.locals = None, {} if at is None else self.names[at]
         return self._evaluator.whole(expression)()
 
+    def slots_read(
+        self, expressions: Iterable[e.Expression], at: n.NodeId | None = None
+    ) -> set[int]:
+        """The slots of the game that some expressions may read. `at` is as for `values`."""
+        evaluator = AbstractEvaluator(store := RecordingState(self.graph, self.store), budget=0)
+        evaluator.locals = {} if at is None else self.names[at]
+        for expression in expressions:
+            evaluator.whole(expression)()
+        return store.slots
+
     def free(self, variables: Iterable[Variable]) -> None:
         """Lets these have any value."""
         for variable in variables:
@@ -112,8 +124,9 @@ class Reach:
         while self._waiting and not (until_won and self.may_be_won):
             if self.is_vague and not was_vague:
                 was_vague = True
-                variables = self.graph.layout.variables
-                self.free(x for x in variables if x.role == "field" and holds_things(x))
+                fields = (x for x in self.graph.layout.variables if x.role == "field")
+                wide = (x for x in fields if x.size > 1 or x.high - x.low > MOST_NAMED)
+                self.free(filter(holds_things, wide))
             _, at = heappop(self._waiting)
             self._queued.discard(at)
             if at not in self._transfers:

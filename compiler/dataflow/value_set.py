@@ -16,6 +16,8 @@ EITHER = frozenset((0, 1))
 MOST_PAIRS = 36
 """Arithmetic on more pairs of values than this is done on their bounds."""
 
+MOST_LISTED = 200
+
 _ORDERINGS = ("<", "<=", ">", ">=")
 
 
@@ -87,6 +89,16 @@ def join_all(alternatives: Iterable[Values]) -> Values:
         else:
             numbers |= values
     return between(min(numbers), max(numbers)) if wide else among(numbers)
+
+
+def united(alternatives: Iterable[Values]) -> Values:
+    """As `join_all`, but short ranges are listed if there would be a gap between them. So "a card
+    or nothing" does not take in all the things that are declared before the cards."""
+    spans = sorted(set(alternatives), key=bounds)
+    whole = join_all(spans)
+    if isinstance(whole, range) and sum(map(count, spans)) < min(count(whole), MOST_LISTED):
+        return among(value for one in spans for value in each(one))
+    return whole
 
 
 def within(values: Values, low: int, high: int) -> Values | None:

@@ -26,7 +26,8 @@ class Budget:
         """A new circuit and its solver. The block is left quietly if they use up their share."""
         most, circuit = max(0, min(self.left, self._at_once)), Circuit(self._at_once)
         numbers = Arithmetic(circuit)
-        zones = Zones(graph, numbers, Focus(numbers, abstraction.loose), at_home=False)
+        focus = Focus(numbers, abstraction.loose, abstraction.ignored, abstraction.pieces)
+        zones = Zones(graph, numbers, focus, "anywhere")
         values = SymbolicEvaluator(graph, numbers, zones, abstraction.variables, most)
         solver, self.ran_out = Solver(circuit, most * PROPAGATIONS_A_UNIT), False
         try:
@@ -35,7 +36,10 @@ class Budget:
             self.ran_out = True
         finally:
             self.left -= work_of(values, solver)
+            # They lie in cycles of closures, which it would take a full collection to free.
+            vars(circuit).clear()
+            vars(numbers).clear()
 
 
 def work_of(values: SymbolicEvaluator, solver: Solver) -> int:
-    return len(values.circuit.gates) + values.steps + solver.work // PROPAGATIONS_A_UNIT
+    return values.circuit.work + solver.work // PROPAGATIONS_A_UNIT

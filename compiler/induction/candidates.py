@@ -68,9 +68,9 @@ def guesses(story: Story, abstraction: Abstraction, samples: Samples, many: bool
     return [*found, *(_ceilings(graph, read, samples) if many else ())]
 
 
-def lemmas_for(story: Story, samples: Samples, claim: e.Expression) -> list[Guess]:
+def gate_lemmas(story: Story, samples: Samples, claim: e.Expression) -> list[Guess]:
     """The few guesses that a claim most likely rests on: that the gates hold which need what it
-    names, and that a track which it reads never names the same thing as another."""
+    names."""
     graph, truths = story.graph, _Truths(samples)
     loads = [one for one in walk([claim]) if isinstance(one, e.Load)]
     named = {
@@ -81,12 +81,6 @@ def lemmas_for(story: Story, samples: Samples, claim: e.Expression) -> list[Gues
     fields = frozenset(x for x in graph.layout.variables if x.field)
     gates = _of_gates(story, list(_features(graph, frozenset(), fields)), fields) if named else ()
     found = [one for one in gates if any(atom[:2] in named for atom, _ in one.clauses[0])]
-    tracks = [x for x in graph.layout.variables if x.field and x.size == 1 and holds_things(x)]
-    for pair in combinations(tracks, 2):
-        shared = range(max(x.low for x in pair), min(x.high for x in pair) + 1)
-        if len(shared) > 1 and any(load.variable in pair for load in loads):
-            apart = (tuple((Atom(x, (0,), frozenset([id])), False) for x in pair) for id in shared)
-            found.append(Guess(tuple(apart)))
     return [one for one in found if truths.bear_out(one)]
 
 

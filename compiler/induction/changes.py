@@ -1,7 +1,7 @@
 """What each step that changes a game does to a symbolic store, and when it faults."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import assert_never, cast
 
 from rulewright.compiler.dataflow import value_set as v
@@ -9,11 +9,18 @@ from rulewright.compiler.dataflow.fixpoint import Reach
 from rulewright.compiler.dataflow.value_set import Values
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
-from rulewright.compiler.graph.layout import Variable
+from rulewright.compiler.graph.layout import Variable, Zone
 from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.loops import Sweep
-from rulewright.compiler.induction.numbers import Guarded, Number, bounds, possible
+from rulewright.compiler.induction.numbers import (
+    MOST_CASES,
+    MOST_LISTED,
+    Guarded,
+    Number,
+    bounds,
+    possible,
+)
 from rulewright.compiler.induction.store import Listed, Row, Store, as_amount, of_kind, row_of
 from rulewright.compiler.induction.zones import MOST_COMPARED
 from rulewright.dsl.program.types import NumberType
@@ -29,8 +36,10 @@ class TotalOutOfRange(Exception):
 class Changer:
     """Leaves out the values that `reach` rules out, and the variables that are not followed."""
 
-    def __init__(self, values: SymbolicEvaluator, reach: Reach) -> None:
-        self._read = values.followed
+    def __init__(
+        self, values: SymbolicEvaluator, reach: Reach, watched: frozenset[n.NodeId]
+    ) -> None:
+        self._read, self._watched = values.followed, watched
         self._values, self._reach = values, reach
         self._numbers, self._circuit = values.numbers, values.circuit
         self._layout, self._focus = values.graph.layout, values.zones.focus
@@ -61,7 +70,7 @@ class Changer:
                 return lambda: self._gather(node.target, listed())
             case n.Move():
                 thing, zone = reader(node.thing), reader(node.zone) if node.zone else lambda: None
-                return lambda: self._move([(TRUE, thing())], zone())
+                return lambda: self._move(at, [(TRUE, thing())], zone())
             case n.Reveal() if self._layout.seen not in self._read:
                 return lambda: ({}, FALSE, TRUE)
             case n.Reveal():
@@ -79,40 +88,64 @@ class Changer:
             return None
         if row_of(store, sweep.index).slots != (1,):
             return None
-        return self._move(held.items, self._values.value(move.zone)() if move.zone else None)
+        zone = self._values.value(move.zone)() if move.zone else None
+        return self._move(sweep.move, held.items, zone)
 
     def any_row(
-        self, variable: Variable, store: Store, places: Collection[int], known: list[Literal]
-    ) -> Row:
-        """With a new number at each of `places`. What is known of them is added to `known`."""
-        numbers, old = self._numbers, row_of(store, variable)
-        slots = list(old.slots)
-        for place in self._followed(variable, places):
-            slots[place], fits = numbers.unknown(self._possible(variable, place))
+        self, variable: Variable, old: Row, places: Iterable[int], stored: Values
+    ) -> tuple[Row, list[Literal]]:
+        """A row in which each of `places` is as it was or has one of the values `stored`, and what
+        is known of it."""
+        numbers, slots, known = self._numbers, list(old.slots), list[Literal]()
+        if not (changed := self._followed(variable, places)):
+            return old, known
+        for place in changed:
+            slots[place], fits = self._any_value(
+                slots[place], stored, self._possible(variable, place)
+            )
             known.append(fits)
         if old.total is not None:
             slots = [as_amount(numbers, slot) for slot in slots]
             full = 1 if variable in self._values.totals_in_range else variable.size
             total, fits = numbers.unknown(v.between(0, variable.high * full))
-            known.append(fits)
-            return Row(slots, total)
+            return Row(slots, total), [*known, fits]
         row = Row(slots)
         if variable is self._layout.place:
             rooms = (self._values.zones.has_room(row, zone) for zone in self._layout.zones.values())
-            known += filter(None, rooms if places else ())
-        return row
+            known += filter(None, rooms)
+        return row, known
+
+    def _any_value(self, old: Number, stored: Values, every: Values) -> tuple[Number, Literal]:
+        numbers = self._numbers
+        if v.count(every) > MOST_LISTED or (isinstance(every, range) and len(every) > MOST_CASES):
+            return numbers.unknown(every)
+        new = {one for one in v.each(every) if one in v.each(stored)}
+        if not new:
+            return old, TRUE
+        if len(new) == v.count(every):
+            return numbers.unknown(every)
+        if isinstance(old, int):
+            return numbers.unknown(v.among([old, *new]))
+        number, fits = numbers.unknown(v.among(new))
+        if v.count(before := possible(old)) <= len(new) and new.issuperset(v.each(before)):
+            return number, fits
+        return numbers.select(self._circuit.input(), old, number), fits
 
     def _followed(self, variable: Variable, places: Iterable[int]) -> list[int]:
         """With the slot of the focus in place of those of loose things."""
-        loose = self._focus.loose if variable.role == "zone" else ()
-        first = variable.axes[0].first if variable.axes else 0
-        return sorted({variable.size if first + place in loose else place for place in places})
+        if variable.role != "zone":
+            return sorted(places)
+        focus, first = self._focus, variable.axes[0].first
+        things = {first + place for place in places} - focus.ignored
+        own = (k for k, x in enumerate(focus.things) if not things.isdisjoint(v.each(possible(x))))
+        kept = sorted(thing - first for thing in things - focus.loose)
+        return [*kept, *(variable.size + k for k in own if focus.loose)]
 
     def _possible(self, variable: Variable, place: int) -> Values:
         if (found := self._values_of.get((variable, place))) is not None:
             return found
-        if place == variable.size:
-            slots = (variable.slot(thing) for thing in self._focus.loose)
+        if place >= variable.size:
+            slots = map(variable.slot, v.each(possible(self._focus.things[place - variable.size])))
             places = [slot - variable.offset for slot in slots if slot is not None]
             found = v.join_all([self._possible(variable, one) for one in places] or [0])
         else:
@@ -193,7 +226,7 @@ class Changer:
             overflows = self._numbers.at_least(tuple(g for g, _ in items), target.size)
         return {target: listed}, overflows, TRUE
 
-    def _move(self, things: Sequence[Guarded], zone: Number | None) -> Change:
+    def _move(self, at: n.NodeId, things: Sequence[Guarded], zone: Number | None) -> Change:
         numbers, circuit, layout = self._numbers, self._circuit, self._layout
         zone = None if zone is None else numbers.compact(zone)
         targets = [
@@ -217,7 +250,8 @@ class Changer:
         is_allowed = -circuit.any(faults)
         if layout.place in self._read:
             rows[layout.place] = places = self._stored(layout.place, things, there)
-            rooms = [(g, self._values.zones.has_room(places, one)) for g, one in targets if one]
+            filled = [(g, one) for g, one in targets if one and at in self._watched]
+            rooms = [(g, self._room(places, one, len(things))) for g, one in filled]
         else:
             rooms = [(g, None) for g, one in targets if one and one.capacity < len(one.accepts)]
         faults += [circuit.both(guard, -room) for guard, room in rooms if room]
@@ -227,6 +261,13 @@ class Changer:
             turned = [(circuit.both(g, -numbers.among(x, layout.keeps_side)), x) for g, x in things]
             rows[layout.seen] = self._stored(layout.seen, turned, lambda place, old: viewers)
         return rows, circuit.any(faults), is_allowed if layout.place in self._read else TRUE
+
+    def _room(self, places: Row, zone: Zone, moved: int) -> Literal | None:
+        """Whether a zone had room for a move that has led to these places, if that can be told."""
+        zones = self._values.zones
+        if (room := zones.has_room(places, zone)) is None and moved == 1:
+            return zones.takes_one_more(row_of(self._values.store, self._layout.place), zone)
+        return room
 
     def _zones(self, zone: Number) -> list[tuple[Literal, int]]:
         """The zones that a number may be, and 0 for whatever else."""
@@ -258,8 +299,10 @@ class Changer:
             for place in self._followed(
                 variable, (id - axis.first for id in (() if ids is None else v.each(ids)))
             ):
-                it = focus.thing if place == variable.size else axis.first + place
+                it = focus.things[place - axis.size] if place >= axis.size else axis.first + place
                 guards[place].append(circuit.both(guard, numbers.compare("==", thing, it)))
+        if not guards:
+            return row_of(self._values.store, variable)
         self._values.charge(len(guards))
         for place, held in guards.items():
             slots[place] = numbers.select(circuit.any(held), new(place, slots[place]), slots[place])

@@ -18,12 +18,19 @@ class TooLarge(Exception):
 
 
 class Circuit:
-    """Makes gates, at `most` so many. An input has no entry but `()` among the `gates`."""
+    """Makes gates, at `most` so many. An input has no entry but `()` among the `gates`.
+
+    `steps` counts the other work that has gone into making it.
+    """
 
     def __init__(self, most: int) -> None:
         self.gates: list[Gate] = [(), ()]
-        self.most = most
+        self.most, self.steps = most, 0
         self._numbers: dict[Gate, Literal] = {}
+
+    @property
+    def work(self) -> int:
+        return len(self.gates) + self.steps
 
     def input(self) -> Literal:
         self.gates.append(())

@@ -15,6 +15,7 @@ from rulewright.compiler.graph.walk import of_clauses, walk
 from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal, TooLarge
 from rulewright.compiler.induction.numbers import (
     MOST_CASES,
+    MOST_COUNTED,
     Arithmetic,
     Cases,
     Guarded,
@@ -59,7 +60,7 @@ class _TooCostly(Exception):
 
 
 class SymbolicEvaluator:
-    """Turns expressions into functions of `store`. `steps` counts its work, up to `most`."""
+    """Turns expressions into functions of `store`. The circuit may take `most` work in all."""
 
     def __init__(
         self,
@@ -73,16 +74,25 @@ class SymbolicEvaluator:
         self.graph, self.numbers, self.circuit = graph, numbers, numbers.circuit
         self.zones = zones
         self.store: Store = {}
-        self.steps, self.most, self._limit = 0, most, LARGEST
+        self.most, self._limit = most, LARGEST
         self._bound: dict[int, Number] = {}
         self._members: dict[int, bool] = {}
         self._functions: dict[e.Function, Reader] = {}
 
+    def following(
+        self, followed: frozenset[Variable], zones: Zones | None = None
+    ) -> "SymbolicEvaluator":
+        """Another that adds to the same circuit."""
+        return SymbolicEvaluator(self.graph, self.numbers, zones or self.zones, followed, self.most)
+
+    def bind(self, name: e.Bound, value: Number) -> None:
+        self._bound[name.number] = value
+
     def charge(self, steps: int) -> None:
-        self.steps += steps
-        if self.steps + len(self.circuit.gates) > self.most:
+        self.circuit.steps += steps
+        if self.circuit.work > self.most:
             raise TooLarge
-        if self.steps + len(self.circuit.gates) > self._limit:
+        if self.circuit.work > self._limit:
             raise _TooCostly
 
     def bounded(
@@ -94,7 +104,7 @@ class SymbolicEvaluator:
 
         def attempt() -> T:
             nonlocal is_costly, spent
-            before = self.steps + len(self.circuit.gates)
+            before = self.circuit.work
             self._limit = before + min(MOST_FOR_ONE_STEP, times * MOST_FOR_ONE_STEP - spent)
             try:
                 if not is_costly:
@@ -104,7 +114,7 @@ class SymbolicEvaluator:
             except Opaque:
                 pass
             finally:
-                self._limit, spent = LARGEST, spent + self.steps + len(self.circuit.gates) - before
+                self._limit, spent = LARGEST, spent + self.circuit.work - before
             return instead()
 
         return attempt
@@ -433,7 +443,7 @@ class SymbolicEvaluator:
             held, at = self.store.get(variable), [index() for index in indices]
             if isinstance(held, Row):
                 found = self.entry(variable.axes, at, held.slots)
-                if variable.role == "zone" and self.zones.focus.loose:
+                if variable.role == "zone":
                     return self.zones.own_slot(held, at[0], found, v.between(0, variable.high))
                 return found
             if held is None or held.items is None or not held.is_exact:
@@ -451,8 +461,8 @@ class SymbolicEvaluator:
             raise Opaque
         if first > 0:
             return numbers.select(*any_one(numbers, held.items), 0) if held.items else 0
-        length = numbers.unknown(v.between(1, max(1, variable.size - 1)))[0]
-        return numbers.select(self.circuit.any([guard for guard, _ in held.items]), length, 0)
+        is_any = self.circuit.any([guard for guard, _ in held.items])
+        return numbers.some(is_any, max(1, variable.size - 1))
 
     def _listed(self, variable: Variable, held: Listed, index: Number) -> Number:
         numbers, items = self.numbers, held.items or ()
@@ -528,6 +538,10 @@ class SymbolicEvaluator:
                 return self._sum(found, amounts)
             if operator == "last":
                 return item_at(numbers, reversed(found), 0)
+            if operator == "first" and is_count and isinstance(fold.skip, e.Const) and found:
+                guards, wanted = tuple(guard for guard, _ in found), fold.skip.value + 1
+                if 0 < wanted <= MOST_COUNTED:
+                    return numbers.select(numbers.at_least(guards, wanted), found[0][1], 0)
             if operator == "first":
                 places = numbers.narrowed(skip(), v.ANY)
                 last = len(found) - 1

@@ -28,7 +28,7 @@ from rulewright.compiler.induction.schedule import (
     Scheduler,
     Then,
 )
-from rulewright.compiler.induction.store import Listed, Row, Store, first_store, typed
+from rulewright.compiler.induction.store import Listed, Row, Store, first_store, row_of, typed
 
 MOST_UNROLLED = 700
 """How many nodes all the passes of a loop may have, if it is to be followed pass by pass."""
@@ -62,6 +62,9 @@ class Observer:
     def pause(self, flow: Flow) -> None:
         """The game waits for a choice, or has ended."""
 
+    def change(self, at: n.NodeId, flow: Flow, after: Store) -> None:
+        """The node sets, moves or shows something."""
+
     def enter(self, at: n.NodeId, flow: Flow, head: Store) -> Iterable[Literal]:
         """A loop is begun. Gives what may be assumed of `head`, which stands for any pass."""
         return ()
@@ -85,43 +88,70 @@ class Executor:
         observer: Observer,
         watched: frozenset[n.NodeId],
     ) -> None:
-        self._watched, self._matters = watched, loops.mattering(values.followed, watched)
+        self._watched = watched
+        self._matters = loops.mattering(values.followed, values.zones.focus.ignored, watched)
         self.values, self.loops, self.observer = values, loops, observer
         self.reach: Reach = loops.reach
         self.graph, self.numbers, self.circuit = values.graph, values.numbers, values.circuit
-        self.changer = Changer(values, self.reach)
+        self.changer = Changer(values, self.reach, watched)
         self._actions: dict[n.NodeId, Callable[[Flow], Onward]] = {}
         self._arguments: dict[n.NodeId, list[Callable[[], Number]]] = {}
         self._scheduler = Scheduler(self.graph, self.numbers, self._step)
 
     def play(self) -> None:
         """Runs a whole game."""
-        self.run(self.graph.play, self.start(), lambda flow: None)
+        self.run(self.graph.rules[self.graph.play].entry, self.start())
 
-    def run(self, rule: n.RuleId, flow: Flow, then: Callable[[Flow], None]) -> None:
-        """Runs one rule, and says how it returns, if it can."""
-        self._scheduler.call(rule, flow, {}, lambda end: then(end) if end else None, now=True)
+    def set_up(self) -> Flow | None:
+        """Runs a game as far as its `main` part, and says how it comes there, if it can."""
+        first = self.graph.rules[self.graph.play].entry
+        return self.joined(self.run(first, self.start(), [self.loops.main]))
+
+    def run(self, first: n.NodeId, flow: Flow, stops: Iterable[n.NodeId] = ()) -> list[Flow]:
+        """Runs a rule from one of its nodes, and gives each way to one of the nodes `stops`."""
+        rule, left = self.graph.rules[self.graph.nodes[first].origin.rule], Onward()
+        self._scheduler.begin(Frame(rule.nodes, first, frozenset(stops), left.extend), first, flow)
         self._scheduler.finish()
+        return [flow for to, flow in left if to != RETURNED]
+
+    def joined(self, flows: list[Flow]) -> Flow | None:
+        return self._scheduler.joined(flows) if flows else None
 
     def start(self) -> Flow:
         focus = self.values.zones.focus
-        return Flow((focus.is_loose,), first_store(self.graph, self.numbers, focus.thing))
+        return Flow((focus.is_loose,), first_store(self.graph, self.numbers, focus.things))
 
     def round_trip(self, at: n.NodeId, head: Flow) -> Flow | None:
         """How play comes back to the head of a loop, if it can."""
-        found: list[Flow | None] = []
-        self._pass(at, frozenset(), head, lambda back, out: found.append(back))
+        found: list[Flow] = []
+        self._pass(at, frozenset(), head, lambda back, out: found.extend(back))
         self._scheduler.finish()
-        return found[0]
+        return self.joined(found)
 
-    def any_values(self, at: n.NodeId, flow: Flow, writes: Writes) -> Flow:
-        """With any value that it may have at this node in each slot that is written."""
+    def after(self, nodes: frozenset[n.NodeId], at: n.NodeId, flow: Flow) -> Flow:
+        """How play may come to the node `at` once any of some `nodes` have run, however often."""
+        return self.any_values(
+            at, flow, self.loops.writes(nodes), partial(self.loops.stored, nodes)
+        )
+
+    def any_values(
+        self,
+        at: n.NodeId,
+        flow: Flow,
+        writes: Writes,
+        stored: Callable[[Variable], v.Values | None] = lambda variable: v.ANY,
+    ) -> Flow:
+        """Each slot that is written is as it was, or has one of the values that may be `stored` in
+        it. A rule's own name has any value that it may have at this node."""
         store, known = dict(flow.store), list[Literal]()
         for variable, places in writes.items():
             if variable.role != "local" and variable not in self.values.followed:
                 continue
             if variable.role != "local":
-                store[variable] = self.changer.any_row(variable, store, places, known)
+                if (values := stored(variable)) is not None:
+                    old = row_of(store, variable)
+                    store[variable], facts = self.changer.any_row(variable, old, places, values)
+                    known += facts
             elif variable.axes:
                 store[variable] = Listed(None)
             elif (values := self.reach.names[at].get(variable)) is not None:
@@ -194,6 +224,7 @@ class Executor:
         self, at: n.NodeId, flow: Flow, rows: Store, fault: Literal, known: Literal
     ) -> Flow:
         changed = Flow(flow.path, flow.store | rows)
+        self.observer.change(at, flow, changed.store)
         if isinstance(self.graph.nodes[at], n.Move):
             return self._unless(at, changed, fault).given(known)
         return self._unless(at, changed.given(known), fault)
@@ -306,36 +337,35 @@ class Executor:
         matters = self._watched or not self._matters.isdisjoint(self.loops.nodes[at])
         passes = self._passes(at, node, flow.store) if matters else 0
 
-        def unroll(made: int, back: Flow | None, out: Onward) -> None:
+        def unroll(made: int, ways: list[Flow], out: Onward) -> None:
             left.extend(out)
-            if back is None or 0 < made == node.most:
+            if 0 < made == node.most or (back := self.joined(ways)) is None:
                 then(left)
             elif made < passes:
                 self._pass(at, frame.heads, back, partial(unroll, made + 1))
             else:
-                head = self.any_values(at, back, self.loops.writes(at))
+                head = self.after(self.loops.cycle(at), at, back)
                 assumed = self.circuit.all(self.observer.enter(at, back, head.store))
                 self._pass(at, frame.heads, head.given(assumed), close)
 
-        def close(back: Flow | None, out: Onward) -> None:
-            if back is not None:
+        def close(ways: list[Flow], out: Onward) -> None:
+            for back in ways:
                 self.observer.repeat(at, back)
             then(left + out)
 
-        unroll(0, flow, [])
+        unroll(0, [flow], [])
 
     def _pass(
         self,
         at: n.NodeId,
         heads: frozenset[n.NodeId],
         head: Flow,
-        then: Callable[[Flow | None, Onward], None],
+        then: Callable[[list[Flow], Onward], None],
     ) -> None:
         """Runs one pass of a loop, and says how play comes back to its head and how it leaves."""
 
         def divide(left: Onward) -> None:
-            back = [flow for to, flow in left if to == at]
-            then(self._scheduler.joined(back) if back else None, [x for x in left if x[0] != at])
+            then([flow for to, flow in left if to == at], [x for x in left if x[0] != at])
 
         frame = Frame(self.loops.nodes[at], at, heads | {at}, divide)
         self._scheduler.begin(frame, n.successors(self.graph.nodes[at])[0], head)

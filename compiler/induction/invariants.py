@@ -8,25 +8,28 @@ left supports itself. This is the Houdini algorithm of Flanagan and Leino (2001)
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from rulewright.compiler.dataflow.abstract_state import holds_things
+from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.induction.abstraction import read_by
 from rulewright.compiler.induction.candidates import Atom, Clause, Guess
-from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal
+from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal, TooLarge
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.execute import Executor, Observer
+from rulewright.compiler.induction.lemmas import PIECE, Lemmas, by_piece
 from rulewright.compiler.induction.loops import Loops
 from rulewright.compiler.induction.schedule import Flow, Path
 from rulewright.compiler.induction.separation import is_separable
 from rulewright.compiler.induction.solver import Solver
 from rulewright.compiler.induction.store import Row, Store, row_of
-from rulewright.compiler.induction.zones import Zones
+from rulewright.compiler.induction.zones import Others, Zones
 from rulewright.dsl.value_classes import frozen
 
-MOST_A_QUESTION = 3_000_000
+MOST_A_QUESTION = 20_000_000
 """How many propagations the solver may spend on one question."""
 MOST_CONSTANTS = 24
 
@@ -36,10 +39,22 @@ Statement = Callable[[Store], Literal]
 @frozen
 class Doubt:
     """Why something was not proved. The node `at` may break it, for all that the proof can tell,
-    unless the question was `too_hard`."""
+    unless the question was `too_hard`. It `is_early` if the rules that lead there were not all
+    tried."""
 
     at: n.NodeId | None = None
     too_hard: bool = False
+    is_early: bool = False
+
+
+class _Claim(NamedTuple):
+    """A statement that `holds` of a store, and whether it `matters` that a loop turns one store
+    into another. Where it holds whichever thing is the focus, what is `implied` holds too."""
+
+    key: Hashable
+    holds: Statement
+    matters: Callable[[Store, Store], bool] = lambda entry, head: True
+    implied: Statement = lambda store: TRUE
 
 
 @frozen(eq=False)
@@ -62,23 +77,18 @@ class Invariants(Observer):
         watched: frozenset[n.NodeId],
         breaches: Sequence[e.Expression],
         guesses: Iterable[Guess],
+        lemmas: Lemmas | None = None,
     ) -> None:
         self._values, self._loops, self._graph = values, loops, values.graph
         self._circuit, self._solver = values.circuit, solver
         self._watched = watched
-        zones = Zones(self._graph, values.numbers, values.zones.focus, at_home=True)
-        self._at_home = SymbolicEvaluator(
-            self._graph, values.numbers, zones, values.followed, values.most
-        )
         self._claims = [self._never(breach) for breach in breaches]
-        self._everywhere: list[tuple[Hashable, Statement, Callable[[Store, Store], bool]]] = [
-            (breach, claim, partial(_changes_one, read_by(self._graph, [breach])))
-            for breach, claim in zip(breaches, self._claims, strict=True)
-        ]
+        self._everywhere = list(self._claims)
+        self._everywhere += [self._lemmas(lemmas)] if lemmas else []
         for guess in guesses:
             atoms = [atom for clause in guess.clauses for atom, _ in clause]
             self._everywhere.append(
-                (guess, partial(self._holds, guess.clauses), partial(_touches, atoms))
+                _Claim(guess, partial(self._holds, guess.clauses), partial(_touches, atoms))
             )
 
     def play(self) -> None:
@@ -91,6 +101,7 @@ class Invariants(Observer):
         self._candidates = defaultdict[n.NodeId, dict[Hashable, _Candidate]](dict)
         self._faults = defaultdict[n.NodeId, list[Literal]](list)
         self._broken: list[list[Literal]] = [[] for _ in self._claims]
+        self._granted: list[Literal] = []
         self._paths: dict[Path, Literal] = {(): TRUE}
 
     def fault(self, at: n.NodeId, path: Path) -> None:
@@ -98,19 +109,19 @@ class Invariants(Observer):
 
     def pause(self, flow: Flow) -> None:
         for claim, broken in zip(self._claims, self._broken, strict=True):
-            if (held := claim(flow.store)) != TRUE:
+            if (held := claim.holds(flow.store)) != TRUE:
                 broken.append(self._circuit.both(self._literal(flow.path), -held))
 
     def enter(self, at: n.NodeId, flow: Flow, head: Store) -> Iterator[Literal]:
         circuit, known = self._circuit, self._candidates[at]
-        statements = [
-            (key, one) for key, one, matters in self._everywhere if matters(flow.store, head)
-        ]
-        for key, statement in (*statements, *self._of_loop(at, flow.store, head)):
-            if key not in known:
-                known[key] = _Candidate(statement, circuit.input(), [])
-            self._oblige(known[key], flow)
-            yield circuit.either(-known[key].switch, statement(head))
+        own = (_Claim(key, holds) for key, holds in self._of_loop(at, flow.store, head))
+        for claim in (*self._everywhere, *own):
+            if claim.matters(flow.store, head):
+                if claim.key not in known:
+                    known[claim.key] = _Candidate(claim.holds, circuit.input(), [])
+                self._oblige(known[claim.key], flow)
+                assumed = circuit.both(claim.holds(head), claim.implied(head))
+                yield circuit.either(-known[claim.key].switch, assumed)
 
     def repeat(self, at: n.NodeId, flow: Flow) -> None:
         for candidate in self._candidates[at].values():
@@ -142,13 +153,17 @@ class Invariants(Observer):
         while unchecked := [at for at in failing if at not in rests_on]:
             own, switches = (
                 failing[at := unchecked[0]],
-                [x for one in failing.values() for x in one],
+                [*self._granted, *(x for one in failing.values() for x in one)],
             )
             answer = solver.can_hold([*switches, circuit.any(own.values())], MOST_A_QUESTION)
             if answer is False:
                 rests_on[at] = solver.needed(switches)
                 continue
             dropped = {x for x, fails in own.items() if solver.held(fails)} if answer else set()
+            if not dropped.isdisjoint(self._switches_of_claims(at)):
+                self._note_failure()
+            if not dropped and len(own) == 1:
+                raise TooLarge
             if not dropped:
                 ask = partial(solver.can_hold, most=MOST_A_QUESTION // 3)
                 dropped = {x for x in own if ask([*switches, own[x]]) is not False}
@@ -157,7 +172,14 @@ class Invariants(Observer):
             for switch in dropped:
                 del own[switch]
             rests_on = {at: needed for at, needed in rests_on.items() if dropped.isdisjoint(needed)}
-        return [switch for own in failing.values() for switch in own]
+        return [*self._granted, *(switch for own in failing.values() for switch in own)]
+
+    def _switches_of_claims(self, at: n.NodeId) -> list[Literal]:
+        known = self._candidates[at]
+        return [known[claim.key].switch for claim in self._everywhere if claim.key in known]
+
+    def _note_failure(self) -> None:
+        """The solver has just found a way in which a claim fails."""
 
     def _oblige(self, candidate: _Candidate, flow: Flow) -> None:
         if (held := candidate.statement(flow.store)) != TRUE:
@@ -172,9 +194,34 @@ class Invariants(Observer):
             found = self._paths[path[:length]] = self._circuit.both(found, path[length - 1])
         return found
 
-    def _never(self, breach: e.Expression) -> Statement:
+    def _never(self, breach: e.Expression) -> _Claim:
         """A breach that one loose thing would be enough for is looked for in the focus alone."""
-        values = self._at_home if is_separable(self._values, breach) else self._values
+        pieces = self._values.zones.focus.pieces
+        asks_where = self._graph.layout.place in variables_in([breach])
+        others: Others = "at home" if asks_where else "nowhere"
+        if pieces and (of_piece := by_piece(breach, pieces)):
+            of_each = [e.Bind(PIECE, e.Const(id), of_piece) for id in pieces]
+            if is_separable(self._values, of_each):
+                return self._of_focus(of_piece, others)
+        if is_separable(self._values, [breach]):
+            return self._of_focus(breach, others)
+        matters = partial(_changes_one, read_by(self._graph, [breach]))
+        return _Claim(breach, self._denied(self._values, breach), matters)
+
+    def _lemmas(self, lemmas: Lemmas) -> _Claim:
+        if self._values.zones.focus.pieces:
+            return self._of_focus(lemmas.breach, "nowhere")
+        return self._never(lemmas.of_any())
+
+    def _of_focus(self, breach: e.Expression, others: Others) -> _Claim:
+        values, focus = self._values, self._values.zones.focus
+        alone = values.following(values.followed, Zones(self._graph, values.numbers, focus, others))
+        for one in (alone, values):
+            one.bind(PIECE, focus.things[-1])
+        matters = partial(_changes_one, read_by(self._graph, [breach]))
+        return _Claim(breach, self._denied(alone, breach), matters, self._denied(values, breach))
+
+    def _denied(self, values: SymbolicEvaluator, breach: e.Expression) -> Statement:
         read = values.remembered(breach)
         test = values.bounded(lambda: values.numbers.truth(read()), self._circuit.input, times=100)
 

@@ -22,6 +22,8 @@ MOST_CASES = 20
 """A number that may have more values than this is kept in binary."""
 MOST_PAIRS = 130
 MOST_LISTED = 2000
+MOST_TRACED = 4
+"""A number that is one of no more than so many others is compared by comparing each of those."""
 MOST_COUNTED = 8
 """A count is compared with a greater number than this in binary."""
 
@@ -101,6 +103,7 @@ class Arithmetic:
         self._origins: list[Sequence[Guarded]] = [()]
         self._merged: dict[tuple[Guarded, ...], Binary] = {}
         self._tested: dict[tuple[int, str, int], Literal] = {}
+        self._equal: dict[tuple[Number, Number], Literal] = {}
         self._compact: dict[Cases, Number] = {}
         self._binary: dict[Number, Binary] = {}
         self._listed: dict[Number, list[tuple[Literal, int]]] = {}
@@ -450,7 +453,17 @@ class Arithmetic:
             return self.equals(left, right)
         if left == right:
             return TRUE
-        left, right = self.compact(left), self.compact(right)
+        if (found := self._equal.get((left, right))) is None:
+            found = self._equal[left, right] = self._match(self.compact(left), self.compact(right))
+        return found
+
+    def _match(self, left: Number, right: Number) -> Literal:
+        if isinstance(left, Binary) and isinstance(right, Binary) and left[:2] == right[:2]:
+            return TRUE
+        origins = [self._origins[x.origin if isinstance(x, Binary) else 0] for x in (left, right)]
+        if not all(origins) and 0 < len(ways := origins[0] or origins[1]) <= MOST_TRACED:
+            other = right if origins[0] else left
+            return self._picked(ways, [self._same(one, other) for _, one in ways])
         for one, other in ((left, right), (right, left)):
             if isinstance(one, Cases) and len(one.values) <= MOST_CASES:
                 return self._over_cases(one, partial(self._same, other))

@@ -13,23 +13,32 @@ from rulewright.compiler.graph import nodes as n
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import MOST_PASSES, MOST_WORK, Variable
 from rulewright.compiler.graph.walk import walk
-from rulewright.compiler.induction.abstraction import Abstraction, coarse, fine, read_by, whole
+from rulewright.compiler.induction.abstraction import (
+    Abstraction,
+    coarse,
+    fine,
+    narrowed,
+    read_by,
+    whole,
+)
 from rulewright.compiler.induction.budget import Budget
-from rulewright.compiler.induction.candidates import Guess, Samples, guesses, lemmas_for
+from rulewright.compiler.induction.candidates import Guess, Samples, gate_lemmas, guesses
 from rulewright.compiler.induction.changes import TotalOutOfRange
 from rulewright.compiler.induction.composition import Composition
 from rulewright.compiler.induction.invariants import Doubt, Invariants
+from rulewright.compiler.induction.lemmas import Lemmas, placement_lemmas
 from rulewright.compiler.induction.loops import Loops, Play
 from rulewright.compiler.induction.store import keeps_total
 from rulewright.compiler.induction.termination import most_passes
 from rulewright.dsl.value_classes import evolve
 
-WORK = 650_000
-WORK_AT_ONCE = 300_000
-LESS_IF_VAGUE = 2
-"""A game that was too intricate to read closely yields only its simplest proofs, so gets less."""
+WORK = 1_200_000
+WORK_AT_ONCE = 400_000
 WORK_AT_LAST = 100_000
-"""For the whole game as one circuit, which pays only in a small game."""
+SMALL_GAME = 300
+"""The whole game as one circuit pays only if it has no more nodes than this."""
+MOST_PIECES = 40
+"""If a claim is about no more things than this, and each has fields, each of them is followed."""
 
 
 class Induction:
@@ -46,9 +55,9 @@ class Induction:
     ) -> None:
         self._story, self._graph, self._samples = story, story.graph, samples
         self._loops, self._breaches = Loops(reach), list(breaches)
-        self._budget = Budget(
-            WORK * effort // (LESS_IF_VAGUE if reach.is_vague else 1), WORK_AT_ONCE * effort
-        )
+        self._budget = Budget(WORK * effort, WORK_AT_ONCE * effort)
+        self._slots = [reach.slots_read([breach]) for breach in breaches]
+        self._tried: dict[object, Doubt | None] = {}
         self._effort = effort
         self._never: set[int] = set()
         self._safe = set(range(len(self._graph.nodes))) - reach.names.keys()
@@ -62,9 +71,11 @@ class Induction:
             if sum(self._graph.initial[x.offset : x.offset + x.size]) <= x.high
         )
 
-    def economize(self) -> None:
-        """Keeps no more of the budget than is worth spending on the whole game at once."""
+    def economize(self) -> bool:
+        """Keeps no more of the budget than is worth spending on the whole game at once, and says
+        whether any is."""
         self._budget.left = min(self._budget.left, WORK_AT_LAST * self._effort)
+        return len(self._loops.reach.names) <= SMALL_GAME * self._effort
 
     def never(self, breach: int, closely: bool) -> Doubt | None:
         """Whether the breach with this number holds at no choice, and at no ending."""
@@ -74,39 +85,62 @@ class Induction:
                 doubt = self._attempt(abstraction, frozenset(), closely, breach)
         return None if breach in self._never else doubt
 
-    def never_by_rules(self, breach: int, closely: bool, helped: bool = False) -> Doubt | None:
-        """As `never`, but one rule at a time. It may be `helped` by the claims that are proved."""
-        graph, condition = self._graph, self._breaches[breach]
-        stated = [condition, *self._proved(read_by(graph, [condition]) if helped else frozenset())]
-        if helped and len(stated) == 1:
-            return Doubt(too_hard=True)
-        lemmas = lemmas_for(self._story, self._samples, condition)
-        read = {atom.variable for one in lemmas for atom, _ in one.clauses[0]}
-        chosen = (fine if closely else coarse)(graph, stated)
-        abstraction = evolve(chosen, variables=chosen.variables | read)
-        if (doubt := self._compose(abstraction, frozenset(), stated, lemmas)) is None:
-            self._never.add(breach)
-        return doubt
+    def never_by_rules(self, breach: int, closely: bool) -> Doubt | None:
+        """As `never`, but one rule at a time, and with the lemmas that sample games suggest."""
+        lemmas = placement_lemmas(self._graph, self._samples, self._slots[breach])
+        return self._never_by_rules(breach, closely, [], lemmas)
 
-    def no_fault_by_rules(self, nodes: Iterable[n.NodeId], helped: bool = False) -> Doubt | None:
-        """As `no_fault`, but one rule at a time."""
+    def never_with_help(self, breach: int) -> Doubt | None:
+        """The same with the claims that are proved, in place of those lemmas."""
+        return self._never_by_rules(breach, True, self._proved(self._slots[breach]), None)
+
+    def _never_by_rules(
+        self, breach: int, closely: bool, helpers: list[int], lemmas: Lemmas | None
+    ) -> Doubt | None:
+        graph, numbers = self._graph, (breach, *helpers)
+        stated = [self._breaches[number] for number in numbers]
+        slots = set[int]().union(*(self._slots[number] for number in numbers))
+        slots |= self._loops.reach.slots_read([lemmas.of_any()] if lemmas else [])
+        gates = gate_lemmas(self._story, self._samples, stated[0])
+        read = read_by(graph, [lemmas.breach] if lemmas else [])
+        read |= {atom.variable for one in gates for atom, _ in one.clauses[0]}
+        rough, close = (narrowed(graph, one(graph, stated), slots) for one in (coarse, fine))
+        is_of_pieces = not close.loose and 0 < len(rough.loose) <= MOST_PIECES
+        chosen = close if closely or is_of_pieces else rough
+        if lemmas and len(lemmas.pieces) > 1 and chosen.loose.issuperset(lemmas.pieces):
+            chosen = evolve(chosen, pieces=lemmas.pieces)
+        chosen = evolve(chosen, variables=chosen.variables | read)
+        if (key := (numbers, chosen, lemmas is None)) not in self._tried:
+            self._tried[key] = self._compose(chosen, frozenset(), stated, gates, lemmas)
+        if self._tried[key] is None:
+            self._never.add(breach)
+        return self._tried[key]
+
+    def no_fault_by_rules(self, nodes: Iterable[n.NodeId]) -> Doubt | None:
+        """As `no_fault`, but one rule at a time. A step that is in doubt is tried again with the
+        proved claims that speak of what it reads."""
         graph, reach, doubtful = self._graph, self._loops.reach, set(nodes) - self._safe
         self._safe.update(at for at in doubtful if _cannot_fault(reach, at))
         if not (watched := frozenset(doubtful - self._safe)):
             return None
-        every = whole(graph).variables - {graph.layout.seen}
-        stated = self._proved(every if helped else frozenset())
-        if helped and not stated:
-            return Doubt(too_hard=True)
-        abstraction = Abstraction(every | read_by(graph, stated), fine(graph, []).loose)
-        if (doubt := self._compose(abstraction, watched, stated, [])) is None:
-            self._safe |= watched
-        return doubt
+        every, helpers = whole(graph).variables - {graph.layout.seen}, list[int]()
+        while True:
+            stated = [self._breaches[number] for number in helpers]
+            abstraction = Abstraction(every | read_by(graph, stated), fine(graph, []).loose)
+            if (key := (watched, *helpers)) not in self._tried:
+                self._tried[key] = self._compose(abstraction, watched, stated, [])
+            if (doubt := self._tried[key]) is None:
+                self._safe |= watched
+            if doubt is None or doubt.at is None or doubt.too_hard or doubt.is_early:
+                return doubt
+            about = reach.slots_read(self._around(doubt.at), doubt.at)
+            if not (more := [one for one in self._proved(about) if one not in helpers]):
+                return doubt
+            helpers += more
 
-    def _proved(self, about: frozenset[Variable]) -> list[e.Expression]:
-        """The breaches that are known never to happen, and read one of these variables."""
-        proved = (self._breaches[number] for number in sorted(self._never))
-        return [one for one in proved if not about.isdisjoint(read_by(self._graph, [one]))]
+    def _proved(self, about: set[int]) -> list[int]:
+        """The breaches that are known never to happen, and read one of these slots."""
+        return [one for one in sorted(self._never) if not about.isdisjoint(self._slots[one])]
 
     def _compose(
         self,
@@ -114,16 +148,19 @@ class Induction:
         watched: frozenset[n.NodeId],
         breaches: list[e.Expression],
         guessed: list[Guess],
+        lemmas: Lemmas | None = None,
     ) -> Doubt | None:
         if self._budget.left <= 0:
             return Doubt(too_hard=True)
         with self._budget.attempt(self._graph, abstraction) as (values, solver):
             values.totals_in_range = self._totals_in_range
             try:
-                return Composition(values, solver, self._loops, watched, breaches, guessed).prove()
+                return Composition(
+                    values, solver, self._loops, watched, breaches, guessed, lemmas
+                ).prove()
             except TotalOutOfRange as error:
                 self._totals_in_range -= set(error.args)
-                return self._compose(abstraction, watched, breaches, guessed)
+                return self._compose(abstraction, watched, breaches, guessed, lemmas)
         return Doubt(too_hard=True)
 
     def no_fault(self, nodes: Iterable[n.NodeId], closely: bool) -> Doubt | None:
@@ -168,7 +205,7 @@ class Induction:
 
     def _passes(self, play: Play) -> tuple[dict[n.NodeId, int], Doubt | None]:
         found = {}
-        for at, passes in most_passes(Loops(self._loops.reach, play), self._budget):
+        for at, passes in most_passes(self._loops, play, self._budget):
             if passes is None:
                 return {}, Doubt(at, self._budget.ran_out)
             found[at] = passes
@@ -178,10 +215,10 @@ class Induction:
         """What a node works out and, for a fault, the tests that lead to it."""
         graph = self._graph
         if not isinstance(node := graph.nodes[at], n.Fault):
-            own = [e.Load(node.variable)] if isinstance(node, n.Set) else []
-            return [*deciding(node), *own]
+            own = [e.Load(node.variable, node.indices)] if isinstance(node, n.Set) else []
+            return [*_worked_out(node), *own]
         before = (graph.nodes[one] for one in graph.rules[node.origin.rule].nodes)
-        return [x for one in before if at in n.successors(one) for x in deciding(one)]
+        return [x for one in before if at in n.successors(one) for x in _worked_out(one)]
 
     def _abstractions(self, read: list[e.Expression], closely: bool) -> Iterable[Abstraction]:
         return [(fine if closely else coarse)(self._graph, read)]
@@ -229,6 +266,18 @@ class Induction:
         return doubt
 
 
+def _worked_out(node: n.Node) -> list[e.Expression]:
+    """As `deciding`, but each list is whole, with the clauses that give its names."""
+    match node:
+        case n.Gather(items=items) | n.Chance(outcomes=items):
+            return [e.Fold("sum", items)]
+        case n.Choose():
+            ways = tuple(e.Comprehension(option.clauses, e.Const(1)) for option in node.options)
+            return [node.seat or e.Const(0), e.Fold("sum", ways)]
+        case _:
+            return deciding(node)
+
+
 def _is_added_up(graph: Graph, variable: Variable) -> bool:
     """Whether a step that sets it goes by the sum of its slots, and may keep that in range."""
     steps = (x for x in graph.nodes if isinstance(x, n.Set) and x.variable is variable)
@@ -247,6 +296,9 @@ def _cannot_fault(reach: Reach, at: n.NodeId) -> bool:
             return (
                 fits and not places(variable.axes, [reach.values(x, at) for x in node.indices])[1]
             )
+        case n.Gather():
+            ways = tuple(e.Comprehension(part.clauses, e.Const(1)) for part in node.items)
+            return 0 <= v.bounds(reach.values(e.Fold("sum", ways), at))[1] < node.target.size
         case n.Choose():
             has_seat = node.seat is None or not v.may_be_zero(reach.values(node.seat, at))
             return has_seat and any(not option.clauses for option in node.options)

@@ -1,10 +1,10 @@
 """Asks a SAT solver whether some literals of a circuit can hold together."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 from rulewright.compiler.induction.circuit import TRUE, Circuit, Literal, TooLarge
 
-PROPAGATIONS_A_UNIT = 40
+PROPAGATIONS_A_UNIT = 100
 """About as many as the solver makes in the time that it takes to make one gate."""
 
 
@@ -30,9 +30,10 @@ class Solver:
         self._start()
 
     def _start(self) -> None:
-        from pysat.solvers import Glucose4
+        # Glucose looks at its budget only when it restarts, and may take ten times as much.
+        from pysat.solvers import Minisat22
 
-        self._solver, self._names = Glucose4(), {TRUE: 1, -TRUE: -1}
+        self._solver, self._names = Minisat22(), {TRUE: 1, -TRUE: -1}
         self._solver.add_clause([1])
         self._model: list[int] = []
 
@@ -46,10 +47,33 @@ class Solver:
         self._model = self._solver.get_model() if answer else []
         return answer
 
+    def take(self, facts: Sequence[Literal]) -> None:
+        """These hold in every question, until they are forgotten."""
+        self._load(facts)
+        for fact in facts:
+            self._solver.add_clause([self._names[fact]])
+
     def held(self, literal: Literal) -> bool:
         """Whether a literal that the last question depended on held in its answer."""
         name = self._names.get(literal, 0)
         return 0 < abs(name) <= len(self._model) and self._model[abs(name) - 1] == name
+
+    def example(self) -> Callable[[Literal], bool]:
+        """The last answer, as the value of any literal. An input that it did not need is false."""
+        gates, names, model = self._circuit.gates, self._names, self._model
+        values = [False, True]
+
+        def value(literal: Literal) -> bool:
+            for gate in range(len(values), abs(literal) + 1):
+                if not (parts := gates[gate]):
+                    name = names.get(gate, 0)
+                    values.append(0 < name <= len(model) and model[name - 1] > 0)
+                else:
+                    held = [values[abs(part)] == (part > 0) for part in parts]
+                    values.append(all(held) if parts[0] else held[2 if held[1] else 3])
+            return values[abs(literal)] == (literal > 0)
+
+        return value
 
     def needed(self, literals: Iterable[Literal]) -> set[Literal]:
         """Those of the last question's literals that were enough to make its answer no."""

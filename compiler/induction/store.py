@@ -57,16 +57,16 @@ def keeps_total(variable: Variable) -> bool:
     return is_amount and variable.size > 1 and 2 * MOST_CASES < variable.high < 1 << 16
 
 
-def first_store(graph: Graph, numbers: Arithmetic, focus: Number) -> Store:
+def first_store(graph: Graph, numbers: Arithmetic, focus: Sequence[Number]) -> Store:
     store: Store = {}
     for variable in graph.layout.variables:
         if variable.role != "local" and not is_contents(graph, variable):
             slots = graph.initial[variable.offset : variable.offset + variable.size]
             store[variable] = Row(slots, sum(slots) if keeps_total(variable) else None)
             if variable.role == "zone":
-                own = dict(enumerate(slots, variable.axes[0].first))
-                of_focus = numbers.mapped(focus, defaultdict(int, own).__getitem__)
-                store[variable] = Row((*slots, numbers.compact(of_focus)))
+                own = defaultdict(int, enumerate(slots, variable.axes[0].first))
+                of_focus = (numbers.compact(numbers.mapped(x, own.__getitem__)) for x in focus)
+                store[variable] = Row((*slots, *of_focus))
     return store
 
 

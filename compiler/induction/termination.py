@@ -13,8 +13,9 @@ from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.induction.abstraction import Abstraction, coarse, whole
 from rulewright.compiler.induction.budget import Budget
 from rulewright.compiler.induction.circuit import FALSE, Literal
+from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.execute import Executor, Observer
-from rulewright.compiler.induction.loops import Loops
+from rulewright.compiler.induction.loops import Loops, Play
 from rulewright.compiler.induction.numbers import bounds
 from rulewright.compiler.induction.schedule import Flow
 from rulewright.compiler.induction.solver import Solver
@@ -32,9 +33,9 @@ class _Quantity(NamedTuple):
     steps: int
 
 
-def most_passes(loops: Loops, budget: Budget) -> Iterator[tuple[n.NodeId, int | None]]:
+def most_passes(game: Loops, play: Play, budget: Budget) -> Iterator[tuple[n.NodeId, int | None]]:
     """Each loop that no list bounds, and how often it can come round; none if unproved."""
-    graph = loops.graph
+    graph, loops = game.graph, Loops(game.reach, play)
     for at in loops.nodes:
         node = graph.nodes[at]
         if isinstance(node, n.Loop) and not node.bounded and at in loops.reach.names:
@@ -45,18 +46,21 @@ def most_passes(loops: Loops, budget: Budget) -> Iterator[tuple[n.NodeId, int | 
                 every.variables - {graph.layout.place, graph.layout.seen}, own.loose
             )
             tries = (own, fields, Abstraction(own.variables | {graph.layout.place}, every.loose))
-            found = (_passes(at, loops, one, budget) for one in dict.fromkeys(tries))
+            found = (_passes(at, game, loops, one, budget) for one in dict.fromkeys(tries))
             yield at, next((passes for passes in found if passes is not None), None)
 
 
-def _passes(at: n.NodeId, loops: Loops, abstraction: Abstraction, budget: Budget) -> int | None:
+def _passes(
+    at: n.NodeId, game: Loops, loops: Loops, abstraction: Abstraction, budget: Budget
+) -> int | None:
     with budget.attempt(loops.graph, abstraction) as (values, solver):
         executor = Executor(values, loops, Observer(), watched=frozenset())
-        everything = {
-            x: set(range(x.size)) for x in (*abstraction.variables, *loops.reach.names[at])
-        }
+        free, head = {*abstraction.variables, *loops.reach.names[at]}, executor.start()
+        if at == game.main:
+            tracks = frozenset(x for x in abstraction.variables if not x.axes)
+            free, head = free - tracks, _in_play(values.following(tracks), game) or head
         head = executor.any_values(
-            at, executor.start(), dict(sorted(everything.items(), key=_order))
+            at, head, {x: set(range(x.size)) for x in sorted(free, key=_order)}
         )
         if (back := executor.round_trip(at, head)) is None:
             return 0
@@ -64,8 +68,14 @@ def _passes(at: n.NodeId, loops: Loops, abstraction: Abstraction, budget: Budget
     return None
 
 
-def _order(item: tuple[Variable, object]) -> tuple[int, str]:
-    return item[0].offset, item[0].name
+def _in_play(values: SymbolicEvaluator, game: Loops) -> Flow | None:
+    """Any position after the set-up, which may have settled a track, such as who begins."""
+    executor = Executor(values, game, Observer(), watched=frozenset())
+    return (begun := executor.set_up()) and executor.after(game.later, game.main, begun)
+
+
+def _order(variable: Variable) -> tuple[int, str]:
+    return variable.offset, variable.name
 
 
 def _bound(solver: Solver, executor: Executor, back: Flow, known: list[_Quantity]) -> int | None:

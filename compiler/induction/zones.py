@@ -2,9 +2,11 @@
 
 Following each of a deck's cards through each zone would make the circuit too large. So some things
 are `loose`: all that is followed of them is one, the `focus`, which stands for any of them. Its
-place, and who sees it, are the last slot of their rows.
+place, and who sees it, are kept after the last slot of their rows. A statement about a piece and
+what it holds needs a second such thing.
 """
 
+import typing
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
@@ -32,12 +34,36 @@ T = TypeVar("T")
 MOST_COMPARED = 150
 
 
-class Focus:
-    """One of the `loose` things, the same all through a game. `is_loose` says that it is one."""
+Others = typing.Literal["anywhere", "at home", "nowhere"]
+"""Where the loose things that are not followed are taken to be. Home is where they began."""
 
-    def __init__(self, numbers: Arithmetic, loose: frozenset[int]) -> None:
-        self.loose = loose
-        self.thing, self.is_loose = numbers.unknown(v.among(loose or [0]))
+
+class Focus:
+    """The `things` that are followed of those that are `loose`, the same all through a game.
+
+    The first is any of them. If there are `pieces`, a second is any other one of those. `is_loose`
+    says that this is so. Nothing stands for the things that are `ignored`.
+    """
+
+    def __init__(
+        self,
+        numbers: Arithmetic,
+        loose: frozenset[int],
+        ignored: frozenset[int] = frozenset(),
+        pieces: range = range(0),
+    ) -> None:
+        self.loose, self.ignored, self._numbers = loose, ignored, numbers
+        first, self.is_loose = numbers.unknown(v.among(loose or [0]))
+        self.things, self.pieces = [first], pieces
+        if pieces:
+            second, fits = numbers.unknown(v.among(pieces))
+            self.things.append(second)
+            differs = numbers.compare("!=", first, second)
+            self.is_loose = numbers.circuit.all((self.is_loose, fits, differs))
+
+    def has(self, thing: Number) -> Literal:
+        numbers = self._numbers
+        return numbers.circuit.any([numbers.compare("==", thing, one) for one in self.things])
 
 
 class Where(NamedTuple):
@@ -48,15 +74,11 @@ class Where(NamedTuple):
 
 
 class Zones:
-    """Reads the zones from a row of places.
+    """Reads the zones from a row of places."""
 
-    The loose things other than the focus may be anywhere or, if they are `at_home`, are where they
-    began.
-    """
-
-    def __init__(self, graph: Graph, numbers: Arithmetic, focus: Focus, at_home: bool) -> None:
+    def __init__(self, graph: Graph, numbers: Arithmetic, focus: Focus, others: Others) -> None:
         self._numbers, self._first = numbers, graph.layout.place.axes[0].first
-        self.focus, self.at_home = focus, at_home
+        self.focus, self._others = focus, others
         zones = graph.layout.zones.values()
         self._of_slot = {z.count: (z, -1) for z in zones}
         self._of_slot |= {z.start + i: (z, i) for z in zones for i in range(z.capacity)}
@@ -69,8 +91,12 @@ class Zones:
         for _, slot in cases:
             if found := self._of_slot.get(slot):
                 zone, height = found
+                if zone.accepts.start in self.focus.ignored:
+                    raise Opaque
                 shape = (
-                    slot if self.at_home else (zone.accepts, zone.capacity, zone.ordered, height)
+                    slot
+                    if self._others == "at home"
+                    else (zone.accepts, zone.capacity, zone.ordered, height)
                 )
                 groups[shape][slot] = zone
         places = []
@@ -86,7 +112,7 @@ class Zones:
 
     def is_vague(self, zone: Zone) -> bool:
         """Whether it may hold things that are not followed."""
-        return bool(self._loose[zone.accepts]) and not self.at_home
+        return bool(self._loose[zone.accepts]) and self._others == "anywhere"
 
     def is_sorted(self, zone: Zone) -> bool:
         """Whether `members` has all that it holds, in order."""
@@ -98,23 +124,25 @@ class Zones:
         If it `is_vague`, the last is any one of the things in it that are not followed.
         """
         numbers, focus, found = self._numbers, self.focus, self._followed(places, where)
-        if self.at_home:
-            home = self._still_there(places, where)
-            return [*found, *((-numbers.equals(focus.thing, one), one) for one in home)]
+        if self._others != "anywhere":
+            return [*found, *((-focus.has(one), one) for one in self._still_there(places, where))]
         if not (loose := self._loose[where.like.accepts]):
             return found
         thing, fits = numbers.unknown(v.among(loose))
-        is_other = fits, numbers.compare("!=", thing, focus.thing), self._has_others(places, where)
+        is_other = fits, -focus.has(thing), self._has_others(places, where)
         return [*found, (numbers.circuit.all(is_other), thing)]
 
     def size(self, places: Row, where: Where) -> Number:
         def count() -> Number:
             numbers, zone = self._numbers, where.like
+            if isinstance(where.id, Cases) and (
+                len(where.id.values) <= MOST_COUNTED or not self._loose[zone.accepts]
+            ):
+                return numbers.mapped(where.id, lambda id: self.size(places, Where(id, zone)))
             guards = [guard for guard, _ in self._followed(places, where)]
-            if self.at_home:
-                home = self._still_there(places, where)
-                rest = [-numbers.among(self.focus.thing, home), *[TRUE] * (len(home) - 1)]
-                return numbers.count([*guards, *(rest if home else ())])
+            if home := self._still_there(places, where):
+                gone = [(-1, of_literal(numbers.among(one, home))) for one in self.focus.things]
+                return numbers.linear([(len(home), 1), (1, numbers.count(guards)), *gone])
             if not self.is_vague(zone):
                 return numbers.count(guards)
             guards.append(self._has_others(places, where))
@@ -128,11 +156,20 @@ class Zones:
         """Whether it holds no more than it can; none if that is not worth working out."""
         if zone.capacity >= len(zone.accepts):
             return TRUE
+        if zone.accepts.start in self.focus.ignored:
+            return None
         if self.is_vague(zone) or zone.capacity * len(zone.accepts) > MOST_COMPARED:
             return None
         return self._numbers.compare(
             "<=", self.size(places, Where(zone.thing.id, zone)), zone.capacity
         )
+
+    def takes_one_more(self, places: Row, zone: Zone) -> Literal | None:
+        """Whether it holds less than it can; none if its things are ignored."""
+        if zone.accepts.start in self.focus.ignored:
+            return None
+        size = self.size(places, Where(zone.thing.id, zone))
+        return self._numbers.compare("<", size, zone.capacity)
 
     def read(self, places: Row, index: Number) -> Number:
         """A slot of the contents: a zone's size, or the thing at some height in it."""
@@ -177,14 +214,22 @@ class Zones:
         """A thing's slot in a row that has one for the focus. It is `followed` unless loose."""
         numbers, focus = self._numbers, self.focus
         may_be = v.each(possible(thing))
+        if any(one in may_be for one in focus.ignored):
+            if isinstance(thing, int):
+                raise Opaque
+            anywhere = numbers.unknown(values)[0]
+            followed = numbers.select(numbers.among(thing, focus.ignored), anywhere, followed)
         if not any(one in may_be for one in focus.loose):
             return followed
-        if not self.at_home:
+        own = list(zip(focus.things, row.slots[-len(focus.things) :], strict=True))
+        if self._others == "anywhere" and thing not in focus.things:
             if isinstance(thing, int):
                 raise Opaque
             anywhere = numbers.unknown(values)[0]
             followed = numbers.select(numbers.among(thing, focus.loose), anywhere, followed)
-        return numbers.select(numbers.compare("==", thing, focus.thing), row.slots[-1], followed)
+        for one, slot in own:
+            followed = numbers.select(numbers.compare("==", thing, one), slot, followed)
+        return followed
 
     def _followed(self, places: Row, where: Where) -> list[Guarded]:
         def find() -> list[Guarded]:
@@ -192,24 +237,35 @@ class Zones:
             things: list[tuple[Number, Number]] = [
                 (places.slots[one - self._first], one) for one in accepts if one not in loose
             ]
-            numbers, focus = self._numbers, self.focus.thing
+            numbers, focus = self._numbers, self.focus.things
             found = [(numbers.compare("==", at, where.id), one) for at, one in things]
             if self._loose[accepts]:
-                is_there = numbers.compare("==", places.slots[-1], where.id)
-                fits = numbers.among(focus, self._loose[accepts])
-                found.append((numbers.circuit.both(is_there, fits), focus))
+                for one, at in zip(focus, places.slots[-len(focus) :], strict=True):
+                    is_there = numbers.compare("==", at, where.id)
+                    fits = numbers.among(one, self._loose[accepts])
+                    found.append((numbers.circuit.both(is_there, fits), one))
             return [pair for pair in found if pair[0] != FALSE]
 
         return self._kept(places, "followed", where, find)
 
     def _still_there(self, places: Row, where: Where) -> list[int]:
-        """The loose things that began in it."""
-        loose = self._loose[where.like.accepts]
+        """The loose things that are taken to be in it because they began there."""
+        loose = self._loose[where.like.accepts] if self._others == "at home" else []
         return [one for one in loose if places.slots[one - self._first] == where.id]
 
     def _has_others(self, places: Row, where: Where) -> Literal:
         """Whether it holds a thing that is not followed."""
-        return self._kept(places, "others", where, self._numbers.circuit.input)
+        circuit = self._numbers.circuit
+
+        def find() -> Literal:
+            if isinstance(where.id, int):
+                return circuit.input()
+            return circuit.any(
+                circuit.both(guard, self._has_others(places, Where(id, where.like)))
+                for guard, id in self._numbers.cases(where.id)
+            )
+
+        return self._kept(places, "others", where, find)
 
     def _at_height(self, places: Row, where: Where, height: int) -> Number:
         if self.is_sorted(where.like) and height <= MOST_COUNTED:
@@ -224,6 +280,6 @@ class Zones:
         return item_at(self._numbers, [*liked, *members], 0)
 
     def _kept(self, places: Row, what: str | int, where: Where, find: Callable[[], T]) -> T:
-        if (key := (what, where.id, self.at_home)) not in places.known:
+        if (key := (what, where.id, self._others)) not in places.known:
             places.known[key] = find()
         return cast(T, places.known[key])

@@ -137,9 +137,9 @@ def test_a_step_is_safe_by_its_callers_test_and_by_a_proved_claim(test, is_safe)
     story = Story(Bodies(graph.program), graph)
     induction = Induction(story, reach_of(graph), samples, breaches, 1)
     steps = [at for at, node in enumerate(graph.nodes) if isinstance(node, Set)]
-    assert induction.never_by_rules(0, closely=False) is None
     assert induction.no_fault_by_rules(steps) is not None
-    assert (induction.no_fault_by_rules(steps, helped=True) is None) == is_safe
+    assert induction.never_by_rules(0, closely=False) is None
+    assert (induction.no_fault_by_rules(steps) is None) == is_safe
 
 
 def test_an_amount_of_time_has_its_french_title_in_french():
@@ -161,7 +161,7 @@ def test_a_card_that_changes_nothing_of_the_plot_is_not_said_never_to_run():
 
 
 def test_copies_whose_steps_depend_on_a_secret_can_be_reasoned_about():
-    case = Case("whole language", 661, most=50)
+    case = Case("no pieces", 661, most=50)
     assert not any(is_wrong for _, is_wrong in METHODS["plot"](case))
 
 

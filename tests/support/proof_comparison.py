@@ -11,18 +11,24 @@ from unittest.mock import patch
 import numpy as np
 
 from rulewright.compiler.checks.proved.plots import Plots
+from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.dataflow.fixpoint import reach_of
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.dataflow.story_index import Story
 from rulewright.compiler.graph import expressions as e
-from rulewright.compiler.graph.layout import AT, FAULT, WINNERS, FaultKind
-from rulewright.compiler.induction import abstraction, composition
+from rulewright.compiler.graph.layout import AT, ENDING, FAULT, WINNERS, FaultKind, Table
+from rulewright.compiler.induction import abstraction, composition, proofs
+from rulewright.compiler.induction.budget import Budget
+from rulewright.compiler.induction.execute import Executor, Observer
+from rulewright.compiler.induction.invariants import Doubt
+from rulewright.compiler.induction.loops import Loops
 from rulewright.compiler.induction.proofs import Induction
 from rulewright.compiler.lowering.game import lower
 from rulewright.compiler.search.goals import goals_of
 from support.generated import program_text
 from support.generated_copies import CopiesGame
 from support.generated_events import eventful_text
+from support.generated_pieces import pieces_text
 from support.generated_piles import pile_game
 from support.generated_puzzles import house
 from support.generated_stories import small_story
@@ -32,7 +38,8 @@ from support.programs import program
 from support.small_games import BruteForceSearch, adventure
 
 GENERATORS = {
-    "whole language": program_text,
+    "whole language": pieces_text,
+    "no pieces": program_text,
     "reactions": eventful_text,
     "adventures": adventure,
     "stories": small_story,
@@ -43,6 +50,7 @@ GENERATORS = {
     "tiles": lambda seed: random_tiles(seed).text,
 }
 MOST_POSITIONS = 1500
+GAMES_BEYOND, MOVES_BEYOND = 12, 30
 
 
 class Case:
@@ -55,17 +63,51 @@ class Case:
         self.story = Story(Bodies(self.graph.program), self.graph)
         self.reach, self.goals = reach_of(self.graph), goals_of(self.graph, things=True)
 
-    def happens(self, condition):
-        return True in self.search.values(condition)
+        self.moments, self.faults = list(self.search.moments), list(self.search.faults)
+        self._happens = {}
+        for _ in range(0 if self.search.complete else GAMES_BEYOND):
+            self._play_on(list(self.random.choice(self.search.states[-most // 2 :])))
 
-    def induction(self, breaches=()):
+    def _play_on(self, state):
+        """A search that is cut short sees only how games begin, so some are played to the end."""
+        machine = self.search.machine
+        for _ in range(MOVES_BEYOND):
+            match machine.status(state):
+                case "choice":
+                    machine.choose(state, self.random.choice(machine.choices(state)))
+                case "chance":
+                    machine.settle(state, self.random.choice(machine.outcomes(state)))
+                case _:
+                    return
+            status = machine.status(state)
+            self.moments += [tuple(state)] * (status in ("choice", "ended"))
+            self.faults += [tuple(state)] * (status == "fault")
+
+    def happens(self, condition):
+        if condition not in self._happens:
+            read = self.search.machine.read
+            self._happens[condition] = any(read(condition, list(s)) for s in self.moments)
+        return self._happens[condition]
+
+    def is_trapped(self):
+        """Whether some position leads only to others that were searched, and to no end."""
+        before = self.search.before
+        going_on = set().union(*before.values())
+        free = [state for state in self.search.states if state not in going_on]
+        known = set(free)
+        for state in free:
+            free += before[state] - known
+            known |= before[state]
+        return len(known) < len(self.search.states)
+
+    def induction(self, breaches=(), samples=3):
         """It is given few samples, so that many of its guesses are wrong."""
-        samples = np.array(self.search.moments[:3], np.int32).reshape(-1, self.graph.layout.size)
+        samples = np.array(self.moments[:samples], np.int32).reshape(-1, self.graph.layout.size)
         return Induction(self.story, self.reach, samples, breaches, 1)
 
     def conditions(self, zones_only=False):
-        """The game's own claims, and values that two slots have together only late, or never."""
-        layout, moments = self.graph.layout, self.search.moments
+        """One of the game's claims, and values that two slots have together only late, or never."""
+        layout, moments = self.graph.layout, self.moments
         kept = [x for x in layout.variables if x.field and not zones_only] + [
             layout.place,
             layout.seen,
@@ -73,7 +115,7 @@ class Case:
         slots = [(x, place) for x in kept for place in range(x.size) if len(x.axes) < 2]
         slots = [(x, k) for x, k in slots if len({s[x.offset + k] for s in moments}) > 1] or slots
         found = [goal.condition for goal in self.goals if goal.sort in ("breach", "wish")]
-        for number in range(4 if moments and slots else 0):
+        for number in range(3 if moments and slots else 0):
             late = self.random.choice(moments[-20:])
             pair = [
                 (*self.random.choice(slots), state)
@@ -82,7 +124,35 @@ class Case:
             found.append(
                 e.Binary("and", *(_has(x, k, state[x.offset + k]) for x, k, state in pair))
             )
-        return found[-6:]
+        if moments and slots:
+            ended = self.random.choice([s for s in moments if s[ENDING]] or moments)
+            ending, (x, k) = layout.variables[0], self.random.choice(slots)
+            both = _has(ending, 0, ended[ENDING]), _has(x, k, ended[x.offset + k])
+            found.append(e.Binary("and", *both))
+        return found[-5:]
+
+    def claims(self):
+        """The game's own, and that a zone holds something while a track, or a field of the piece
+        that is that zone, has a value."""
+        layout, found = self.graph.layout, []
+        contents = next(x for x in layout.variables if x.name == "zones")
+        late = self.random.choice(self.moments[-20:] or [self.graph.initial])
+        for field in (x for x in layout.variables if x.field and holds_things(x)):
+            place = self.random.randrange(field.size)
+            value = self.random.choice([late[field.offset + place], field.low, field.high])
+            ids = range(field.axes[0].first, field.axes[0].first + field.size) if field.axes else ()
+            if ids and len(field.axes) == 1 and all(id in layout.zones for id in ids):
+                piece, sizes = e.Bound(10**6), tuple(layout.zones[id].count for id in ids)
+                size = e.Load(contents, (e.Lookup(Table("size", field.axes, sizes), (piece,)),))
+                has = e.Binary("==", e.Load(field, (piece,)), e.Const(value))
+                each = e.For(piece, e.Const(ids.start), e.Const(ids.stop)), e.When(has)
+                found.append(e.Fold("any", (e.Comprehension(each, size),)))
+            elif not field.axes and layout.zones:
+                size = e.Const(self.random.choice(list(layout.zones.values())).count)
+                is_held = e.Binary("!=", e.Load(contents, (size,)), e.Const(0))
+                found.append(e.Binary("and", _has(field, 0, value), is_held))
+        own = [goal.condition for goal in self.goals if goal.sort == "breach"]
+        return [*own[-3:], *self.random.sample(found, min(2, len(found)))]
 
 
 def _has(variable, place, value):
@@ -105,8 +175,71 @@ def invariants_by_rules(case):
 
 
 def _by_rules(induction, number, closely):
-    doubt = induction.never_by_rules(number, closely)
-    return doubt and induction.never_by_rules(number, closely, helped=True)
+    if closely and number % 2:
+        return induction.never_with_help(number)
+    return induction.never_by_rules(number, closely)
+
+
+def _by_one_idea(case, is_used, samples=3):
+    """Counts only the proofs for which `is_used`, and holds their lemmas to the search too."""
+    conditions, compose, proved = case.claims(), Induction._compose, []
+
+    def noting(self, followed, watched, stated, guessed, lemmas=None):
+        if not is_used(followed, lemmas):
+            return Doubt(too_hard=True)
+        if (doubt := compose(self, followed, watched, stated, guessed, lemmas)) is None:
+            proved.extend([*stated, *([lemmas.of_any()] if lemmas else [])])
+        return doubt
+
+    induction, size = case.induction(conditions, samples), case.random.choice([0, 20])
+    with patch.object(Induction, "_compose", noting), patch.object(composition, "LARGE_RULE", size):
+        for number in range(len(conditions)):
+            yield induction.never_by_rules(number, False) is None, any(map(case.happens, proved))
+            proved.clear()
+
+
+def after_set_up(case):
+    """Claims of every sort, with no lemma, from the positions that the set-up leaves possible."""
+    with (
+        patch.object(proofs, "placement_lemmas", lambda *_: None),
+        patch.object(proofs, "narrowed", lambda graph, followed, slots: followed),
+    ):
+        yield from _by_one_idea(case, lambda *_: True)
+
+
+def what_stays_settled(case):
+    """Whether a position of real play is ruled out by what the set-up is taken to have settled."""
+    graph, loops, machine = case.graph, Loops(case.reach), case.search.machine
+    followed = abstraction.whole(graph)
+    with Budget(10**5, 10**5).attempt(graph, followed) as (values, solver):
+        executor = Executor(values, loops, Observer(), frozenset())
+        later = (begun := executor.set_up()) and executor.after(loops.later, loops.main, begun)
+        for state in case.random.sample(case.moments, min(6, len(case.moments))):
+            under_way = (graph.nodes[state[AT]], *machine.calls(list(state)))
+            if state[ENDING] or not any(graph.nodes[at] in under_way for at in loops.later):
+                continue
+            slots = [(x, k) for x in followed.variables if later for k in range(x.size)]
+            same = [
+                values.numbers.equals(later.store[x].slots[k], state[x.offset + k])
+                for x, k in slots
+            ]
+            yield True, not later or solver.can_hold([*later.path, *same], 10**6) is False
+
+
+def things_ignored(case):
+    with patch.object(proofs, "placement_lemmas", lambda *_: None):
+        yield from _by_one_idea(case, lambda followed, _: followed.ignored)
+
+
+def lemmas(case):
+    samples = case.random.choice([6, 30, 1000])
+    yield from _by_one_idea(case, lambda _, lemmas: lemmas, samples)
+
+
+def one_piece_for_all(case):
+    samples = case.random.choice([6, 30, 1000])
+    with patch.object(abstraction, "MOST_FOLLOWED", 0), patch.object(proofs, "MOST_PIECES", 0):
+        yield from _by_one_idea(case, lambda followed, _: followed.pieces, samples)
 
 
 def one_card_by_rules(case):
@@ -116,7 +249,11 @@ def one_card_by_rules(case):
 
 def one_card_for_all(case, prove=Induction.never):
     """Invariants again, with the things in the zones stood for by one of them, however few."""
-    with patch.object(abstraction, "MOST_FOLLOWED", 0), patch.object(abstraction, "SMALL_STATE", 0):
+    with (
+        patch.object(abstraction, "MOST_FOLLOWED", 0),
+        patch.object(abstraction, "SMALL_STATE", 0),
+        patch.object(proofs, "MOST_PIECES", 0),
+    ):
         yield from invariants(case, zones_only=True, prove=prove)
 
 
@@ -126,7 +263,7 @@ def faults_by_rules(case):
 
 
 def faults(case, prove=Induction.no_fault):
-    faulty = {s[AT] for s in case.search.faults if s[FAULT] != FaultKind.ENDLESS_LOOP}
+    faulty = {s[AT] for s in case.faults if s[FAULT] != FaultKind.ENDLESS_LOOP}
     induction, closely = case.induction(), case.random.random() < 0.5
     for nodes in (*([at] for at in sorted(faulty)[:3]), range(len(case.graph.nodes))):
         is_proved = prove(induction, nodes, closely) is None
@@ -134,11 +271,11 @@ def faults(case, prove=Induction.no_fault):
 
 
 def termination(case):
-    induction, search = case.induction(), case.search
+    induction = case.induction()
     is_proved = induction.always_can_stop() is None
-    yield is_proved, is_proved and search.complete and not search.can_always_stop()
+    yield is_proved, is_proved and case.is_trapped()
     is_proved = induction.never_too_long() is None
-    yield is_proved, is_proved and any(s[FAULT] == FaultKind.ENDLESS_LOOP for s in search.faults)
+    yield is_proved, is_proved and any(s[FAULT] == FaultKind.ENDLESS_LOOP for s in case.faults)
 
 
 def plot(case, timed=False):
@@ -182,6 +319,11 @@ METHODS = {
         invariants_by_rules,
         one_card_by_rules,
         faults_by_rules,
+        after_set_up,
+        what_stays_settled,
+        things_ignored,
+        lemmas,
+        one_piece_for_all,
         termination,
         plot,
         plot_with_time,

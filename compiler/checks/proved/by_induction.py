@@ -65,12 +65,11 @@ def by_induction(
         for number, goal in cheap_first:
             settle(goal, partial(induction.never_by_rules, number, closely))
     settle(LOOP, induction.always_can_stop)
-    settle_faults(induction.no_fault_by_rules)
     for number, goal in cheap_first:
-        settle(goal, partial(induction.never_by_rules, number, closely=True, helped=True))
-    settle_faults(partial(induction.no_fault_by_rules, helped=True))
-    induction.economize()
-    for closely in (False, True):
+        if (doubt := found.doubts[goal]) and not (doubt.too_hard or doubt.is_early):
+            settle(goal, partial(induction.never_with_help, number))
+    settle_faults(induction.no_fault_by_rules)
+    for closely in (False, True) if induction.economize() else ():
         for number, goal in cheap_first:
             settle(goal, partial(induction.never, number, closely))
         settle_faults(partial(induction.no_fault, closely=closely))
@@ -84,5 +83,7 @@ def _effort_for(goal: Goal) -> tuple[bool, int]:
 
 
 def _better(old: Doubt | None, new: Doubt | None) -> Doubt | None:
-    """A doubt that points at a step says more than one that only ran out of budget."""
-    return old if old and new and new.too_hard and not old.too_hard else new
+    """A doubt says more if it did not run out of budget, and then if it points at a step."""
+    if old is None or new is None:
+        return new
+    return min(new, old, key=lambda doubt: (doubt.too_hard, doubt.at is None))

@@ -57,7 +57,7 @@ def find_way(space: SearchSpace, goal: Goal, effort: int) -> None:
     is a clock, or else in moves."""
     harness, witnesses = space.harness, space.harness.witnesses
     problem = SearchProblem(Heuristic(harness, [goal]), [goal], STATES_TO_FIND * effort)
-    is_timed = _is_timed(space, problem)
+    is_timed, begun = _is_timed(space, problem), harness.states
 
     def better(greed: float, budget: int) -> None:
         known = sum(amount for _, amount in spent_by(harness.machine, witnesses[goal]))
@@ -71,7 +71,9 @@ def find_way(space: SearchSpace, goal: Goal, effort: int) -> None:
         if goal not in witnesses:
             best_first_search(space, evolve(problem, greed=greed))
     if goal in witnesses and is_timed:
-        better(1.0, STATES_TO_BETTER * effort)
+        # A search with no greed needs more states than one with some.
+        if harness.states - begun <= 2 * STATES_TO_BETTER * effort:
+            better(1.0, STATES_TO_BETTER * effort)
     elif goal in witnesses and not space.tracks:
         witnesses[goal] = shortened(harness, witnesses[goal], goal)
 

@@ -1,0 +1,159 @@
+"""Each idea of the proofs by induction: a claim that needs it, and a change that makes it false."""
+
+import numpy as np
+import pytest
+
+from rulewright.compiler.checks.driver import check_game
+from rulewright.compiler.checks.played.fuzz import sample_states
+from rulewright.compiler.dataflow.fixpoint import reach_of
+from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.induction import composition
+from rulewright.compiler.induction.proofs import Induction
+from rulewright.compiler.lowering.game import lower
+from rulewright.compiler.search.goals import goals_of
+from rulewright.compiler.search.harness import Harness
+from support.programs import SAMPLES, program
+
+FERRY = (SAMPLES / "night_ferry.rules").read_text("utf-8")
+
+
+@pytest.fixture(autouse=True)
+def every_safe_rule_stands_for_its_calls(monkeypatch):
+    monkeypatch.setattr(composition, "LARGE_RULE", 0)
+
+
+def induction_of(text, samples=None):
+    """With the graph, and the number of each claim by its title."""
+    graph = lower(program(text))
+    story, goals = Story(Bodies(graph.program), graph), goals_of(graph, things=False)
+    breaches = [goal for goal in goals if goal.sort == "breach"]
+    if samples is None:
+        samples = [state for state, _ in sample_states(Harness(story, goals), 0, 8)]
+    samples = np.array(samples, np.int32).reshape(-1, graph.layout.size)
+    titles = [goal.subject.title.text.versions[0].written for goal in breaches]
+    induction = Induction(story, reach_of(graph), samples, [g.condition for g in breaches], 1)
+    return induction, graph, titles.index
+
+
+def changed(text, old, new):
+    assert text.count(old) == 1
+    return text.replace(old, new)
+
+
+def test_every_claim_of_a_game_with_a_deck_and_pieces_is_proved():
+    induction, graph, _ = induction_of(FERRY)
+    assert [induction.never_by_rules(number, False) for number in range(6)] == [None] * 6
+    assert induction.always_can_stop() is None
+    assert induction.no_fault_by_rules(range(len(graph.nodes))) is None
+
+
+@pytest.mark.parametrize(
+    ("title", "old", "new", "blamed"),
+    [
+        ("The flagship never sinks", "b is not flagship", "p.fares < 60", "move b to wrecks"),
+        (
+            "A player sees the depot",
+            "    p chooses:",
+            "    if p.fares > 60: show depot to p\n    p chooses:",
+            "show depot to p",
+        ),
+        (
+            "A wreck has a pilot",
+            "            b sinks",
+            "            b sinks\n            if p.fares is 61: b.pilot = p.left",
+            "b.pilot = p.left",
+        ),
+        (
+            "A barge with no pilot has cargo",
+            "for b in river, c in p.hand if b.pilot is p and",
+            "for b in barges, c in p.hand if (b.pilot is p or p.fares > 60) and",
+            "move c to b",
+        ),
+    ],
+)
+def test_a_claim_that_a_rare_step_breaks_is_doubted_at_that_step(title, old, new, blamed):
+    text = changed(FERRY, old, new)
+    induction, graph, number_of = induction_of(text)
+    doubt = induction.never_by_rules(number_of(title), False)
+    assert blamed in text.split("\n")[graph.nodes[doubt.at].origin.span.line - 1]
+
+
+def test_a_lemma_about_a_piece_and_what_it_holds_is_guessed_from_sample_games():
+    """A barge is launched only from the yard, where it is empty, and then gets its flag."""
+    text = changed(FERRY, "    b.pilot = p\n", "    b.pilot = p\n    b.flies = p\n")
+    text = changed(text, "b.pilot is p and number", "b.flies is player_1 and number")
+    text = changed(text, "    holds 3 parcels\n", "    holds 3 parcels\n    flies: player\n")
+    text = text.replace("    b.pilot = nothing\n", "    b.pilot = nothing\n    b.flies = nothing\n")
+    text += 'never "Cargo":\n    some b in barges where b.flies is player_2 and b is not empty\n'
+    for samples, is_proved in ((None, True), ([], False)):
+        induction, _, number_of = induction_of(text, samples)
+        assert (induction.never_by_rules(number_of("Cargo"), False) is None) == is_proved
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("    warden = first\n", "    if first is player_1: warden = first\n"),
+        ("    draw from depot to p.hand", "    if p.fares < 2: draw from depot to p.hand"),
+        ('option rest "Wait"', 'option rest "Wait": move p.hand to depot'),
+    ],
+)
+def test_a_game_is_not_proved_to_end_unless_each_round_uses_up_the_deck(old, new):
+    assert induction_of(changed(FERRY, old, new), [])[0].always_can_stop() is not None
+
+
+CELLAR = """\
+game "The cellar"
+track lit: yes or no
+ending out "Out": victory
+phase the way out:
+    player_1 chooses:
+        option leave {test} "Leave": end with out
+        option stay "Stay"
+play:
+    repeat:
+        the way out
+        lit = not lit
+always "Nobody leaves in the dark": the ending is not out or lit
+"""
+
+
+@pytest.mark.parametrize(("test", "is_true"), [("if lit", True), ("", False)])
+def test_a_claim_about_the_ending_is_held_to_each_rule_that_ends_the_game(test, is_true):
+    induction, _, _ = induction_of(CELLAR.format(test=test), [])
+    assert (induction.never_by_rules(0, False) is None) == is_true
+
+
+def test_a_step_that_is_safe_by_a_claim_is_not_safe_while_that_is_false_for_a_moment():
+    text = """\
+    game "The till"
+    track coins: 0 to 9 = 1
+    track change: 0 to 9
+    effect change is given:
+        change = coins - 1
+    effect the till is emptied:
+        coins = 0
+        {between}
+        coins = 1
+    play:
+        repeat:
+            player_1 chooses amount from 1 to 9
+            coins = amount
+            change is given
+            the till is emptied
+    always "The till is never empty": coins > 0
+    """
+    for between, is_safe in (("do nothing", True), ("if change is 7: change is given", False)):
+        induction, graph, _ = induction_of(text.format(between=between), [])
+        assert induction.never_by_rules(0, False) is None
+        assert (induction.no_fault_by_rules(range(len(graph.nodes))) is None) == is_safe
+
+
+@pytest.mark.long
+@pytest.mark.parametrize(
+    ("game", "most"), [("drowned_observatory", 3), ("duel", 4), ("cluckthulhu", 7)]
+)
+def test_few_claims_of_a_bundled_game_are_unknown(game, most):
+    claims = check_game(game, quick=False).claims
+    assert sum(claim.verdict == "unknown" for claim in claims) <= most
