@@ -1,5 +1,6 @@
 """Proofs by the plot and by induction: never wrong, and worded in the designer's terms."""
 
+from functools import cache
 from itertools import product
 
 import numpy as np
@@ -94,15 +95,23 @@ def test_a_shortage_in_a_large_scenario_has_its_line_and_its_figures():
         assert story.figures.items() <= dict(figures_of(cause.problem)).items(), seed
 
 
+@cache
+def searched(generator, seed):
+    return Case(generator, seed, most=400)
+
+
+def answers_of(method, generator, seed):
+    (case := searched(generator, seed)).random.seed(seed)
+    return METHODS[method](case)
+
+
 @pytest.mark.parametrize("method", METHODS)
 def test_each_kind_of_proof_alone_agrees_with_exhaustive_search(method, long):
     games = [("adventures", seed) for seed in range(100 if long else 8)]
     games += [("whole language", seed) for seed in (range(50) if long else [1])]
     games += [("stories", 0)] * (method == "unrun_rules")
     games += [(name, seed) for name in GENERATORS for seed in range(100, 100 + 10 * long)]
-    answers = [
-        (game, *answer) for game in games for answer in METHODS[method](Case(*game, most=400))
-    ]
+    answers = [(game, *answer) for game in games for answer in answers_of(method, *game)]
     assert [game for game, _, is_wrong in answers if is_wrong] == []
     assert any(is_proved for _, is_proved, _ in answers)
 

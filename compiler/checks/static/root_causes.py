@@ -92,8 +92,11 @@ def _waits(live: Reachability, entity: Entity) -> list[_Dependency]:
         return []
     waits = [_Dependency(k.fact.subject, k) for k in shut if isinstance(k.fact.subject, Entity)]
     waits = [wait for wait in waits if wait.on is not entity]
+    # What a ruleset keeps for its own book-keeping is blamed only if nothing else can be.
+    own = [wait for wait in waits if story.bodies.is_own(wait.on.home)]
     if isinstance(entity, Thing) and entity.parent in live.dead and entity.parent:
-        return [_Dependency(entity.parent, None), *waits]
+        return [_Dependency(entity.parent, None), *own]
+    waits = own or waits
     # An attempt at a puzzle is made even when its right answer cannot be given.
     is_puzzle = entity in story.bodies.program.puzzles
     for giver in (link for link in givers if is_puzzle or link.span not in live.ran):
