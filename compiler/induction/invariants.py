@@ -18,6 +18,7 @@ from rulewright.compiler.graph.layout import Variable
 from rulewright.compiler.induction.abstraction import read_by
 from rulewright.compiler.induction.candidates import Atom, Clause, Guess
 from rulewright.compiler.induction.circuit import FALSE, TRUE, Literal, TooLarge
+from rulewright.compiler.induction.conservation import THING, Shares
 from rulewright.compiler.induction.evaluate import SymbolicEvaluator
 from rulewright.compiler.induction.execute import Executor, Observer
 from rulewright.compiler.induction.lemmas import PIECE, Lemmas, by_piece
@@ -75,14 +76,16 @@ class Invariants(Observer):
         solver: Solver,
         loops: Loops,
         watched: frozenset[n.NodeId],
-        breaches: Sequence[e.Expression],
+        breaches: Sequence[e.Expression | Shares],
         guesses: Iterable[Guess],
         lemmas: Lemmas | None = None,
     ) -> None:
         self._values, self._loops, self._graph = values, loops, values.graph
         self._circuit, self._solver = values.circuit, solver
         self._watched = watched
-        self._claims = [self._never(breach) for breach in breaches]
+        self._claims = [
+            self._shares(x) if isinstance(x, Shares) else self._never(x) for x in breaches
+        ]
         self._everywhere = list(self._claims)
         self._everywhere += [self._lemmas(lemmas)] if lemmas else []
         for guess in guesses:
@@ -212,6 +215,20 @@ class Invariants(Observer):
         if self._values.zones.focus.pieces:
             return self._of_focus(lemmas.breach, "nowhere")
         return self._never(lemmas.of_any())
+
+    def _shares(self, shares: Shares) -> _Claim:
+        """A thing in a piece's zone is tested only when that piece is the one that is followed."""
+        values, focus, tests = self._values, self._values.zones.focus, list[Statement]()
+        if not focus.loose.issuperset(shares.things):
+            return self._never(shares.of_any(self._graph))
+        test = shares.of_thing(self._graph, focus.pieces)
+        for thing in focus.things:
+            own = values.following(values.followed)
+            own.bind(THING, thing)
+            own.bind(PIECE, focus.things[-1])
+            tests.append(self._denied(own, test))
+        matters = partial(_changes_one, read_by(self._graph, [test]))
+        return _Claim(shares, lambda store: self._circuit.all([x(store) for x in tests]), matters)
 
     def _of_focus(self, breach: e.Expression, others: Others) -> _Claim:
         values, focus = self._values, self._values.zones.focus

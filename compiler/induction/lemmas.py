@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from rulewright.compiler.dataflow.abstract_state import holds_things
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.graph import Graph
-from rulewright.compiler.graph.layout import Axis, Table, Variable
+from rulewright.compiler.graph.layout import Axis, Table, Variable, Zone
 from rulewright.compiler.induction.candidates import Samples
 from rulewright.compiler.induction.store import is_contents
 from rulewright.dsl.value_classes import frozen
@@ -40,6 +40,7 @@ class _Trait(NamedTuple):
 
     test: e.Expression
     held: NDArray[np.bool_]
+    is_field: bool
 
 
 def placement_lemmas(graph: Graph, samples: Samples, slots: set[int]) -> Lemmas | None:
@@ -74,25 +75,31 @@ def by_piece(breach: e.Expression, pieces: range) -> e.Expression | None:
             return None
 
 
+def holder_of(zone: Zone) -> int:
+    """The thing that has it as a part, or else the zone itself."""
+    return (zone.thing.parent or zone.thing).id
+
+
 def _traits(graph: Graph, samples: Samples, axis: Axis, fields: list[Variable]) -> Iterator[_Trait]:
     """That a field names something, and that a zone of the piece's own holds something."""
     for field in fields:
         held = samples[:, field.offset : field.offset + field.size] != 0
-        yield _Trait(e.Load(field, (PIECE,)), held)
+        yield _Trait(e.Load(field, (PIECE,)), held, is_field=True)
     sizes: list[list[int]] = [[] for _ in range(axis.size)]
     for zone in graph.layout.zones.values():
-        if (holder := (zone.thing.parent or zone.thing).id) in axis:
+        if (holder := holder_of(zone)) in axis:
             sizes[holder - axis.first].append(zone.count)
     if most := max(map(len, sizes)):
         contents = next(x for x in graph.layout.variables if is_contents(graph, x))
         rows = ([own[k] if k < len(own) else 0 for own in sizes] for k in range(most))
         slots = (e.Lookup(Table("own zone", (axis,), tuple(row)), (PIECE,)) for row in rows)
         held = np.stack([samples[:, own].any(axis=1) for own in sizes], axis=1)
-        yield _Trait(_any([e.Load(contents, (slot,)) for slot in slots]), held)
+        yield _Trait(_any([e.Load(contents, (slot,)) for slot in slots]), held, is_field=False)
 
 
 def _strays(graph: Graph, trait: _Trait, places: Samples) -> Iterator[e.Expression]:
-    """That the piece has a trait, and is in a kind of zone in which no such piece was seen."""
+    """That the piece has a trait, and is in a kind of zone in which no such piece was seen. And, if
+    all that were seen in the other kinds had it, that it is in one of those and lacks it."""
     kinds = {0: None} | {id: zone.thing.kind for id, zone in graph.layout.zones.items()}
     seen, all_seen = ({kinds[id] for id in np.unique(x)} for x in (places[trait.held], places))
     if seen and seen != all_seen:
@@ -100,6 +107,8 @@ def _strays(graph: Graph, trait: _Trait, places: Samples) -> Iterator[e.Expressi
         there = _any([e.Binary("==", place, e.Const(id)) for id in kinds if kinds[id] in seen])
         has_it = e.Binary("!=", trait.test, e.Const(0))
         yield e.Binary("and", has_it, e.Binary("==", there, e.Const(0)))
+        if trait.is_field and seen.isdisjoint(kinds[id] for id in np.unique(places[~trait.held])):
+            yield e.Binary("and", there, e.Binary("==", trait.test, e.Const(0)))
 
 
 def _any(tests: list[e.Expression]) -> e.Expression:

@@ -25,6 +25,7 @@ from rulewright.compiler.induction.budget import Budget
 from rulewright.compiler.induction.candidates import Guess, Samples, gate_lemmas, guesses
 from rulewright.compiler.induction.changes import TotalOutOfRange
 from rulewright.compiler.induction.composition import Composition
+from rulewright.compiler.induction.conservation import Shares, by_shares
 from rulewright.compiler.induction.invariants import Doubt, Invariants
 from rulewright.compiler.induction.lemmas import Lemmas, placement_lemmas
 from rulewright.compiler.induction.loops import Loops, Play
@@ -57,6 +58,7 @@ class Induction:
         self._loops, self._breaches = Loops(reach), list(breaches)
         self._budget = Budget(WORK * effort, WORK_AT_ONCE * effort)
         self._slots = [reach.slots_read([breach]) for breach in breaches]
+        self._restated = [by_shares(self._graph, breach) for breach in breaches]
         self._tried: dict[object, Doubt | None] = {}
         self._effort = effort
         self._never: set[int] = set()
@@ -88,29 +90,34 @@ class Induction:
     def never_by_rules(self, breach: int, closely: bool) -> Doubt | None:
         """As `never`, but one rule at a time, and with the lemmas that sample games suggest."""
         lemmas = placement_lemmas(self._graph, self._samples, self._slots[breach])
-        return self._never_by_rules(breach, closely, [], lemmas)
+        return self._never_by_rules(breach, closely, self._restated[breach], lemmas)
 
     def never_with_help(self, breach: int) -> Doubt | None:
         """The same with the claims that are proved, in place of those lemmas."""
-        return self._never_by_rules(breach, True, self._proved(self._slots[breach]), None)
+        numbers = (breach, *self._proved(self._slots[breach]))
+        return self._never_by_rules(breach, True, [self._breaches[one] for one in numbers], None)
 
     def _never_by_rules(
-        self, breach: int, closely: bool, helpers: list[int], lemmas: Lemmas | None
+        self,
+        breach: int,
+        closely: bool,
+        stated: Sequence[e.Expression | Shares],
+        lemmas: Lemmas | None,
     ) -> Doubt | None:
-        graph, numbers = self._graph, (breach, *helpers)
-        stated = [self._breaches[number] for number in numbers]
-        slots = set[int]().union(*(self._slots[number] for number in numbers))
-        slots |= self._loops.reach.slots_read([lemmas.of_any()] if lemmas else [])
-        gates = gate_lemmas(self._story, self._samples, stated[0])
+        """The breach can happen only if one of those `stated` does."""
+        graph = self._graph
+        tests = [one.of_any(graph) if isinstance(one, Shares) else one for one in stated]
+        slots = self._loops.reach.slots_read([*tests, *([lemmas.of_any()] if lemmas else [])])
+        gates = gate_lemmas(self._story, self._samples, self._breaches[breach])
         read = read_by(graph, [lemmas.breach] if lemmas else [])
         read |= {atom.variable for one in gates for atom, _ in one.clauses[0]}
-        rough, close = (narrowed(graph, one(graph, stated), slots) for one in (coarse, fine))
+        rough, close = (narrowed(graph, one(graph, tests), slots) for one in (coarse, fine))
         is_of_pieces = not close.loose and 0 < len(rough.loose) <= MOST_PIECES
         chosen = close if closely or is_of_pieces else rough
         if lemmas and len(lemmas.pieces) > 1 and chosen.loose.issuperset(lemmas.pieces):
             chosen = evolve(chosen, pieces=lemmas.pieces)
         chosen = evolve(chosen, variables=chosen.variables | read)
-        if (key := (numbers, chosen, lemmas is None)) not in self._tried:
+        if (key := (*map(id, stated), chosen, lemmas is None)) not in self._tried:
             self._tried[key] = self._compose(chosen, frozenset(), stated, gates, lemmas)
         if self._tried[key] is None:
             self._never.add(breach)
@@ -146,7 +153,7 @@ class Induction:
         self,
         abstraction: Abstraction,
         watched: frozenset[n.NodeId],
-        breaches: list[e.Expression],
+        breaches: Sequence[e.Expression | Shares],
         guessed: list[Guess],
         lemmas: Lemmas | None = None,
     ) -> Doubt | None:

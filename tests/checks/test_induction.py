@@ -43,7 +43,7 @@ def changed(text, old, new):
 
 def test_every_claim_of_a_game_with_a_deck_and_pieces_is_proved():
     induction, graph, _ = induction_of(FERRY)
-    assert [induction.never_by_rules(number, False) for number in range(6)] == [None] * 6
+    assert [induction.never_by_rules(number, False) for number in range(7)] == [None] * 7
     assert induction.always_can_stop() is None
     assert induction.no_fault_by_rules(range(len(graph.nodes))) is None
 
@@ -51,6 +51,18 @@ def test_every_claim_of_a_game_with_a_deck_and_pieces_is_proved():
 @pytest.mark.parametrize(
     ("title", "old", "new", "blamed"),
     [
+        (
+            "There are 24 parcels",
+            "            b docks",
+            "            b docks\n            if p.fares > 60: remove p.hand",
+            "remove p.hand",
+        ),
+        (
+            "There are 24 parcels",
+            "            move c to b",
+            "            move c to b\n            if p.fares > 60: b.pilot = nothing",
+            "b.pilot = nothing",
+        ),
         ("The flagship never sinks", "b is not flagship", "p.fares < 60", "move b to wrecks"),
         (
             "A player sees the depot",
@@ -152,7 +164,7 @@ def test_a_step_that_is_safe_by_a_claim_is_not_safe_while_that_is_false_for_a_mo
 
 @pytest.mark.long
 @pytest.mark.parametrize(
-    ("game", "most"), [("drowned_observatory", 3), ("duel", 4), ("cluckthulhu", 7)]
+    ("game", "most"), [("drowned_observatory", 3), ("duel", 4), ("cluckthulhu", 6)]
 )
 def test_few_claims_of_a_bundled_game_are_unknown(game, most):
     claims = check_game(game, quick=False).claims

@@ -47,7 +47,9 @@ def pieces_text(seed):
 
 class PiecesWriter(Writer):
     def game(self):
-        lines = [super().game(), PIECES.format(room=self.any(1, 2))]
+        # With a bead that begins in no zone, the zones would never hold all the gems.
+        world = super().game().replace("starts with 2 bead", "starts with 3 bead")
+        lines = [world, PIECES.format(room=self.any(1, 2))]
         lines += ["phase finale:", f"    {self.finale}"]
         for number in range(3):
             role, condition = self.any(*CLAIMS[: 3 if number == 0 else None])

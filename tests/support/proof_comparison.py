@@ -19,6 +19,7 @@ from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import AT, ENDING, FAULT, WINNERS, FaultKind, Table
 from rulewright.compiler.induction import abstraction, composition, proofs
 from rulewright.compiler.induction.budget import Budget
+from rulewright.compiler.induction.conservation import Shares
 from rulewright.compiler.induction.execute import Executor, Observer
 from rulewright.compiler.induction.invariants import Doubt
 from rulewright.compiler.induction.loops import Loops
@@ -154,6 +155,25 @@ class Case:
         own = [goal.condition for goal in self.goals if goal.sort == "breach"]
         return [*own[-3:], *self.random.sample(found, min(2, len(found)))]
 
+    def totals(self):
+        """That all the zones of some sort do not hold all the things that they accept. The zones of
+        a piece may count only while one of its fields is set, and a zone may be left out."""
+        layout, found = self.graph.layout, []
+        contents = next(x for x in layout.variables if x.name == "zones")
+        for accepts in dict.fromkeys(zone.accepts for zone in layout.zones.values()):
+            zones = [zone for zone in layout.zones.values() if zone.accepts == accepts]
+            fields = [x for x in layout.variables if x.field and holds_things(x) and x.axes]
+            field, ways = self.random.choice([None, *fields[-2:]]), []
+            for zone in self.random.sample(zones, len(zones) - (self.random.random() < 0.15)):
+                size, tests = e.Load(contents, (e.Const(zone.count),)), []
+                if field and len(field.axes) == 1 and zone.thing.id in field.axes[0]:
+                    tests.append(e.When(e.Load(field, (e.Const(zone.thing.id),))))
+                    if self.random.random() < 0.3:
+                        size, tests = e.Const(1), [*tests, e.When(e.Binary("!=", size, e.Const(0)))]
+                ways.append(e.Comprehension(tuple(tests), size))
+            found.append(e.Binary("!=", e.Fold("sum", tuple(ways)), e.Const(len(accepts))))
+        return found[:2]
+
 
 def _has(variable, place, value):
     indices = tuple(e.Const(axis.first + place) for axis in variable.axes)
@@ -180,21 +200,23 @@ def _by_rules(induction, number, closely):
     return induction.never_by_rules(number, closely)
 
 
-def _by_one_idea(case, is_used, samples=3):
+def _by_one_idea(case, is_used, samples=3, conditions=None):
     """Counts only the proofs for which `is_used`, and holds their lemmas to the search too."""
-    conditions, compose, proved = case.claims(), Induction._compose, []
+    conditions = case.claims() if conditions is None else conditions
+    compose, proved = Induction._compose, []
 
     def noting(self, followed, watched, stated, guessed, lemmas=None):
-        if not is_used(followed, lemmas):
+        if not is_used(followed, lemmas, stated):
             return Doubt(too_hard=True)
-        if (doubt := compose(self, followed, watched, stated, guessed, lemmas)) is None:
-            proved.extend([*stated, *([lemmas.of_any()] if lemmas else [])])
+        if (doubt := compose(self, followed, watched, stated, guessed, lemmas)) is None and lemmas:
+            proved.append(lemmas.of_any())
         return doubt
 
     induction, size = case.induction(conditions, samples), case.random.choice([0, 20])
     with patch.object(Induction, "_compose", noting), patch.object(composition, "LARGE_RULE", size):
-        for number in range(len(conditions)):
-            yield induction.never_by_rules(number, False) is None, any(map(case.happens, proved))
+        for number, condition in enumerate(conditions):
+            is_proved = induction.never_by_rules(number, False) is None
+            yield is_proved, is_proved and any(map(case.happens, [condition, *proved]))
             proved.clear()
 
 
@@ -228,18 +250,27 @@ def what_stays_settled(case):
 
 def things_ignored(case):
     with patch.object(proofs, "placement_lemmas", lambda *_: None):
-        yield from _by_one_idea(case, lambda followed, _: followed.ignored)
+        yield from _by_one_idea(case, lambda followed, *_: followed.ignored)
 
 
 def lemmas(case):
     samples = case.random.choice([6, 30, 1000])
-    yield from _by_one_idea(case, lambda _, lemmas: lemmas, samples)
+    yield from _by_one_idea(case, lambda followed, lemmas, stated: lemmas, samples)
 
 
 def one_piece_for_all(case):
     samples = case.random.choice([6, 30, 1000])
     with patch.object(abstraction, "MOST_FOLLOWED", 0), patch.object(proofs, "MOST_PIECES", 0):
-        yield from _by_one_idea(case, lambda followed, _: followed.pieces, samples)
+        yield from _by_one_idea(case, lambda followed, *_: followed.pieces, samples)
+
+
+def conservation(case):
+    def is_used(followed, lemmas, stated):
+        return any(isinstance(one, Shares) for one in stated)
+
+    most = case.random.choice([0, 0, abstraction.MOST_FOLLOWED])
+    with patch.object(abstraction, "MOST_FOLLOWED", most), patch.object(proofs, "MOST_PIECES", 0):
+        yield from _by_one_idea(case, is_used, case.random.choice([0, 1000]), case.totals())
 
 
 def one_card_by_rules(case):
@@ -324,6 +355,7 @@ METHODS = {
         things_ignored,
         lemmas,
         one_piece_for_all,
+        conservation,
         termination,
         plot,
         plot_with_time,
