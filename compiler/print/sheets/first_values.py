@@ -32,7 +32,9 @@ from rulewright.dsl.program.types import ListType, NumberType, ThingType, YesNoT
 from rulewright.dsl.program.walk import Part, walk
 from rulewright.dsl.value_classes import evolve
 
-Firsts = dict[tuple[Thing | None, Thing | None], int]
+First = int | tuple[int, ...]
+Key = tuple[Thing | None, Thing | None]
+Firsts = dict[Key, First]
 """A field's first value for each owner and each thing of its axis."""
 
 
@@ -57,18 +59,18 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
         is_a_count = isinstance(field.type, NumberType) and (is_a_players or not field.owner)
         if values == {0} and not (is_a_count or flags.is_introduced(writer, field)):
             continue
-        if some := _stock(scope, field, firsts):
-            stock.append((max(values), some))
-        elif own := _own_sentence(scope, field, firsts):
+        numbers = {key: first for key, first in firsts.items() if isinstance(first, int)}
+        is_one_figure = is_a_count and len(values) == 1 and not field.axis
+        if numbers and (some := _stock(scope, field, numbers)):
+            stock.append((max(numbers.values()), some))
+        elif numbers and (own := _own_sentence(scope, field, numbers)):
             said.append(own)
-        elif len(values) > 1 or field.axis or not isinstance(field.type, NumberType):
-            facts += _facts(scope, field, firsts)
-        elif is_a_players:
-            theirs.setdefault(values.pop(), []).append(writer.localizer.name(field))
-        elif field.owner:
-            facts += _facts(scope, field, firsts)
+        elif is_one_figure and is_a_players:
+            theirs.setdefault(max(numbers.values()), []).append(writer.localizer.name(field))
+        elif is_one_figure:
+            figures.setdefault(max(numbers.values()), []).append(noun_phrases.field(scope, read))
         else:
-            figures.setdefault(values.pop(), []).append(noun_phrases.field(scope, read))
+            facts += _facts(scope, field, firsts)
     localizer, player = writer.localizer, program.standard["player"]
     zero = {0: figures.pop(0)} if 0 in figures else {}
     said += [*_figures(writer, figures), *_figures(writer, zero)]
@@ -164,10 +166,10 @@ def _unshown(writer: Writer, field: Field) -> Firsts:
         for index in indexes
         if all(is_shown(writer.program, thing) for thing in (owner, index) if thing)
         if isinstance(
-            first := field.initial(owner.id if owner else 0, index.id if index else 0), int
+            first := field.initial(owner.id if owner else 0, index.id if index else 0), int | tuple
         )
     }
-    if not isinstance(field.type, NumberType | ThingType | YesNoType):
+    if not isinstance(field.type, NumberType | ThingType | YesNoType | ListType):
         return {}
     if not any(firsts.values()):
         has_pages = field.owner and all(
@@ -178,15 +180,21 @@ def _unshown(writer: Writer, field: Field) -> Firsts:
 
 
 def _shows(writer: Writer, thing: Thing, field: Field) -> bool:
-    """Whether `thing` has a page of its own on which that field stands."""
+    """Whether that field stands on the board, the card or the line of a table that `thing` has.
+    If a card states a field and leaves it out, `unprinted-rule` says so."""
+    placement, is_yes_no = writer.placement, isinstance(field.type, YesNoType)
     if thing.kind.is_a(writer.program.standard["cell"]):
-        return not (field.axis or field.secret) and (
-            field.flag or not isinstance(field.type, YesNoType)
-        )
-    return writer.placement.page_of(thing) in (Page.CARD, Page.TABLE)
+        is_plain = field.flag if is_yes_no else not isinstance(field.type, ListType)
+        return is_plain and not (field.axis or field.secret)
+    page = placement.page_of(thing)
+    if placement.bearer(thing) is not thing:
+        is_there = thing.written or (is_yes_no and field.title and not field.axis)
+        return bool(is_there) and page in (Page.CARD, Page.TABLE)
+    is_on_cards = writer.is_for_players(field) or any(owner for owner, _ in field.spans)
+    return page is Page.TABLE or (page is Page.CARD and is_on_cards)
 
 
-def _stock(scope: Scope, field: Field, firsts: Firsts) -> Runs:
+def _stock(scope: Scope, field: Field, firsts: dict[Key, int]) -> Runs:
     """ "3 coins", "no medals" or "2 Wood and 1 Stone", if every player begins with just that."""
     localizer, player = scope.localizer, scope.writer.program.standard["player"]
     if not (field.owner is player or stocks.is_yours(scope, field)):
@@ -220,7 +228,7 @@ def _stock(scope: Scope, field: Field, firsts: Firsts) -> Runs:
     return plural(unit).plain if field.axis else localizer.name(field).plain
 
 
-def _own_sentence(scope: Scope, field: Field, firsts: Firsts) -> Runs:
+def _own_sentence(scope: Scope, field: Field, firsts: dict[Key, int]) -> Runs:
     """For a date, a pawn, or a track with a figure for each thing of a kind."""
     localizer, read = scope.localizer, x.FieldValue(field, None, None, field.type)
     name, values = localizer.name(field), set(firsts.values())
@@ -269,7 +277,7 @@ def _facts(scope: Scope, field: Field, firsts: Firsts) -> list[Runs]:
     read, values = _read(field, owner, index), set(firsts.values())
     locals_ = [local for local in (owner, index) if local]
 
-    def said(first: int, names: Iterable[Name]) -> Runs:
+    def said(first: First, names: Iterable[Name]) -> Runs:
         named = evolve(scope, names=dict(zip(locals_, names, strict=True)))
         return clauses.clause(named, _is(read, first)).plain
 
@@ -277,11 +285,11 @@ def _facts(scope: Scope, field: Field, firsts: Firsts) -> list[Runs]:
         return [
             said(first, (noun_phrases.piece(scope, _literal(thing)) for thing in key if thing))
             for key, first in firsts.items()
-            if first or not field.flag
+            if first or not (field.flag or field.axis or isinstance(field.type, ListType))
         ]
     if any(values) or len(kinds) != 1 or field not in scope.writer.changing:
         groups = (list_phrases.Group(scope.localizer.name(kind)) for kind in kinds)
-        return [said(min(values), (list_phrases.determined(scope, g, "each") for g in groups))]
+        return [said(values.pop(), (list_phrases.determined(scope, g, "each") for g in groups))]
     all_ = x.AllOf(kinds[0], ListType(locals_[0].type))
     if isinstance(field.type, NumberType):
         return [clauses.clause(scope, x.Quantified("every", all_, locals_[0], _is(read, 0))).plain]
@@ -297,7 +305,11 @@ def _literal(thing: Thing) -> x.Literal:
     return x.Literal(thing.id, ThingType(thing.kind))
 
 
-def _is(read: x.FieldValue, value: int) -> x.Expression:
+def _is(read: x.FieldValue, value: First) -> x.Expression:
+    if isinstance(value, tuple):
+        assert isinstance(read.type, ListType)
+        items = tuple(x.Literal(item, read.type.item) for item in value)
+        return x.Compare("==", read, x.Listed(items, read.type))
     if isinstance(read.type, YesNoType):
         return read if value else x.Not(read)
     return x.Compare("==", read, x.Literal(value, read.type))

@@ -64,7 +64,7 @@ def _seating(writer: Writer, roles: dict[Field, Thing]) -> Iterator[Line]:
     player, most = program.standard["player"], program.player_counts[-1]
     lists = [each for each in _rounds(writer) if kind_of(each.type) is player]
     holders = {holder: [f for f in roles if roles[f] is holder] for holder in roles.values()}
-    is_seated = writer.named & set(program.players) or len(holders) > 1
+    is_seated = writer.named & set(program.players) or set(holders) - {program.players[0]}
     is_seated = is_seated or any(isinstance(each, x.AllOf) for each in lists)
 
     def seat(thing: Thing) -> Name:

@@ -11,7 +11,7 @@ from rulewright.compiler.wording.rich_text import Runs, capitalised, merged, pla
 from rulewright.compiler.wording.scope import Writer
 from rulewright.compiler.wording.things import ThingText, icon_of, thing_text
 from rulewright.dsl.program.entities import Field, Kind, Thing
-from rulewright.dsl.program.types import ThingType
+from rulewright.dsl.program.types import YES_NO, ThingType
 from rulewright.dsl.value_classes import evolve
 
 _MOST_COLUMNS = 6
@@ -31,7 +31,7 @@ def things_blocks(writer: Writer, kind: Kind, things: list[Thing]) -> list[Block
     texts = {thing: thing_text(writer, thing, read) for thing in things}
     texts |= {t: _unowned(writer, texts[t]) for t in things if lines[t.span] > 1 or t.parent}
     writer.named -= unnamed
-    flags = [field for field in kind.all_fields() if field.flag and field in writer.read]
+    flags = [field for field in kind.all_fields() if field.type == YES_NO and field in writer.read]
     if not any(
         t.stats or t.prose or t.story or t.rules or t.parts or (t.traits and flags)
         for t in texts.values()
