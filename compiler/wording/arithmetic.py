@@ -5,7 +5,7 @@ from __future__ import annotations
 from rulewright.compiler.wording import clauses, noun_phrases, simple_statements, stocks, totals
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.rich_text import Runs, plain
-from rulewright.compiler.wording.scope import Scope
+from rulewright.compiler.wording.scope import LETTERS, Scope
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.value_classes import evolve
 
@@ -55,6 +55,12 @@ def _idiom(scope: Scope, e: x.Arithmetic) -> Runs:
     for figure, other in ((e.right, e.left), (e.left, e.right)):
         if not isinstance(n := scope.resolved(figure), x.Literal):
             continue
+        if (
+            e.operator == "*"
+            and plain((letter := noun_phrases.term(scope, other)).plain) in (*LETTERS,)
+            and scope.can_say("number.by_letter")
+        ):
+            return scope.say("number.by_letter", n=n.value, x=letter)
         if e.operator == "*" and n.value == 2:
             return scope.say("number.twice", left=_side(scope, other, "*"))
         if e.operator in ("min", "max") and scope.can_say("number.at_most"):
@@ -98,13 +104,17 @@ def _side(scope: Scope, operand: x.Expression, *free: str) -> Name:
 
 def _plainly(scope: Scope, e: x.Arithmetic) -> Runs:
     is_a_sum = e.operator in ("+", "-")
-    loose = ("+", "-", "*") if is_a_sum else ("*",)
+    loose = (
+        ("+", "-", "*", "/") if is_a_sum else ("*", "/") if e.operator in ("min", "max") else ("*",)
+    )
     left = _side(scope, e.left, *loose)
-    right = _side(scope, e.right, *(loose if e.operator == "+" else ("*",) * is_a_sum))
+    right = _side(
+        scope, e.right, *(loose if e.operator in ("+", "min", "max") else ("*", "/") * is_a_sum)
+    )
     key, first = _OPERATORS.get(e.operator, e.operator), scope.resolved(e.left)
     is_long = len(plain(left.plain).split()) > _LONGEST_TERM and not noun_phrases.is_figure(right)
     is_open = isinstance(first, x.Arithmetic) and (
-        first.operator == "*" or "," in plain(left.plain)
+        first.operator in ("*", "/") or "," in plain(left.plain)
     )
     if is_a_sum and (is_open or is_long) and scope.can_say("number.malus"):
         key = "bonus" if e.operator == "+" else "malus"

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from rulewright.compiler.dataflow.effects import assignments_in
+from itertools import takewhile
+
+from rulewright.compiler.dataflow.effects import assignments_in, field_assignments_in
 from rulewright.compiler.wording import (
     comparisons,
     control,
+    directives,
     flags,
     noun_phrases,
     pronouns,
@@ -36,6 +39,12 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
         if isinstance(value, x.Literal) and not value.value and step.operator != "=":
             return ()
         key = {"=": "set", "+=": "add", "-=": "subtract"}[step.operator]
+        if (
+            key == "set"
+            and _is_first_placing(scope, step)
+            and (said := _gain_or_loss(scope, step, "place", value))
+        ):
+            return said
         if key == "set" and (cases := noun_phrases.two_figures(scope, value)):
             usual = assignment(scope, evolve(step, value=cases[0]))
             return scope.say("unless_so", x=fixed(usual), n=cases[1], clause=cases[2])
@@ -96,6 +105,24 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
     )
 
 
+def _is_first_placing(scope: Scope, step: s.Assign) -> bool:
+    """Whether it is a step of the set-up that puts pieces on cells, where there are none yet."""
+    play, target = scope.writer.program.play, step.target
+    if not (play and isinstance(target, x.FieldValue) and stocks.is_a_place(scope, target.owner)):
+        return False
+    if (
+        target.field.default
+        or any(target.field.values.values())
+        or not scope.can_say("on_place.place")
+    ):
+        return False
+    opening = takewhile(
+        lambda part: not isinstance(part, s.Do | s.Repeat | s.Choice), walk(play.body)
+    )
+    changes = [change for field, change in field_assignments_in(opening) if field is target.field]
+    return changes[:1] == [step]
+
+
 def changed_by(scope: Scope, key: str, number: Name, n: Name) -> Runs:
     """The plain sentence to `set` a number, to `add` to it or to `subtract` from it."""
     is_long = len(plain(number.plain).split()) > _LONGEST_PLACE and noun_phrases.is_figure(n)
@@ -109,6 +136,19 @@ def changed_by(scope: Scope, key: str, number: Name, n: Name) -> Runs:
     if key != "add" and is_long and scope.can_say("change.set_long"):
         key += "_long"
     return scope.say(f"change.{key}", x=number, n=n)
+
+
+def bears_pieces(scope: Scope, count: x.FieldValue) -> bool:
+    """Whether it counts pieces that are put on a cell or a card, which neither gains nor pays."""
+    name, kind = scope.localizer.name(count.field), count.field.owner
+    if (
+        not (count.owner and kind)
+        or noun_phrases.is_player(scope, count.owner)
+        or directives.mark(kind, "you")
+    ):
+        return False
+    is_its_own = scope.is_such("harm", name) or scope.is_such("vital", name)
+    return stocks.is_a_place(scope, count.owner) or (bool(name.form) and not is_its_own)
 
 
 def _zeroed(scope: Scope, count: x.FieldValue, owner: x.Expression) -> Runs:
@@ -127,7 +167,11 @@ def _zeroed(scope: Scope, count: x.FieldValue, owner: x.Expression) -> Runs:
         return scope.say("stock.all", who=who, x=own)
     if count.index or not stocks.unit(scope, count.field):
         return ()
-    key = "on_place.all" if stocks.is_a_place(scope, owner) else "stock.all"
+    key = "stock.all"
+    if bears_pieces(scope, count) and scope.can_say("on_place.all"):
+        scope.writer.read.add(count.field)
+        pieces = scope.localizer.name(count.field)
+        return scope.say("on_place.all", who=who, x=pieces)
     if noun_phrases.is_player(scope, owner) and count.field not in scope.writer.spent:
         key = "stock.anew"  # A tally that no rule takes from, such as tricks, is not lost.
     key = key if scope.can_say(key) else "stock.all"
@@ -143,6 +187,14 @@ def _matched(scope: Scope, count: x.FieldValue, owner: x.Expression, value: x.Ex
     if noun_phrases.is_figure(n := noun_phrases.term(inner, value)):
         return ()
     who, own = noun_phrases.term(scope, owner), noun_phrases.field(scope.about(owner), count)
+    other = (
+        stocks.unit(scope, value.field)
+        if isinstance(value, x.FieldValue) and value.owner == owner and not value.index
+        else None
+    )
+    if other and other.form and unit.form:
+        key = "stock.as_many_you" if scope.is_you(owner) else "stock.as_many"
+        return scope.say(key, who=who, noun=plural(unit), other=plural(other))
     return scope.say("stock.match", who=who, own=own, noun=plural(unit), n=n)
 
 
@@ -170,9 +222,9 @@ def _gain_or_loss(scope: Scope, step: s.Assign, key: str, value: x.Expression) -
     scope.writer.read.add(target.field)
     some = stocks.amount(own, most or value, unit)
     some = fixed(scope.say("stock.floor", x=some)) if most else some
-    if scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
+    if key != "place" and scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
-    if stocks.is_a_place(scope, target.owner) and scope.can_say("on_place.add"):
+    if bears_pieces(scope, target) and scope.can_say("on_place.add"):
         return scope.say(f"on_place.{key}", who=who, x=some)
     if key == "subtract":
         key, some = _giving_up(scope, step, unit, some)
@@ -189,13 +241,12 @@ def _giving_up(scope: Scope, step: s.Assign, unit: Name, some: Name) -> tuple[st
         if may_lack and field.clamped:
             return "pay", fixed(scope.say("stock.or_all", x=some))
         return "owe" if may_lack else "pay", some
-    is_own_doing = scope.is_you(step.target.owner) and scope.tested is None and not scope.listening
-    is_due = not (may_lack and (field.clamped or scope.depth > 1)) and (
-        scope.depth > 1 or scope.phase or not may_lack
-    )
+    owner = step.target.owner
+    is_own_doing = scope.is_you(owner) and scope.tested is None and not scope.listening
+    is_due = is_own_doing and scope.depth == 1 and not (field.clamped or scope.card) and scope.phase
+    is_sure = scope.is_you(owner) and not may_lack
     if (
-        is_own_doing
-        and is_due
+        (is_due or is_sure)
         and getattr(field.type, "low", None) == 0
         and scope.can_say("stock.spend")
     ):
@@ -259,6 +310,11 @@ def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
     key = "stock.again" if is_a_players else "stock.now"
     if is_a_players and {field.initial(each.id) for each in field.owner.things} != {value.value}:
         key = "stock.set"
+    match scope.tested:
+        case x.Compare(">" | ">=", tested, x.Literal(limit)) if (
+            tested == target and limit >= value.value
+        ):
+            key = "stock.keep" if is_a_players and scope.can_say("stock.keep") else key
     scope.writer.read.add(field)
     who, some = noun_phrases.term(scope, owner), stocks.amount(scope, value, unit)
     own = noun_phrases.field(_owning(scope, owner), target)

@@ -30,7 +30,7 @@ from rulewright.compiler.wording import (
     topic,
     turns,
 )
-from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of
+from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of, verb_denied
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led, with_deeds_joined
 from rulewright.compiler.wording.printed_parts import is_silent
@@ -181,8 +181,7 @@ def _successes(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | 
             ) as loop,
         ) if roll.die and loop.times and (tested, count) == (result, let.local):
             face = scope.resolved(least)
-            many = scope.say("roll.successes")
-            name = evolve(scope.localizer.noun(scope.say("number.count", x=fixed(many))), many=many)
+            name = stocks.tally(scope, scope.say("roll.success"), scope.say("roll.successes"))
             is_free = not (scope.word(count) or scope.is_taken(name)) and scope.can_say(
                 "roll.count"
             )
@@ -325,7 +324,11 @@ def _followed_by(scope: Scope, before: list[Line], line: Line) -> list[Line]:
             )
             both = (
                 "and_it"
-                if simple and scope.localizer.say("names.and") not in plain(first.runs)
+                if simple
+                and scope.localizer.say("names.and") not in plain(first.runs)
+                and not re.search(
+                    scope.localizer.language.grammar["open_clause"], plain(first.runs)
+                )
                 else "then"
             )
             return [Line(scope.say(both, first=fixed(first.runs), second=fixed(line.runs)))]
@@ -372,13 +375,15 @@ def _own_name(scope: Scope, let: s.Let, rest: s.Block) -> Name | None:
     name = None if scope.word(let.local) else scope.spelt(let.local)
     if name is None or scope.is_taken(name) or plain(name.plain) in scope.writer.reserved:
         return None
-    is_plural = scope.localizer.language.singular(plain(name.plain)) is not None
-    if is_plural or not scope.can_say("let.named") or (rest and loops.is_sum_of_dice(let, rest[0])):
+    if not scope.can_say("let.named") or (rest and loops.is_sum_of_dice(let, rest[0])):
         return None
     taken = (scope.say(key) for key in ("total", "result"))
     fields = (part.field for part in walk(let, rest) if isinstance(part, x.FieldValue))
     alike = any(scope.localizer.name(field).the == name.the for field in fields)
-    return None if alike or name.plain in taken else name
+    if alike or name.plain in taken:
+        return None
+    one = scope.localizer.language.singular(plain(name.plain))
+    return stocks.tally(scope, (one,), name.one) if one else name
 
 
 def _steps_in(steps: s.Block) -> list[s.Step]:
@@ -408,6 +413,7 @@ def _meaning(scope: Scope, let: s.Let, changes: bool) -> Line:
         key = "let.is"
     elif is_number and scope.can_say("let.named"):
         key = "let.note" if isinstance(let.value, x.FieldValue) else "let.named"
+        key = "let.letter" if noun_phrases.is_figure(name) else key
     elif scope.can_say("let.find") and not isinstance(let.value.type, YesNoType):
         key, value = (
             "let.work_out" if is_number else "let.find",
@@ -578,6 +584,10 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
         case s.Stop() | s.StopRepeating():
             key = "stop.rule" if isinstance(step, s.Stop) else "stop.loop"
             return [Line(scope.say(key))], scope
+        case s.Cancel(direct=True) if scope.pending and (
+            undone := verb_denied(scope, scope.pending)
+        ):
+            return [Line(undone)], scope
         case s.AsUsual() | s.Cancel():
             return [Line(interventions.outcome(scope, step))], scope
         case s.Assign() if said := interventions.changed_hole(scope, step):
@@ -611,6 +621,8 @@ def _if(scope: Scope, step: s.If, lead: str = "if") -> list[Line]:
         otherwise = block(inner, step.otherwise)
         return led(scope, scope.say(lead, clause=alternatives(head, x.Not(test))), otherwise)
     said = scope.say(lead, clause=fixed(topic.as_subject(head, alternatives(head, test).plain)))
+    if lead == "if" and stocks.is_afforded(scope, test, step.then) and scope.can_say("if_you_can"):
+        said = scope.say("if_you_can")
     if last := _last_one_wins(scope, test, step.then):
         then = [last]
     who, person = pronouns.only_other(scope, test, step.then), None

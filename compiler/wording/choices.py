@@ -14,12 +14,13 @@ from rulewright.compiler.wording import (
     pronouns,
     puzzles,
     relative_clauses,
+    second_person,
     several,
     stocks,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.lines import Line, is_order, led, paragraph, with_subjects_shared
-from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styled
+from rulewright.compiler.wording.rich_text import Runs, capitalised, plain, styled, without_start
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
@@ -54,8 +55,37 @@ def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
         line = _asked(scope, step, line)
         lines_ = block_statements.block(after, only.body, _just_named(only), [line])
         return lines_, scope if only.body else after
+    if direct := _may_do(scope, step, only):
+        return [if_so(scope, direct, block_statements.block(scope, only.body[1:]))], scope
     body = block_statements.block(after, only.body, _just_named(only))
     return [if_so(scope, line, body)], scope if body else after
+
+
+def _may_do(scope: Scope, step: s.Choice, only: s.Option) -> Line | None:
+    """ "You may play a card from your hand", where only the first step speaks of what is chosen."""
+    match only:
+        case s.Option(
+            picks=((local, source),), condition=None, body=(s.MoveTo() | s.Do() as deed, *_)
+        ):
+            named = (deed.things,) if isinstance(deed, s.MoveTo) else deed.arguments
+            is_direct = x.LocalValue(local, local.type) in named and uses(local, only.body) == 1
+            found = list_phrases.group(scope, source)
+            is_yours = scope.is_you(step.chooser) and not (scope.listening or step.secret)
+            if (
+                not (is_direct and is_yours and isinstance(local.type, ThingType))
+                or found.relatives
+            ):
+                return None
+            one = list_phrases.determined(scope, found, "a")
+            lines = block_statements.block(evolve(scope.naming(local, one), topic=None), (deed,))
+            if (
+                len(lines) == 1
+                and is_order(scope, lines[0])
+                and not (lines[0].closed or lines[0].children)
+            ):
+                verb = second_person.as_infinitive(scope.localizer.language, lines[0].runs)
+                return Line(scope.say("you_may", x=fixed(verb))) if verb else None
+    return None
 
 
 def _asked(scope: Scope, step: s.Choice, line: Line) -> Line:
@@ -74,8 +104,10 @@ def if_so(scope: Scope, offer: Line, body: list[Line]) -> Line:
     """An `offer` that may be declined, and then the `body` for whoever takes it."""
     if not body:
         return offer
-    is_yours = plain(offer.runs).startswith(plain(scope.say("choose.you.may", x="", secretly="")))
-    key = "choose.if_you_do" if is_yours and scope.can_say("choose.if_you_do") else "choose.if_so"
+    is_yours = scope.can_say("you_may") and without_start(
+        offer.runs, plain(scope.say("you_may", x=""))
+    )
+    key = "choose.if_you_do" if is_yours else "choose.if_so"
     then = led(scope, scope.say(key), body)[0]
     both = scope.say("sentences", first=fixed(offer.runs), second=fixed(then.runs))
     return evolve(then, runs=both, closed=True, follows_a_comma=not then.children, subject="")
@@ -128,6 +160,19 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
             all_ = reduce(partial(x.Logic, "and"), own)
             found = relative_clauses.narrowed(scope, found, local, all_)
         one = list_phrases.determined(scope, found, "a")
+        if (
+            found.zone
+            and found.relatives
+            and len(option.picks) == 1
+            and scope.can_say("choose.within")
+        ):
+            # After the name of the zone, "that has…" would seem to describe the zone.
+            item = list_phrases.determined(scope, evolve(found, place=(), zone=None), "a")
+            within = fixed(list_phrases.inside(scope, found.zone))
+            one = fixed(
+                scope.say("choose.within", zone=found.zone, place=within, x=item),
+                gender=item.gender,
+            )
         scope = list_phrases.introducing(scope, local, found)
         scope = scope.naming(local, ordinals[local]) if ordinals else scope
         if scope.names[local].a == scope.say("another", noun=found.noun) and not found.apart:

@@ -87,7 +87,7 @@ def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "wh
         return fixed(alike)
     if len(tests) == 2:
         first, second = (_part(scope, test, False) for test in tests)
-        both = _start_shared(scope, first, second)
+        both = _start_shared(scope, first, second) or _subject_shared(scope, first, second)
         return fixed(both or scope.say(f"and_{after}", first=fixed(first), clause=fixed(second)))
     said = fixed(_part(scope, tests[0], False) if len(tests) > 1 else clause(scope, tests[0]).plain)
     between = "and_more" if scope.can_say("and_more") else "led"
@@ -107,6 +107,22 @@ def _start_shared(scope: Scope, first: Runs, second: Runs) -> Runs:
         return ()
     rest = without_start(second, min(one[0], other[0], key=len))
     return listed(language, [first, rest]) if rest else ()
+
+
+def _subject_shared(scope: Scope, first: Runs, second: Runs) -> Runs:
+    """ "The site has room and is not closed"."""
+    language = scope.localizer.language
+    if re.search(language.grammar["open_clause"], plain(first)) or not scope.can_say("its"):
+        return ()
+    for name in scope.names.values():
+        one, other = (without_start(said, plain(name.plain) + " ") for said in (first, second))
+        if (
+            one
+            and other
+            and all(re.match(language.grammar["has_or_is"], plain(r)) for r in (one, other))
+        ):
+            return listed(language, [first, other])
+    return ()
 
 
 def _said_once(scope: Scope, tests: Sequence[x.Expression]) -> Runs:
@@ -159,7 +175,7 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
             return stocks.can_pay(scope, e, denied) or _quantified(scope, e, denied)
         case x.FieldValue() if said := flags.statement(scope, e, "denials" if denied else None):
             return said
-        case x.FieldValue() if flags.has_marker(scope, e.field) and not (e.field.flag and e.owner):
+        case x.FieldValue() if flags.has_marker(scope, e.field) and not flags.agrees(scope, e):
             return flags.marked(scope, e, "absent" if denied else "there")
         case x.FieldValue(owner=owner) if owner:
             scope.writer.read.add(e.field)
@@ -237,6 +253,9 @@ def _holds(scope: Scope, held: x.Contents, thing: x.Expression, denied: bool) ->
     written = named.local.written if isinstance(named, x.LocalValue) else named
     if not isinstance(written, x.Literal) or scope.card or (denied and written.any_copy):
         return ()
+    if piles.is_a_players_slot(scope, piles.kind_of_zone(scope, zone)):
+        left, right = noun_phrases.term(scope, zone), noun_phrases.piece(scope, thing)
+        return scope.say("isnt.same" if denied else "is.same", left=left, right=right)
     place = list_phrases.inside(scope, noun_phrases.term(scope.about(owner), zone))
     what = fixed(merged((*noun_phrases.piece(scope, thing).plain, " ", *place)))
     key = "isnt.having" if denied else "is.having"
@@ -302,11 +321,11 @@ def _use(scope: Scope, use: x.Use, denied: bool) -> Runs:
     parts = localizer.version(wording.text).parts if wording else ()
     said = noun_phrases.used(scope, use.phrase, use.arguments)
     own = " ".join(part for part in parts if isinstance(part, str))
-    denial = _denial(scope, said, own) or _verb_denied(scope, use)
+    denial = _denial(scope, said, own) or verb_denied(scope, use)
     return denial or scope.say("isnt.so", clause=fixed(said))
 
 
-def _verb_denied(scope: Scope, use: x.Use) -> Runs:
+def verb_denied(scope: Scope, use: x.Use) -> Runs:
     """ "The card does not match", for a wording that begins with its subject and then its verb."""
     wording, language = use.phrase.wording, scope.localizer.language
     if not (wording and scope.can_say("its") and scope.localizer.grammar(wording.text) is language):
@@ -372,6 +391,13 @@ def _quantified(scope: Scope, e: x.Quantified, denied: bool) -> Runs:
         return existence(scope, source, exists)
     if said := _marked(scope, found, e.local, test, exists):
         return said
+    match scope.resolved(test):
+        case x.Compare(">", x.FieldValue(type=NumberType()) as count, x.Literal(0)) | x.Compare(
+            ">=", x.FieldValue(type=NumberType()) as count, x.Literal(1)
+        ):
+            zero = x.Compare("==", count, x.Literal(0, count.type))
+            if not exists and (said := _none_has(scope, found, evolve(e, condition=zero))):
+                return said
     if not exists and (said := _all_are(scope, found, e.local, test)):
         return said
     narrow = relative_clauses.narrowed(scope, found, e.local, test)

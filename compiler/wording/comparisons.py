@@ -201,11 +201,30 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         return scope.say("is.date", x=name, noun=fixed(name.one), n=limit)
     if limit and operator == "!=" and scope.can_say("isnt.date") and (name := date(scope, left)):
         return scope.say("isnt.date", x=name, noun=fixed(name.one), n=limit)
+    if limit and operator in ("==", "!=") and (said := _in_line(scope, operator, left, limit)):
+        return said
     if operator in ("==", "!=") and simple_statements.are_both_results(scope, left, right):
         return scope.say("is.double" if operator == "==" else "isnt.double")
     if limit and operator in (">", "<=") and (name := date(scope, left)):
         key = "is.past" if operator == ">" else "isnt.past"
         return scope.say(key, x=name, noun=fixed(name.one), n=limit)
+    if (
+        limit
+        and operator in (">=", "<")
+        and scope.can_say("is.since")
+        and (name := date(scope, left))
+    ):
+        return scope.say(
+            "is.since" if operator == ">=" else "isnt.since", x=name, noun=fixed(name.one), n=limit
+        )
+    if (
+        limit
+        and operator == "=="
+        and isinstance(left, x.FieldValue)
+        and left.field.clamped
+        and not left.owner
+    ):
+        operator = ">=" if getattr(left.field.type, "high", None) == limit else operator
     if limit is not None and operator == ">":
         operator, limit = ">=", limit + 1
         right = x.Literal(limit, right.type)
@@ -300,6 +319,24 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
     return scope.say(f"{table}.{key}", left=name, right=bound)
 
 
+def _in_line(scope: Scope, operator: str, e: x.Expression, n: int) -> Runs:
+    """ "Your pawn is in row 5"."""
+    row = scope.writer.program.standard_field("cell", "row")
+    if not (
+        isinstance(e, x.FieldValue) and e.field is row and e.owner and scope.can_say("is.in_row")
+    ):
+        return ()
+    cell = scope.resolved(e.owner)
+    cell = cell.thing if isinstance(cell, x.PlaceOf) else cell
+    is_a_pawn = isinstance(cell, x.FieldValue) and is_marker(scope, cell)
+    name = (
+        noun_phrases.field(scope, cell)
+        if is_a_pawn and isinstance(cell, x.FieldValue)
+        else noun_phrases.piece(scope, cell)
+    )
+    return scope.say("is.in_row" if operator == "==" else "isnt.in_row", x=name, n=n)
+
+
 def _controls(scope: Scope, operator: str, items: x.Expression, bound: Name) -> Runs:
     """ "You control at least 9 regions", if `items` are the cells that one player controls."""
     held = control.controlled(scope, items) if operator != "!=" else None
@@ -325,11 +362,7 @@ def _hands(scope: Scope, operator: str, held: x.Total, other: x.Expression) -> R
 def _counted_track(scope: Scope, e: x.Expression) -> Name | None:
     """The plural that a track is titled with, as "time units" is; or that a name counts."""
     if isinstance(e, x.LocalValue) and (name := scope.names.get(e.local)):
-        return (
-            plural(name)
-            if name.many and name.plain == scope.say("number.count", x=plural(name))
-            else None
-        )
+        return plural(name) if stocks.is_a_tally(scope, name) else None
     if not isinstance(e, x.FieldValue) or e.owner or e.index:
         return None
     scope.writer.read.add(e.field)
@@ -412,6 +445,17 @@ def _stocks(scope: Scope, operator: str, left: x.Expression, right: x.Expression
         right = right.owner
     scope.writer.read.add(left.field)
     owner, other = noun_phrases.term(scope, left.owner), noun_phrases.term(scope, right)
+    if isinstance(right, x.FieldValue) and right.owner == left.owner and not right.index:
+        counted_too = scope.localizer.name(right.field)
+        whose = (
+            "yours"
+            if scope.is_you(left.owner)
+            else "theirs"
+            if noun_phrases.is_player(scope, left.owner)
+            else "its"
+        )
+        if counted_too.form and scope.can_say("than.yours"):
+            other = fixed(scope.say(f"than.{whose}", noun=plural(counted_too)))
     if operator in (">=", "<") and stocks.is_a_price(scope, right):
         verb = "is" if operator == ">=" else "isnt"
         return scope.say(f"{verb}.enough", owner=owner, x=other, noun=left.field)

@@ -58,7 +58,8 @@ def _condition(scope: Scope, phrase: Phrase, e: x.Expression) -> Line:
     for operator in ("and", "or"):
         tests = clauses.conjuncts(scope, e, operator)
         if len(tests) > 2 and not clauses.one_of(scope, e):
-            each = tuple(Line(clauses.clause(scope, test).plain) for test in tests)
+            cases = (clauses.clause(scope, test).plain for test in tests)
+            each = tuple(Line(topic.as_subject(scope, case)) for case in cases)
             return Line(scope.say(f"define.{operator}"), each, options=True)
     who = None if phrase.title else pronouns.only_player(scope, e)
     said = clauses.joined(scope.about(who), clauses.conjuncts(scope, e), "if").plain

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from rulewright.compiler.wording import directives, noun_phrases, stocks
+from rulewright.compiler.wording import assignments, directives, noun_phrases, stocks
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line
+from rulewright.compiler.wording.printed_parts import stems
 from rulewright.compiler.wording.rich_text import plain
 from rulewright.compiler.wording.scope import Scope, definite, uses
 from rulewright.dsl.program import expressions as x
@@ -33,7 +34,7 @@ def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
             s.Assign(operator="-=") as loss,
             *_,
         ):
-            line = _transfer(scope, loss, gain, is_required=False)
+            line = _transfer(scope, loss, gain, is_required=False) or _carried(scope, loss, gain)
             return (line, 2) if line else None
         case (
             s.Assign(operator="+=", value=x.FieldValue() as source) as gain,
@@ -43,6 +44,68 @@ def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
             line = _all_moved(scope, source, gain.target)
             return (line, 2) if line else None
     return None
+
+
+def _carried(scope: Scope, loss: s.Assign, gain: s.Assign) -> Line | None:
+    """ "Move 1 troop from the first region to the second", "put 1 of your workers on the site" or
+    "take 1 letter from the town": one sort of piece leaves one place and comes to another."""
+    source, target, n = loss.target, gain.target, scope.resolved(loss.value)
+    if not (
+        isinstance(source, x.FieldValue)
+        and isinstance(target, x.FieldValue)
+        and source.owner
+        and target.owner
+    ):
+        return None
+    if (
+        loss.value != gain.value
+        or source.index
+        or target.index
+        or not scope.can_say("exchange.carried")
+    ):
+        return None
+    ends = tuple(
+        "piece"
+        if assignments.bears_pieces(scope, read)
+        else "you"
+        if scope.is_you(read.owner)
+        else ""
+        for read in (source, target)
+    )
+    key = {
+        ("piece", "piece"): "carried",
+        ("you", "piece"): "placed",
+        ("piece", "you"): "picked_up",
+    }.get((ends[0], ends[1]))
+    unit, is_short = (
+        stocks.unit(scope, source.field),
+        source.field.clamped and loss in scope.writer.shortfalls,
+    )
+    if (
+        not (
+            key
+            and unit
+            and target.field.owner
+            and noun_phrases.is_figure(noun_phrases.term(scope, n))
+        )
+        or is_short
+    ):
+        return None
+    own = stems(scope.localizer.text(source.field))
+    alike = [
+        f
+        for f in target.field.owner.all_fields()
+        if f in scope.writer.changing and own & stems(scope.localizer.text(f))
+    ]
+    if alike != [target.field] or any(
+        directives.mark(read.field, "nothing") for read in (source, target)
+    ):
+        return None
+    scope.writer.read.update([source.field, target.field])
+    start, goal = (noun_phrases.piece(scope, owner) for owner in (source.owner, target.owner))
+    return Line(
+        scope.say(f"exchange.{key}", x=stocks.amount(scope, n, unit), source=start, place=goal)
+    )
 
 
 def _all_moved(scope: Scope, source: x.FieldValue, target: x.Expression) -> Line | None:

@@ -13,7 +13,7 @@ from rulewright.compiler.wording.scope import Scope, Writer
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import STANDARD, Program
-from rulewright.dsl.program.types import YesNoType
+from rulewright.dsl.program.types import ThingType, YesNoType
 
 _FEW_COMPONENTS = 2
 
@@ -33,6 +33,13 @@ def said_of(scope: Scope, read: x.FieldValue) -> Runs:
     yours = scope.localizer.language.grammar["possessives"]
     addressed = partial(re.sub, r"\w+", lambda word: yours.get(word[0], word[0]))
     return tuple(edited(run, addressed) for run in title(scope, read.field))
+
+
+def agrees(scope: Scope, read: x.FieldValue) -> bool:
+    """Whether its title can be said of this owner, whose gender may not be that of its kind."""
+    thing, kind = scope.thing(read.owner), read.field.owner
+    genders = {scope.localizer.name(each).gender for each in (thing, kind) if each} - {None}
+    return read.field.flag and bool(read.owner) and len(genders) < 2
 
 
 def is_adjective(scope: Scope, flag: Field) -> bool:
@@ -72,7 +79,12 @@ def has_marker(scope: Scope, flag: Field) -> bool:
     if flag.secret or flag.home.module == STANDARD or flag in writer.program.campaign.received:
         return False
     is_hidden = directives.mark(flag, "nothing") or directives.is_secret(writer.program, flag)
-    return scope.can_say("marker.named") and not is_hidden
+    is_a_sentence = not flag.owner and rewritten(
+        plain(scope.localizer.name(flag).plain), scope.localizer.language.grammar["now"]
+    )
+    words = set(scope.localizer.text(flag).split())
+    is_personal = words & scope.localizer.language.grammar["possessives"].keys()
+    return scope.can_say("marker.named") and not (is_hidden or is_a_sentence or is_personal)
 
 
 def marker(scope: Scope, flag: Field) -> Name:
@@ -80,6 +92,21 @@ def marker(scope: Scope, flag: Field) -> Name:
     scope.writer.read.add(flag)
     said = scope.say("marker.named", x=flag)
     return scope.localizer.noun(said, "masculine", common=True)
+
+
+def set_aside(scope: Scope, flag: Field) -> Runs:
+    """A step of the set-up, which says what the marker means."""
+    if not (flag.owner and flag.flag):
+        key = "marker.aside" if flag.owner or flag.axis else "marker.aside_one"
+        return scope.say(key, x=scope.localizer.name(flag))
+    bearer, kind = x.Local("", ThingType(flag.owner), flag.span), scope.localizer.name(flag.owner)
+    is_a_player = flag.owner.is_a(scope.writer.program.standard["player"])
+    one = fixed(
+        scope.say(f"marker.{'holder' if is_a_player else 'bearer'}", x=kind), gender=kind.gender
+    )
+    read = x.FieldValue(flag, x.LocalValue(bearer, bearer.type), None, flag.type)
+    meaning = clauses.clause(scope.naming(bearer, one), read)
+    return scope.say("marker.aside_meaning", x=scope.localizer.name(flag), clause=meaning)
 
 
 def marked(scope: Scope, read: x.FieldValue, table: str) -> Runs:
@@ -97,19 +124,18 @@ def marked(scope: Scope, read: x.FieldValue, table: str) -> Runs:
 
 
 def change(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:
-    """ "You are now stuck", or "take a “passed” marker" where no adjective says it."""
+    """ "Take a “stuck” marker", or "you are now stuck" for a flag that has no markers."""
 
     def becoming(holds: bool) -> Name:
         if isinstance(target, x.FieldValue):
             if said := statement(scope, target, "now" if holds else "no_longer"):
                 return fixed(said)
             scope.writer.read.add(target.field)
-            is_plain = is_adjective(scope, target.field) and not target.index
-            # "If you are stuck, you are no longer stuck" would read as a riddle.
-            is_riddle = not holds and scope.tested == target
-            if has_marker(scope, target.field) and (is_riddle or not is_plain):
-                return fixed(marked(scope, target, "put" if holds else "removed"))
-            if target.owner and is_plain:
+            if has_marker(scope, target.field):
+                said = marked(scope, target, "put" if holds else "removed")
+                is_sure = holds or scope.tested == target or not scope.is_you(target.owner)
+                return fixed(said if is_sure else scope.say("marker.if_any", x=fixed(said)))
+            if target.owner and is_adjective(scope, target.field) and not target.index:
                 who, flag = noun_phrases.term(scope, target.owner), fixed(said_of(scope, target))
                 return fixed(scope.say(f"flag.{'now' if holds else 'no_longer'}", x=who, flag=flag))
         return fixed(scope.say("flag.note", clause=clauses.clause(scope, target, not holds)))

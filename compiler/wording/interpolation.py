@@ -158,7 +158,7 @@ def _named(slot: Slot) -> int:
 
 def _amount(language: Language, number: Name, unit: Name) -> Runs:
     noun = unit.many if number.form else unit.one
-    counted = plain(number.plain).lstrip("-−").isalnum()
+    counted = plain(number.plain).lstrip("-−").replace(" × ", "").isalnum()
     key = "amount" if counted and noun else "times" if counted else "worked_amount"
     return phrase(language, f"names.{key}", n=number, noun=fixed(noun or unit.one))
 

@@ -51,6 +51,7 @@ no English is printed. `<key>` stands for another entry of that file."""
 _ENTRY = re.compile(r"<([\w.]+)>")
 _RETIRED = {
     "rules.it",
+    "rules.stock.every",
     "rules.list.first_seat",
     "sheet.start.stock",
     "sheet.start.own",
@@ -59,7 +60,7 @@ _RETIRED = {
 """Keys that a file of words may have, and that nothing reads."""
 _MAY_LACK_AN_ENDING = (
     "plurals", "singulars", "after_pronoun", "second_person", "orders", "denied_verbs",
-    "other_amounts",
+    "other_amounts", "infinitives",
 )  # fmt: skip
 _CODE = re.compile(r"([A-Za-z]{2,3})(?:[-_]([A-Za-z]{2}|\d{3}))?(?:\.[\w-]+)?")
 LAST_WORD = re.compile(r"(?<![\w-])(\w+) $")

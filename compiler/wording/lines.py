@@ -8,6 +8,7 @@ from itertools import takewhile
 
 from attrs import field
 
+from rulewright.compiler.wording import second_person
 from rulewright.compiler.wording.interpolation import fixed, listed
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import (
@@ -67,6 +68,8 @@ def as_one(scope: Scope, lines: Sequence[Line]) -> Line | None:
         return shared
     if both := _verb_shared(scope, first, second):
         return both
+    if purpose := _paid_to_gain(scope, first, second):
+        return purpose
     doing = plain(scope.say("step.doing", x=""))
     if plain(first.runs).startswith(doing) and (title := without_start(second.runs, doing)):
         return Line(scope.say("then", first=fixed(first.runs), second=fixed(title)))
@@ -133,6 +136,20 @@ def _subject_shared(scope: Scope, first: Line, second: Line) -> Line | None:
             rest = shorter or rest
     runs = scope.say("then", first=fixed(first.runs), second=fixed(rest))
     return Line(runs, subject=first.subject)
+
+
+def _paid_to_gain(scope: Scope, first: Line, second: Line) -> Line | None:
+    """ "Pay 3 coins to gain 1 net"."""
+    language, verbs = scope.localizer.language, scope.localizer.language.grammar["trade"]
+    is_trade = re.fullmatch(verbs, f"{plain(first.runs)}\n{plain(second.runs)}") and scope.can_say(
+        "in_order_to"
+    )
+    gain = second_person.as_infinitive(language, second.runs) if is_trade else ()
+    return (
+        Line(scope.say("in_order_to", first=fixed(first.runs), second=fixed(gain)))
+        if gain
+        else None
+    )
 
 
 def _is_a_link(runs: Runs | None) -> bool:

@@ -21,7 +21,7 @@ from rulewright.dsl.value_classes import evolve, frozen
 
 ITEM = "\ue000"
 """Stands for the item while a condition is worded, so that the clause can be made relative."""
-_WORDS_UP_TO_THE_NOUN = 5
+_WORDS_UP_TO_THE_NOUN = 8
 _COORDINATES = re.compile(r"[a-z]{1,2}\d+")
 
 

@@ -12,6 +12,7 @@ from rulewright.compiler.wording import (
     list_phrases,
     noun_phrases,
     pronouns,
+    rankings,
     relative_clauses,
     rounds,
     simple_statements,
@@ -68,6 +69,14 @@ def _for_each(
         anyone = list_phrases.determined(scope, evolve(found, start=()), "each")
         key = "such_in_turn" if found.relatives and scope.can_say("such_in_turn") else "in_turn"
         each = fixed((*scope.say(key, x=anyone), *found.start), gender=each.gender)
+    best = None if in_turn or not scope.can_say("all_tied") else rankings.leader(scope, step.source)
+    if (
+        best
+        and not best[1]
+        and found.personal
+        and (deed := _deed_of(inner, step, step.body, best[0]))
+    ):
+        return [Line(scope.say("all_tied", x=fixed(deed)), closed=True, follows_a_comma=True)]
     if line := _in_one_sentence(inner, step, found, each, body):
         return [line]
     who = x.LocalValue(step.local, step.local.type)
@@ -89,6 +98,8 @@ def _case_by_case(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
     and no other player is spoken of."""
     who = x.LocalValue(step.local, step.local.type)
     match step.body:
+        case (s.If(otherwise=(_, *_)) as cases,) if both := _some_and_others(scope, step, cases):
+            return both
         case (s.If(otherwise=(_, *_)),) if not block_statements.takes_time(step.body):
             if pronouns.only_player(scope, step.body) == who and scope.can_say("you"):
                 own = scope.naming(step.local, relative_clauses.that(scope, scope.sort(who.type)))
@@ -96,6 +107,37 @@ def _case_by_case(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
                 if len(lines) == 1 and not lines[0].children:
                     return under(scope, scope.say("for_each", x=each), lines)
     return None
+
+
+def _deed_of(scope: Scope, loop: s.ForEach, steps: s.Block, subject: Name) -> Runs:
+    """`steps` as one clause with that `subject`, if they name the loop's item only as that."""
+    marked = scope.naming(loop.local, fixed((pronouns.IT,), gender="masculine"))
+    one = as_one(marked, block_statements.block(marked, steps))
+    deed = one.predicate if one and one.subject == pronouns.IT else None
+    return merged((*subject.plain, " ", *deed)) if deed and pronouns.IT not in plain(deed) else ()
+
+
+def _some_and_others(scope: Scope, loop: s.ForEach, cases: s.If) -> Line | None:
+    """ "Each player who has 2 food loses it. Each of the others…", where each player's steps change
+    only what is their own, so that their order makes no difference."""
+    who, found = x.LocalValue(loop.local, loop.local.type), list_phrases.group(scope, loop.source)
+    steps = (*cases.then, *cases.otherwise)
+    is_own = all(
+        isinstance(one, s.Assign) and getattr(one.target, "owner", None) == who for one in steps
+    )
+    is_apart = pronouns.only_player(scope, cases) == who and not any(
+        isinstance(p, x.Use) for p in walk(cases)
+    )
+    if not (
+        is_own and is_apart and isinstance(found.source, x.AllOf) and scope.can_say("the_others")
+    ):
+        return None
+    some = relative_clauses.narrowed(scope, found, loop.local, cases.condition)
+    first = _deed_of(scope, loop, cases.then, list_phrases.determined(scope, some, "each"))
+    second = _deed_of(scope, loop, cases.otherwise, fixed(scope.say("the_others")))
+    if not (first and second and uses(loop.local, cases.condition)):
+        return None
+    return Line(scope.say("sentences", first=fixed(first), second=fixed(second)), closed=True)
 
 
 def each_does(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
@@ -323,6 +365,9 @@ def how_long(scope: Scope, step: s.Repeat) -> Runs:
         return scope.say("repeat.as_often", n=times)
     if step.until:
         end = scope.resolved(step.until)
+        match end:
+            case x.Not(x.Quantified("some") as going) if scope.can_say("is.none_has"):
+                end = evolve(going, quantifier="no")
         if isinstance(end, x.Not):
             going_on = clauses.joined(scope, clauses.conjuncts(scope, end.operand), "while")
             return scope.say("repeat.while", clause=going_on)

@@ -73,6 +73,9 @@ def term(scope: Scope, expression: x.Expression) -> Name:
                 else "either"
             )
             return fixed(scope.say(key, then=then, clause=test, otherwise=otherwise))
+        case x.PlaceOf() if stocks.is_a_place(scope, e) and scope.can_say("under_marker"):
+            cell = scope.sort(e.type)
+            return fixed(possessed(scope, cell, e.thing), gender=cell.gender)
         case x.PlaceOf():
             return fixed(scope.say("place", x=term(scope, e.thing)), gender="masculine")
         case x.TheEnding():
@@ -293,7 +296,7 @@ def two_figures(scope: Scope, number: x.Expression) -> tuple[x.Literal, Name, Na
 
 def is_figure(name: Name) -> bool:
     """Whether a number can stand before a noun, as `3` and `X` can."""
-    return name.numeric or plain(name.plain) in (*LETTERS,)
+    return name.numeric or re.fullmatch(rf"(\d+ × )?[{LETTERS}]", plain(name.plain)) is not None
 
 
 def as_number(name: Name) -> Name:

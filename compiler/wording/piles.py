@@ -119,7 +119,7 @@ def is_plain_draw(scope: Scope, source: x.Expression, owner: x.Expression) -> bo
 
 
 def guarded(scope: Scope, step: s.If) -> list[Line]:
-    """A test of whether a deck is empty, which only leads to a new deck or to one draw from it."""
+    """A test of whether a deck is empty, which leads to a new deck or to one draw from it."""
     if step.otherwise or not scope.can_say("reshuffle"):
         return []
 
@@ -132,14 +132,16 @@ def guarded(scope: Scope, step: s.If) -> list[Line]:
         case (s.MoveTo(things=things, zone=zone, under=False), *after) if zone:
             kind = kind_of_zone(scope, zone)
             keeps_shuffled = kind and kind.holding and kind.holding.order == "shuffled"
-            shuffles = [other.zone if isinstance(other, s.Shuffle) else None for other in after]
-            is_shuffled = shuffles == [zone] or (keeps_shuffled and not after)
+            shuffles = [
+                other for other in after[:1] if isinstance(other, s.Shuffle) and other.zone == zone
+            ]
+            is_shuffled, later = shuffles or keeps_shuffled, tuple(after[len(shuffles) :])
             deck = noun_phrases.term(scope, zone)
             if is_shuffled and scope.can_agree(deck) and not deck.form and tests("is.empty", zone):
                 lead = scope.say("if", clause=clauses.clause(scope, step.condition))
                 noun = scope.localizer.titled(kind.things[0], common=True).one if kind else deck.one
                 anew = scope.say("reshuffle", x=moved(scope, things), zone=deck, noun=fixed(noun))
-                return led(scope, lead, [Line(anew)])
+                return led(scope, lead, block_statements.block(scope, later, before=[Line(anew)]))
         case (s.Draw(count=x.Literal(1), local=None) as draw,) if tests("isnt.empty", draw.source):
             (line,) = block_statements.block(scope, step.then)
             runs = scope.say("if_possible", x=fixed(line.runs))

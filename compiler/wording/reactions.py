@@ -23,7 +23,7 @@ from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
-from rulewright.dsl.program.types import NumberType, ThingType
+from rulewright.dsl.program.types import YES_NO, NumberType, ThingType
 from rulewright.dsl.value_classes import evolve
 
 
@@ -74,9 +74,12 @@ def _rule(scope: Scope, written: Reaction | Modifier) -> list[Line]:
     lead = _ranked(scope, written, _moment(first, written, holes))
     if held:
         lead = scope.say("when.if", lead=fixed(lead), clause=condition)
-    body = block_statements.rule_body(
-        evolve(scope, topic=topic.sole_thing(scope, *holes, *held)), written.body
+    inner = evolve(
+        scope,
+        topic=topic.sole_thing(scope, *holes, *held),
+        pending=None if written.phrase.role == "phase" else x.Use(written.phrase, holes, YES_NO),
     )
+    body = block_statements.rule_body(inner, written.body)
     if written.timing != "instead":
         who = pronouns.only_player(scope, holes, *held, written.body)
         if who and len(body) == 1:
@@ -115,28 +118,35 @@ def _moment(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -
     phrase = reaction.phrase
     if phrase.role == "phase" and not block_statements.has_own_words(scope, phrase):
         return scope.say(f"when.phase_{reaction.timing}", deed=phase_of(scope, phrase, holes))
-    said = _of_any_number(scope, reaction, holes) or noun_phrases.used(scope, phrase, holes)
+    numbers = [hole for hole in reaction.parameters if isinstance(hole.type, NumberType)]
+    is_any = len(numbers) == 1 and not uses(numbers[0], reaction.condition, reaction.body)
+    said = of_any_number(scope, phrase, holes, numbers[0])[0] if is_any else ()
+    said = said or noun_phrases.used(scope, phrase, holes)
     deed = second_person.as_statement(scope.localizer.language, said)
+    if reaction.timing == "before" and (
+        coming := second_person.about_to(scope.localizer.language, deed)
+    ):
+        return scope.say("when.instead", deed=fixed(coming))
     return scope.say(f"when.{reaction.timing}", deed=fixed(deed))
 
 
-def _of_any_number(scope: Scope, reaction: Reaction, holes: tuple[x.Expression, ...]) -> Runs:
-    """ "A player draws any cards", where the reaction makes no use of how many."""
-    wording, language = reaction.phrase.wording, scope.localizer.language
-    numbers = [hole for hole in reaction.parameters if isinstance(hole.type, NumberType)]
-    if not wording or len(numbers) != 1 or not scope.can_say("any_number"):
-        return ()
-    if numbers[0] in scope.known or uses(numbers[0], reaction.condition, reaction.body):
-        return ()
+def of_any_number(
+    scope: Scope, phrase: Phrase, holes: tuple[x.Expression, ...], number: x.Local
+) -> tuple[Runs, str]:
+    """ "A player draws cards", with no word of how many; and the noun that `number` counts."""
+    language = scope.localizer.language
+    if not phrase.wording or number in scope.known or not scope.can_say("any_number"):
+        return (), ""
     some = fixed((pronouns.IT,), numeric=True, form=language.form(9))
-    said = noun_phrases.used(scope.naming(numbers[0], some), reaction.phrase, holes)
+    said = noun_phrases.used(scope.naming(number, some), phrase, holes)
     _, *after = plain(said).split(pronouns.IT)
     if len(after) != 1 or not re.match(language.grammar["counted"] + r"\w", after[0]):
-        return ()
+        return (), ""
     if re.match(language.grammar["no_noun"], after[0][1:]):
-        return ()
+        return (), ""
     word = plain(scope.say("any_number"))
-    return tuple(edited(run, lambda text: text.replace(pronouns.IT, word)) for run in said)
+    runs = tuple(edited(run, lambda text: text.replace(pronouns.IT, word)) for run in said)
+    return runs, after[0].split()[0]
 
 
 def phase_of(scope: Scope, phase: Phrase, holes: tuple[x.Expression, ...]) -> Name:

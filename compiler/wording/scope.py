@@ -305,6 +305,7 @@ class Scope:
     `topic` is the thing that may be called "it", and `gap` what may be called "the difference".
     `tested` is the condition of the nearest "if", unless a choice is nearer.
     With `has_next_step`, the nearest loop is left by going to the phase's next numbered step.
+    `pending` is what is about to happen, in a reaction that may cancel it.
     """
 
     writer: Writer
@@ -320,6 +321,7 @@ class Scope:
     gap: x.Expression | None = None
     tested: x.Expression | None = None
     has_next_step: bool = False
+    pending: x.Use | None = None
 
     @property
     def localizer(self) -> Localizer:

@@ -108,3 +108,23 @@ def as_statement(language: Language, runs: Runs) -> Runs:
         if runs and re.match(pattern, plain(runs)):
             return merged((edited(runs[0], partial(re.sub, pattern, replacement)), *runs[1:]))
     return runs
+
+
+def as_infinitive(language: Language, order: Runs) -> Runs:
+    """An order as it reads after "you may"; nothing if the language does not know its verb."""
+    verb = order and re.match(r"\w+(?= |$)", plain(order[:1]))
+    if not (verb and language.has("rules.you_may")):
+        return ()
+    infinitive = rewritten(verb[0], language.grammar["infinitives"])
+    return (
+        (edited(order[0], lambda text: infinitive + text[verb.end() :]), *order[1:])
+        if infinitive
+        else ()
+    )
+
+
+def about_to(language: Language, said: Runs) -> Runs:
+    """ "You draw a card" as "you are about to draw a card"; nothing for any other subject."""
+    order = as_order(language, said)
+    deed = as_infinitive(language, order) if order != said else ()
+    return deed and merged(language.join([language.words["rules.about_to"] + " "], deed))

@@ -321,7 +321,23 @@ def draw(scope: Scope, step: s.Draw) -> tuple[list[Line], Scope]:
     else:
         key = "draw.to_off_deck" if off_deck else "draw.to"
     who = noun_phrases.term(scope, owner) if owner else fixed(())
-    runs = scope.say(key, who=who, x=cards, source=source, zone=noun_phrases.term(inner, zone))
+    target = piles.kind_of_zone(scope, zone)
+    is_turned = (
+        pile
+        and pile.holding
+        and pile.holding.facing != "up"
+        and target
+        and target.holding
+        and target.holding.facing == "up"
+    )
+    up = (
+        scope.say("draw.face_up")
+        if is_turned and scope.can_say("draw.face_up") and not (kind and kind.face_down)
+        else ()
+    )
+    runs = scope.say(
+        key, who=who, x=cards, source=source, zone=noun_phrases.term(inner, zone), up=fixed(up)
+    )
     subject = plain(who.plain)
     if step.local is None:
         return [Line(runs, subject=subject)], scope

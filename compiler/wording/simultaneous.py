@@ -11,7 +11,7 @@ from rulewright.compiler.wording import (
 )
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line, led, under
-from rulewright.compiler.wording.rich_text import merged, plain
+from rulewright.compiler.wording.rich_text import merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, uses
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NumberType
@@ -49,7 +49,14 @@ def at_the_same_time(scope: Scope, loop: s.ForEach) -> list[Line]:
     if any(option.body for option in asked[-1].options):
         if not steps:
             who = fixed((*in_turn.plain, ",")) if "," in plain(in_turn.plain) else in_turn
-            return [*opening, Line(scope.say("together.carried_out", x=who), closed=True)]
+            said_ = scope.say("together.carried_out", x=who)
+            if scope.can_say("turns.from"):
+                anyone = list_phrases.determined(scope, list_phrases.Group(found.noun), "each")
+                lead = without_start(found.start, ", ") or scope.say("turns.from")
+                said_ = scope.say(
+                    "led", lead=fixed(lead), x=fixed(scope.say("together.carried_out", x=anyone))
+                )
+            return [*opening, Line(said_, closed=True)]
         steps.insert(0, Line(scope.say("together.carries_out", who=inner.names[loop.local])))
     elif steps and not uses(loop.local, rest) and scope.can_say("together.each_choice"):
         return [*opening, *led(inner, scope.say("together.each_choice"), steps)]

@@ -68,13 +68,8 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     if shown := _as_many_as_shown(scope, number, unit):
         return shown
     match scope.resolved(number):
-        case x.Arithmetic("+", one, two) if scope.can_say("number.malus"):
-            base, more = (two, one) if isinstance(scope.resolved(two), x.Literal) else (one, two)
-            is_plain = isinstance(scope.resolved(base), x.Literal)
-            if (is_plain or rate(scope, base, unit)) and (extra := arithmetic.bonus(scope, more)):
-                return fixed(
-                    scope.say("number.bonus", left=amount(scope, base, unit), right=fixed(extra))
-                )
+        case x.Arithmetic("+") if added := _added_up(scope, number, unit):
+            return added
         case x.Total("sum", x.Mapped(things, item, x.FieldValue(field, x.LocalValue(owner), None))):
             name = scope.localizer.name(field)
             if (
@@ -97,6 +92,27 @@ def amount(scope: Scope, number: x.Expression, unit: Name) -> Name:
     return fixed(scope.say("amount", n=count, noun=unit))
 
 
+def _added_up(scope: Scope, number: x.Expression, unit: Name) -> Name | None:
+    """ "2 wood, plus 1 for each Sawmill", if each part of a sum is a figure, a rate or a bonus."""
+    signed = arithmetic.terms(scope, number)
+    if (
+        len(signed) < 2
+        or any(sign == "-" for sign, _ in signed)
+        or not scope.can_say("number.malus")
+    ):
+        return None
+    first, *others = sorted(
+        (scope.resolved(e) for _, e in signed), key=lambda e: not isinstance(e, x.Literal)
+    )
+    extras = [arithmetic.bonus(scope, e) for e in others]
+    if not all(extras) or not (isinstance(first, x.Literal) or rate(scope, first, unit)):
+        return None
+    said = amount(scope, first, unit)
+    for extra in extras:
+        said = fixed(scope.say("number.bonus", left=said, right=fixed(extra)))
+    return said
+
+
 def rate(
     scope: Scope, number: x.Expression, unit: Name | None = None
 ) -> tuple[x.Literal, Name] | None:
@@ -117,9 +133,38 @@ def rate(
             each = _each_counted(scope, value)
         case x.FieldValue() as read if figure.value != 1 or not is_alike(scope, read, unit):
             each = each_held(scope, read)
+        case x.LocalValue(local) if (name := scope.names.get(local)) and is_a_tally(scope, name):
+            scope.writer.spoken.add(local)
+            each = fixed(scope.say("list.each", noun=fixed(name.one)))
+        case x.Arithmetic("-", all_, free) if (own := rate(scope, all_)) and own[0].value == 1:
+            n = scope.resolved(free)
+            if isinstance(n, x.Literal) and n.value == 1 and _is_at_least_one(scope, all_):
+                each = fixed(
+                    scope.say("each.but_one", x=own[1], noun=fixed((), gender=own[1].gender))
+                )
         case x.Arithmetic() as lots:
             each = _every_so_many(scope, lots)
     return (figure, each) if each else None
+
+
+def _is_at_least_one(scope: Scope, count: x.Expression) -> bool:
+    read = scope.resolved(count)
+    return (
+        isinstance(read, x.FieldValue)
+        and getattr(read.field.type, "low", 0) > 0
+        and scope.can_say("each.but_one")
+    )
+
+
+def tally(scope: Scope, one: Runs, many: Runs) -> Name:
+    """ "The number of batches", as the name of a number."""
+    return evolve(
+        scope.localizer.noun(scope.say("number.count", x=fixed(many))), one=one, many=many
+    )
+
+
+def is_a_tally(scope: Scope, name: Name) -> bool:
+    return bool(name.many) and name.plain == scope.say("number.count", x=plural(name))
 
 
 def is_alike(scope: Scope, read: x.FieldValue, unit: Name | None) -> bool:
@@ -138,7 +183,7 @@ def _counted(scope: Scope, read: x.FieldValue) -> Name | None:
     if not (read.owner or is_yours(scope, read.field)):
         return None
     name = unit(scope, read.field)
-    if not (name and name.form and scope.can_agree(name)):
+    if not name:
         return None
     scope.writer.read.add(read.field)
     return name
@@ -163,7 +208,7 @@ def _whose(scope: Scope, read: x.FieldValue) -> tuple[str, Name]:
 
 def how_many(scope: Scope, read: x.FieldValue) -> Name | None:
     """ "The number of nets you have", since "your nets" are things and no number."""
-    if not (name := _counted(scope, read)):
+    if not (name := _counted(scope, read)) or not name.form:
         return None
     key, owner = _whose(scope, read)
     if list_phrases.ITEM in plain(owner.plain):
@@ -176,7 +221,13 @@ def each_held(scope: Scope, read: x.FieldValue) -> Name | None:
     if not (name := _counted(scope, read)):
         return None
     key, owner = _whose(scope, read)
-    return fixed(scope.say(f"each.{key}", noun=fixed(name.one), owner=owner))
+    gender = name.gender if name.form else scope.localizer.noun(name.one).gender
+    return fixed(
+        scope.say(
+            f"each.{key}", x=fixed(scope.say("list.each", noun=fixed(name.one))), owner=owner
+        ),
+        gender=gender,
+    )
 
 
 def is_a_price(scope: Scope, number: x.Expression) -> bool:
@@ -219,23 +270,29 @@ def _as_many_as_shown(scope: Scope, number: x.Expression, unit: Name) -> Name | 
     return fixed(scope.say("stock.shown", noun=plural(unit), x=owner))
 
 
-def _every_so_many(scope: Scope, number: x.Expression) -> Name | None:
-    """ "Every 3 of your coins", if `number` is a stock divided by a figure."""
-    match number:
-        case x.Arithmetic("/", x.FieldValue(owner=owner, index=None) as stock, by) if owner:
-            by, name = scope.resolved(by), unit(scope, stock.field)
-            is_lot = isinstance(by, x.Literal) and by.value > 1
-            if (
-                is_lot
-                and name
-                and (name.form or scope.is_you(owner))
-                and scope.can_say("stock.every")
-            ):
-                if scope.is_you(owner) and scope.can_say("stock.every_own"):
-                    scope.writer.read.add(stock.field)
-                    return fixed(scope.say("stock.every_own", x=amount(scope, by, name)))
-                owned, n = noun_phrases.field(scope, stock), noun_phrases.term(scope, by)
-                return fixed(scope.say("stock.every", n=n, x=owned, noun=name))
+def _every_so_many(scope: Scope, number: x.Arithmetic) -> Name | None:
+    """ "Every 3 coins you have", if `number` is a count divided by a figure."""
+    by, counted = scope.resolved(number.right), scope.resolved(number.left)
+    if number.operator != "/" or not (
+        isinstance(by, x.Literal) and by.value > 1 and scope.can_say("each.lot")
+    ):
+        return None
+    if isinstance(counted, x.FieldValue) and (name := _counted(scope, counted)):
+        key, owner = _whose(scope, counted)
+        lot = scope.say("each.lot", x=amount(scope, by, name))
+        return fixed(scope.say(f"each.{key}", x=fixed(lot), owner=owner))
+    if (
+        isinstance(counted, x.Total)
+        and counted.operator == "count"
+        and (
+            things := list_phrases.several(scope, list_phrases.group(scope, counted.source), "the")
+        )
+    ):
+        return fixed(
+            scope.say(
+                "each.lot", x=fixed(scope.say("several.counted.exactly", n=by.value, x=things))
+            )
+        )
     return None
 
 
@@ -432,6 +489,17 @@ def paid_for(scope: Scope, option: s.Option) -> s.Option:
         return option
     left = reduce(partial(x.Logic, "and"), tests) if tests else None
     return evolve(option, condition=left, body=(*paying, *option.body[len(paying) // 2 :]))
+
+
+def is_afforded(scope: Scope, test: x.Expression, steps: s.Block) -> bool:
+    """Whether `test` only asks if you have what the one step of `steps` pays."""
+    match test, steps:
+        case x.Compare(">=", x.FieldValue(owner=owner) as stock, price), (
+            s.Assign(operator="-=") as loss,
+        ):
+            is_whole = scope.is_you(owner) and (stock, price) == (loss.target, loss.value)
+            return is_whole and not stock.index and unit(scope, stock.field) is not None
+    return False
 
 
 def payment(scope: Scope, steps: s.Block) -> Line | None:

@@ -105,6 +105,9 @@ def _sum_of_field(scope: Scope, items: x.Expression, things: Name | None = None)
         return fixed(
             scope.say("number.all_on", noun=plural(name), things=bearers), gender="masculine"
         )
+    if name.many and not scope.is_such("adds_up", name) and scope.can_say("number.sum_of"):
+        bearers = things or list_phrases.whole(scope, found)
+        return scope.localizer.noun(scope.say("number.sum_of", noun=plural(name), things=bearers))
     runs = scope.say(
         "number.total_of",
         x=name,

@@ -51,7 +51,7 @@ def _is_person(scope: Scope, hole: x.Local) -> bool:
 
 
 def reader(scope: Scope, event: Phrase) -> x.Local | None:
-    """Whom a card's answer to `event` may call "you": the one who plays, buys or reads the card.
+    """Whom a card's answer to `event` may call "you": the one player whom it is about.
 
     Whoever attacks a card is not its "you", since a reader would take that for its owner.
     """
@@ -62,9 +62,8 @@ def reader(scope: Scope, event: Phrase) -> x.Local | None:
     if directives.mark(people[0].type.kind, "you"):
         return people[0]
     parts = scope.localizer.version(event.wording.text).parts if event.wording else ()
-    verb = parts[1] if len(parts) > 1 and event.pattern[0] is people[0] else None
-    handles = isinstance(verb, str) and re.match(scope.localizer.language.grammar["handles"], verb)
-    return people[0] if handles else None
+    words = " ".join(part for part in parts if isinstance(part, str))
+    return None if re.search(scope.localizer.language.grammar["hostile"], words) else people[0]
 
 
 def scope_of(writer: Writer, phrase: Phrase) -> Scope:

@@ -74,7 +74,7 @@ QUICK = random.Random(0).sample(CASES, 8)
 
 
 def game(owner, type_, is_titled, is_own, changes, value):
-    """With one field, `glow`, that begins at `value`: for one thing if that `is_own`, or for all."""
+    """With a field that begins at `value`: for one thing if that `is_own`, or else for all."""
     line = "glow" + ' "Glow"' * is_titled + f": {type_}" + f" = {value}" * (not is_own)
     declaration, chooser, place = f"track {line}", "do nothing", "glow"
     if OWNERS[owner]:

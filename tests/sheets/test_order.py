@@ -67,7 +67,9 @@ def test_the_first_page_says_how_to_win_and_how_to_lose(orchard):
     first = pages(orchard.rules())[0]
     assert "Rules for 2 to 3 players" in first
     aim = between(read(orchard.rules("html"), "html"), "How to win", "Components")
-    assert aim.index("at least 10 fruit, they win") < aim.index("frost is at 8, you all lose")
+    assert aim.index("at least 10 fruit, they win") < aim.index(
+        "frost is at 8 or more, you all lose"
+    )
     assert "they win" in first
 
 
@@ -129,8 +131,8 @@ def test_an_ending_may_say_itself_when_it_is_reached():
 
 def test_a_procedure_and_its_reaction_are_told_once_and_together(orchard):
     text = read(orchard.rules("html"), "html")
-    assert text.count("Move the tree to your orchard") == 1
-    places = [text.index(said) for said in ("Move the tree", "Whenever you plant", "Roll the")]
+    assert text.count("move the tree to your orchard") == 1
+    places = [text.index(said) for said in ("move the tree", "Whenever you plant", "Roll the")]
     assert places == sorted(places)
 
 

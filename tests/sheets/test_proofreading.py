@@ -77,7 +77,7 @@ def test_an_event_of_one_step_is_explained():
             c is played
             end in a draw
     """)
-    assert "When a card is played: move it to the heap." in text
+    assert "When a card is played, move it to the heap." in text
 
 
 def test_a_bonus_has_its_sign():

@@ -46,9 +46,9 @@ SAID = {
         "Put each player's pawn on b2.",
         "A plot can never have more than 3 flames.",
         "Nobody can have more than 5 energy: any excess is lost.",
-        "Each of the plots a1, c1, a3 and c3 now has 2 flames.",
+        "Put 2 flames on each of the plots a1, c1, a3 and c3.",
         "Resolve the Night phase.",
-        "Take 2 actions, the same or different:",
+        "Take 2 of these actions (you may take the same one again):",
         "choose a plot next to your pawn and move your pawn there.",
         "remove flames equal to the card's water from your pawn's plot. Discard the card.",
         "whose pawn is on the same plot as your pawn",
@@ -64,7 +64,7 @@ SAID = {
             "Deux parcelles sont adjacentes si elles ont un côté commun : les diagonales "
             "ne comptent pas."
         ),
-        "Faites 2 actions, identiques ou non :",
+        "Effectuez 2 de ces actions (vous pouvez répéter la même) :",
         "Si la pioche est vide, mélangez la défausse pour la reconstituer.",
         "Tirez une carte de la pioche, si possible.",
         "Si vous avez au moins 5 cartes en main,",
@@ -124,7 +124,7 @@ def shop(contents="wares", steps="player.gold += n"):
 
 
 def test_the_components_say_what_a_deck_is_made_of():
-    assert "14 Wares: Saw ×7, Top ×2, Kite, Penny ×4" in " ".join(shop().split())
+    assert "14 Ware cards: Saw ×7, Top ×2, Kite, Penny ×4" in " ".join(shop().split())
 
 
 @pytest.mark.parametrize(
@@ -139,7 +139,7 @@ def test_a_deck_of_some_of_the_cards_says_which(contents, said):
 
 
 def test_the_steps_after_the_last_round_are_the_final_scoring():
-    assert "Final scoring: Each player gains points equal to their gold." in shop()
+    assert "Final scoring: Each player gains 1 point for each gold they have." in shop()
 
 
 def test_floors_are_said_once_and_only_where_a_loss_can_meet_them():

@@ -68,7 +68,7 @@ CASES = {
     ),
     "p may choose g from pile where cost <= p.coins:\n    p.coins -= g.cost": (
         "You may choose a gem from the discard pile. If you do, pay its cost in coins.",
-        "Si vous le faites, payez son coût en pièces.",
+        "Dans ce cas, payez son coût en pièces.",
     ),
     "(players where grey is not in bag) win": (
         "The players who do not have the Grey pearl in their bag win.",
@@ -118,12 +118,12 @@ CASES = {
     ),
     "p.tricks = 0": ("Reset your tricks to 0.", "Remettez vos plis à zéro."),
     "p.gold = p.tricks": (
-        "Set your gold equal to the number of tricks you have.",
-        "Vous avez désormais un nombre de pièces d'or égal à votre nombre de plis.",
+        "Reset your gold to the number of tricks you have.",
+        "Repartez avec un nombre de pièces d'or égal à votre nombre de plis.",
     ),
     "p.coins += p.gold / 5": (
         "Gain 1 coin for every 5 gold you have.",
-        "pour chaque tranche de 5 pièces d'or",
+        "pour chaque lot complet de 5 pièces d'or",
     ),
     "p chooses r from regions where it is free\nr.owner = p": (
         "Choose a free region and take control of it.",
@@ -167,8 +167,8 @@ CASES = {
         "Si c'est une perle, placez-la dans votre sac. Sinon, retirez-la du jeu.",
     ),
     "p chooses g from p.hand where p may sell it\nremove g": (
-        "Choose a gem from your hand that you may sell",
-        "Choisissez une gemme de votre main que vous pouvez vendre",
+        "Choose from your hand a gem that you may sell",
+        "Choisissez dans votre main une gemme que vous pouvez vendre",
     ),
     "p chooses (number of p.hand - 7) extra from p.hand\nremove extra": (
         "Choose all but 7 of the gems in your hand and remove them from the game.",
@@ -221,8 +221,8 @@ CASES = {
         "Choisissez une couleur, qui devient la couleur d'atout.",
     ),
     "let defence = torches + 3\nroll cube as n\nif n > defence:\n    p.place = defence": (
-        "Work out the defence: the number of torches plus 3.",
-        "Calculez X : le nombre de torches plus 3.",
+        "Calculate the defence, which is the number of torches plus 3.",
+        "X désigne le nombre de torches plus 3.",
     ),
     "p.place = p.tricks + (3 if p is host else 0)": (
         "the number of tricks you have, plus 3 if you are the host.",

@@ -25,8 +25,8 @@ token anneau "Anneau"
 token port "Le port"
 token ile "L'île"
 token quais "Les quais"
-token gemmes "Les gemmes"
-token gemme "Gemme"
+token topazes "Les topazes"
+token topaze "Topaze"
 token relique "Relique": gender fr feminine
 token oeil "Œil":
     gender fr masculine
@@ -92,7 +92,7 @@ def test_plurals_and_agreement():
         "{amount 2 of sac}": "2 sacs de blé",
         "{relique: perdu|perdue}": "perdue",
         "{quais: perdu|perdue|perdus|perdues}": "perdus",
-        "{gemmes: perdu|perdue|perdus|perdues}": "perdu(e)s",
+        "{topazes: perdu|perdue|perdus|perdues}": "perdu(e)s",
         "{(cle, epee): perdu|perdue|perdus|perdues}": "perdues",
         "{(cle, port): perdu|perdue|perdus|perdues}": "perdus",
         "{(port, ile, quais)}": "le port, l'île et les quais",
@@ -101,9 +101,9 @@ def test_plurals_and_agreement():
 
 
 def test_with_no_gender_the_wording_is_neutral_and_still_correct():
-    assert said("prenez {the gemme}", "prenez {a gemme}", "{gemme: perdu|perdue}") == [
-        f"prenez le jeton «{NBSP}Gemme{NBSP}»",
-        "prenez un(e) gemme",
+    assert said("prenez {the topaze}", "prenez {a topaze}", "{topaze: perdu|perdue}") == [
+        f"prenez le jeton «{NBSP}Topaze{NBSP}»",
+        "prenez un(e) topaze",
         "perdu(e)",
     ]
 

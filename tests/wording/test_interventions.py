@@ -30,13 +30,13 @@ phase turn of {p: player} "A turn" fr "Un tour":
 """
 CASES = {
     "before {p} pays {n} coins: n = n * 2": (
-        "Just before you pay X coins, double X.",
-        "Juste avant le moment où vous payez X pièces, doublez X.",
+        "When you are about to pay X coins, double X.",
+        "Quand vous vous apprêtez à payer X pièces, doublez X.",
     ),
     "before {p} pays {n} coins: n = 3 * n": ("multiply X by 3.", "multipliez X par 3."),
     "before {p} pays {n} coins if pot is 0: cancel": (
-        "if the pot is at 0, cancel the effect.",
-        "si le pot est à 0, annulez cet effet.",
+        "if the pot is at 0, you do not pay X coins.",
+        "si le pot est à 0, vous ne payez pas X pièces.",
     ),
     "instead of {p} pays {n} coins:\n    if pot > 0: pot -= 1\n    else: as usual": (
         "Otherwise, the effect happens as usual.",

@@ -25,7 +25,7 @@ phase turn of {p: player} "A turn" fr "Un tour":
 CASES = {
     "p may choose up to 4 junk from p.hand: remove junk": (
         "You may choose up to 4 cards in your hand. If you do, remove them from the game",
-        "Vous pouvez choisir jusqu'à 4 cartes dans votre main. Si vous le faites, retirez-les",
+        "Vous pouvez choisir jusqu'à 4 cartes dans votre main. Dans ce cas, retirez-les",
     ),
     "p chooses 2 junk from p.hand in order": (
         "Choose 2 cards in your hand, in any order.",
@@ -37,7 +37,7 @@ CASES = {
     ),
     "at the same time, for each q in players:\n        q chooses c from q.hand\n        remove c": (
         "At the same time, each player secretly chooses a card from their hand.",
-        "En même temps, chaque joueur choisit en secret une carte de sa main.",
+        "Simultanément, chaque joueur choisit en secret une carte de sa main.",
     ),
     "reveal p.bid": ("Reveal your bid.", "Révélez votre mise."),
     "if a1 is not joined to b2 through cells: p.bid = 1": (

@@ -167,10 +167,10 @@ CASES = {
     ),
     "p chooses t from p.hand where cracked\nremove t": (
         "Choose a cracked tile from your hand and remove it from the game.",
-        "Choisissez une tuile de votre main qui est en morceaux et retirez-la du jeu.",
+        "Choisissez dans votre main une tuile qui est en morceaux, puis retirez-la du jeu.",
     ),
     "p chooses t from tiles where not has moved\nt is now has moved": (
-        "Choose a tile that has not moved and put a “has moved” marker on it.",
+        "Choose a tile that has not moved, then put a “has moved” marker on it.",
         ("Choisissez une tuile qui n'a pas bougé. Posez un marqueur « a bougé » sur cette tuile."),
     ),
     'p.rival chooses:\n    option "Yield" fr "Céder": p pays 1 coins\n    option "Wait"': (

@@ -197,8 +197,8 @@ p.gold += pot""": (
         "Encore : recommencez ces étapes. Assez : passez à l'étape 2 de votre tour.",
     ),
     "if p.flour > 0:\n    p.flour -= 1\n    p.bid -= 1": (
-        "If you have at least 1 flour, lose 1 flour, then reduce your bid by 1.",
-        "Si vous avez au moins 1 unité de farine, perdez 1 unité de farine, puis diminuez",
+        "If you have at least 1 flour, spend 1 flour, then reduce your bid by 1.",
+        "Si vous avez au moins 1 unité de farine, dépensez 1 unité de farine, puis diminuez",
     ),
     "p.gold = p.gold / 2\npot = pot * 2": (
         "Halve your gold, rounding down. Double the pot.",

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from rulewright.compiler.print.sheets.board_svg import board_blocks
-from rulewright.compiler.print.sheets.document import Block, Entry, Table
-from rulewright.compiler.print.sheets.entries import own_icon, prose, words
+from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph, Table
+from rulewright.compiler.print.sheets.entries import own_icon, prose, sentences, words
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.tile_svg import tile_blocks
 from rulewright.compiler.wording import comparisons, control, directives, flags, stocks
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
-from rulewright.compiler.wording.placement import is_tabled
+from rulewright.compiler.wording.placement import Page, is_tabled
 from rulewright.compiler.wording.printed_parts import stems
 from rulewright.compiler.wording.puzzles import looked_up
 from rulewright.compiler.wording.rich_text import Runs, capitalised, merged, plain
-from rulewright.compiler.wording.scope import Writer, anchor
+from rulewright.compiler.wording.scope import Writer, anchor, plural
 from rulewright.dsl.program.const_eval import spoken
 from rulewright.dsl.program.entities import Die, Entity, Field, Kind, Thing
 from rulewright.dsl.program.expressions import FieldValue
@@ -44,6 +44,8 @@ def components(writer: Writer, theme: Theme) -> list[Block]:
     plain_dice = [die for die in program.dice if _is_plain(writer, die)]
     counted = [*_counted(writer), *(_die_row(writer, die) for die in plain_dice), *_aids(writer)]
     blocks: list[Block] = [_box(counted)] if counted else []
+    if notes := sentences(writer, list(_card_notes(writer))):
+        blocks.append(Paragraph(notes))
     for board in program.boards:
         if is_shown(program, board.thing):
             drawn = (*prose(writer, board.thing), *board_blocks(writer, board, theme))
@@ -83,6 +85,16 @@ def _counted(writer: Writer) -> Iterator[_Counted]:
         else:
             name = localizer.name(kind)
             noun = name.many if localizer.language.form(len(things)) and name.many else name.one
+            card = program.standard["card"]
+            says_card = stems(plain(localizer.name(card).one)) & stems(plain(name.one))
+            if (
+                kind.is_a(card)
+                and kind.title
+                and not (says_card or stated)
+                and len(things) > 1
+                and localizer.language.has("sheet.of_cards")
+            ):
+                noun = localizer.phrase("sheet.of_cards", x=fixed(capitalised(name.one)))
             if sorts_ := _sorts_among(writer, kind, things):
                 noun = localizer.phrase("sheet.stat", label=fixed(noun), value=fixed(sorts_))
             yield len(things), kind, localizer.language.spaced(capitalised(noun))
@@ -180,6 +192,48 @@ def _packs(program: Program) -> set[Kind]:
         for z in zones
         if z.kind.holding and len(z.contents) == len(z.kind.holding.kind.things)
     }
+
+
+def _card_notes(writer: Writer) -> Iterator[Runs]:
+    """Says that the figures and traits of which the rules speak are printed on the cards."""
+    program, localizer, scope = writer.program, writer.localizer, writer.scope()
+    if flags.lists_components(program) or not localizer.language.has("sheet.card_shows"):
+        return
+    for kind in program.kinds:
+        on_cards = (writer.placement.page_of(thing) is Page.CARD for thing in kind.things)
+        if not (kind.things and all(on_cards) and is_shown(program, kind)) or kind.prose:
+            continue
+        read = [
+            field
+            for field in kind.fields
+            if field in writer.read and field.title and is_shown(program, field)
+            if not (field.derived or field.deferred) and field.home.module == program.root.name
+            if any(field.initial(thing.id) for thing in kind.things) or field.axis
+        ]
+        figures = [
+            localizer.phrase("sheet.its_count", noun=n)
+            if n.form and not field.axis
+            else scope.say("its", x=n, noun=fixed(n.plain))
+            for field in read
+            if not isinstance(field.type, YesNoType) and scope.can_agree(n := localizer.name(field))
+        ]
+        traits = [scope.say("quoted", x=f) for f in read if isinstance(f.type, YesNoType)]
+        if figures or traits:
+            key = (
+                "card_shows_both"
+                if figures and traits
+                else "card_shows"
+                if figures
+                else "card_marked"
+            )
+            shown, marks = (
+                listed(localizer.language, figures),
+                listed(localizer.language, traits, "or"),
+            )
+            name = localizer.name(kind)
+            yield localizer.phrase(
+                f"sheet.{key}", kind=name, noun=plural(name), x=fixed(shown), marks=fixed(marks)
+            )
 
 
 def _is_plain(writer: Writer, die: Die) -> bool:

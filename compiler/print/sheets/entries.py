@@ -37,13 +37,14 @@ from rulewright.compiler.wording.rich_text import (
     styled,
     without_start,
 )
-from rulewright.compiler.wording.scope import Scope, Writer, anchor
+from rulewright.compiler.wording.scope import Scope, Writer, anchor, uses
 from rulewright.compiler.wording.things import thing_text
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Entity, Thing
 from rulewright.dsl.program.game import Passage
 from rulewright.dsl.program.rules import Modifier, Phrase, Reaction
+from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve
 
 
@@ -112,10 +113,13 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
         blocks += listing(writer, [evolve(line, runs=said)], numbered=False)
     elif told:
         lines = _only_phases(writer, phrase) or body_lines(writer, phrase)
+        steps = len(lines)
         lines = lines if blocks else _without_echo(writer, title, lines)
         scope = voice.scope_of(writer, phrase)
         if lines and not (blocks or phrase.title or is_section) and phrase.wording:
-            return _when_it_happens(scope, phrase, lines)
+            return _when_it_happens(
+                scope, phrase, lines, "after" if len(lines) < steps else "instead"
+            )
         short = None if is_section else paragraph(lines)
         blocks += listing(writer, [Line(short)] if short else lines)
     if not blocks:
@@ -125,24 +129,43 @@ def phrase_entry(writer: Writer, phrase: Phrase) -> Entry | None:
     return _run_in(writer, phrase, title, blocks)
 
 
-def _when_it_happens(scope: Scope, phrase: Phrase, lines: list[Line]) -> Entry:
-    """ "**When you play a card:** discard it". Its words alone would read as an order."""
-    localizer = scope.localizer
+def _when_it_happens(scope: Scope, phrase: Phrase, lines: list[Line], timing: str) -> Entry:
+    """ "**When you play a card,** discard it". Its words alone would read as an order."""
+    localizer, language = scope.localizer, scope.localizer.language
     assert phrase.wording is not None
     said = noun_phrases.worded(scope.indefinite(*phrase.parameters), phrase.wording)
-    deed = second_person.as_statement(localizer.language, said)
-    title = sentence(localizer, scope.say("when.instead", deed=fixed(deed)), ":")
-    if short := paragraph(with_subjects_shared(scope, lines)):
-        blocks: list[Block] = [Paragraph(localizer.language.spaced(stopped(localizer, short)))]
-    else:
-        blocks = listing(scope.writer, lines)
-        if isinstance(blocks[0], Paragraph):
-            blocks[0] = Paragraph(
-                localizer.language.spaced(
-                    stopped(localizer, lines[0].runs, ":" if lines[0].children else ".")
-                )
+    lead = scope.say(f"when.{timing}", deed=fixed(second_person.as_statement(language, said)))
+    if each := _one_at_a_time(scope, phrase):
+        lead, lines = each
+    first, blocks = lines[0], listing(scope.writer, lines)
+    if (len(lines) == 1 or not each) and (short := paragraph(with_subjects_shared(scope, lines))):
+        blocks = [Paragraph(language.spaced(stopped(localizer, short)))]
+    elif len(lines) == 1:
+        blocks[0] = Paragraph(
+            language.spaced(stopped(localizer, first.runs, ":" if first.children else "."))
+        )
+    stop = "," if isinstance(blocks[0], Paragraph) and not each else ":"
+    return Entry(
+        sentence(localizer, lead, stop), anchor(phrase), tuple(blocks), icon=own_icon(phrase)
+    )
+
+
+def _one_at_a_time(scope: Scope, phrase: Phrase) -> tuple[Runs, list[Line]] | None:
+    """ "When you draw cards, do this for each card", for a phrase that only repeats its steps."""
+    match phrase.body:
+        case (s.Repeat(times=x.LocalValue(n), body=steps),) if n in phrase.parameters:
+            leaves = any(isinstance(part, s.Stop | s.StopRepeating) for part in walk(steps))
+            if leaves or uses(n, steps) or not scope.can_say("when.each"):
+                return None
+            holes = tuple(x.LocalValue(hole, hole.type) for hole in phrase.parameters)
+            deed, noun = reactions.of_any_number(
+                scope.indefinite(*phrase.parameters), phrase, holes, n
             )
-    return Entry(title, anchor(phrase), tuple(blocks), icon=own_icon(phrase))
+            if one := noun and scope.localizer.language.singular(noun):
+                return scope.say(
+                    "when.each", deed=fixed(deed), noun=one
+                ), block_statements.rule_body(scope, steps)
+    return None
 
 
 def _without_echo(writer: Writer, title: Runs, lines: list[Line]) -> list[Line]:
@@ -151,9 +174,10 @@ def _without_echo(writer: Writer, title: Runs, lines: list[Line]) -> list[Line]:
     ones = {writer.localizer.say(f"names.a.{gender}", noun="").strip() for gender in genders}
 
     def bare(runs: Runs) -> list[str]:
-        return ["1" if word in ones else word for word in plain(runs).casefold().split()]
+        said = plain(runs).replace("’", "'").casefold()
+        return ["1" if word in ones else word for word in said.split()]
 
-    is_echo = len(lines) > 1 and not lines[0].children and bare(lines[0].runs) == bare(title)
+    is_echo = lines and not lines[0].children and bare(lines[0].runs) == bare(title)
     return lines[1:] if is_echo else lines
 
 

@@ -50,14 +50,20 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
     stock: list[tuple[int, Runs]] = []
     said: list[Runs] = []
     facts: list[Runs] = []
+    aside: list[Runs] = []
     for field in (field for field in dict.fromkeys(fields) if field not in told):
         firsts = _unshown(writer, field)
         values, read = set(firsts.values()), x.FieldValue(field, None, None, field.type)
         is_a_players = field.owner is program.standard["player"]
-        if not firsts or (values == {0} and _is_set_before_use(writer, field)):
-            continue
         is_a_count = isinstance(field.type, NumberType) and (is_a_players or not field.owner)
-        if values == {0} and not (is_a_count or flags.is_introduced(writer, field)):
+        if values == {0} and flags.has_marker(scope, field):
+            aside.append(flags.set_aside(scope, field))
+            continue
+        # What begins empty goes without saying, but for a count or a sentence that may come true.
+        is_told = is_a_count or (
+            flags.is_introduced(writer, field) and flags.statement(scope, read, None)
+        )
+        if not firsts or (values == {0} and (not is_told or _is_set_before_use(writer, field))):
             continue
         numbers = {key: first for key, first in firsts.items() if isinstance(first, int)}
         is_one_figure = is_a_count and len(values) == 1 and not field.axis
@@ -97,7 +103,7 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
     if facts:
         all_facts = fixed(listed(localizer.language, facts))
         said.append(localizer.phrase("sheet.start.facts", x=all_facts))
-    return said
+    return [*said, *aside]
 
 
 def _figures(writer: Writer, figures: dict[int, list[Name]]) -> Iterator[Runs]:
@@ -156,8 +162,7 @@ def _is_set_before_use(writer: Writer, field: Field) -> bool:
 
 
 def _unshown(writer: Writer, field: Field) -> Firsts:
-    """Its first values that no card, table or board shows. Where those show no value, it is 0 or
-    nothing, which needs saying only if play changes it."""
+    """Its first values that no card, table or board shows. All of them, if all are empty."""
     owners: list[Thing | None] = [*field.owner.things] if field.owner else [None]
     indexes: list[Thing | None] = [*field.axis.things] if field.axis else [None]
     firsts = {
@@ -172,10 +177,7 @@ def _unshown(writer: Writer, field: Field) -> Firsts:
     if not isinstance(field.type, NumberType | ThingType | YesNoType | ListType):
         return {}
     if not any(firsts.values()):
-        has_pages = field.owner and all(
-            _shows(writer, owner, field) for owner in field.owner.things
-        )
-        return firsts if field in writer.changing or not has_pages else {}
+        return firsts
     return {key: n for key, n in firsts.items() if not (key[0] and _shows(writer, key[0], field))}
 
 
@@ -287,18 +289,8 @@ def _facts(scope: Scope, field: Field, firsts: Firsts) -> list[Runs]:
             for key, first in firsts.items()
             if first or not (field.flag or field.axis or isinstance(field.type, ListType))
         ]
-    if any(values) or len(kinds) != 1 or field not in scope.writer.changing:
-        groups = (list_phrases.Group(scope.localizer.name(kind)) for kind in kinds)
-        return [said(values.pop(), (list_phrases.determined(scope, g, "each") for g in groups))]
-    all_ = x.AllOf(kinds[0], ListType(locals_[0].type))
-    if isinstance(field.type, NumberType):
-        return [clauses.clause(scope, x.Quantified("every", all_, locals_[0], _is(read, 0))).plain]
-    some = (
-        read
-        if isinstance(field.type, YesNoType)
-        else x.Compare("!=", read, x.Literal(0, read.type))
-    )
-    return [clauses.clause(scope, x.Quantified("no", all_, locals_[0], some)).plain]
+    groups = (list_phrases.Group(scope.localizer.name(kind)) for kind in kinds)
+    return [said(values.pop(), (list_phrases.determined(scope, group, "each") for group in groups))]
 
 
 def _literal(thing: Thing) -> x.Literal:

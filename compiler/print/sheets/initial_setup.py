@@ -64,8 +64,8 @@ def _seating(writer: Writer, roles: dict[Field, Thing]) -> Iterator[Line]:
     player, most = program.standard["player"], program.player_counts[-1]
     lists = [each for each in _rounds(writer) if kind_of(each.type) is player]
     holders = {holder: [f for f in roles if roles[f] is holder] for holder in roles.values()}
-    is_seated = writer.named & set(program.players) or set(holders) - {program.players[0]}
-    is_seated = is_seated or any(isinstance(each, x.AllOf) for each in lists)
+    named = writer.named & set(program.players) or set(holders) - {program.players[0]}
+    is_seated = bool(named) or any(isinstance(each, x.AllOf) for each in lists)
 
     def seat(thing: Thing) -> Name:
         return noun_phrases.term(writer.scope(), x.Literal(thing.id, ThingType(player)))
@@ -132,7 +132,21 @@ def _room(writer: Writer) -> Iterator[Line]:
         if zone.kind in filled and not (zone.contents or zone.prose or zone.kind.prose)
         if not piles.is_titled(writer.scope(), zone.kind, "hand")
     ]
-    shared = [definite(zone_name(writer, zone)) for zone in empty if not zone.parent]
+
+    def as_kept(zone: Thing) -> Name:
+        name, scope = definite(zone_name(writer, zone)), writer.scope()
+        tops = (part for part in writer.printed_parts if isinstance(part, x.Item) and part.end)
+        piled = {
+            piles.kind_of_zone(scope, top.source.zone)
+            for top in tops
+            if isinstance(top.source, x.Contents)
+        }
+        is_a_pile = zone.kind in piled and not piles.is_titled(
+            scope, zone.kind, "discard_pile", "deck"
+        )
+        return fixed(localizer.phrase("sheet.start.pile", x=name)) if is_a_pile else name
+
+    shared = [as_kept(zone) for zone in empty if not zone.parent]
     own = [yours(writer, zone_name(writer, z)) for z in empty if z.parent in program.players]
     if shared or own:
         key = "room_both" if shared and own else "room" if shared else "own_room"

@@ -148,7 +148,7 @@ def aim(writer: Writer, locator: Locator) -> list[Block]:
             title = writer.localizer.runs(way.body.owners[0]) if way.body.owners else ()
             title = title or locator.titles.get(place) or _title_of(writer, source)
             pointer = styled(
-                (plain(title).rstrip(".:\u00a0"),), "title" if place else "emphasis", place
+                (plain(title).rstrip(".,:\u00a0"),), "title" if place else "emphasis", place
             )
             lines.append(Line(_told(writer, way, pointer)))
     wins = [way for way in found if _rank(scope, way) == 0]

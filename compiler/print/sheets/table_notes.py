@@ -14,6 +14,7 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
 from rulewright.compiler.print.sheets.objective import exits, is_defeat
 from rulewright.compiler.wording import piles, stocks
+from rulewright.compiler.wording.flags import lists_components
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.printed_parts import printed_parts
@@ -41,6 +42,7 @@ def table_notes(writer: Writer, bodies: Bodies) -> list[Block]:
                 *_secrets(writer, counts),
                 *_limits(writer, bodies, counts),
                 *_limits_of_things(writer, bodies),
+                *_prices(writer),
             ],
         ),
     )
@@ -187,6 +189,19 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
         if names:
             nor = "nor" if localizer.language.has("names.nor") else "or"
             yield words(writer, f"table.{key}", x=together(localizer.language, names, nor))
+
+
+def _prices(writer: Writer) -> Iterator[Runs]:
+    """That what cannot be paid for is not on offer, where only "pay" or "spend" would imply it."""
+    scope, parts = writer.scope(), writer.printed_parts
+    if lists_components(writer.program) or not writer.localizer.language.has("sheet.table.prices"):
+        return
+    with writer.rehearsal():
+        blocks = (stocks.paid_for(scope, o).body for o in parts if isinstance(o, s.Option))
+        effects = (part.phrase.body for part in parts if isinstance(part, s.Do))
+        is_paid = any(stocks.payment(scope, steps) for steps in (*blocks, *effects))
+    if is_paid:
+        yield words(writer, "table.prices")
 
 
 def _limits_of_things(writer: Writer, bodies: Bodies) -> Iterator[Runs]:
