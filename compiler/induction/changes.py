@@ -6,6 +6,7 @@ from typing import assert_never, cast
 
 from rulewright.compiler.dataflow import value_set as v
 from rulewright.compiler.dataflow.fixpoint import Reach
+from rulewright.compiler.dataflow.slicing import variables_in
 from rulewright.compiler.dataflow.value_set import Values
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph import nodes as n
@@ -64,13 +65,14 @@ class Changer:
             case n.Gather():
                 exact, vague = (values.items(node.items, how) for how in ("in order", "any"))
                 roughly = values.bounded(
-                    lambda: Listed(tuple(vague()), False), lambda: Listed(None)
+                    lambda: Listed(tuple(vague()), values.later(vague), self._is_selection(node)),
+                    lambda: Listed(None),
                 )
                 listed = values.bounded(lambda: Listed(tuple(exact())), roughly)
                 return lambda: self._gather(node.target, listed())
             case n.Move():
                 thing, zone = reader(node.thing), reader(node.zone) if node.zone else lambda: None
-                return lambda: self._move(at, [(TRUE, thing())], zone())
+                return lambda: self._move(at, [(TRUE, thing())], zone(), is_one=True)
             case n.Reveal() if self._layout.seen not in self._read:
                 return lambda: ({}, FALSE, TRUE)
             case n.Reveal():
@@ -84,12 +86,18 @@ class Changer:
         store, move = self._values.store, self._values.graph.nodes[sweep.move]
         held = store.get(sweep.items)
         assert isinstance(move, n.Move)
-        if not isinstance(held, Listed) or held.items is None:
+        if not isinstance(held, Listed) or held.items is None or not held.is_selection:
             return None
         if row_of(store, sweep.index).slots != (1,):
             return None
         zone = self._values.value(move.zone)() if move.zone else None
-        return self._move(sweep.move, held.items, zone)
+        return self._move(sweep.move, held.items, zone, is_one=False)
+
+    def _is_selection(self, node: n.Gather) -> bool:
+        """Whether it only picks some of the things in zones, or in lists that were made so."""
+        kept = (self._values.store.get(x) for x in variables_in([e.Fold("any", node.items)]))
+        are_selections = all(x.is_selection for x in kept if isinstance(x, Listed))
+        return are_selections and all(map(_gives_its_members, node.items))
 
     def any_row(
         self, variable: Variable, old: Row, places: Iterable[int], stored: Values
@@ -226,7 +234,9 @@ class Changer:
             overflows = self._numbers.at_least(tuple(g for g, _ in items), target.size)
         return {target: listed}, overflows, TRUE
 
-    def _move(self, at: n.NodeId, things: Sequence[Guarded], zone: Number | None) -> Change:
+    def _move(
+        self, at: n.NodeId, things: Sequence[Guarded], zone: Number | None, is_one: bool
+    ) -> Change:
         numbers, circuit, layout = self._numbers, self._circuit, self._layout
         zone = None if zone is None else numbers.compact(zone)
         targets = [
@@ -251,7 +261,7 @@ class Changer:
         if layout.place in self._read:
             rows[layout.place] = places = self._stored(layout.place, things, there)
             filled = [(g, one) for g, one in targets if one and at in self._watched]
-            rooms = [(g, self._room(places, one, len(things))) for g, one in filled]
+            rooms = [(g, self._room(places, one, is_one)) for g, one in filled]
         else:
             rooms = [(g, None) for g, one in targets if one and one.capacity < len(one.accepts)]
         faults += [circuit.both(guard, -room) for guard, room in rooms if room]
@@ -262,10 +272,10 @@ class Changer:
             rows[layout.seen] = self._stored(layout.seen, turned, lambda place, old: viewers)
         return rows, circuit.any(faults), is_allowed if layout.place in self._read else TRUE
 
-    def _room(self, places: Row, zone: Zone, moved: int) -> Literal | None:
+    def _room(self, places: Row, zone: Zone, is_one: bool) -> Literal | None:
         """Whether a zone had room for a move that has led to these places, if that can be told."""
         zones = self._values.zones
-        if (room := zones.has_room(places, zone)) is None and moved == 1:
+        if (room := zones.has_room(places, zone)) is None and is_one:
             return zones.takes_one_more(row_of(self._values.store, self._layout.place), zone)
         return room
 
@@ -307,6 +317,18 @@ class Changer:
         for place, held in guards.items():
             slots[place] = numbers.select(circuit.any(held), new(place, slots[place]), slots[place])
         return Row(slots)
+
+
+def _gives_its_members(part: e.Comprehension) -> bool:
+    """Whether it goes through no zone or list, or through one only, and gives that one's items."""
+    members: list[list[e.Expression]] = []
+    for clause in part.clauses:
+        match clause:
+            case e.For(name, _, e.Binary("+", e.Load(variable, (_,)))):
+                members.append([e.Load(variable, (name,))])
+            case e.Let(name, value) if members and value in members[-1]:
+                members[-1].append(name)
+    return not members or (len(members) == 1 and part.item in members[0])
 
 
 def _limits_of_gain(node: n.Set) -> tuple[e.Expression, ...]:

@@ -87,7 +87,7 @@ def _of_total(graph: Graph, part: e.Expression) -> Shares | None:
     ):
         return None
     try:
-        terms = list(_Terms(graph).of(part.left, {}))
+        terms = [term for term in _Terms(graph).of(part.left, {}) if term.zone.accepts]
     except _NoSum:
         return None
     things = {thing for term in terms for thing in term.zone.accepts}

@@ -142,13 +142,15 @@ class SymbolicEvaluator:
         place, read = self.graph.layout.place, self.reader(expression)
         variables = [place if is_contents(self.graph, x) else x for x in variables_in([expression])]
         known: dict[tuple[object, ...], Number] = {}
-        if not all(map(self._is_followed, variables)):
+        if not all(x.role != "local" and self._is_followed(x) for x in variables):
             return read
 
         def recall() -> Number:
             key = (*[self.store.get(x) for x in variables], *[self._bound[x.number] for x in names])
             if (found := known.get(key)) is None:
-                found = known[key] = read()
+                blind_reads, found = self.zones.blind_reads, read()
+                if blind_reads == self.zones.blind_reads:
+                    known[key] = found
             return found
 
         return recall
@@ -278,6 +280,22 @@ class SymbolicEvaluator:
         ]
         return lambda: [(guard, item()) for ways, item in parts for guard in ways(TRUE)]
 
+    def later(self, work: Callable[[], T]) -> Callable[[], T]:
+        """Does the work on the store as it is now, even in the middle of other work."""
+        store = self.store
+
+        def resume() -> T:
+            interrupted = self.store, dict(self._bound), dict(self._members)
+            self.store = store
+            try:
+                return work()
+            finally:
+                self.store = interrupted[0]
+                self._bound.update(interrupted[1])
+                self._members.update(interrupted[2])
+
+        return resume
+
     def ways(
         self, clauses: tuple[e.Clause, ...], results: Sequence[e.Expression], manner: Manner
     ) -> Ways:
@@ -365,7 +383,7 @@ class SymbolicEvaluator:
             raise Opaque
         if not held.is_exact and manner in ("in order", "each"):
             raise Opaque
-        return list(held.items)
+        return list(held.to_read())
 
     def _items_in(self, size_at: Reader, manner: Manner) -> list[Guarded] | None:
         zones, places = self.zones, row_of(self.store, self.graph.layout.place)
@@ -460,7 +478,7 @@ class SymbolicEvaluator:
         if held is None or held.items is None or first <= 0 < last:
             raise Opaque
         if first > 0:
-            return numbers.select(*any_one(numbers, held.items), 0) if held.items else 0
+            return numbers.select(*any_one(numbers, items), 0) if (items := held.to_read()) else 0
         is_any = self.circuit.any([guard for guard, _ in held.items])
         return numbers.some(is_any, max(1, variable.size - 1))
 

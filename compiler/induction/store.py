@@ -4,7 +4,7 @@ What a zone holds is not kept, but read from the place of each thing.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from rulewright.compiler.dataflow import value_set as v
@@ -41,11 +41,21 @@ class Row:
 class Listed(NamedTuple):
     """A list that a rule keeps: those of `items` whose guard holds. With none, it may be any.
 
-    Unless it `is_exact` they may be in another order, and one may stand for several.
+    If it comes from a zone that is followed only in part, they may be in another order, and one
+    may be just an example of several. Each read may need another example, so it gets its items
+    `afresh`. It `is_selection` if each such example is itself a thing that is not followed.
     """
 
     items: tuple[Guarded, ...] | None
-    is_exact: bool = True
+    afresh: Callable[[], Sequence[Guarded]] | None = None
+    is_selection: bool = True
+
+    @property
+    def is_exact(self) -> bool:
+        return self.afresh is None
+
+    def to_read(self) -> Sequence[Guarded]:
+        return self.afresh() if self.afresh else self.items or ()
 
 
 Store = dict[Variable, Row | Listed]
@@ -126,14 +136,18 @@ def _merged_rows(numbers: Arithmetic, rows: list[tuple[Literal, Row]]) -> Row:
 
 
 def _merged_lists(numbers: Arithmetic, lists: list[tuple[Literal, Listed]]) -> Listed:
-    alike: dict[tuple[Guarded, ...], list[Literal]] = {}
+    alike: dict[Listed, list[Literal]] = {}
     for guard, held in lists:
         if held.items is None:
             return Listed(None)
-        alike.setdefault(held.items, []).append(guard)
+        alike.setdefault(held, []).append(guard)
     both, either = numbers.circuit.both, numbers.circuit.any
-    items = tuple((both(either(alike[x]), g), item) for x in alike for g, item in x)
-    return Listed(items, all(held.is_exact for _, held in lists))
+
+    def joined(items_of: Callable[[Listed], Sequence[Guarded]]) -> tuple[Guarded, ...]:
+        return tuple((both(either(alike[x]), g), item) for x in alike for g, item in items_of(x))
+
+    afresh = None if all(x.is_exact for x in alike) else lambda: joined(Listed.to_read)
+    return Listed(joined(lambda x: x.items or ()), afresh, all(x.is_selection for x in alike))
 
 
 def item_at(numbers: Arithmetic, items: Iterable[Guarded], skip: int) -> Number:

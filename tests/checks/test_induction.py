@@ -162,6 +162,73 @@ def test_a_step_that_is_safe_by_a_claim_is_not_safe_while_that_is_false_for_a_mo
         assert (induction.no_fault_by_rules(range(len(graph.nodes))) is None) == is_safe
 
 
+STONES = """\
+game "Stones"
+kind medal is a card:
+    one of gold, silver, bronze
+kind gem is a card:
+    prize: medal
+{gems}
+zone deck: cards, shuffled
+    starts with gems
+zone hand: gems
+zone shelf: cards
+track won: yes or no
+play:
+    draw 3 from deck to hand
+    let held = the contents of hand
+    {step}
+    player_1 chooses amount from 1 to 2
+    end in a draw
+never "One of each": {{claim}}
+"""
+MEDALS = ("gold", "silver", "bronze")
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        "won = " + " and ".join(f"(some g in held has g.prize is {one})" for one in MEDALS),
+        "move (g.prize for each g in hand) to shelf",
+        "move (g.prize for each g in held) to shelf",
+        "for each g in held: move g.prize to shelf",
+    ],
+)
+def test_one_card_does_not_stand_for_three_in_a_list_that_is_kept(step):
+    """A hand of three may have a gem of each sort."""
+    gems = "\n".join(f"gem {one}_gem:\n    prize: {one}\n    copies 7" for one in MEDALS)
+    text = STONES.format(gems=gems, step=step)
+    all_three = " and ".join(f"{one} is in shelf" for one in MEDALS)
+    claim = "won and hand is not empty" if step.startswith("won") else all_three
+    induction, _, _ = induction_of(text.replace("{claim}", claim), [])
+    for closely in (False, True):
+        assert induction.never_by_rules(0, closely) is not None
+        assert induction.never(0, closely) is not None
+
+
+def test_a_condition_on_things_that_are_ignored_may_change_its_answer():
+    text = """\
+    game "The door"
+    token key
+    zone hook: tokens
+        starts with key
+    zone hand: tokens
+    track opened: yes or no
+    track fetched: yes or no
+    effect the door is opened:
+        requires key is in hand
+        opened = yes
+    play:
+        if not (the door is opened) is allowed:
+            move key to hand
+            if (the door is opened) is allowed: fetched = yes
+        player_1 chooses amount from 1 to 2
+        end in a draw
+    never "The key is fetched": fetched
+    """
+    assert induction_of(text, [])[0].never_by_rules(0, True) is not None
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "most"), [("drowned_observatory", 3), ("duel", 4), ("cluckthulhu", 6)]
