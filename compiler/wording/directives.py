@@ -21,8 +21,8 @@ _OF_THINGS = ("table", "cards", "reference", "secret", "public", "nothing")
 _MARKS: dict[type[Entity], tuple[str, ...]] = {
     Phrase: ("setup", "turn", "reference", "text", "list", "obvious", "secret", "nothing"),
     Kind: (*_OF_THINGS, "either", "you"),
-    Thing: (*_OF_THINGS, "text"),
-    Field: ("reference", "signed", "nothing"),
+    Thing: (*_OF_THINGS, "text", "obvious"),
+    Field: ("reference", "signed", "obvious", "nothing"),
     Passage: ("setup", "reference", "list", "obvious", "guide", "secret", "nothing"),
     Variant: ("text", "nothing"),
 }

@@ -169,7 +169,7 @@ def test_an_assumption_stands_at_its_rule_and_in_the_guides_list(hint, on_the_sh
     printed = sheets(TOLLS.format(hint=hint))
     text = read(printed.rules("html"), "html")
     assert text.partition(" † ")[0].endswith(on_the_sheet)
-    assert ("† This rule rests on our own choice" in text) == ("†" in on_the_sheet)
+    assert ("† This is our own ruling" in text) == ("†" in on_the_sheet)
     assert "The toll never varies." in read(printed.guide("html"), "html")
 
 
@@ -218,3 +218,44 @@ colon = ":"
     text = read(Sheets(game, "es").rules("html"), "html")
     assert "Solo la ve su dueño: hand." in text
     assert "an example for" not in text
+
+
+CELLAR = """
+game "Cellar"
+players 2 to 3
+setting stake "Opening stake" = 4
+for 3 players: stake = 6
+track pot "Pot": 0 to 20 = 5{hint}
+card cask "Cask"
+zone cellar "The cellar": cards, face down{hint}
+play:
+    pot += stake
+    move cask to cellar
+    group chooses n from 1 to 2
+    end in a draw
+"""
+
+
+@pytest.mark.parametrize("said", ["starts at 5", "Keep the cellar face down"])
+def test_an_obvious_zone_or_count_is_left_to_the_designers_words(said):
+    assert said in rules(CELLAR.format(hint=""))
+    assert said not in rules(CELLAR.format(hint="\n    print obvious"))
+
+
+def test_a_figure_that_changes_with_the_players_goes_by_its_settings_title():
+    assert "Opening stake 4 6" in rules(CELLAR.format(hint=""))
+    assert "by X. 4 6" in rules(CELLAR.format(hint="").replace(' "Opening stake"', ""))
+
+
+def test_a_rule_on_the_reference_card_has_its_modifiers():
+    game = """
+        game "Ferry"
+        track fare "Fare": 0 to 20 = 2
+        value the toll:
+            title "Toll"
+            print reference
+            fare + 3
+        modify the toll by 1 while fare > 5:
+            "A high fare adds 1."
+    """
+    assert "A high fare adds 1." in read(sheets(game).reference("html"), "html")

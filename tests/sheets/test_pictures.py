@@ -113,6 +113,15 @@ def test_a_board_has_the_colours_of_the_play_page():
     assert texts(board)[-1] == "Lava" and "L" not in texts(board)
 
 
+def test_an_obvious_board_does_not_name_its_cells():
+    (named,) = drawn_in(sheets(MARSH), "components")
+    (bare,) = drawn_in(
+        sheets(MARSH.replace("    hexes", "    print obvious\n    hexes")), "components"
+    )
+    assert "a1" in texts(named)
+    assert "a1" not in texts(bare)
+
+
 def test_a_list_of_directions_is_drawn_in_its_order():
     at = dict(places(drawn_in(sheets(MARSH))[-1]))
     assert at["1"][0] < at["3"][0] < at["2"][0]

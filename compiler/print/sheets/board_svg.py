@@ -212,11 +212,11 @@ def drawn(board: Board, cells: Mapping[Thing, Cell], theme: Theme) -> Box:
     hexes = board.shape == "hexes"
     step = (_CELL / 2, _CELL * math.sqrt(3) / 2) if hexes else (_CELL, _CELL)
     left, top = min(c for c, _ in board.places.values()), max(r for _, r in board.places.values())
-    placed = []
+    placed, is_named = [], not directives.mark(board.thing, "obvious")
     for cell, (across, up) in board.places.items():
         look, is_dark = cells[cell], not hexes and (across + up) % 2 == 0
         look = evolve(look, colour=look.colour or (DARK_GROUND if is_dark else GROUND))
-        box = _cell(look, hexes, theme, _CELL, "" if cell.title else cell.letter)
+        box = _cell(look, hexes, theme, _CELL, cell.letter if is_named and not cell.title else "")
         placed.append((box, (across - left) * step[0], (top - up) * step[1]))
     width = max(x + box.width for box, x, _ in placed)
     return overlaid(width, max(y + box.height for box, _, y in placed), placed)

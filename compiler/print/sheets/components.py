@@ -265,7 +265,8 @@ def _aids(writer: Writer) -> Iterator[_Counted]:
         )
         if not (is_kept and is_shown(program, field)) or field in program.campaign.received:
             continue
-        if not (isinstance(field.type, NumberType) or flags.is_introduced(writer, field)):
+        is_noted = isinstance(field.type, NumberType) or flags.is_introduced(writer, field)
+        if not is_noted or directives.mark(field, "obvious"):
             continue
         is_a_role = field.type == player and not (field.owner or field.axis)
         if flags.has_marker(scope, field) or (is_a_role and scope.can_say("marker.named")):

@@ -13,6 +13,7 @@ from rulewright.compiler.print.sheets.components import counted_fields, is_shown
 from rulewright.compiler.wording import (
     clauses,
     comparisons,
+    directives,
     flags,
     list_phrases,
     noun_phrases,
@@ -52,7 +53,7 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
     facts: list[Runs] = []
     aside: list[Runs] = []
     for field in (field for field in dict.fromkeys(fields) if field not in told):
-        firsts = _unshown(writer, field)
+        firsts = {} if directives.mark(field, "obvious") else _unshown(writer, field)
         values, read = set(firsts.values()), x.FieldValue(field, None, None, field.type)
         is_a_players = field.owner is program.standard["player"]
         is_a_count = isinstance(field.type, NumberType) and (is_a_players or not field.owner)

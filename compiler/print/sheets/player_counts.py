@@ -1,7 +1,7 @@
 """Other numbers of players: one table of the figures that change, then whatever else does."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TypeVar
 
 from rulewright.compiler.print.sheets.diff import Unit, changes, units
@@ -23,6 +23,8 @@ from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, stacked
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.driver import Compiled
+from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.game import Program
 from rulewright.dsl.value_classes import evolve
 
 _T = TypeVar("_T")
@@ -32,10 +34,11 @@ _LONGEST_LABEL = 120
 
 def player_counts(game: Compiled, writer: Writer, base: Document, theme: Theme) -> Iterator[Block]:
     program, own = writer.program, len(writer.program.players)
-    sheets = {own: units(base)}
+    sheets, programs = {own: units(base)}, {own: program}
     for count in program.player_counts:
         if count != own and (other := recompiled(game, evolve(program.setup, players=count))):
             sheets[count] = units(rulebook(Writer(Localizer(other, writer.localizer.code)), theme))
+            programs[count] = other
     counts = sorted(sheets)
     figures = _Figures(writer, counts.index(own))
     for key in list(sheets[own]):
@@ -50,15 +53,27 @@ def player_counts(game: Compiled, writer: Writer, base: Document, theme: Theme) 
             groups[-1][0].append(count)
         elif blocks:
             groups.append(([count], blocks))
-    if groups or figures.rows:
+    has_figures = bool(figures.cells or figures.sentences)
+    if groups or has_figures:
         yield Paragraph(words(writer, "counts.about", n=own))
-    if figures.rows:
+    if has_figures:
         head = (words(writer, "counts.head"), *((str(count),) for count in counts))
-        yield Table(head, tuple(figures.rows))
+        yield Table(head, tuple(figures.rows(_titles(writer, [programs[n] for n in counts]))))
     for alike, blocks in groups:
         said = fixed(listed(writer.localizer.language, [(str(n),) for n in alike], "or"))
         title = words(writer, "counts.with", x=said, n=alike[-1])
         yield Entry(title, f"players-{alike[0]}", tuple(blocks), "section")
+
+
+def _titles(writer: Writer, programs: list[Program]) -> dict[tuple[Runs, ...], list[Runs]]:
+    """The title of a setting for each time that it is printed, by its value in each program."""
+    values = [{setting.span: setting.value for setting in each.settings} for each in programs]
+    found: dict[tuple[Runs, ...], list[Runs]] = {}
+    for part in writer.printed_parts:
+        if isinstance(part, x.SettingValue) and part.setting.title:
+            figures = tuple((str(each.get(part.setting.span)),) for each in values)
+            found.setdefault(figures, []).append(writer.localizer.runs(part.setting))
+    return found
 
 
 class _Figures:
@@ -70,11 +85,13 @@ class _Figures:
         self.cells: dict[tuple[Runs, ...], None] = {}
         self.sentences: dict[tuple[Runs, ...], dict[Runs, None]] = {}
 
-    @property
-    def rows(self) -> list[tuple[Runs, ...]]:
-        """Sentences that have the same figures share a row."""
-        shared = self.sentences.items()
-        return [*self.cells, *((stacked(labels), *figures) for figures, labels in shared)]
+    def rows(self, titles: Mapping[tuple[Runs, ...], list[Runs]]) -> Iterator[tuple[Runs, ...]]:
+        """Sentences that have the same figures share a row. If each has them from a setting with a
+        title, that names the row."""
+        yield from self.cells
+        for figures, labels in self.sentences.items():
+            named = titles.get(figures, [])
+            yield (stacked(dict.fromkeys(named) if len(named) >= len(labels) else labels), *figures)
 
     def taken_from(self, found: Sequence[Unit]) -> list[Unit]:
         if any(len(unit.blocks) != len(found[0].blocks) or unit.runs_on for unit in found):

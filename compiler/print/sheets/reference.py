@@ -156,6 +156,7 @@ def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Entry]:
     mentioned = [
         p for p in dict.fromkeys(writer.mentioned) if p not in turn and p.home.module != STANDARD
     ]
+    told: set[tuple[Block, ...]] = set()
     for entity in marked or [p for p in mentioned if is_shown(program, p)]:
         if isinstance(entity, Phrase):
             entry = entries.phrase_entry(writer, entity)
@@ -172,6 +173,18 @@ def _effects(writer: Writer, turn: list[Phrase]) -> Iterator[Entry]:
                 icon=entries.own_icon(entity),
             )
         if entry:
+            yield entry
+        if marked and isinstance(entity, Phrase):
+            yield from _changes_to(writer, entity, told)
+
+
+def _changes_to(writer: Writer, phrase: Phrase, told: set[tuple[Block, ...]]) -> Iterator[Entry]:
+    """The sheet's reactions to a phrase and its modifiers, but for those that are `told` already.
+    Without them, the card would give only part of the rule."""
+    for rule in writer.placement.sheet_rules:
+        entry = entries.rule_entry(writer, rule) if rule.phrase.name == phrase.name else None
+        if entry and entry.blocks not in told:
+            told.add(entry.blocks)
             yield entry
 
 

@@ -13,7 +13,7 @@ from rulewright.compiler.print.sheets.components import counted_fields, is_shown
 from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
 from rulewright.compiler.print.sheets.objective import exits, is_defeat
-from rulewright.compiler.wording import piles, stocks
+from rulewright.compiler.wording import directives, piles, stocks
 from rulewright.compiler.wording.flags import lists_components
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
@@ -94,7 +94,7 @@ def _zone_rules(writer: Writer, bodies: Bodies, zones: list[Thing]) -> Iterator[
     """How a zone lies at the start is a step of the set-up, and is not said again."""
     refilled = _filled_in_silence(writer, bodies)
     named: dict[str, list[Name]] = {"owner": [], "down": [], "shuffled": []}
-    for zone in zones:
+    for zone in (zone for zone in zones if not directives.mark(zone, "obvious")):
         holding, name = zone.kind.holding, zone_name(writer, zone)
         assert holding is not None
         own = yours(writer, name)
@@ -148,6 +148,7 @@ def _limits(writer: Writer, bodies: Bodies, counts: list[Field]) -> Iterator[Run
         assert isinstance(field.type, NumberType)
         low, high = field.type.low, field.type.high
         passed = _limits_passed(writer, bodies, field) if field.clamped else set()
+        passed -= {low} if directives.mark(field, "obvious") else set()
         unit = stocks.unit(scope, field) if localizer.language.has("sheet.table.most") else None
         if field.axis and not unit and localizer.language.has("sheet.table.most"):
             is_a_store = re.fullmatch(

@@ -10,6 +10,7 @@ from rulewright.compiler.print.sheets.rulebook import rulebook
 from rulewright.compiler.print.sheets.setups import recompiled
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.wording import directives
+from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.localizer import Localizer
 from rulewright.compiler.wording.scope import Writer, anchor
 from rulewright.dsl.driver import Compiled
@@ -42,7 +43,10 @@ def variants(game: Compiled, writer: Writer, base: Document, theme: Theme) -> It
 
 
 def _relations(writer: Writer, variant: Variant) -> Iterator[Block]:
-    titles = {other.name: writer.localizer.text(other) for other in writer.program.variants}
+    titles = {
+        other.name: fixed(writer.localizer.phrase("rules.quoted", x=writer.localizer.text(other)))
+        for other in writer.program.variants
+    }
     for key, names in (("includes", variant.includes), ("excludes", variant.excludes)):
         if names and not (key == "includes" and directives.mark(variant, "text")):
             said = tuple(titles[name] for name in names if name in titles)
