@@ -80,8 +80,6 @@ def _seating(writer: Writer, roles: dict[Field, Thing]) -> Iterator[Line]:
     elif roles:
         said = localizer.phrase("sheet.start.role", x=tuple(roles))
     else:
-        is_said = most > 2 and lists and localizer.language.has("sheet.start.direction")
-        yield from [Line(localizer.phrase("sheet.start.direction"))] * bool(is_said)
         return
     if most > 2 and (is_seated or lists) and localizer.language.has("sheet.start.clockwise"):
         key = "numbered" if writer.named & set(program.players[1:]) else "clockwise"
@@ -93,6 +91,18 @@ def _seating(writer: Writer, roles: dict[Field, Thing]) -> Iterator[Line]:
         key = "holder" if localizer.language.has("sheet.start.holder") else "thing"
         who = seat(holder)
         yield Line(localizer.phrase(f"sheet.start.{key}", first=who, value=who, x=tuple(held)))
+
+
+def direction(writer: Writer) -> list[Line]:
+    """The last step of a set-up that seats nobody: which way the players go round."""
+    program, localizer = writer.program, writer.localizer
+    go_round = any(kind_of(each.type) is program.standard["player"] for each in _rounds(writer))
+    is_said = (
+        go_round and program.player_counts[-1] > 2 and not any(_seating(writer, _roles(writer)))
+    )
+    if not (is_said and localizer.language.has("sheet.start.direction")):
+        return []
+    return [Line(localizer.phrase("sheet.start.direction"))]
 
 
 def _rounds(writer: Writer) -> list[x.Expression]:

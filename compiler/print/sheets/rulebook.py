@@ -20,7 +20,7 @@ from rulewright.compiler.print.sheets.document import (
 )
 from rulewright.compiler.print.sheets.document import entries as nested_entries
 from rulewright.compiler.print.sheets.entries import words
-from rulewright.compiler.print.sheets.initial_setup import first_steps
+from rulewright.compiler.print.sheets.initial_setup import direction, first_steps
 from rulewright.compiler.print.sheets.legend import legend
 from rulewright.compiler.print.sheets.locator import Locator
 from rulewright.compiler.print.sheets.objective import aim, ending_entry, is_told_by_its_text
@@ -59,7 +59,7 @@ def rulebook(writer: Writer, theme: Theme) -> Document:
         for passage in program.passages
         if directives.mark(passage, "setup") and passage.role not in assumptions.ROLES
     ]
-    lines = finished(writer.localizer, [*first_steps(writer), *preparations])
+    lines = finished(writer.localizer, [*first_steps(writer), *preparations, *direction(writer)])
     listed = [Steps(lines)] if len(lines) > 1 else entries.listing(writer, list(lines))
     bodies = bodies_of(program)
     opening: dict[str, list[Block]] = {
