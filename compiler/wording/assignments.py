@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from itertools import takewhile
 
 from rulewright.compiler.dataflow.effects import assignments_in, field_assignments_in
@@ -10,6 +11,7 @@ from rulewright.compiler.wording import (
     control,
     directives,
     flags,
+    list_phrases,
     noun_phrases,
     pronouns,
     stocks,
@@ -22,7 +24,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.entities import Field
 from rulewright.dsl.program.game import STANDARD
-from rulewright.dsl.program.types import NumberType, YesNoType
+from rulewright.dsl.program.types import NumberType, ThingType, YesNoType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve
 
@@ -93,7 +95,9 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             return scope.say("mark.piece", who=who, x=own, place=place)
     if comparisons.is_marker(scope, target):
         return scope.say(
-            "move.marker", x=_place(scope, target), place=noun_phrases.term(scope, value)
+            "move.inside" if comparisons.is_enclosed(scope, value) else "move.marker",
+            x=_place(scope, target),
+            place=noun_phrases.term(scope, value),
         )
     is_person = noun_phrases.is_player(scope, value) and not isinstance(value, x.IfElse)
     thing, standard = scope.thing(value), scope.writer.program.standard
@@ -301,7 +305,9 @@ def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
     value = scope.resolved(step.value)
     if not isinstance(value, x.Literal) or target.index or not scope.can_say("change.next"):
         return ()
-    if (step.operator, value.value) == ("+=", 1) and (date := comparisons.date(scope, target)):
+    date = comparisons.date(scope, target) if (step.operator, value.value) == ("+=", 1) else None
+    # "Move on to the next turn" would be taken for an order to end this one.
+    if date and not re.fullmatch(scope.localizer.language.grammar["turn"], plain(date.one)):
         return scope.say("change.next", x=date, noun=fixed(date.one))
     field, owner, unit = target.field, target.owner, stocks.unit(scope, target.field)
     if not (owner and field.owner and unit and step.operator == "=" and value.value):
@@ -364,6 +370,15 @@ def reset(scope: Scope, target: x.FieldValue) -> Runs:
     if len(field.values) < owners:
         starts.add(field.default)
     start = starts.pop()
+    if field.axis and not (starts or start or target.index) and isinstance(field.type, NumberType):
+        each = list_phrases.determined(
+            scope, list_phrases.Group(scope.localizer.name(field.axis)), "each"
+        )
+        index = x.Local("", ThingType(field.axis), field.span)
+        place = noun_phrases.field(
+            scope.naming(index, each), evolve(target, index=x.LocalValue(index, index.type))
+        )
+        return changed_by(scope, "set", place, scope.localizer.name(0))
     if starts or not isinstance(start, int) or (field.axis and not target.index):
         return scope.say("reset.field", x=noun_phrases.field(scope, target))
     return assignment(scope, s.Assign(field.span, target, "=", x.Literal(start, field.type)))

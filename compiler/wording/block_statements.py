@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, pairwise, takewhile
+from itertools import accumulate, dropwhile, pairwise, takewhile
 
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
 from rulewright.compiler.wording import (
@@ -29,6 +29,7 @@ from rulewright.compiler.wording import (
     stocks,
     topic,
     turns,
+    verdicts,
 )
 from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of, verb_denied
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
@@ -99,7 +100,9 @@ def block(
         if isinstance(step, s.Let) and scope.can_say("number.malus"):
             step, rest = rewrites.with_bonuses(step, rest)
             waiting = list(rest)
-        if (simpler := rewrites.simplified(scope, step)) != (step,):
+        if isinstance(step, s.If) and (verdict := verdicts.best_or_draw(scope, (step, *rest))):
+            lines, waiting = [*lines, Line(verdict, closed=True, follows_a_comma=True)], []
+        elif (simpler := rewrites.simplified(scope, step)) != (step,):
             waiting[:0] = simpler
         elif swapped := exchanges.exchange(own := evolve(scope, topic=None), (step, *rest)):
             scope, lines, fresh = own, [*lines, _ordering(own, swapped[0])], None
@@ -298,7 +301,11 @@ def _by_lot(scope: Scope, pick: s.Step, rest: s.Block) -> Scope | None:
             if once and not found.relatives and scope.can_say("pick.lot"):
                 one = list_phrases.determined(scope, found, "a")
                 name = fixed(scope.say("pick.lot", x=one), gender=one.gender)
-                if found.zone and not found.adjectives and scope.can_say("pick.random"):
+                if (
+                    (found.zone or found.beside)
+                    and not found.adjectives
+                    and scope.can_say("pick.random")
+                ):
                     random = plain(scope.say("pick.random", x=found.noun))
                     name = list_phrases.determined(scope, evolve(found, adjectives=(random,)), "a")
                 return scope.naming(pick.local, name)
@@ -378,6 +385,8 @@ def _own_name(scope: Scope, let: s.Let, rest: s.Block) -> Name | None:
     if not scope.can_say("let.named") or (rest and loops.is_sum_of_dice(let, rest[0])):
         return None
     taken = (scope.say(key) for key in ("total", "result"))
+    if scope.is_such("participle", name):
+        name = scope.localizer.noun(scope.say("let.amount", x=fixed(name.one)))
     fields = (part.field for part in walk(let, rest) if isinstance(part, x.FieldValue))
     alike = any(scope.localizer.name(field).the == name.the for field in fields)
     if alike or name.plain in taken:
@@ -414,6 +423,8 @@ def _meaning(scope: Scope, let: s.Let, changes: bool) -> Line:
     elif is_number and scope.can_say("let.named"):
         key = "let.note" if isinstance(let.value, x.FieldValue) else "let.named"
         key = "let.letter" if noun_phrases.is_figure(name) else key
+        if key == "let.named" and list_phrases.called(scope, value, let.local) == value:
+            key = "let.work_out"
     elif scope.can_say("let.find") and not isinstance(let.value.type, YesNoType):
         key, value = (
             "let.work_out" if is_number else "let.find",
@@ -528,7 +539,8 @@ def _can_inline(scope: Scope, let: s.Let, rest: s.Block) -> bool:
         return False
     if steady and isinstance(value, x.FieldValue) and isinstance(value.owner, x.LocalValue):
         return True
-    if isinstance(value, x.Total) and value.operator != "sum" and _is_only_tested(let, rest):
+    is_short = isinstance(value, x.Item) or (isinstance(value, x.Total) and value.operator != "sum")
+    if is_short and _is_only_tested(let, rest):
         return True
     following = rest[0] if rest else None
     if isinstance(following, s.Let) and not uses(let.local, following):
@@ -545,7 +557,10 @@ def _is_only_tested(let: s.Let, rest: s.Block) -> bool:
     """Whether nothing is changed before its last use, as in the cases of one `if`."""
     if rewrites.only_decides(rest):
         return True
-    tests, case = [], rest[:1]
+    later = tuple(
+        dropwhile(lambda step: isinstance(step, s.Let) and not uses(let.local, step), rest)
+    )
+    tests, case = [], later[:1]
     while len(case) == 1 and isinstance(case[0], s.If):
         tests.append(case[0].condition)
         case = case[0].otherwise
@@ -603,7 +618,8 @@ def _step(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
 def _has_next_step(scope: Scope, loop: s.Repeat) -> bool:
     """Whether a loop is a numbered step of a phase, and a printed step follows it."""
     body = scope.phase.body if scope.phase and scope.depth == 1 else ()
-    later = body[body.index(loop) + 1 :] if loop in body else ()
+    spans = [step.span if isinstance(step, s.Repeat) else None for step in body]
+    later = body[spans.index(loop.span) + 1 :] if loop.span in spans else ()
     acting = (step for step in later if not isinstance(step, s.Let | s.Stop | s.DeadEnd))
     is_followed = any(rewrites.simplified(scope, step) and not is_silent(step) for step in acting)
     return is_followed and scope.can_say("stop.next")

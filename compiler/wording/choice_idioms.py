@@ -97,26 +97,18 @@ def repeated(scope: Scope, loop: s.Repeat) -> list[Line]:
     return []
 
 
-def at_the_end(scope: Scope, loop: s.Repeat, lines: list[Line]) -> list[Line]:
-    """The `lines` of a loop that ends with a choice of whether to go on, with what each of the two
-    answers leads to."""
-    match loop.body[-1:]:
-        case (s.Choice(several=None, options=(one, other)),) if not loop.times:
-            if len(loop.body) == 1 or not scope.can_say("repeat.anew") or not lines[-1].options:
-                return lines
-            bodies = [() if choices.is_idle(o) else tuple(map(type, o.body)) for o in (one, other)]
-            leaves = [
-                isinstance(o.body[-1], s.StopRepeating | s.Stop) for o in (one, other) if o.body
-            ]
-            if bodies.count(()) != 1 or not any(leaves) or len(lines[-1].children) != 2:
-                return lines
-            place = bodies.index(())
-            if (idle := (one, other)[place]).label and not (idle.picks or idle.condition):
-                again = [Line(scope.say("repeat.anew"))]
-                options = [*lines[-1].children]
-                options[place] = choices.headed(scope, choices.label(scope, idle), again)
-                return [*lines[:-1], evolve(lines[-1], children=tuple(options))]
-    return lines
+def going_on(loop: s.Repeat) -> s.Option | None:
+    """The option that does nothing in a choice that ends a pass, where its one other option ends
+    the loop. To take it is to start again."""
+    last = loop.body[-1:] if len(loop.body) > 1 and not (loop.times or loop.until) else ()
+    while last and isinstance(last[0], s.If):
+        last = (last[0].otherwise or last[0].then)[-1:]
+    match last:
+        case (s.Choice(several=None, options=(one, other)),):
+            idle, ending = (one, other) if choices.is_idle(one) else (other, one)
+            leaves = ending.body and isinstance(ending.body[-1], s.StopRepeating | s.Stop)
+            return idle if leaves and choices.is_idle(idle) else None
+    return None
 
 
 def _leaves(option: s.Option) -> int:

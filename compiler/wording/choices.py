@@ -262,7 +262,8 @@ def option(scope: Scope, offered: s.Option, chooser: x.Expression | None, secret
     if head and alone and len(lines) > len(first) and lines[-1].children and not lines[-1].options:
         lines[-1:] = lines[-1].children  # The label has already said what this effect is.
     if head and not lines and is_idle(offered) and scope.can_say("option.idle"):
-        lines = [Line(scope.say("option.idle"))]
+        is_again = scope.again and scope.again.span == offered.span
+        lines = [Line(scope.say("repeat.anew" if is_again else "option.idle"))]
     name = scope.names[who.local] if who else None
     # Once "you" have been spoken of, "they" would no longer look back to the chooser.
     near = len(lines) if not scope.listening else 1

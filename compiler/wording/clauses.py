@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import Literal
 
 from rulewright.compiler.wording import (
@@ -69,16 +69,27 @@ def plainly(test: x.Expression) -> x.Expression:
 
 def awaited(scope: Scope, test: x.Expression) -> Runs:
     """What follows "until" in a language whose verbs change there; nothing if one is not known."""
-    grammar = scope.localizer.language.grammar
-    said = clause(scope, test).plain
-    if not scope.can_say("repeat.awaited") or re.search(grammar["open_clause"], plain(said)):
-        return ()
+    grammar, cases = scope.localizer.language.grammar, conjuncts(scope, test, "or")
     verbs = grammar["subjunctives"]
-    found = re.findall(pattern := rf"(?<![\w-])(?:{'|'.join(verbs)})\b", plain(said))
-    if not verbs or len(found) != len(conjuncts(scope, test)):
-        return ()
-    changed = partial(re.sub, pattern, lambda verb: verbs[verb[0]])
-    return tuple(edited(run, changed) for run in joined(scope, conjuncts(scope, test), "if").plain)
+    pattern = rf"(?<![\w-])(?:{'|'.join(verbs)})\b"
+    said: list[Runs] = []
+    for case in cases if verbs and scope.can_say("repeat.awaited") else ():
+        parts = conjuncts(scope, case)
+        words = [plain(clause(scope, part).plain) for part in parts]
+        is_open = any(re.search(grammar["open_clause"], one) for one in words)
+        if (
+            is_open
+            or any(len(re.findall(pattern, one)) != 1 for one in words)
+            or min(len(parts), len(cases)) > 1
+        ):
+            return ()
+        changed = partial(re.sub, pattern, lambda verb: verbs[verb[0]])
+        said.append(tuple(edited(run, changed) for run in joined(scope, parts, "if").plain))
+    return (
+        reduce(lambda a, b: scope.say("or_that", first=fixed(a), clause=fixed(b)), said)
+        if said
+        else ()
+    )
 
 
 def joined(scope: Scope, tests: Sequence[x.Expression], after: Literal["if", "while"]) -> Name:

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from rulewright.compiler.wording import (
     clauses,
     control,
+    flags,
     list_phrases,
     noun_phrases,
     piles,
@@ -85,7 +86,9 @@ def comparison(scope: Scope, operator: str, left: x.Expression, right: x.Express
                     break
                 sort, other = scope.sort(marker.type), noun_phrases.field(scope, place)
                 spot = fixed(scope.say("list.same_as", x=_same(scope, sort), other=other))
-            return scope.say(f"{verb}.at", x=piece, place=spot)
+            return scope.say(
+                f"{verb}.{'within' if is_enclosed(scope, place) else 'at'}", x=piece, place=spot
+            )
     if isinstance(left, x.FieldValue) and left.owner and not left.index and scope.can_say("is.of"):
         noun, value = noun_phrases.field_name(scope, left.field), noun_phrases.term(scope, right)
         is_track = isinstance(right, x.FieldValue) and not right.owner
@@ -167,7 +170,8 @@ def is_marker(scope: Scope, e: x.Expression) -> bool:
     """Whether it is a track or field that is titled as a piece, and says where that stands."""
     if not (isinstance(e, x.FieldValue) and isinstance(e.type, ThingType) and e.field.title):
         return False
-    title, kind = plain(scope.localizer.name(e.field).one).lower(), e.type.kind
+    name = scope.localizer.name(e.field)
+    title, kind = plain(name.one).lower(), e.type.kind
     standard = scope.writer.program.standard
     if kind.is_a(standard["player"]) or not scope.can_say("move.marker"):
         return False
@@ -175,9 +179,30 @@ def is_marker(scope: Scope, e: x.Expression) -> bool:
     is_itself = plain(scope.localizer.name(kind).one).lower() == title
     if re.search(scope.localizer.language.grammar["marker"], title) and not is_itself:
         return True
+    if flags.is_introduced(scope.writer, e.field) and not e.field.axis:
+        is_a_piece = not (is_itself or scope.is_such("spot", name)) and kind.is_a(standard["cell"])
+        if is_a_pawn(scope, e.field) or (is_a_piece and e.owner is None and e.field.owner is None):
+            return True
     has_cards = any(part.kind.is_a(standard["card"]) for t in kind.things for part in t.parts)
     names_it = plain(scope.localizer.name(kind).one).lower() in title
     return e.owner is None and e.field in scope.writer.changing and has_cards and not names_it
+
+
+def is_enclosed(scope: Scope, place: x.Expression) -> bool:
+    """Whether a pawn is in it and not on it: a room or a town that is not called by its name."""
+    is_unnamed = scope.thing(place) is None and scope.can_say("is.within")
+    return is_unnamed and scope.is_such("enclosed", scope.sort(place.type))
+
+
+def is_a_pawn(scope: Scope, field: Field) -> bool:
+    """Whether it is a player's field such as "Position", which says where their pawn stands."""
+    standard = scope.writer.program.standard
+    if not (field.owner is standard["player"] and isinstance(field.type, ThingType)) or field.axis:
+        return False
+    name, kind = scope.localizer.name(field), field.type.kind
+    is_a_place = kind.is_a(standard["cell"]) and name.one == scope.localizer.name(kind).one
+    is_named = is_a_place or scope.is_such("whereabouts", name)
+    return is_named and flags.is_introduced(scope.writer, field) and scope.can_say("pawn")
 
 
 def _is_item(scope: Scope, e: x.Expression) -> bool:
@@ -383,8 +408,6 @@ def _divides(scope: Scope, operator: str, remainder: x.Expression) -> Runs:
     match remainder:
         case x.Arithmetic("mod", number, by) if scope.can_say("is.multiple"):
             by, name = scope.resolved(by), noun_phrases.term(scope, number)
-            if day := date(scope, number):
-                name = scope.localizer.noun(scope.say("number.of_date", x=day, noun=fixed(day.one)))
             if isinstance(by, x.Literal) and by.value > 1 and not name.form:
                 verb, key = (
                     "is" if operator == "==" else "isnt",

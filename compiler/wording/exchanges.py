@@ -114,7 +114,11 @@ def _all_moved(scope: Scope, source: x.FieldValue, target: x.Expression) -> Line
         return None
     names = [scope.localizer.name(read.field) for read in (source, target)]
     is_hidden = any(directives.mark(read.field, "nothing") for read in (source, target))
-    if is_hidden or not all(name.form and scope.can_agree(name) for name in names):
+    are_stocks = all(stocks.unit(scope, read.field) for read in (source, target))
+    is_one_sort = all(name.form for name in names) or stems(plain(names[0].one)) & stems(
+        plain(names[1].one)
+    )
+    if is_hidden or not (are_stocks and is_one_sort and all(map(scope.can_agree, names))):
         return None
     if source.field is target.field and all(
         noun_phrases.is_player(scope, r.owner) for r in (source, target) if r.owner

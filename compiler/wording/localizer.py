@@ -336,6 +336,13 @@ class Localizer:
         )
         if is_role and sort and not gender and not self.language.article(plain(title)):
             gender = self.language.gender(plain(title)) or sort.gender
+        if isinstance(entity, Field) and not (
+            gender or entity.flag or self.language.article(plain(title))
+        ):
+            likely = re.match(
+                self.language.grammar["masculine_fields"], plain(title), re.IGNORECASE
+            )
+            gender = self.language.gender(plain(title)) or ("masculine" if likely else None)
         name = self.noun(title, gender, plural, common=common, sort=sort)
         if isinstance(entity, Kind) and sort and self._needs_its_sort(entity, name):
             return self.after_its_sort(title, sort)

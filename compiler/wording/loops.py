@@ -247,8 +247,9 @@ def repeat(scope: Scope, step: s.Repeat) -> list[Line]:
             return [line]
     if lines := turns.round_and_round(scope, step) or choice_idioms.repeated(scope, step):
         return lines
-    lead, body = how_long(scope, step), block_statements.block(scope, step.body)
-    body = choice_idioms.at_the_end(scope, step, block_statements.flowing(scope, step.body, body))
+    inner = evolve(scope, again=choice_idioms.going_on(step))
+    lead, body = how_long(scope, step), block_statements.block(inner, step.body)
+    body = block_statements.flowing(scope, step.body, body)
     one = as_one(scope, body)
     if len(body) > 1 and not (one and (one.subject or is_order(scope, body[-1]))):
         is_open = lead == scope.say("repeat.again") and scope.has_next_step
@@ -328,6 +329,12 @@ def _phases(scope: Scope, step: s.Repeat) -> Line | None:
             if step.times is None:
                 runs = scope.say("phase.until_the_end", x=turns.link(scope, phase, name.many))
                 return Line(runs, closed=True) if scope.can_say("phase.until_the_end") else None
+            match scope.resolved(step.times):
+                case x.Total("count", x.AllOf(kind)) if kind is scope.writer.program.standard[
+                    "player"
+                ] and scope.can_say("phase.per_player"):
+                    many = scope.say("phase.per_player", x=turns.link(scope, phase, name.many))
+                    return Line(scope.say(key, x=fixed(many)))
             if noun_phrases.is_figure(n := noun_phrases.term(scope, step.times)):
                 several = scope.say("amount", n=noun_phrases.as_number(n), noun=name)
                 return Line(scope.say(key, x=turns.link(scope, phase, several)))
@@ -371,7 +378,7 @@ def how_long(scope: Scope, step: s.Repeat) -> Runs:
         if isinstance(end, x.Not):
             going_on = clauses.joined(scope, clauses.conjuncts(scope, end.operand), "while")
             return scope.say("repeat.while", clause=going_on)
-        denied = clauses.clause(scope, end, True)
+        denied = clauses.joined(scope, clauses.conjuncts(scope, x.Not(end)), "while")
         if isinstance(end, x.Use) and end.phrase.negative:
             return scope.say("repeat.while", clause=denied)
         if awaited := clauses.awaited(scope, end):
@@ -393,7 +400,9 @@ def _once_more(scope: Scope, times: x.Expression) -> Runs:
                 return scope.say("repeat.added", left=names[0], right=names[1])
             base, more = (names[0], other) if names[0].numeric else (names[1], one)
             if base.numeric and (each := _each_counted(scope, scope.resolved(more))):
-                return scope.say("repeat.and_once", n=base, each=each)
+                once = plain(base.plain) == "1"
+                often = scope.say("repeat.once" if once else "repeat.times", n=base)
+                return scope.say("repeat.and_once", x=fixed(often), each=each)
     return ()
 
 
@@ -401,6 +410,5 @@ def _each_counted(scope: Scope, number: x.Expression) -> Name | None:
     """ "Each of your workers", if `number` is how many of them there are."""
     if not scope.can_say("repeat.once_each"):
         return None
-    if isinstance(number, x.Total) and number.operator == "count":
-        return list_phrases.determined(scope, list_phrases.group(scope, number.source), "each")
-    return stocks.each_held(scope, number) if isinstance(number, x.FieldValue) else None
+    each = stocks.rate(scope, number)
+    return each[1] if each and each[0].value == 1 else None

@@ -14,7 +14,6 @@ from rulewright.compiler.wording import (
     networks,
     pronouns,
     rankings,
-    relative_clauses,
     second_person,
     stocks,
     topic,
@@ -177,6 +176,8 @@ def piece(scope: Scope, expression: x.Expression) -> Name:
 
 def field_name(scope: Scope, field: Field) -> Name:
     """A field that the compiler made, such as a thing's parts, is called by its kind."""
+    if comparisons.is_a_pawn(scope, field):
+        return scope.localizer.noun(scope.say("pawn"), common=True)
     if field.title or not isinstance(field.type, ThingType | ListType):
         return scope.localizer.name(field)
     sort = scope.sort(field.type)
@@ -203,6 +204,8 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
     if stocks.is_yours(scope, read.field):
         runs = scope.say("stock.own", x=name, noun=plural(name) if name.form else fixed(name.one))
         return fixed(runs, gender=name.gender, form=name.form)
+    if comparisons.date(scope, read) and scope.can_say("number.of_date"):
+        return scope.localizer.noun(scope.say("number.of_date", x=name, noun=fixed(name.one)))
     if read.owner is None and name.form and isinstance(read.type, NumberType) and not read.index:
         return fixed(scope.say("number.count", x=plural(name)), gender="masculine")
     if read.owner is None:
@@ -229,9 +232,14 @@ def field(scope: Scope, read: x.FieldValue) -> Name:
     if read.index:
         is_stock = re.fullmatch(scope.localizer.language.grammar["stock"], plain(name.one))
         is_of = (is_stock or scope.is_such("rate", name)) and scope.can_say("indexed_of")
-        index = term(scope, read.index)
-        if is_of and index.plain == (sort := scope.sort(read.index.type)).the:
-            index = relative_clauses.that(scope, sort)
+        index = stocks.which_sort(scope, read.index)
+        if (
+            scope.is_such("container", name)
+            and scope.can_say("indexed_in")
+            and isinstance(read.type, NumberType)
+        ):
+            within = fixed(list_phrases.inside(scope, fixed(runs)))
+            return scope.localizer.noun(scope.say("indexed_in", place=within, index=index))
         runs = scope.say("indexed_of" if is_of else "indexed", x=fixed(runs), index=index)
     return fixed(runs, gender=name.gender, form=name.form)
 

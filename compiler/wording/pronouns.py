@@ -59,7 +59,10 @@ def about(scope: Scope, subject: x.Expression | None, *parts: Parts) -> Scope:
     player is named in it."""
     if subject is None or scope.is_you(subject):
         return scope
-    alone = players_in(scope, *parts) <= {scope.resolved(subject)}
+    kind, cell = kind_of(subject.type), scope.writer.program.standard["cell"]
+    alone = players_in(scope, *parts) <= {scope.resolved(subject)} and not (
+        kind and kind.is_a(cell)
+    )
     return scope.about(subject if alone else None)
 
 

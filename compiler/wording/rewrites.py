@@ -6,6 +6,7 @@ A program guards against cases that a rulebook never mentions, and jumps where a
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import cast
 
 from rulewright.compiler.dataflow.effects import assignments_in
@@ -27,6 +28,7 @@ def without_jumps(steps: s.Block, phrase: Phrase | None = None) -> s.Block:
     def leaves(step: s.Step) -> bool:
         return isinstance(step, s.Stop) and step.phase in (None, phrase)
 
+    steps = _without_exit_flags(steps)
     for place, step in enumerate(steps):
         before, rest = steps[:place], steps[place + 1 :]
         if leaves(step):
@@ -47,6 +49,47 @@ def without_jumps(steps: s.Block, phrase: Phrase | None = None) -> s.Block:
             rest or step.times or step.until or _is_a_menu(step)
         ):
             return (*before, evolve(step, body=_leaving_the_phase(step.body, phrase)))
+    return steps
+
+
+def _without_exit_flags(steps: s.Block) -> s.Block:
+    """With "stop repeating" in place of a yes or no whose only use is to end the loop after it."""
+    for place, (let, loop) in enumerate(pairwise(steps)):
+        match let, loop:
+            case s.Let(local=flag, value=x.Literal(first)), s.Repeat(
+                times=None, until=until
+            ) as repeat:
+                read = x.LocalValue(flag, flag.type)
+                is_the_test = until == (x.Not(read) if first else read)
+                body = _stopping(repeat.body, read, first) if is_the_test else None
+                if body and not uses(flag, body, steps[place + 2 :]):
+                    return (
+                        *steps[:place],
+                        evolve(repeat, until=None, body=body),
+                        *steps[place + 2 :],
+                    )
+    return steps
+
+
+def _stopping(steps: s.Block, flag: x.LocalValue, first: int) -> s.Block:
+    """The last steps of a pass, with `flag` turned over by none of them: they stop the loop."""
+    kept = [
+        step
+        for step in steps
+        if not (
+            isinstance(step, s.Assign)
+            and (step.target, step.value) == (flag, x.Literal(int(not first), flag.type))
+        )
+    ]
+    if len(kept) < len(steps):
+        return (*kept, s.StopRepeating(steps[-1].span))
+    match steps[-1:]:
+        case (s.If() as last,):
+            then, otherwise = (_stopping(case, flag, first) for case in (last.then, last.otherwise))
+            return (*steps[:-1], evolve(last, then=then, otherwise=otherwise))
+        case (s.Choice(several=None) as choice,):
+            options = (evolve(o, body=_stopping(o.body, flag, first)) for o in choice.options)
+            return (*steps[:-1], evolve(choice, options=tuple(options)))
     return steps
 
 
@@ -82,6 +125,8 @@ def with_bonuses(let: s.Let, rest: s.Block) -> tuple[s.Let, s.Block]:
     """A number that the next steps raise or lower in some cases, and that nothing changes after
     those, as one sum; and the steps that are left."""
     own, value, left = x.LocalValue(let.local, let.local.type), let.value, rest
+    if value == x.Literal(0, value.type) and left and (total := _added_by(own, left[0])):
+        value, left = total, left[1:]
     while left and isinstance(let.local.type, NumberType):
         match left[0]:
             case s.If(
@@ -95,10 +140,28 @@ def with_bonuses(let: s.Let, rest: s.Block) -> tuple[s.Let, s.Block]:
                 value, left = x.Arithmetic("+" if sign == "+=" else "-", value, extra), left[1:]
             case _:
                 break
-    is_from_nothing = isinstance(let.value, x.Literal) and not let.value.value
+    is_from_nothing = any(part is let.value for part in walk(value)) and let.value == x.Literal(
+        0, value.type
+    )
     if is_changed(let.local, left) or is_from_nothing:
         return let, rest
     return evolve(let, value=value), left
+
+
+def _added_by(total: x.LocalValue, step: s.Step) -> x.Expression | None:
+    """What a loop adds to `total`, if it does nothing else."""
+    match step:
+        case s.ForEach(body=(s.If(otherwise=()) as test,)) if not uses(total.local, test.condition):
+            return _added_by(total, _filtered(step, test))
+        case s.ForEach(body=(s.Assign(target=target, operator="+=", value=each),)) if (
+            target == total
+        ):
+            if uses(total.local, step.source, each):
+                return None
+            if each == x.Literal(1, each.type):
+                return x.Total("count", step.source)
+            return x.Total("sum", x.Mapped(step.source, step.local, each, ListType(each.type)))
+    return None
 
 
 def is_changed(local: x.Local, steps: s.Block) -> bool:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import operator
+from functools import partial, reduce
 from itertools import count
 
 from rulewright.compiler.dataflow.effects import field_assignments_in
 from rulewright.compiler.dataflow.rule_index import bodies_of
-from rulewright.compiler.wording import block_statements, comparisons, loops, noun_phrases
+from rulewright.compiler.wording import block_statements, clauses, comparisons, loops, noun_phrases
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.rich_text import plain
@@ -100,8 +101,12 @@ def _counted(scope: Scope, loop: s.Repeat, step: s.Assign, noun: Name) -> Rounds
     if loop.body[place] is not step or resets or step.target in outside:
         return None
     told = evolve(loop, body=tuple(other for other in loop.body if other is not step))
-    if loop.until and (times := _passes(scope, loop.until, step.target, -place)):
-        told = evolve(told, times=x.Literal(times, NUMBER), until=None)
+    ends = clauses.conjuncts(scope, loop.until, "or") if loop.until else []
+    for end in ends:
+        if times := _passes(scope, end, step.target, -place):
+            others = [other for other in ends if other is not end]
+            until = reduce(partial(x.Logic, "or"), others) if others else None
+            told = evolve(told, times=x.Literal(times, NUMBER), until=until)
     times_ = told.times and scope.resolved(told.times)
     is_stuck = field.clamped and not (
         isinstance(times_, x.Literal) and times_.value <= getattr(field.type, "high", 0)
@@ -138,6 +143,9 @@ def worded(scope: Scope, rounds: Rounds) -> list[Line]:
         return []
     if several := so_many(scope, rounds):
         lead = scope.say("phase.all", x=several)
+        if loop.until:
+            ends = block_statements.alternatives(scope, loop.until)
+            lead = scope.say("rounds.or_fewer", n=several, noun=noun, clause=ends)
     elif loop.times or not noun.many:
         return []
     else:

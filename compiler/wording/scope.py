@@ -209,14 +209,15 @@ class Writer:
 
     @_of_the_program
     def spent(self) -> set[Field]:
-        """The players' counts that start no lower than 0, and that some step takes from."""
+        """The counts of players and cells that stop at 0, and that some step takes from."""
         player, steps = self.program.standard["player"], assignments_in(self.parts)
         targets = (step.target for step in steps if step.operator == "-=")
         fields = (target.field for target in targets if isinstance(target, x.FieldValue))
         return {
             field
             for field in fields
-            if field.title and field.owner and field.owner.is_a(player) and not field.axis
+            if field.title and field.owner and not field.axis
+            if field.owner.is_a(player) or field.owner.is_a(self.program.standard["cell"])
             if isinstance(field.type, NumberType) and field.type.low == 0
         }
 
@@ -306,6 +307,7 @@ class Scope:
     `tested` is the condition of the nearest "if", unless a choice is nearer.
     With `has_next_step`, the nearest loop is left by going to the phase's next numbered step.
     `pending` is what is about to happen, in a reaction that may cancel it.
+    `again` is the option that starts the next pass of the nearest loop.
     """
 
     writer: Writer
@@ -322,6 +324,7 @@ class Scope:
     tested: x.Expression | None = None
     has_next_step: bool = False
     pending: x.Use | None = None
+    again: s.Option | None = None
 
     @property
     def localizer(self) -> Localizer:
@@ -470,7 +473,14 @@ class Scope:
             moves_on = local in self.writer.changing and local in self.writer.sources
             if moves_on and self.can_say("current"):
                 yield from filter(None, [spelt])
-                yield fixed(self.say("current", noun=one, x=sort), gender=sort.gender)
+                # "The current player" is the one whose turn it is.
+                is_a_player = kind_of(local.type) is self.writer.program.standard["player"]
+                key = (
+                    "let.designated"
+                    if is_a_player and self.can_say("let.designated")
+                    else "current"
+                )
+                yield fixed(self.say(key, noun=one, x=sort), gender=sort.gender)
             elif self.you and self.you.type == local.type:
                 that = fixed(self.say("list.that", x=sort, noun=one), gender=sort.gender)
                 if local in self.writer.sources and local not in self.writer.interrupted:

@@ -68,7 +68,8 @@ def _uncovered(steps: s.Block, known: list[Bound]) -> Iterator[s.Assign]:
 
 
 def _chosen_within(step: s.Step) -> Iterator[Bound]:
-    """The counts that a number is chosen from 0 up to."""
+    """What is known of a pick that outlasts its choice: the counts that a number is chosen up to,
+    or what narrowed the list."""
     match step:
         case s.Choice(
             several=None, options=(s.Option(picks=((n, x.Counting(_, most)),), body=()),)
@@ -78,6 +79,8 @@ def _chosen_within(step: s.Step) -> Iterator[Bound]:
                 (most.left, most.right) if isinstance(most, x.Arithmetic) and is_lower else (most,)
             ):
                 yield limit, x.LocalValue(n, n.type)
+        case s.Choice(several=None, options=(s.Option(body=(), condition=test),)) if test:
+            yield from _bounds(test, True)
 
 
 def _covers(bound: Bound, step: s.Assign) -> bool:

@@ -131,7 +131,13 @@ def rate(
             each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
         case x.Use() as value:
             each = _each_counted(scope, value)
-        case x.FieldValue() as read if figure.value != 1 or not is_alike(scope, read, unit):
+        case x.Total(
+            "sum", x.Mapped(things, item, x.FieldValue(field, x.LocalValue(owner), None))
+        ) if owner is item:
+            each = _each_shown(scope, things, field, unit)
+        case x.FieldValue() as read if figure.value != 1 or (
+            read.owner and not is_alike(scope, read, unit)
+        ):
             each = each_held(scope, read)
         case x.LocalValue(local) if (name := scope.names.get(local)) and is_a_tally(scope, name):
             scope.writer.spoken.add(local)
@@ -145,6 +151,20 @@ def rate(
         case x.Arithmetic() as lots:
             each = _every_so_many(scope, lots)
     return (figure, each) if each else None
+
+
+def _each_shown(scope: Scope, things: x.Expression, field: Field, unit: Name | None) -> Name | None:
+    """ "Each crown on the cards in your hand"."""
+    name, found = scope.localizer.name(field), list_phrases.group(scope, things)
+    if (
+        not (unit and name.form and scope.can_say("each.borne"))
+        or found.personal
+        or scope.is_such("vital", name)
+    ):
+        return None
+    scope.writer.read.add(field)
+    one = fixed(scope.say("list.each", noun=fixed(name.one)))
+    return fixed(scope.say("each.borne", x=one, owner=list_phrases.whole(scope, found)))
 
 
 def _is_at_least_one(scope: Scope, count: x.Expression) -> bool:
@@ -180,8 +200,6 @@ def _counted(scope: Scope, read: x.FieldValue) -> Name | None:
     is_count = isinstance(read.type, NumberType) and read.field in scope.writer.changing
     if not (is_count and not read.index and scope.can_say("number.yours")):
         return None
-    if not (read.owner or is_yours(scope, read.field)):
-        return None
     name = unit(scope, read.field)
     if not name:
         return None
@@ -192,7 +210,9 @@ def _counted(scope: Scope, read: x.FieldValue) -> Name | None:
 def _whose(scope: Scope, read: x.FieldValue) -> tuple[str, Name]:
     """Who has what `read` counts, and the key of the words for such an owner."""
     owner = read.owner and scope.resolved(read.owner)
-    if owner is None or scope.is_you(owner):
+    if owner is None:
+        return "yours" if is_yours(scope, read.field) else "shared", fixed(())
+    if scope.is_you(owner):
         return "yours", fixed(())
     if scope.topic and owner == x.LocalValue(scope.topic, scope.topic.type):
         scope.writer.spoken.add(scope.topic)
@@ -211,7 +231,7 @@ def how_many(scope: Scope, read: x.FieldValue) -> Name | None:
     if not (name := _counted(scope, read)) or not name.form:
         return None
     key, owner = _whose(scope, read)
-    if list_phrases.ITEM in plain(owner.plain):
+    if key == "shared" or list_phrases.ITEM in plain(owner.plain):
         return None
     return fixed(scope.say(f"number.{key}", noun=plural(name), owner=owner), gender="masculine")
 
@@ -345,6 +365,14 @@ def sort_of(scope: Scope, held: x.FieldValue) -> Name | None:
     return name if thing.plural else evolve(name, one=name.plain, many=name.plain)
 
 
+def which_sort(scope: Scope, index: x.Expression) -> Name:
+    """ "That resource", or "the resource rolled", for one that a rule has just named."""
+    name, sort = noun_phrases.term(scope, index), scope.sort(index.type)
+    if name.plain == scope.say("result") and scope.can_agree(sort) and scope.can_say("rolled"):
+        return fixed(scope.say("rolled", x=sort, noun=fixed(sort.one)), gender=sort.gender)
+    return relative_clauses.that(scope, sort) if name.plain == sort.the else name
+
+
 def of_one_sort(scope: Scope, held: x.Expression, number: x.Expression) -> Name | None:
     """ "2 Wood", for so much of `held`, if that is how much somebody has of one resource."""
     if not is_by_sort(held, scope) or not held.index:
@@ -352,9 +380,7 @@ def of_one_sort(scope: Scope, held: x.Expression, number: x.Expression) -> Name 
     scope.writer.read.add(held.field)
     if resource := sort_of(scope, held):
         return amount(scope, number, resource)
-    count, which = noun_phrases.term(scope, number), noun_phrases.term(scope, held.index)
-    if which.plain == (sort := scope.sort(held.index.type)).the:
-        which = relative_clauses.that(scope, sort)
+    count, which = noun_phrases.term(scope, number), which_sort(scope, held.index)
     if not noun_phrases.is_figure(count):
         return None
     return fixed(scope.say("stock.of", n=noun_phrases.as_number(count), x=which))

@@ -8,7 +8,14 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph, T
 from rulewright.compiler.print.sheets.entries import own_icon, prose, sentences, words
 from rulewright.compiler.print.sheets.theme import Theme
 from rulewright.compiler.print.sheets.tile_svg import tile_blocks
-from rulewright.compiler.wording import comparisons, control, directives, flags, stocks
+from rulewright.compiler.wording import (
+    comparisons,
+    control,
+    directives,
+    flags,
+    noun_phrases,
+    stocks,
+)
 from rulewright.compiler.wording.interpolation import Name, fixed, listed
 from rulewright.compiler.wording.placement import Page, is_tabled
 from rulewright.compiler.wording.printed_parts import stems
@@ -116,7 +123,11 @@ def _counted(writer: Writer) -> Iterator[_Counted]:
     for field in program.standard["player"].fields if not flags.lists_components(program) else ():
         is_piece = _is_a_pawn(writer, field)
         if is_piece and is_shown(program, field) and localizer.language.has("sheet.pieces_each"):
-            yield None, field, words(writer, "pieces_each", x=field)
+            yield (
+                None,
+                field,
+                words(writer, "pieces_each", x=noun_phrases.field_name(writer.scope(), field)),
+            )
     if not stated and not has_tokens and program.standard_field("cell", "owner") in writer.changing:
         if control.is_worded(writer.scope()):
             yield None, None, words(writer, "control_markers", x=writer.cell_kind)
@@ -268,7 +279,9 @@ def _aids(writer: Writer) -> Iterator[_Counted]:
         is_noted = isinstance(field.type, NumberType) or flags.is_introduced(writer, field)
         if not is_noted or directives.mark(field, "obvious"):
             continue
-        is_a_role = field.type == player and not (field.owner or field.axis)
+        is_a_role = (field.type == player or _is_a_pawn(writer, field)) and not (
+            field.owner or field.axis
+        )
         if flags.has_marker(scope, field) or (is_a_role and scope.can_say("marker.named")):
             markers.append(scope.say("quoted", x=field))
         elif is_listed or (field.owner is player.kind and _is_a_pawn(writer, field)):
@@ -284,7 +297,7 @@ def _aids(writer: Writer) -> Iterator[_Counted]:
         names.append(localizer.phrase("sheet.table.each", x=tuple(own), who=owner))
     for key, items in (("flag_markers", markers), ("to_track", names)):
         if items:
-            is_nested = len(items) > 1 and localizer.say("names.and") in plain(items[-1])
+            is_nested = any(localizer.say("names.and") in plain(item) for item in items)
             last = "and_also" if is_nested and localizer.language.has("names.and_also") else "and"
             all_ = listed(localizer.language, [*dict.fromkeys(items)], last)
             yield None, None, words(writer, key, x=fixed(all_))

@@ -254,7 +254,9 @@ def _own_sentence(scope: Scope, field: Field, firsts: dict[Key, int]) -> Runs:
         and comparisons.is_marker(scope, read)
         and localizer.language.has("sheet.start.stands")
     ):
-        own = field.owner and localizer.phrase("sheet.table.each", x=field, who=field.owner)
+        own = field.owner and localizer.phrase(
+            "sheet.table.each", x=noun_phrases.field_name(scope, field), who=field.owner
+        )
         return localizer.phrase("sheet.start.stands", x=fixed(own or name.the), place=value)
     return ()
 

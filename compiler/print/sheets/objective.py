@@ -19,6 +19,7 @@ from rulewright.compiler.wording import (
     reactions,
     rounds,
     simple_statements,
+    verdicts,
 )
 from rulewright.compiler.wording.interpolation import fixed, together
 from rulewright.compiler.wording.lines import Line, sentence
@@ -134,7 +135,14 @@ def aim(writer: Writer, locator: Locator) -> list[Block]:
     told: dict[Thing, Entry] = {}
     lines: list[Line] = []
     untold: list[Exit] = []
+    play = writer.program.play.body if writer.program.play else ()
+    last = next((play[n:] for n in range(len(play)) if verdicts.best_or_draw(scope, play[n:])), ())
+    deciding = {part.span for part in walk(last) if isinstance(part, s.Finish)}
     for way in found:
+        if way.finish.span in deciding:
+            said = verdicts.best_or_draw(scope, last)
+            lines.append(Line(_at_the_end(scope, evolve(way, conditions=()), said)))
+            continue
         ending, source = scope.thing(way.finish.ending), way.body.source
         tests = [scope.resolved(test) for test in way.conditions]
         if any(isinstance(test, x.Literal) and not test.value for test in tests):
@@ -301,12 +309,15 @@ def _at_the_end(scope: Scope, way: Exit, said: Runs) -> Runs:
     said = writer.localizer.phrase(
         "sheet.aim_scored" if is_scored else "sheet.aim_then", x=fixed(said)
     )
-    if several := rounds.so_many(scope, main):
-        return entries.words(writer, "aim_rounds", n=several, x=fixed(said))
-    if main.told.until is None:
-        return entries.words(writer, "aim_winner", x=fixed(said))
-    ends = block_statements.alternatives(scope, main.told.until)
-    return entries.words(writer, "aim_until", clause=ends, noun=main.noun, x=fixed(said))
+    several, until = rounds.so_many(scope, main), main.told.until
+    if not until or (main.told.times and not several):
+        key = "aim_rounds" if several else "aim_winner"
+        return entries.words(writer, key, n=several, x=fixed(said))
+    ends, key = (
+        block_statements.alternatives(scope, until),
+        "aim_or_sooner" if several else "aim_until",
+    )
+    return entries.words(writer, key, n=several, clause=ends, noun=main.noun, x=fixed(said))
 
 
 def _closes_a_turn(scope: Scope, way: Exit) -> bool:
