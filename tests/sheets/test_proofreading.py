@@ -57,7 +57,7 @@ def test_a_sheet_has_no_straight_apostrophe():
 def test_a_race_can_be_played_from_its_sheet():
     text = rules(RACE)
     assert "Square Ladder b1 d1" in text
-    assert "each player's position is a1" in text
+    assert "Put each player's pawn on a1" in text
     assert "begins with 1 match." in text
     assert "In turn order, each player climbs." in text
     assert "Choose a first player." in text

@@ -61,8 +61,8 @@ SAID = {
         "Si aucune parcelle n'a de flammes, vous avez tous gagné",
         "Chaque joueur commence avec 3 points d'énergie.",
         (
-            "Deux parcelles sont adjacentes si elles ont un côté commun : les diagonales "
-            "ne comptent pas."
+            "Deux parcelles sont adjacentes (l'une à côté de l'autre) si elles ont un "
+            "côté commun : les diagonales ne comptent pas."
         ),
         "Effectuez 2 de ces actions (vous pouvez répéter la même) :",
         "Si la pioche est vide, mélangez la défausse pour la reconstituer.",
@@ -166,8 +166,8 @@ def test_a_phase_called_your_turn_is_a_turn_and_each_way_to_end_is_said_once():
             end in a draw
     """)
     assert "Each player takes a turn, starting with Player 1." in text
-    assert "At the end of the game, if Player 2 has more coins than Player 1, Player 2" in text
-    assert "If nobody has won by the end, the game is a draw." in text
+    assert "At the end of the game, the player with the most coins wins." in text
+    assert "In a tie, the game is a draw." in text
 
 
 def test_a_map_of_linked_towns_says_what_each_town_has():

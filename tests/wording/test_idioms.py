@@ -113,8 +113,8 @@ CASES = [
     ),
     (
         MARCH.format(1),
-        "move 2 troops from the room to your pawn's room.",
-        "déplacez 2 troupes de la salle vers la salle de votre pion.",
+        "Move 2 troops from the room to your pawn's room.",
+        "Déplacez 2 troupes de la salle vers la salle de votre pion.",
         MARCH.format(0),
     ),
     (

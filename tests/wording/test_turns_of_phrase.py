@@ -143,8 +143,8 @@ pot += 2""": (
         "Gagnez 1 pièce d'or (3 si vous êtes à votre premier tour).",
     ),
     "p.gold += the lower of pot and 3": (
-        "Gain gold equal to the pot (3 at most).",
-        "égal au pot (3 au plus).",
+        "Gain gold equal to the pot (maximum 3).",
+        "égal au pot (3 au maximum).",
     ),
     "pot = the higher of (p.bid - pot) and (pot - p.bid)": (
         "Set the pot to the difference between your bid and the pot.",
