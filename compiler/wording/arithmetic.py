@@ -79,10 +79,12 @@ def _with_a_bonus(scope: Scope, e: x.Arithmetic) -> Runs:
     return extra and scope.say(key, left=noun_phrases.term(scope, e.left), right=fixed(extra))
 
 
-def _pair(scope: Scope, e: x.Arithmetic) -> Name | None:
+def pair(scope: Scope, e: x.Arithmetic) -> Name | None:
     """ "The sum of your wood and your stone", which needs no brackets."""
     sides = [scope.resolved(side) for side in (e.left, e.right)]
-    is_plain = all(isinstance(side, x.FieldValue | x.LocalValue | x.Literal) for side in sides)
+    is_plain = all(
+        isinstance(side, x.FieldValue | x.LocalValue | x.Literal | x.Use) for side in sides
+    )
     if not (e.operator == "+" and is_plain and scope.can_say("number.pair")):
         return None
     left, right = (noun_phrases.term(scope, side) for side in sides)
@@ -92,8 +94,8 @@ def _pair(scope: Scope, e: x.Arithmetic) -> Name | None:
 def _side(scope: Scope, operand: x.Expression, *free: str) -> Name:
     """In brackets, unless it is plain or has one of the operators that are `free` of them."""
     found, name = scope.resolved(operand), noun_phrases.term(scope, operand)
-    if isinstance(found, x.Arithmetic) and "+" not in free and (pair := _pair(scope, found)):
-        return pair
+    if isinstance(found, x.Arithmetic) and "+" not in free and (both := pair(scope, found)):
+        return both
     if isinstance(found, x.Arithmetic):
         ends_open = isinstance(scope.resolved(found.right), x.IfElse)
         is_bracketed = found.operator not in free or (ends_open and "+" not in free)
@@ -120,7 +122,7 @@ def _plainly(scope: Scope, e: x.Arithmetic) -> Runs:
         key = "bonus" if e.operator == "+" else "malus"
     if e.operator == "/" and plain(right.plain) == "2":
         key = "half"
-    elif not is_a_sum and isinstance(first, x.Arithmetic) and _pair(scope, first):
+    elif not is_a_sum and isinstance(first, x.Arithmetic) and pair(scope, first):
         left = evolve(left, plain=(*left.plain, ",")) if e.operator in ("*", "/") else left
     if e.operator == "*" and scope.can_say("number.multiplied"):
         left, right = (right, left) if noun_phrases.is_figure(left) else (left, right)

@@ -211,6 +211,7 @@ def _gain_or_loss(scope: Scope, step: s.Assign, key: str, value: x.Expression) -
         scope.writer.read.add(target.field)
         n = noun_phrases.term(pronouns.about(scope, target.owner, value), value)
         how_far = "advance.spaces" if noun_phrases.is_figure(n) else "advance.as_many"
+        how_far = "advance.one" if plain(n.plain) == "1" else how_far
         spaces = fixed(scope.say(how_far, n=noun_phrases.as_number(n)))
         return scope.say(f"advance.{key}", who=noun_phrases.term(scope, target.owner), x=spaces)
     most = (
@@ -324,7 +325,11 @@ def _counting_on(scope: Scope, target: x.FieldValue, step: s.Assign) -> Runs:
     scope.writer.read.add(field)
     who, some = noun_phrases.term(scope, owner), stocks.amount(scope, value, unit)
     own = noun_phrases.field(_owning(scope, owner), target)
-    return scope.say(key, who=who, x=some, own=own, n=value.value) if scope.can_say(key) else ()
+    if not scope.can_say(key):
+        return ()
+    total = scope.localizer.noun(scope.say("stock.total", noun=plural(unit)))
+    total = fixed(noun_phrases.possessed(_owning(scope, owner), total, owner))
+    return scope.say(key, who=who, x=some, own=own, total=total, n=value.value)
 
 
 def passes_left(step: s.Assign) -> bool:

@@ -708,9 +708,13 @@ def alternatives(scope: Scope, test: x.Expression) -> Name:
     if alike := one_of(scope, test):
         return fixed(alike)
     first, *others = conjuncts(scope, test, "or")
-    said = clause(scope, first) if others else joined(scope, conjuncts(scope, first), "if")
+    said, is_mixed = joined(scope, conjuncts(scope, first), "if"), len(conjuncts(scope, first)) > 1
     for other in others:
-        said = fixed(scope.say("or_if", first=said, clause=clause(scope, other)))
+        is_mixed = is_mixed or len(conjuncts(scope, other)) > 1
+        key = "or_else_if" if is_mixed and scope.can_say("or_else_if") else "or_if"
+        said = fixed(
+            scope.say(key, first=said, clause=joined(scope, conjuncts(scope, other), "if"))
+        )
     return said
 
 

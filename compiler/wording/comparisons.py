@@ -6,6 +6,7 @@ import re
 from collections.abc import Sequence
 
 from rulewright.compiler.wording import (
+    arithmetic,
     clauses,
     control,
     flags,
@@ -329,6 +330,8 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         bound = scope.localizer.name(0)
     table = "figure" if noun_phrases.is_figure(bound) else "compare"
     name = noun_phrases.term(scope, left)
+    if isinstance(left, x.Arithmetic) and scope.localizer.language.grammar["genders"]:
+        name = arithmetic.pair(scope, left) or name  # It has a gender for the verb to agree with.
     if name.gender and not name.form and scope.can_say(f"agreed.{table}.{key}"):
         table = f"agreed.{table}" if scope.localizer.language.grammar["genders"] else table
     is_a_track = isinstance(left, x.FieldValue) and not (

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from rulewright.compiler.wording import assignments, directives, noun_phrases, stocks
+from rulewright.compiler.wording import (
+    assignments,
+    directives,
+    noun_phrases,
+    relative_clauses,
+    stocks,
+)
 from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.lines import Line
 from rulewright.compiler.wording.printed_parts import stems
@@ -174,6 +180,9 @@ def _transfer(scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool
     scope.writer.read.add(count.field)
     key = "pays" if is_required else "takes" if scope.is_you(taker) else "gives"
     who, other = (taker, giver) if key == "takes" else (giver, taker)
+    that = relative_clauses.that(scope, scope.sort(other.type)).plain
+    if scope.is_you(who) and noun_phrases.term(scope, other).plain == that and not scope.listening:
+        return Line(scope.say(f"exchange.{key}_them", x=some))
     key += "" if isinstance(scope.resolved(loss.value), x.Literal) else "_long"
     subject = noun_phrases.term(scope, who)
     runs = scope.say(f"exchange.{key}", who=subject, other=noun_phrases.term(scope, other), x=some)

@@ -73,6 +73,11 @@ def as_one(scope: Scope, lines: Sequence[Line]) -> Line | None:
     doing = plain(scope.say("step.doing", x=""))
     if plain(first.runs).startswith(doing) and (title := without_start(second.runs, doing)):
         return Line(scope.say("then", first=fixed(first.runs), second=fixed(title)))
+    verb = re.match(scope.localizer.language.grammar["said_once"], plain(first.runs))
+    more = without_start(second.runs, verb[0]) if verb and scope.can_say("and_it") else None
+    joints = (scope.localizer.say(f"names.{word}") for word in ("and", "comma"))
+    if more and not any(joint in plain(more) for joint in joints):
+        return Line(scope.say("then", first=fixed(first.runs), second=fixed(more)))
     if is_order(scope, second):
         key = "then" if is_order(scope, first) or _is_about_you(scope, first) else None
     else:

@@ -25,7 +25,7 @@ from rulewright.compiler.wording import (
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led, under
 from rulewright.compiler.wording.rich_text import Runs, merged, plain, without_start
-from rulewright.compiler.wording.scope import Scope, uses
+from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.game import STANDARD
@@ -354,7 +354,16 @@ def _refill(scope: Scope, step: s.Repeat) -> Line | None:
             if clauses.clause(scope, lasts).plain == scope.say("isnt.empty", zone=source):
                 count = noun_phrases.amount(scope, size, scope.sort(held.type))
                 place = noun_phrases.term(scope, zone)
-                return Line(scope.say("refill", zone=place, x=count, source=source))
+                return Line(
+                    scope.say(
+                        "refill",
+                        zone=place,
+                        x=count,
+                        source=source,
+                        noun=plural(scope.sort(held.type)),
+                        n=noun_phrases.term(scope, size),
+                    )
+                )
     return None
 
 

@@ -214,7 +214,7 @@ CASES = {
     ),
     "repeat until some player has place >= 9:\n    auction": (
         "Hold auctions until a player's position is 9 or more.",
-        "Procédez à des enchères jusqu'à ce qu'",
+        "Procédez à des enchères jusqu'à ce que la position d'un joueur soit de 9 ou plus.",
     ),
     "p chooses k from colours\ntrump = k": (
         "Choose a colour to be the trump colour.",

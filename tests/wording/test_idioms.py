@@ -64,7 +64,7 @@ CASES = [
     (
         "if p.coins >= p.crew - 1: p.coins -= p.crew - 1\nelse: pot = 0",
         "If you have enough, pay 1 coin for each worker you have beyond the first. Otherwise,",
-        "Si vous en avez assez, payez 1 pièce pour chaque ouvrier que vous possédez au-delà",
+        "Si vous le pouvez, payez 1 pièce pour chaque ouvrier que vous possédez au-delà",
         "if p.coins >= p.crew: p.coins -= p.crew - 1\nelse: pot = 0",
     ),
     (
