@@ -8,6 +8,7 @@ from rulewright.compiler.checks.played.fuzz import sample_states
 from rulewright.compiler.dataflow.fixpoint import reach_of
 from rulewright.compiler.dataflow.rule_index import Bodies
 from rulewright.compiler.dataflow.story_index import Story
+from rulewright.compiler.graph.nodes import Set
 from rulewright.compiler.induction import composition
 from rulewright.compiler.induction.proofs import Induction
 from rulewright.compiler.lowering.game import lower
@@ -172,38 +173,57 @@ kind gem is a card:
 zone deck: cards, shuffled
     starts with gems
 zone hand: gems
+zone spent: gems
 zone shelf: cards
-track won: yes or no
+track tally: 0 to 2
 play:
-    draw 3 from deck to hand
-    let held = the contents of hand
-    {step}
+    draw 4 from deck to hand
+    {steps}
     player_1 chooses amount from 1 to 2
     end in a draw
-never "One of each": {{claim}}
+never "One of each": {claim}
 """
 MEDALS = ("gold", "silver", "bronze")
+ONE_OF_EACH = " and ".join(f"(some g in held has g.prize is {one})" for one in MEDALS)
+ALL_WON = " and ".join(f"{one} is in shelf" for one in MEDALS)
+TALLIED = "tally is 1 and hand is not empty"
+
+
+def stones(steps, claim):
+    """A hand of four may have a gem of each sort."""
+    gems = "\n".join(f"gem {one}_gem:\n    prize: {one}\n    copies 7" for one in MEDALS)
+    return induction_of(STONES.format(gems=gems, steps="\n    ".join(steps), claim=claim), [])
 
 
 @pytest.mark.parametrize(
-    "step",
+    ("steps", "claim"),
     [
-        "won = " + " and ".join(f"(some g in held has g.prize is {one})" for one in MEDALS),
-        "move (g.prize for each g in hand) to shelf",
-        "move (g.prize for each g in held) to shelf",
-        "for each g in held: move g.prize to shelf",
+        (["let held = the contents of hand", f"if {ONE_OF_EACH}: tally = 1"], TALLIED),
+        (["player_1 chooses 3 held from hand", f"if {ONE_OF_EACH}: tally = 1"], TALLIED),
+        (["move (g.prize for each g in hand) to shelf"], ALL_WON),
+        (["let held = the contents of hand", "move held.prize to shelf"], ALL_WON),
+        (["for each g in hand:", "    move g to spent", "    move g.prize to shelf"], ALL_WON),
     ],
+    ids=["named", "chosen", "moved", "named and moved", "gone through"],
 )
-def test_one_card_does_not_stand_for_three_in_a_list_that_is_kept(step):
-    """A hand of three may have a gem of each sort."""
-    gems = "\n".join(f"gem {one}_gem:\n    prize: {one}\n    copies 7" for one in MEDALS)
-    text = STONES.format(gems=gems, step=step)
-    all_three = " and ".join(f"{one} is in shelf" for one in MEDALS)
-    claim = "won and hand is not empty" if step.startswith("won") else all_three
-    induction, _, _ = induction_of(text.replace("{claim}", claim), [])
+def test_one_card_does_not_stand_for_three_in_a_list_that_is_kept(steps, claim):
+    induction, _, _ = stones(steps, claim)
     for closely in (False, True):
         assert induction.never_by_rules(0, closely) is not None
         assert induction.never(0, closely) is not None
+
+
+def test_a_fault_that_needs_three_cards_of_a_list_is_not_ruled_out():
+    steps = ["let held = the contents of hand", f"if {ONE_OF_EACH}: tally += 3"]
+    induction, graph, _ = stones(steps, TALLIED)
+    sets = [at for at, node in enumerate(graph.nodes) if isinstance(node, Set)]
+    assert induction.no_fault_by_rules(sets) is not None
+
+
+def test_a_total_may_count_a_zone_of_a_kind_that_has_no_things():
+    text = changed(FERRY, "number of depot + ", "number of depot + number of cairn + ")
+    induction, _, number_of = induction_of(text + "kind rune is a card\nzone cairn: runes\n")
+    assert induction.never_by_rules(number_of("There are 24 parcels"), False) is None
 
 
 def test_a_condition_on_things_that_are_ignored_may_change_its_answer():
