@@ -20,12 +20,12 @@ class TooLarge(Exception):
 class Circuit:
     """Makes gates, at `most` so many. An input has no entry but `()` among the `gates`.
 
-    `steps` counts the other work that has gone into making it.
+    `inputs` counts those, and `steps` the other work that has gone into making it.
     """
 
     def __init__(self, most: int) -> None:
         self.gates: list[Gate] = [(), ()]
-        self.most, self.steps = most, 0
+        self.most, self.steps, self.inputs = most, 0, 0
         self._numbers: dict[Gate, Literal] = {}
 
     @property
@@ -33,6 +33,7 @@ class Circuit:
         return len(self.gates) + self.steps
 
     def input(self) -> Literal:
+        self.inputs += 1
         self.gates.append(())
         return len(self.gates) - 1
 

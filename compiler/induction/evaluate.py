@@ -148,8 +148,9 @@ class SymbolicEvaluator:
         def recall() -> Number:
             key = (*[self.store.get(x) for x in variables], *[self._bound[x.number] for x in names])
             if (found := known.get(key)) is None:
-                blind_reads, found = self.zones.blind_reads, read()
-                if blind_reads == self.zones.blind_reads:
+                inputs, found = self.circuit.inputs, read()
+                # A new input may stand for ignored things, which move while the rows stay the same.
+                if inputs == self.circuit.inputs or not self.zones.focus.ignored:
                     known[key] = found
             return found
 

@@ -74,12 +74,11 @@ class Where(NamedTuple):
 
 
 class Zones:
-    """Reads the zones from a row of places. `blind_reads` counts the reads of ignored things, which
-    may have moved although the row is the same."""
+    """Reads the zones from a row of places."""
 
     def __init__(self, graph: Graph, numbers: Arithmetic, focus: Focus, others: Others) -> None:
         self._numbers, self._first = numbers, graph.layout.place.axes[0].first
-        self.focus, self._others, self.blind_reads = focus, others, 0
+        self.focus, self._others = focus, others
         zones = graph.layout.zones.values()
         self._of_slot = {z.count: (z, -1) for z in zones}
         self._of_slot |= {z.start + i: (z, i) for z in zones for i in range(z.capacity)}
@@ -93,7 +92,6 @@ class Zones:
             if found := self._of_slot.get(slot):
                 zone, height = found
                 if zone.accepts.start in self.focus.ignored:
-                    self.blind_reads += 1
                     raise Opaque
                 shape = (
                     slot
@@ -217,7 +215,6 @@ class Zones:
         numbers, focus = self._numbers, self.focus
         may_be = v.each(possible(thing))
         if any(one in may_be for one in focus.ignored):
-            self.blind_reads += 1
             if isinstance(thing, int):
                 raise Opaque
             anywhere = numbers.unknown(values)[0]

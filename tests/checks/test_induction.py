@@ -226,17 +226,37 @@ def test_a_total_may_count_a_zone_of_a_kind_that_has_no_things():
     assert induction.never_by_rules(number_of("There are 24 parcels"), False) is None
 
 
-def test_a_condition_on_things_that_are_ignored_may_change_its_answer():
+@pytest.mark.parametrize(
+    "test",
+    [
+        "key is in hand",
+        "sum of deck.worth < 99 * number of hand",
+        "inn is joined to gate through rooms where it is empty",
+    ],
+)
+def test_a_condition_on_things_that_are_ignored_may_change_its_answer(test):
     text = """\
     game "The door"
     token key
-    zone hook: tokens
-        starts with key
+    kind room is a cell:
+        holds 1 token
+    board map of rooms:
+        room inn
+        room market:
+            starts with key
+        room gate
+        link inn, market, gate
+    kind gem is a card:
+        worth: 0 to 9 = 1
+    gem stone:
+        copies 20
+    zone deck: gems
+        starts with gems
     zone hand: tokens
     track opened: yes or no
     track fetched: yes or no
     effect the door is opened:
-        requires key is in hand
+        requires {test}
         opened = yes
     play:
         if not (the door is opened) is allowed:
@@ -244,9 +264,9 @@ def test_a_condition_on_things_that_are_ignored_may_change_its_answer():
             if (the door is opened) is allowed: fetched = yes
         player_1 chooses amount from 1 to 2
         end in a draw
-    never "The key is fetched": fetched
+    never "The key is fetched": fetched and deck is not empty
     """
-    assert induction_of(text, [])[0].never_by_rules(0, True) is not None
+    assert induction_of(text.format(test=test), [])[0].never_by_rules(0, True) is not None
 
 
 @pytest.mark.long

@@ -107,7 +107,7 @@ class Case:
         return Induction(self.story, self.reach, samples, breaches, 1)
 
     def conditions(self, zones_only=False):
-        """One of the game's claims, and values that two slots have together only late, or never."""
+        """Values that two slots have together only late, or never; and at times a claim."""
         layout, moments = self.graph.layout, self.moments
         kept = [x for x in layout.variables if x.field and not zones_only] + [
             layout.place,
@@ -115,8 +115,9 @@ class Case:
         ]
         slots = [(x, place) for x in kept for place in range(x.size) if len(x.axes) < 2]
         slots = [(x, k) for x, k in slots if len({s[x.offset + k] for s in moments}) > 1] or slots
-        found = [goal.condition for goal in self.goals if goal.sort in ("breach", "wish")]
-        for number in range(3 if moments and slots else 0):
+        own = [goal.condition for goal in self.goals if goal.sort in ("breach", "wish")]
+        found = own[-1:] if self.random.random() < 0.3 else []
+        for number in range(2 if moments and slots else 0):
             late = self.random.choice(moments[-20:])
             pair = [
                 (*self.random.choice(slots), state)
@@ -130,7 +131,7 @@ class Case:
             ending, (x, k) = layout.variables[0], self.random.choice(slots)
             both = _has(ending, 0, ended[ENDING]), _has(x, k, ended[x.offset + k])
             found.append(e.Binary("and", *both))
-        return found[-5:]
+        return found
 
     def claims(self):
         """The game's own, and that a zone holds something while a track, or a field of the piece
