@@ -108,14 +108,16 @@ def then(first: Action, second: Action) -> Action | None:
             needs = frozenset(one for one in needs if one[0] is not cell or wanted & ~one[1])
         needs |= {(cell, wanted)}
     adds = first.adds & ~second.kills | second.adds
-    if adds:
-        # To put a pawn where one is known to be adds nothing to where pawns may be.
+    kills = first.kills | second.kills
+    if adds and not (first.written or second.written):
+        # To put a pawn where one is known to be adds nothing to where pawns may be, unless all
+        # of them have been taken away since.
         for cell, wanted in needs:
-            if cell.is_pooled and wanted.bit_count() == 1 and not (first.written or second.written):
+            if cell.is_pooled and wanted.bit_count() == 1 and not kills & cell.mask:
                 adds &= ~wanted
     return Action(
         needs,
-        first.kills | second.kills,
+        kills,
         adds,
         _tidied(first.ops + second.ops) if first.ops and second.ops else first.ops or second.ops,
         first.written | second.written,

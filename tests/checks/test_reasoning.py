@@ -151,6 +151,35 @@ def test_a_step_is_safe_by_its_callers_test_and_by_a_proved_claim(test, is_safe)
     assert (induction.no_fault_by_rules(steps) is None) == is_safe
 
 
+def test_a_pawn_that_is_put_back_after_all_have_left_is_there():
+    text = """\
+    game "The cellar"
+    players 2
+    kind room:
+        one of hall, cellar, attic
+    extend player:
+        spot: room
+    ending out "Out": victory
+    effect everyone leaves:
+        for each p in players: p.spot = nothing
+    effect the cellar is cleared:
+        requires some p in players where p.spot is cellar
+        everyone leaves
+        player_1.spot = cellar
+    play:
+        for each p in players:
+            p chooses r from rooms
+            p.spot = r
+        player_1 chooses:
+            option clear "Clear":
+                the cellar is cleared
+                if player_1.spot is cellar: end with out
+            option rest "Rest"
+        end in a draw
+    """
+    assert cause_in(text) is None
+
+
 def test_an_amount_of_time_has_its_french_title_in_french():
     time = next(x for x in program(SHED.format(time=9, price="1 franc")).tracks if x.clock)
     assert str(amount_of(time, 75)) == "75 time"
