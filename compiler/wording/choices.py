@@ -65,9 +65,11 @@ def _may_do(scope: Scope, step: s.Choice, only: s.Option) -> Line | None:
     """ "You may play a card from your hand", where only the first step speaks of what is chosen."""
     match only:
         case s.Option(
-            picks=((local, source),), condition=None, body=(s.MoveTo() | s.Do() as deed, *_)
+            picks=((local, source),),
+            condition=None,
+            body=(s.MoveTo() | s.Show() | s.Do() as deed, *_),
         ):
-            named = (deed.things,) if isinstance(deed, s.MoveTo) else deed.arguments
+            named = deed.arguments if isinstance(deed, s.Do) else (deed.things,)
             is_direct = x.LocalValue(local, local.type) in named and uses(local, only.body) == 1
             found = list_phrases.group(scope, source)
             is_yours = scope.is_you(step.chooser) and not (scope.listening or step.secret)
