@@ -177,7 +177,9 @@ def test_a_pawn_that_is_put_back_after_all_have_left_is_there():
             option rest "Rest"
         end in a draw
     """
-    assert cause_in(text) is None
+    graph = lower(program(text))
+    plots = Plots(Story(Bodies(graph.program), graph), reach_of(graph), 1)
+    assert not plots.rules_out(goals_of(graph, things=False)[0])
 
 
 def test_an_amount_of_time_has_its_french_title_in_french():
