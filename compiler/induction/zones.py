@@ -116,7 +116,10 @@ class Zones:
 
     def is_sorted(self, zone: Zone) -> bool:
         """Whether `members` has all that it holds, in order."""
-        return zone.capacity == 1 or not (zone.ordered or self._loose[zone.accepts])
+        if self._loose[zone.accepts]:
+            # A thing that is left at home may be in it beside the focus.
+            return zone.capacity == 1 and self._others != "at home"
+        return zone.capacity == 1 or not zone.ordered
 
     def members(self, places: Row, where: Where) -> list[Guarded]:
         """The things that it may hold, each with the literal that says that it does.

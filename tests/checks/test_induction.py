@@ -269,6 +269,36 @@ def test_a_condition_on_things_that_are_ignored_may_change_its_answer(test):
     assert induction_of(text.format(test=test), [])[0].never_by_rules(0, True) is not None
 
 
+def test_the_card_that_began_in_a_zone_for_one_does_not_hide_the_next():
+    text = """\
+    game "The altar"
+    kind gem is a card:
+        worth: 1 to 60
+    gem stone for each n in 1 to 20:
+        worth: n
+    gem plain_stone:
+        worth: 30
+    gem last_stone:
+        worth: 60
+    zone altar: 1 gem
+        starts with plain_stone
+    zone deck: gems, shuffled
+        starts with gems except plain_stone
+    zone bin: gems
+    token idol
+    zone shrine: tokens
+        starts with idol
+    play:
+        repeat until deck is empty:
+            move (the contents of altar) to bin
+            draw from deck to altar
+            player_1 chooses amount from 1 to 2
+        end in a draw
+    never "The last is offered": idol is in shrine and last of altar.worth is 60
+    """
+    assert induction_of(text, [])[0].never_by_rules(0, False) is not None
+
+
 @pytest.mark.long
 @pytest.mark.parametrize(
     ("game", "most"), [("drowned_observatory", 3), ("duel", 4), ("cluckthulhu", 6)]
