@@ -29,7 +29,11 @@ class Steps:
         self._facts, self._reader, self._nodes = facts, reader, facts.graph.nodes
         self._read: dict[n.NodeId, list[Variable]] = {}
         self._known: dict[tuple[object, ...], list[Edge]] = {}
-        self._handed_over = {one for at in range(len(self._nodes)) for one in self._transfer(at)}
+        self._handed_over: set[n.NodeId] = set()
+        for at in range(len(self._nodes)):
+            # One loss makes up for only one of the gains on either side of it.
+            if self._handed_over.isdisjoint(pair := self._transfer(at)):
+                self._handed_over.update(pair)
 
     def changes_plot(self, at: n.NodeId) -> bool:
         match node := self._nodes[at]:

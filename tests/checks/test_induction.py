@@ -274,7 +274,7 @@ def test_the_card_that_began_in_a_zone_for_one_does_not_hide_the_next():
     game "The altar"
     kind gem is a card:
         worth: 1 to 60
-    gem stone for each n in 1 to 20:
+    gem stone for each n in 1 to 59:
         worth: n
     gem plain_stone:
         worth: 30

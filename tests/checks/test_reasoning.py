@@ -151,6 +151,32 @@ def test_a_step_is_safe_by_its_callers_test_and_by_a_proved_claim(test, is_safe)
     assert (induction.no_fault_by_rules(steps) is None) == is_safe
 
 
+def is_win_ruled_out(text):
+    graph = lower(program(text))
+    plots = Plots(Story(Bodies(graph.program), graph), reach_of(graph), 1)
+    return plots.rules_out(goals_of(graph, things=False)[0])
+
+
+def test_one_loss_between_two_gains_leaves_a_gain():
+    text = """\
+    game "The bank"
+    players 2
+    ending out "Out": victory
+    extend player:
+        coins: 0 to 9 = 1
+    play:
+        player_1 chooses n from 0 to 1
+        player_1.coins += n
+        player_2.coins -= n
+        player_1.coins += n
+        player_1 chooses:
+            option buy if player_1.coins >= 3 "Buy": end with out
+            option rest "Rest"
+        end in a draw
+    """
+    assert not is_win_ruled_out(text)
+
+
 def test_a_pawn_that_is_put_back_after_all_have_left_is_there():
     text = """\
     game "The cellar"
@@ -177,9 +203,7 @@ def test_a_pawn_that_is_put_back_after_all_have_left_is_there():
             option rest "Rest"
         end in a draw
     """
-    graph = lower(program(text))
-    plots = Plots(Story(Bodies(graph.program), graph), reach_of(graph), 1)
-    assert not plots.rules_out(goals_of(graph, things=False)[0])
+    assert not is_win_ruled_out(text)
 
 
 def test_an_amount_of_time_has_its_french_title_in_french():
