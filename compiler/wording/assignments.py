@@ -47,7 +47,12 @@ def assignment(scope: Scope, step: s.Assign) -> Runs:
             and (said := _gain_or_loss(scope, step, "place", value))
         ):
             return said
-        if key == "set" and (cases := noun_phrases.two_figures(scope, value)):
+        is_a_stock = (
+            isinstance(target, x.FieldValue)
+            and stocks.unit(scope, target.field)
+            and stocks.holder(scope, target)
+        )
+        if (key == "set" or not is_a_stock) and (cases := noun_phrases.two_figures(scope, value)):
             usual = assignment(scope, evolve(step, value=cases[0]))
             return scope.say("unless_so", x=fixed(usual), n=cases[1], clause=cases[2])
         if key == "set" and (said := _scaled(scope, target, value)):
@@ -230,7 +235,8 @@ def _gain_or_loss(scope: Scope, step: s.Assign, key: str, value: x.Expression) -
     if key != "place" and scope.is_such("harm", unit) and scope.can_say(f"harm.{key}"):
         return scope.say(f"harm.{key}", who=who, x=some)
     if bears_pieces(scope, target) and scope.can_say("on_place.add"):
-        return scope.say(f"on_place.{key}", who=who, x=some)
+        is_long = key != "place" and not isinstance(value, x.Literal)
+        return scope.say(f"on_place.{key}{'_long' * is_long}", who=who, x=some)
     if key == "subtract":
         key, some = _giving_up(scope, step, unit, some)
     return scope.say(f"stock.{key}", who=who, x=some)

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate, dropwhile, pairwise, takewhile
+from itertools import accumulate, dropwhile, pairwise
 
 from rulewright.compiler.dataflow.effects import assignments_in, effects_in
+from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.wording import (
     assignments,
     calls,
@@ -23,6 +24,7 @@ from rulewright.compiler.wording import (
     piles,
     pronouns,
     relative_clauses,
+    results,
     rewrites,
     second_person,
     simple_statements,
@@ -32,15 +34,13 @@ from rulewright.compiler.wording import (
     verdicts,
 )
 from rulewright.compiler.wording.clauses import clause, conjuncts, joined, one_of, verb_denied
-from rulewright.compiler.wording.interpolation import Name, fixed, listed
+from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, as_one, is_order, led, with_deeds_joined
 from rulewright.compiler.wording.printed_parts import is_silent
 from rulewright.compiler.wording.rich_text import (
-    Icon,
     Runs,
     capitalised,
     edited,
-    merged,
     plain,
     styled,
 )
@@ -102,6 +102,9 @@ def block(
             waiting = list(rest)
         if isinstance(step, s.If) and (verdict := verdicts.best_or_draw(scope, (step, *rest))):
             lines, waiting = [*lines, Line(verdict, closed=True, follows_a_comma=True)], []
+        elif _is_last_resort(scope, step):
+            lead = scope.say("end.by_then")
+            lines += led(scope, lead, _step(scope, step)[0])
         elif (simpler := rewrites.simplified(scope, step)) != (step,):
             waiting[:0] = simpler
         elif swapped := exchanges.exchange(own := evolve(scope, topic=None), (step, *rest)):
@@ -109,7 +112,7 @@ def block(
             del waiting[: swapped[1] - 1]
         elif isinstance(step, s.Let) and (turned := _turned_up(scope, step, rest)):
             lines, scope, waiting, fresh = [*lines, turned[0]], turned[1], waiting[1:], step.local
-        elif isinstance(step, s.Let) and (counted := _successes(scope, step, rest)):
+        elif isinstance(step, s.Let) and (counted := results.successes(scope, step, rest)):
             lines, scope, waiting, fresh = [*lines, counted[0]], counted[1], waiting[1:], None
         elif isinstance(step, s.Let) and _can_inline(scope, step, rest):
             scope = scope.knowing({step.local: step.value})
@@ -128,7 +131,7 @@ def block(
             lines, scope, waiting, fresh = [*lines, rolled[0]], rolled[1], waiting[1:], None
         elif drawn := _by_lot(scope, step, rest):
             scope, fresh = evolve(drawn, topic=None), None
-        elif table := _results(evolve(scope, topic=None), step, rest):
+        elif table := results.table(evolve(scope, topic=None), step, rest):
             lines, waiting, fresh = [*lines, table[0]], waiting[table[1] :], None
             scope = evolve(scope, topic=None)
         elif fresh and (line := _about_it(scope, step, fresh)):
@@ -152,6 +155,16 @@ def block(
     return lines
 
 
+def _is_last_resort(scope: Scope, step: s.Step) -> bool:
+    """Whether it ends `play` with no winner, after a loop in which the game can end otherwise."""
+    play = scope.writer.program.play
+    match play.body[-2:] if play else ():
+        case (s.Repeat() as loop, s.Finish(winners=None) as last) if last is step:
+            parts = bodies_of(scope.writer.program).behind(tuple(walk(loop)))
+            return scope.can_say("end.by_then") and any(isinstance(p, s.Finish) for p in parts)
+    return False
+
+
 def _turned_up(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | None:
     """ "Reveal the top card of the deck", for a name that is given to a card and then shown; and
     the scope in which that is "the card"."""
@@ -163,38 +176,6 @@ def _turned_up(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | 
             if is_only_shown and is_plain and topic.can_be_it(after, shown):
                 scope, show = evolve(scope, topic=None), evolve(show, things=let.value)
                 return _ordering(scope, simple_statements.change(scope, show)), after
-    return None
-
-
-def _successes(scope: Scope, let: s.Let, rest: s.Block) -> tuple[Line, Scope] | None:
-    """ "Roll the die 3 times. Each 6 is a success"; and the scope that names those."""
-    match let.value, rest[:1]:
-        case x.Literal(0), (
-            s.Repeat(
-                body=(
-                    s.PickAtRandom(local=result) as roll,
-                    s.If(
-                        condition=x.Compare(">=" | ">" | "==" as sign, x.LocalValue(tested), least),
-                        then=(
-                            s.Assign(target=x.LocalValue(count), operator="+=", value=x.Literal(1)),
-                        ),
-                        otherwise=(),
-                    ),
-                )
-            ) as loop,
-        ) if roll.die and loop.times and (tested, count) == (result, let.local):
-            face = scope.resolved(least)
-            name = stocks.tally(scope, scope.say("roll.success"), scope.say("roll.successes"))
-            is_free = not (scope.word(count) or scope.is_taken(name)) and scope.can_say(
-                "roll.count"
-            )
-            if not (is_free and isinstance(face, x.Literal)):
-                return None
-            n = noun_phrases.term(scope, evolve(face, value=face.value + (sign == ">")))
-            rolling, often = simple_statements.rolling(scope, roll), loops.how_long(scope, loop)
-            key = "roll.count_equal" if sign == "==" else "roll.count"
-            runs = scope.say(key, x=fixed(rolling), lead=fixed(often), n=n)
-            return Line(runs, closed=True), evolve(scope.naming(count, name), topic=None)
     return None
 
 
@@ -236,9 +217,24 @@ def _on_topic(scope: Scope, step: s.Step) -> tuple[list[Line], Scope]:
     spoken -= earlier
     lines, after = _step(own, step)
     is_named = thing in spoken and (own.topic or topic.is_named_outright(scope, thing, step))
-    following = scope.topic if not lines else thing if is_named else None
+    following = (
+        scope.topic
+        if not lines
+        else thing
+        if is_named and not _moves_a_gauge(scope, step)
+        else None
+    )
     spoken |= earlier
     return [topic.shortened(own, line) for line in lines], evolve(after, topic=following)
+
+
+def _moves_a_gauge(scope: Scope, step: s.Step) -> bool:
+    """Whether it changes a number that a later "it" could be taken for, as "the demand" is."""
+    match step:
+        case s.Assign(target=x.FieldValue(field, owner, _, NumberType())):
+            is_own = owner and isinstance(scope.resolved(owner), x.LocalValue)
+            return not (is_own or stocks.unit(scope, field))
+    return False
 
 
 def _ordering(scope: Scope, line: Line) -> Line:
@@ -452,60 +448,6 @@ def _is_described(let: s.Let, steps: s.Block) -> bool:
     described = tuple(st for st in steps if isinstance(st, s.Described) or st.span == let.span)
     from_nothing = isinstance(let.value, x.Literal) and not let.value.value
     return from_nothing and 0 < changes_in(described) == changes_in(steps)
-
-
-def _results(scope: Scope, roll: s.Step, rest: s.Block) -> tuple[Line, int] | None:
-    """A roll and what each face does, as a table of results; and how many of `rest` that words."""
-    if not isinstance(roll, s.PickAtRandom) or not roll.die:
-        return None
-    cases: dict[x.Literal, s.Block] = {}
-    others: s.Block = ()
-    used = 0
-    for step in takewhile(lambda step: _face_tested(roll, step), rest):
-        waiting: s.Block = (step,)
-        while len(waiting) == 1 and (face := _face_tested(roll, case := waiting[0])):
-            assert isinstance(case, s.If)
-            if face in cases:
-                return None
-            cases[face], waiting = case.then, case.otherwise
-        used, others = used + 1, waiting
-        if others:
-            break
-    # The last case of a later `if` would be for the faces of the earlier ones too.
-    if (
-        len(cases) < 2
-        or (others and used > 1)
-        or uses(roll.local, *cases.values(), others, rest[used:])
-    ):
-        return None
-    die = next(die for die in scope.writer.program.dice if die.thing is roll.die)
-    left = [x.Literal(face, die.type) for face in dict.fromkeys(die.faces)]
-    left = [face for face in left if face.value not in {case.value for case in cases}]
-    rows = [([face], body) for face, body in cases.items()] + [(left, others)] * bool(
-        left and others
-    )
-    lines = (
-        choices.headed(scope, _faces(scope, faces), block(scope, body)) for faces, body in rows
-    )
-    return Line(simple_statements.rolling(scope, roll), tuple(lines), options=True), used
-
-
-def _face_tested(roll: s.PickAtRandom, step: s.Step) -> x.Literal | None:
-    match step:
-        case s.If(condition=x.Compare("==", x.LocalValue(local), x.Literal() as face)):
-            return face if local is roll.local else None
-    return None
-
-
-def _faces(scope: Scope, faces: list[x.Literal]) -> Runs:
-    """The head of one row of a table of results."""
-    heads = []
-    for name in (noun_phrases.term(scope, face) for face in faces):
-        icons = [evolve(run, label="") for run in name.icon if isinstance(run, Icon)]
-        heads.append(
-            merged((*icons, "\u00a0" * len(icons), *styled(capitalised(name.plain), "strong")))
-        )
-    return listed(scope.localizer.language, heads, "or")
 
 
 def flowing(scope: Scope, steps: s.Block, lines: list[Line]) -> list[Line]:
@@ -789,12 +731,20 @@ def under_way(scope: Scope, phase: Phrase) -> Name:
 
 
 def is_a_turn(scope: Scope, phase: Phrase) -> bool:
-    """Whether it is titled as the phase that players take in turn."""
-    title, pattern = (
-        plain(scope.localizer.name(phase).plain),
-        scope.localizer.language.grammar["turn"],
+    """Whether it is titled as the phase that players take in turn. "A keeper's turn" is, if no
+    other phase is anybody's turn."""
+    grammar = scope.localizer.language.grammar
+
+    def matches(one: Phrase, *keys: str) -> bool:
+        title = plain(scope.localizer.name(one).plain)
+        return any(re.fullmatch(grammar[key], title, re.IGNORECASE) for key in keys)
+
+    if not scope.can_say("turns.one") or matches(phase, "turn"):
+        return scope.can_say("turns.one")
+    others = (p for p in scope.writer.anchors if p.role == "phase" and p is not phase)
+    return matches(phase, "anyones_turn") and not any(
+        matches(p, "turn", "anyones_turn") for p in others
     )
-    return scope.can_say("turns.one") and bool(re.fullmatch(pattern, title, re.IGNORECASE))
 
 
 def with_article(scope: Scope, phase: Phrase) -> Runs:

@@ -168,11 +168,12 @@ def _picks(scope: Scope, option: s.Option) -> tuple[Name, Scope]:
             and len(option.picks) == 1
             and scope.can_say("choose.within")
         ):
-            # After the name of the zone, "that has…" would seem to describe the zone.
+            # After "from the market", "that has…" would seem to describe the market.
             item = list_phrases.determined(scope, evolve(found, place=(), zone=None), "a")
+            whole = list_phrases.determined(scope, evolve(found, zone=None), "a")
             within = fixed(list_phrases.inside(scope, found.zone))
             one = fixed(
-                scope.say("choose.within", zone=found.zone, place=within, x=item),
+                scope.say("choose.within", whole=whole, place=within, x=item),
                 gender=item.gender,
             )
         scope = list_phrases.introducing(scope, local, found)

@@ -291,7 +291,8 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
         if unit and is_figure and (owner := stocks.holder(scope, left)):
             scope.writer.read.add(left.field)
             if none and _never_negative(left):
-                key = "any_left" if _starts_full(left) and scope.can_say("isnt.any_left") else "any"
+                is_spent = _starts_full(left) and not scope.is_such("left", unit)
+                key = "any_left" if is_spent and scope.can_say("isnt.any_left") else "any"
                 return scope.say(f"isnt.{key}", owner=owner, noun=plural(unit))
             some = fixed(scope.say("amount", n=noun_phrases.as_number(bound), noun=unit))
             # One has "fewer coins", but "less gold".
@@ -301,7 +302,7 @@ def _numbers(scope: Scope, operator: str, left: x.Expression, right: x.Expressio
             return scope.say("is.having", owner=owner, x=count)
     is_spent = none and _never_negative(left) and scope.can_say("is.none_left")
     if is_spent and (things := _counted_track(scope, left)) and _starts_full(left):
-        return scope.say("is.none_left", x=things)
+        return scope.say("isnt.left" if scope.is_such("left", things) else "is.none_left", x=things)
     if (
         (operator, limit) in (("==", 0), (">=", 1))
         and not isinstance(left, x.FieldValue)

@@ -76,7 +76,13 @@ def has_marker(scope: Scope, flag: Field) -> bool:
     writer = scope.writer
     if not (isinstance(flag.type, YesNoType) and is_introduced(writer, flag)) or flag.derived:
         return False
-    if flag.secret or flag.home.module == STANDARD or flag in writer.program.campaign.received:
+    if (
+        flag.default
+        or any(flag.values.values())
+        or flag.secret
+        or flag.home.module == STANDARD
+        or flag in writer.program.campaign.received
+    ):
         return False
     is_hidden = directives.mark(flag, "nothing") or directives.is_secret(writer.program, flag)
     is_a_sentence = not flag.owner and rewritten(

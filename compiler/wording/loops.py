@@ -69,14 +69,8 @@ def _for_each(
         anyone = list_phrases.determined(scope, evolve(found, start=()), "each")
         key = "such_in_turn" if found.relatives and scope.can_say("such_in_turn") else "in_turn"
         each = fixed((*scope.say(key, x=anyone), *found.start), gender=each.gender)
-    best = None if in_turn or not scope.can_say("all_tied") else rankings.leader(scope, step.source)
-    if (
-        best
-        and not best[1]
-        and found.personal
-        and (deed := _deed_of(inner, step, step.body, best[0]))
-    ):
-        return [Line(scope.say("all_tied", x=fixed(deed)), closed=True, follows_a_comma=True)]
+    if found.personal and not in_turn and (line := _the_leader(inner, step)):
+        return [line]
     if line := _in_one_sentence(inner, step, found, each, body):
         return [line]
     who = x.LocalValue(step.local, step.local.type)
@@ -107,6 +101,20 @@ def _case_by_case(scope: Scope, step: s.ForEach, each: Name) -> Line | None:
                 if len(lines) == 1 and not lines[0].children:
                     return under(scope, scope.say("for_each", x=each), lines)
     return None
+
+
+def _the_leader(scope: Scope, loop: s.ForEach) -> Line | None:
+    """ "The player with the most coins gains 2", and what happens in a tie."""
+    best = rankings.leader(scope, loop.source) if scope.can_say("all_tied") else None
+    found = (best[0], False) if best and not best[1] else rankings.majority(scope, loop.source)
+    read = {part.field for part in walk(loop.source) if isinstance(part, x.FieldValue)}
+    changes = (getattr(getattr(step, "target", None), "field", None) for step in loop.body)
+    # A test that is made as each player's turn comes must not be changed by an earlier player.
+    if not found or (loop.tests_late and any(field is None or field in read for field in changes)):
+        return None
+    deed = _deed_of(scope, loop, loop.body, found[0])
+    said = deed and scope.say("none_tied" if found[1] else "all_tied", x=fixed(deed))
+    return Line(said, closed=True, follows_a_comma=True) if said else None
 
 
 def _deed_of(scope: Scope, loop: s.ForEach, steps: s.Block, subject: Name) -> Runs:
@@ -345,7 +353,13 @@ def _refill(scope: Scope, step: s.Repeat) -> Line | None:
     """A loop that draws until a zone holds so many, or the pile runs out."""
     if not (step.until and scope.can_say("refill")):
         return None
-    match step.body, clauses.conjuncts(scope, x.Not(step.until)):
+    going_on = map(clauses.plainly, clauses.conjuncts(scope, x.Not(step.until)))
+    match (
+        step.body,
+        sorted(
+            going_on, key=lambda test: not (isinstance(test, x.Compare) and test.operator == "<")
+        ),
+    ):
         case (
             (s.Draw(count=x.Literal(1), local=None) as draw,),
             [x.Compare("<", x.Total("count", x.Contents(zone) as held), size), lasts],
@@ -378,7 +392,14 @@ def how_long(scope: Scope, step: s.Repeat) -> Runs:
             return more
         if each := _each_counted(scope, scope.resolved(step.times)):
             return scope.say("repeat.once_each", each=each)
-        return scope.say("repeat.as_often", n=times)
+        counted = scope.can_say("repeat.as_many") and without_start(
+            times.plain, plain(scope.say("repeat.your_number", noun=""))
+        )
+        return (
+            scope.say("repeat.as_many", noun=fixed(counted))
+            if counted
+            else scope.say("repeat.as_often", n=times)
+        )
     if step.until:
         end = scope.resolved(step.until)
         match end:

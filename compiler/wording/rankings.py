@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import reduce
 
 from rulewright.compiler.wording import (
+    clauses,
     control,
     list_phrases,
     noun_phrases,
@@ -102,6 +103,69 @@ def leader(scope: Scope, winners: x.Expression) -> tuple[Name, Name | None] | No
             scope, evolve(found, relatives=(ranks[0],), members=()), "the"
         )
     return name, _in_a_row(scope, ties) if ties else None
+
+
+def majority(scope: Scope, players: x.Expression) -> tuple[Name, bool] | None:
+    """ "The player with the most clocks", if `players` are those who have the most of something and
+    at least one; and whether they must have more than each of the others."""
+    e = scope.resolved(players)
+    if not (isinstance(e, x.Filter) and isinstance(e.source, x.AllOf) and not e.stops):
+        return None
+    who, tests = x.LocalValue(e.local, e.local.type), clauses.conjuncts(scope, e.condition)
+    found = [(test, *led) for test in tests if (led := _lead_tested(scope, who, e.source, test))]
+    if len(found) != 1 or not scope.can_say("list.at_least_one"):
+        return None
+    test, key, is_alone = found[0]
+    some = [
+        x.Compare(">", key, x.Literal(0, key.type)),
+        x.Compare(">=", key, x.Literal(1, key.type)),
+    ]
+    others = [other for other in tests if other is not test]
+    is_some = [
+        evolve(t, left=scope.resolved(t.left)) in some for t in others if isinstance(t, x.Compare)
+    ]
+    if len(is_some) != len(others) or not all(is_some) or not (is_alone or others):
+        return None
+    wide = list_phrases.group(scope, e.source)
+    rank = _rank(relative_clauses.with_item(scope, wide, e.local), wide, e.local, True, key)
+    is_implied = (
+        is_alone
+        and isinstance(key, x.Total)
+        and key.operator == "count"
+        and scope.writer.program.player_counts[0] > 1
+    )
+    rank = scope.say("list.at_least_one", x=fixed(rank)) if others and not is_implied else rank
+    return list_phrases.determined(scope, evolve(wide, relatives=(rank,)), "the"), is_alone
+
+
+def _lead_tested(
+    scope: Scope, who: x.LocalValue, all_: x.AllOf, test: x.Expression
+) -> tuple[x.Expression, bool] | None:
+    """The number in which `test` says that `who` leads, and whether a tie is not enough."""
+    match test:
+        case x.Compare("==", key, x.Total("highest", x.Mapped(source, other, theirs))) if (
+            source == all_
+        ):
+            is_alone = False
+        case x.Quantified(
+            "every",
+            x.Filter(source, item, apart, False),
+            other,
+            x.Compare("<" | ">" as sign, one, two),
+        ) if source == all_:
+            key, theirs = (two, one) if sign == "<" else (one, two)
+            sides = {getattr(apart, side, None) for side in ("left", "right")}
+            is_alone = getattr(apart, "operator", "") == "!=" and sides == {
+                who,
+                x.LocalValue(item, item.type),
+            }
+            if not is_alone:
+                return None
+        case _:
+            return None
+    own = scope.resolved(key)
+    is_one_number = _is_same(substituted(scope.resolved(theirs), {other: who}), own)
+    return (own, is_alone) if is_one_number and uses(who.local, own) else None
 
 
 def superlative(scope: Scope, wide: list_phrases.Group, item: x.Local, test: x.Expression) -> Runs:

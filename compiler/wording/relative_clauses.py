@@ -73,7 +73,13 @@ def narrowed(
         said = clauses.clause(inner, test).plain
         adjective = re.fullmatch(scope.localizer.language.grammar["adjective"], plain(said))
         has_room = len(narrow.adjectives) <= (narrow.beside and not narrow.place)
-        if adjective and has_room and not (isinstance(test, x.Compare) or wide.among):
+        is_other = narrow.apart or any(_sets_apart(inner, local, other) for other in tests)
+        if (
+            adjective
+            and has_room
+            and not is_other
+            and not (isinstance(test, x.Compare) or wide.among)
+        ):
             narrow = evolve(narrow, adjectives=(*narrow.adjectives, adjective[1]))
         else:
             narrow = evolve(narrow, relatives=(*narrow.relatives, relative(scope, wide, said)))

@@ -220,6 +220,13 @@ def simplified(scope: Scope, step: s.Step) -> s.Block:
             return (evolve(inner, condition=x.Logic("and", step.condition, inner.condition)),)
         case s.If(then=(only,), otherwise=()) if _is_needless(scope, step.condition, only):
             return (only,)
+        case s.Assign(value=x.IfElse() as either) if (
+            _is_worked_out(scope, either) and step.operator != "-="
+        ):
+            then, otherwise = (
+                evolve(step, value=value) for value in (either.then, either.otherwise)
+            )
+            return (s.If(step.span, either.condition, (then,), (otherwise,)),)
         case s.ForEach() if scope.is_empty(step.source):
             return ()
         case s.ForEach(body=(s.If(otherwise=()) as test,)) if uses(step.local, test.condition):
@@ -231,6 +238,15 @@ def simplified(scope: Scope, step: s.Step) -> s.Block:
         case s.Described(body=(_, *_)) if _does_nothing(scope, step.body):
             return ()
     return (step,)
+
+
+def _is_worked_out(scope: Scope, either: x.IfElse) -> bool:
+    """Whether its two cases are too long to stand in one sentence, as two figures can."""
+    usual = scope.resolved(either.otherwise)
+    are_figures = all(isinstance(scope.resolved(e), x.Literal) for e in (either.then, usual))
+    return isinstance(either.type, NumberType) and not (
+        are_figures and usual != x.Literal(0, usual.type)
+    )
 
 
 def _filtered(loop: s.ForEach, test: s.If) -> s.ForEach:

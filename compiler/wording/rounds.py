@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-import operator
 from functools import partial, reduce
 from itertools import count
 
 from rulewright.compiler.dataflow.effects import field_assignments_in
 from rulewright.compiler.dataflow.rule_index import bodies_of
-from rulewright.compiler.wording import block_statements, clauses, comparisons, loops, noun_phrases
+from rulewright.compiler.wording import (
+    block_statements,
+    clauses,
+    comparisons,
+    loops,
+    noun_phrases,
+    results,
+)
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.lines import Line, under
 from rulewright.compiler.wording.rich_text import plain
@@ -20,10 +26,6 @@ from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve, frozen
 
-_TESTS = {
-    "==": operator.eq, "!=": operator.ne, "<": operator.lt,
-    "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-}  # fmt: skip
 _MOST_ROUNDS = 999
 _ONE_MORE = ("+=", x.Literal(1, NUMBER))
 
@@ -55,7 +57,8 @@ def of_the_game(scope: Scope) -> Rounds | None:
     dates = [(step, name) for step in changes if (name := comparisons.date(scope, step.target))]
     if len(dates) == 1 and (counted := _counted(scope, loop, *dates[0])):
         return counted
-    noun = scope.localizer.noun(scope.say("rounds.noun"), common=True)
+    word = scope.say("rounds.noun" if len(loop.body) > 1 else "rounds.of_the_table")
+    noun = scope.localizer.noun(word, "masculine" if len(loop.body) == 1 else None, common=True)
     program = scope.writer.program
     named = (*program.tracks, *(phrase for phrase in program.phrases if phrase.role == "phase"))
     words = {word for e in named for word in plain(scope.localizer.name(e).plain).lower().split()}
@@ -123,7 +126,7 @@ def _passes(scope: Scope, until: x.Expression, counter: x.FieldValue, first: int
             if isinstance(limit := scope.resolved(right), x.Literal):
                 last = min(getattr(counter.field.type, "high", _MOST_ROUNDS), _MOST_ROUNDS)
                 for passes, value in zip(count(), range(first, last + 1)):
-                    if _TESTS[sign](value, limit.value) != is_denied:
+                    if results.TESTS[sign](value, limit.value) != is_denied:
                         return passes
     return None
 

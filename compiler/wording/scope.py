@@ -452,6 +452,9 @@ class Scope:
     def spelt(self, local: x.Local) -> Name | None:
         """The designer's name for it as a noun, if it can be one in this language."""
         is_own = self.localizer.code.startswith(self.writer.program.root.language)
+        if not is_own and (usual := self.localizer.language.grammar["usual_names"].get(local.name)):
+            name = self.localizer.noun((usual,))
+            return definite(evolve(name, gender=name.gender or "masculine"))
         if not is_own or len(local.name) <= 3 or local.name in _NOT_NOUNS:
             return None
         return definite(self.localizer.noun((local.name.replace("_", " "),), common=True))
@@ -548,6 +551,8 @@ class Scope:
                 return self.resolved(e.then if found.value else e.otherwise)
             case x.Use() if e.phrase.expression and e.phrase not in self.writer.anchors:
                 return self.resolved(_applied(e.phrase, e.arguments))
+            case x.Use() if _only_counts(e.phrase):
+                return self.resolved(_applied(e.phrase, e.arguments))
             case x.Use() if self._only_names_a_thing(e):
                 return self._constant(evolve(e, arguments=tuple(map(self.resolved, e.arguments))))
         return e
@@ -616,6 +621,15 @@ class Scope:
 
 _TRUE = x.Literal(1, YES_NO)
 _IDLE = {("+", 0), ("-", 0), ("*", 1), ("/", 1)}
+
+
+def _only_counts(value: Phrase) -> bool:
+    """Whether it counts some things of a zone by two holes, which our own words put better."""
+    is_bare = not (value.title or value.explanation or value.hints or value.modifiers)
+    match value.expression:
+        case x.Total("count", x.Filter(x.Contents(), _, x.Compare("=="))):
+            return is_bare and len(value.parameters) > 1
+    return False
 
 
 def _applied(phrase: Phrase, arguments: tuple[x.Expression, ...]) -> x.Expression:

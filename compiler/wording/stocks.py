@@ -15,6 +15,7 @@ from rulewright.compiler.wording import (
     pronouns,
     relative_clauses,
     second_person,
+    totals,
 )
 from rulewright.compiler.wording.interpolation import Name, fixed
 from rulewright.compiler.wording.language import rewritten
@@ -129,6 +130,8 @@ def rate(
     match counted if scope.can_say("per") else None:
         case x.Total("count", items):
             each = list_phrases.determined(scope, list_phrases.group(scope, items), "each")
+        case x.Total("lowest") as fewest:
+            each = totals.complete_sets(scope, fewest, "sets.each")
         case x.Use() as value:
             each = _each_counted(scope, value)
         case x.Total(
@@ -142,6 +145,10 @@ def rate(
         case x.LocalValue(local) if (name := scope.names.get(local)) and is_a_tally(scope, name):
             scope.writer.spoken.add(local)
             each = fixed(scope.say("list.each", noun=fixed(name.one)))
+        case x.Arithmetic("-", x.FieldValue(field, who) as seat, x.Literal(1)) if (
+            who and field is scope.writer.program.standard_field("player", "seat")
+        ):
+            each = _each_earlier(scope, seat)
         case x.Arithmetic("-", all_, free) if (own := rate(scope, all_)) and own[0].value == 1:
             n = scope.resolved(free)
             if isinstance(n, x.Literal) and n.value == 1 and _is_at_least_one(scope, all_):
@@ -165,6 +172,14 @@ def _each_shown(scope: Scope, things: x.Expression, field: Field, unit: Name | N
     scope.writer.read.add(field)
     one = fixed(scope.say("list.each", noun=fixed(name.one)))
     return fixed(scope.say("each.borne", x=one, owner=list_phrases.whole(scope, found)))
+
+
+def _each_earlier(scope: Scope, seat: x.FieldValue) -> Name | None:
+    """ "Each player before you in turn order"."""
+    key, who = _whose(scope, seat)
+    scope.writer.named.add(scope.writer.program.players[0])
+    who = {"yours": fixed(scope.say("you")), "theirs": fixed(scope.say("each.them"))}.get(key, who)
+    return fixed(scope.say("each.earlier", who=who)) if scope.can_say("each.earlier") else None
 
 
 def _is_at_least_one(scope: Scope, count: x.Expression) -> bool:

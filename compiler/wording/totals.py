@@ -11,12 +11,15 @@ from rulewright.compiler.wording.rich_text import Runs
 from rulewright.compiler.wording.scope import Scope, plural, uses
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program.entities import Field
+from rulewright.dsl.program.types import ThingType
 from rulewright.dsl.value_classes import evolve
 
 
 def total(scope: Scope, e: x.Total) -> Name:
     if e.operator == "sum" and (added := _sum_of_field(scope, scope.resolved(e.source))):
         return added
+    if sets := complete_sets(scope, e, "sets.count"):
+        return sets
     if e.operator in ("highest", "lowest") and (most := _extreme(scope, e)):
         return most
     found = (
@@ -36,6 +39,36 @@ def total(scope: Scope, e: x.Total) -> Name:
         scope.say("number.tally", x=list_phrases.determined(scope, found, "each")),
         gender="masculine",
     )
+
+
+def complete_sets(scope: Scope, e: x.Total, key: str) -> Name | None:
+    """The sentence `key` for the sets of one thing of each family, if `e` is how many there are:
+    the lowest of the numbers of things that each family has in one zone."""
+    each = scope.resolved(e.source)
+    if not (e.operator == "lowest" and isinstance(each, x.Mapped) and scope.can_say(key)):
+        return None
+    match scope.resolved(each.source), scope.resolved(each.item):
+        case x.AllOf(kind), x.Total(
+            "count",
+            x.Filter(
+                x.Contents(zone),
+                thing,
+                x.Compare(
+                    "==", x.FieldValue(field, x.LocalValue(owner), None), x.LocalValue(family)
+                ),
+            ),
+        ):
+            if (owner, family) == (thing, each.local) and not uses(family, zone):
+                scope.writer.read.add(field)
+                place = fixed(list_phrases.inside(scope, noun_phrases.term(scope, zone)))
+                said = scope.say(
+                    key,
+                    x=scope.sort(thing.type),
+                    family=fixed(noun_phrases.field_name(scope, field).one),
+                    place=place,
+                )
+                return fixed(said, gender="masculine") if field.type == ThingType(kind) else None
+    return None
 
 
 def _extreme(scope: Scope, e: x.Total) -> Name | None:

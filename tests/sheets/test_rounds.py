@@ -48,7 +48,7 @@ SALE = "        stock -= 1\n"
             0,
             "    repeat while stock > 0:\n"
             "        for each p in players where monks > 0: turn of p\n",
-            "take turns in complete rounds as long as",
+            "Check this only at the end of each round",
         ),
     ],
 )

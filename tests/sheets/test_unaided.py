@@ -50,11 +50,11 @@ SAID = {
         "Resolve the Night phase.",
         "Take 2 of these actions (you may take the same one again):",
         "choose a plot next to your pawn and move your pawn there.",
-        "remove flames equal to the card's water from your pawn's plot. Discard the card.",
+        "Your pawn's plot loses flames equal to the card's water. Discard the card.",
         "whose pawn is on the same plot as your pawn",
         "If the deck is empty, shuffle the discard pile to form a new deck.",
         "If you have at least 5 cards in hand,",
-        "If the result is 5 or more, the fire spreads twice.",
+        "Roll the wind die: 5 or 6: the fire spreads twice.",
         "Pick a plot at random. If it has 3 flames, increase the damage by 1,",
     ],
     ("wildfire", "fr"): [

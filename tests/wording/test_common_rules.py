@@ -167,7 +167,7 @@ CASES = {
         "Si c'est une perle, placez-la dans votre sac. Sinon, retirez-la du jeu.",
     ),
     "p chooses g from p.hand where p may sell it\nremove g": (
-        "Choose from your hand a gem that you may sell",
+        "Choose a gem in your hand that you may sell",
         "Choisissez dans votre main une gemme que vous pouvez vendre",
     ),
     "p chooses (number of p.hand - 7) extra from p.hand\nremove extra": (
@@ -222,7 +222,7 @@ CASES = {
     ),
     "let defence = torches + 3\nroll cube as n\nif n > defence:\n    p.place = defence": (
         "Calculate the defence, which is the number of torches plus 3.",
-        "X désigne le nombre de torches plus 3.",
+        "Calculez la défense, soit le nombre de torches plus 3.",
     ),
     "p.place = p.tricks + (3 if p is host else 0)": (
         "the number of tricks you have, plus 3 if you are the host.",

@@ -14,6 +14,8 @@ kind room is a cell "Room" fr "Salle":
 board house "The house" fr "La maison" of rooms: squares 2 by 2
 kind fish is a card "Fish" fr "Poisson":
     cost "Cost" fr "Coût": 0 to 5
+    shoal "Family" fr "Famille": shoal
+kind shoal "Family" fr "Famille": one of flat "Flat" fr "Plat", deep "Deep" fr "Abyssal"
 fish cod "Cod" fr "Cabillaud": copies 4
 zone sea "The sea" fr "La mer": fishes, shuffled
     starts with fishes
@@ -39,10 +41,32 @@ repeat while going:
         option less "Enough" fr "Assez": going = no
 {}p.coins += 1"""
 FOLDED = "let toll = pot\nif p is passed: toll += 2\n{}p.coins += toll"
+RANGES = "roll cube as n\nif n <= 3: pot += 1\n{} n <= 5: pot += 2\nelse: pot = 0"
+SETS = "p.coins += 5 * {} of (number of (p.hand where shoal is f) for each f in shoals)"
+MOST = """for each q in players:
+    if every r in (players except q) has r.nets {} q.nets: q.coins += 2"""
 MARCH = "p chooses r from rooms where troops > {}\nr.troops -= 2\np.at.troops += 2"
 
 # The steps; their words in English and in French; and steps that must not have those words.
 CASES = [
+    (
+        RANGES.format("else if"),
+        "1 to 3: increase the pot by 1. 4 or 5: increase the pot by 2. 6: set the pot to 0.",
+        "1 à 3 : augmentez le pot de 1. 4 ou 5 : augmentez le pot de 2. 6 : mettez le pot à 0.",
+        RANGES.format("if"),
+    ),
+    (
+        SETS.format("lowest"),
+        "Gain 5 coins for each complete set (one fish of each family) in your hand.",
+        "pour chaque série complète (un poisson de chaque famille) dans votre main.",
+        SETS.format("highest"),
+    ),
+    (
+        MOST.format("<"),
+        "The player with the most nets gains 2 coins. In a tie, nobody does.",
+        "Le joueur qui a le plus de filets gagne 2 pièces. En cas d'égalité, cela ne vaut pour",
+        MOST.format("<="),
+    ),
     (
         "draw p.nets from sea to p.hand",
         "For each net you have, draw a fish from the sea.",

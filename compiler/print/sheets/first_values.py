@@ -11,6 +11,7 @@ from rulewright.compiler.dataflow.effects import field_assignments_in
 from rulewright.compiler.dataflow.rule_index import bodies_of
 from rulewright.compiler.print.sheets.components import counted_fields, is_shown
 from rulewright.compiler.wording import (
+    assignments,
     clauses,
     comparisons,
     directives,
@@ -52,6 +53,7 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
     said: list[Runs] = []
     facts: list[Runs] = []
     aside: list[Runs] = []
+    supplies: list[Runs] = []
     for field in (field for field in dict.fromkeys(fields) if field not in told):
         firsts = {} if directives.mark(field, "obvious") else _unshown(writer, field)
         values, read = set(firsts.values()), x.FieldValue(field, None, None, field.type)
@@ -74,13 +76,25 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
             said.append(own)
         elif is_one_figure and is_a_players:
             theirs.setdefault(max(numbers.values()), []).append(writer.localizer.name(field))
+        elif (
+            is_one_figure
+            and values != {0}
+            and (supply := _supply(scope, field, max(numbers.values())))
+        ):
+            supplies.append(supply)
         elif is_one_figure:
             figures.setdefault(max(numbers.values()), []).append(noun_phrases.field(scope, read))
         else:
             facts += _facts(scope, field, firsts)
     localizer, player = writer.localizer, program.standard["player"]
-    zero = {0: figures.pop(0)} if 0 in figures else {}
-    said += [*_figures(writer, figures), *_figures(writer, zero)]
+    if supplies:
+        said.append(
+            localizer.phrase("sheet.start.supplies", x=fixed(listed(localizer.language, supplies)))
+        )
+    for first, names in figures.items():
+        said.append(
+            localizer.phrase("sheet.start.at", x=together(localizer.language, names), n=first)
+        )
     if stock:
         who = fixed(
             localizer.phrase("sheet.start.who", who=player)
@@ -107,24 +121,12 @@ def first_values(writer: Writer, told: set[Field]) -> list[Runs]:
     return [*said, *aside]
 
 
-def _figures(writer: Writer, figures: dict[int, list[Name]]) -> Iterator[Runs]:
-    """ "The wall starts at 6 and the oil at 4"."""
-    localizer, language = writer.localizer, writer.localizer.language
-    is_short = language.has("sheet.start.also_at")
-    parts = [
-        localizer.phrase(
-            "sheet.start.also_at" if place and is_short else "sheet.start.at",
-            x=together(language, names),
-            n=n,
-        )
-        for place, (n, names) in enumerate(figures.items())
-    ]
-    if parts:
-        yield listed(
-            language,
-            parts,
-            "semicolon" if any(len(names) > 1 for names in figures.values()) else "and",
-        )
+def _supply(scope: Scope, track: Field, first: int) -> Runs:
+    """ "15 torches", for a track that counts things."""
+    unit = (
+        stocks.unit(scope, track) if scope.localizer.language.has("sheet.start.supplies") else None
+    )
+    return stocks.amount(scope, x.Literal(first, track.type), unit).plain if unit else ()
 
 
 def _read_fields(writer: Writer) -> Iterator[Field]:
@@ -179,6 +181,9 @@ def _unshown(writer: Writer, field: Field) -> Firsts:
         return {}
     if not any(firsts.values()):
         return firsts
+    is_a_cards = field.owner and field.owner.is_a(writer.program.standard["card"])
+    if len(set(firsts.values())) == 1 and flags.is_introduced(writer, field) and not is_a_cards:
+        return firsts  # A table does not say that its figure is only the first.
     return {key: n for key, n in firsts.items() if not (key[0] and _shows(writer, key[0], field))}
 
 
@@ -249,6 +254,23 @@ def _own_sentence(scope: Scope, field: Field, firsts: dict[Key, int]) -> Runs:
     if not field.owner and comparisons.date(scope, read):
         return localizer.phrase("sheet.start.date", x=name, noun=fixed(name.one), n=value)
     is_everyones = not field.owner or len(firsts) == len(field.owner.things)
+    unit = stocks.unit(scope, field) if isinstance(field.type, NumberType) else None
+    held = _read(field, *next(iter(firsts)))
+    if (
+        is_everyones
+        and field.owner
+        and unit
+        and assignments.bears_pieces(scope, held)
+        and scope.can_say("on_place.place")
+    ):
+        each_one = list_phrases.determined(
+            scope, list_phrases.Group(localizer.name(field.owner)), "each"
+        )
+        return scope.say(
+            "on_place.place",
+            x=stocks.amount(scope, x.Literal(first, field.type), unit),
+            who=each_one,
+        )
     if (
         is_everyones
         and comparisons.is_marker(scope, read)

@@ -380,6 +380,13 @@ def _told(writer: Writer, way: Exit, place: Runs) -> Runs:
     if said := _summary(writer, way):
         if said == entries.words(writer, "aim_draw"):
             return said
+        main = rounds.of_the_game(writer.scope())
+        if (
+            main
+            and way.conditions == (main.written.until,)
+            and way.body.source is writer.program.play
+        ):
+            return entries.words(writer, "aim_round", noun=main.noun, x=fixed(said))
         if way.complete or not writer.localizer.language.has("sheet.aim_see.more"):
             return said if way.complete else (*said, " (", *place, ")")
         return entries.words(writer, "aim_see.more", x=fixed(said), place=fixed(place))

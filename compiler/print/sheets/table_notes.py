@@ -14,7 +14,7 @@ from rulewright.compiler.print.sheets.document import Block, Entry, Paragraph
 from rulewright.compiler.print.sheets.entries import own_icon, sentences, words
 from rulewright.compiler.print.sheets.objective import exits, is_defeat
 from rulewright.compiler.wording import directives, piles, stocks
-from rulewright.compiler.wording.flags import lists_components
+from rulewright.compiler.wording.flags import is_introduced, lists_components
 from rulewright.compiler.wording.interpolation import Name, fixed, together
 from rulewright.compiler.wording.lines import sentence
 from rulewright.compiler.wording.printed_parts import printed_parts
@@ -224,7 +224,18 @@ def _limits_of_things(writer: Writer, bodies: Bodies) -> Iterator[Runs]:
             continue
         assert isinstance(field.type, NumberType)
         unit, high = stocks.unit(scope, field), field.type.high
-        if unit and not field.axis and high in _limits_passed(writer, bodies, field):
+        passed, low = _limits_passed(writer, bodies, field), field.type.low
+        if passed and not unit and is_introduced(writer, field):
+            said = writer.localizer.phrase("sheet.table.anyones", x=field, who=field.owner)
+            key = "limits" if len(passed) == 2 else "floor" if low in passed else "ceiling"
+            yield words(
+                writer,
+                f"table.{key}",
+                x=fixed(said, gender=writer.localizer.name(field).gender),
+                low=low,
+                high=high,
+            )
+        if unit and not field.axis and high in passed:
             most = fixed(scope.say("amount", n=high, noun=unit))
             yield words(writer, "table.most_on", who=field.owner, x=most)
 
