@@ -46,7 +46,9 @@ def choice(scope: Scope, step: s.Choice) -> tuple[list[Line], Scope]:
             scope, listening=bool(scope.you) and (scope.listening or not scope.is_you(step.chooser))
         )
         lines = tuple(option(inner, each, step.chooser, step.secret) for each in real)
-        lead = chooses(scope, step.chooser, fixed(scope.say("choose.one")), how, step.secret)
+        is_groups = step.chooser is None and scope.can_say("choose.one_together")
+        one = scope.say("choose.one_together" if is_groups else "choose.one")
+        lead = chooses(scope, step.chooser, fixed(one), how, step.secret)
         return [evolve(lead, children=lines, options=True)] if lines else [], scope
     only = stocks.paid_for(scope, real[0])
     picked, after = _picks(pronouns.about(scope, step.chooser, *_offer(only)), only)

@@ -100,7 +100,7 @@ def test_a_worked_example_tells_what_happened():
     words = rules(STAIRS + example).partition("Paying")[2]
     assert words.startswith(" 2 The gold goes from 0 to 20.")
     assert "The gold goes from 20 to 18." in words
-    assert "Gold: 20 −\u00a02 =\u00a018." in words
+    assert "The gold is now 18 (20 −\u00a02)." in words
 
 
 @pytest.mark.parametrize(("setting", "kept"), [("toll", False), ("unused", True)])

@@ -73,7 +73,7 @@ def test_an_example_has_its_position_and_its_sums(orchard):
     assert {"Apple tree", "Pear tree", "Ladder", "Fruit: 2"} <= set(texts(position))
     text = read(orchard.rules("html"), "html").rpartition("A good harvest")[2]
     assert "1 (Apple tree) + 3 (Pear tree) + 1 (Ladder) = 5." in text
-    assert "2 + 5 = 7." in text
+    assert "now 7 (2 + 5)." in text
     assert "chooses" not in text
 
 

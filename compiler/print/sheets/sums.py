@@ -13,7 +13,7 @@ from rulewright.compiler.interpreter.machine import Machine
 from rulewright.compiler.print.sheets.components import is_shown
 from rulewright.compiler.print.sheets.entries import words
 from rulewright.compiler.wording import clauses, directives, noun_phrases
-from rulewright.compiler.wording.interpolation import Name, fixed
+from rulewright.compiler.wording.interpolation import fixed
 from rulewright.compiler.wording.rich_text import Runs, merged
 from rulewright.compiler.wording.scope import Writer
 from rulewright.dsl.program import claims as t
@@ -34,6 +34,15 @@ class Part:
     source: Entity | None = None
 
 
+@frozen
+class Sum:
+    """What is added up, its parts with their signs, and their total."""
+
+    subject: x.Expression
+    parts: Runs
+    total: int
+
+
 def sums(writer: Writer, result: Result) -> dict[x.Expression, Runs]:
     """For each test of a `then` line that checks a number made of several parts, its sum."""
     lines, machine = result.example.lines or (), Machine(result.graph)
@@ -51,30 +60,31 @@ def sums(writer: Writer, result: Result) -> dict[x.Expression, Runs]:
             if isinstance(test, x.Compare) and test.operator == "==":
                 found[test] = _sum(writer, position, history, test.left)
     told = {test: sum_ for test, sum_ in found.items() if sum_}
-    subjects = {subject for subject, _ in told.values()}
-    return {
-        test: words(writer, "stat", label=_label(writer, subject, subjects), value=fixed(equation))
-        for test, (subject, equation) in told.items()
-    }
+    values = {sum_.subject for sum_ in told.values()}
+    return {test: _worded(writer, sum_, values) for test, sum_ in told.items()}
 
 
-def _label(writer: Writer, subject: x.Expression, subjects: set[x.Expression]) -> Name:
-    """The bare title of a track or a value, such as "Strength", unless two sums would share it."""
-    match subject:
-        case x.FieldValue(field=field, owner=None, index=None) if field.title:
-            return fixed(writer.localizer.runs(field))
-        case x.FieldValue():
-            return noun_phrases.field(writer.scope(), subject)
-        case x.Use(phrase=phrase) if phrase.title:
-            if sum(isinstance(other, x.Use) and other.phrase is phrase for other in subjects) == 1:
-                return fixed(writer.localizer.runs(phrase))
-    return noun_phrases.term(writer.scope(), subject)
+def _worded(writer: Writer, sum_: Sum, subjects: set[x.Expression]) -> Runs:
+    """A count has a sentence. A value has its equation, after its bare title, such as "Strength",
+    unless two sums would share that."""
+    subject, total = sum_.subject, str(sum_.total).replace("-", "−")
+    if isinstance(subject, x.FieldValue):
+        label = noun_phrases.field(writer.scope(), subject)
+        if writer.localizer.language.has("sheet.example.count"):
+            return words(writer, "example.count", x=label, n=total, sum=fixed(sum_.parts))
+    else:
+        label = noun_phrases.term(writer.scope(), subject)
+    phrases = [other.phrase for other in subjects if isinstance(other, x.Use)]
+    if isinstance(subject, x.Use) and subject.phrase.title and phrases.count(subject.phrase) == 1:
+        label = fixed(writer.localizer.runs(subject.phrase))
+    return words(
+        writer, "stat", label=label, value=fixed(merged((*sum_.parts, f" =\u00a0{total}")))
+    )
 
 
 def _sum(
     writer: Writer, at: Position, so_far: Sequence[TraceSegment], e: x.Expression
-) -> tuple[x.Expression, Runs] | None:
-    """What is added up, and its equation."""
+) -> Sum | None:
     subject: x.Expression
     if not isinstance(e.type, NumberType):
         return None
@@ -97,7 +107,7 @@ def _sum(
         named = part.source and not directives.is_secret(writer.program, part.source)
         name = writer.localizer.runs(part.source, capital=False) if named else ()
         runs += (sign, str(abs(part.amount)), *(("\u00a0(", *name, ")") if name else ()))
-    return subject, merged((*runs, f" =\u00a0{total}".replace("-", "−")))
+    return Sum(subject, merged(runs), sum(part.amount for part in parts))
 
 
 def _literal(at: Position, e: x.Expression) -> x.Expression:
