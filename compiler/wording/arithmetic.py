@@ -52,6 +52,8 @@ def _idiom(scope: Scope, e: x.Arithmetic) -> Runs:
         case x.Arithmetic("max", x.Arithmetic("-", a, b), x.Arithmetic("-", c, d)):
             if (a, b) == (d, c) and scope.can_say("number.gap"):
                 return scope.say("number.gap", left=_side(scope, a), right=_side(scope, b))
+    if e.operator == "*" and e.left == e.right and scope.can_say("number.square"):
+        return scope.say("number.square", x=_side(scope, e.left))
     for figure, other in ((e.right, e.left), (e.left, e.right)):
         if not isinstance(n := scope.resolved(figure), x.Literal):
             continue

@@ -287,11 +287,19 @@ def _at_most_all(stock: x.FieldValue, amount: x.Expression) -> x.Expression | No
 
 
 def _scaled(scope: Scope, target: x.FieldValue | x.LocalValue, value: x.Expression) -> Runs:
-    """ "Double the pot" or "halve your points"."""
+    """ "Double the pot", "halve your points", or a dial that goes round."""
     match value:
         case x.Arithmetic("*" | "/" as operator, same, x.Literal(2)) if same == target:
             key = "modify.double" if operator == "*" else "change.halve"
             return scope.say(key, x=_place(scope, target)) if scope.can_say(key) else ()
+        case x.Arithmetic("mod", x.Arithmetic("+", same, x.Literal(1)), x.Literal(size)):
+            range_ = target.field.type if isinstance(target, x.FieldValue) else None
+            is_a_dial = isinstance(range_, NumberType) and (range_.low, range_.high) == (
+                0,
+                size - 1,
+            )
+            if same == target and is_a_dial and scope.can_say("change.cycle"):
+                return scope.say("change.cycle", x=_place(scope, target), n=size - 1)
     return ()
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from rulewright.compiler.wording import (
     arithmetic,
+    block_statements,
     clauses,
     list_phrases,
     noun_phrases,
@@ -62,7 +63,7 @@ def _condition(scope: Scope, phrase: Phrase, e: x.Expression) -> Line:
             each = tuple(Line(topic.as_subject(scope, case)) for case in cases)
             return Line(scope.say(f"define.{operator}"), each, options=True)
     who = None if phrase.title else pronouns.only_player(scope, e)
-    said = clauses.joined(scope.about(who), clauses.conjuncts(scope, e), "if").plain
+    said = block_statements.alternatives(scope.about(who), e).plain
     said = pronouns.as_subject(scope, who, said)
     if len(phrase.parameters) == 1 and not phrase.title and uses(phrase.parameters[0], e):
         hole = phrase.parameters[0]

@@ -18,6 +18,7 @@ from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
 from rulewright.dsl.program.types import NumberType
 from rulewright.dsl.program.walk import walk
+from rulewright.dsl.value_classes import evolve
 
 
 def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
@@ -31,6 +32,23 @@ def exchange(scope: Scope, steps: s.Block) -> tuple[Line, int] | None:
             s.Assign(operator="+=") as gain,
         ) if (stock, price) == (loss.target, loss.value):
             line = _transfer(scope, loss, gain, is_required=True)
+            return (line, 3) if line else None
+        case (
+            s.Let(local=n, value=x.Arithmetic("min", first, second)),
+            s.Assign(operator="-=" | "+=", value=x.LocalValue(same)) as one,
+            s.Assign(operator="-=" | "+=") as other,
+        ) if same is n and one.operator != other.operator and one.value == other.value:
+            loss, gain = (one, other) if one.operator == "-=" else (other, one)
+            most = {first: second, second: first}.get(loss.target)
+            if most is None or uses(n, steps[3:], loss.target, gain.target):
+                return None
+            line = _transfer(
+                scope,
+                evolve(loss, value=most),
+                evolve(gain, value=most),
+                is_required=False,
+                or_fewer=True,
+            )
             return (line, 3) if line else None
         case (s.Let() as kept, s.Assign(operator="=") as one, s.Assign(operator="=") as other):
             line = None if uses(kept.local, steps[3:]) else _swap(scope, kept, one, other)
@@ -159,7 +177,9 @@ def _holders(
     return None
 
 
-def _transfer(scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool) -> Line | None:
+def _transfer(
+    scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool, or_fewer: bool = False
+) -> Line | None:
     """ "Give that player 2 coins". If the giver may have fewer, the other still gains them all,
     so the two steps are worded apart."""
     found = _holders(scope, loss, gain) if loss.value == gain.value else None
@@ -177,6 +197,7 @@ def _transfer(scope: Scope, loss: s.Assign, gain: s.Assign, *, is_required: bool
         return None
     if is_required and scope.is_you(taker):
         return None
+    some = fixed(scope.say("exchange.or_fewer", x=some)) if or_fewer else some
     scope.writer.read.add(count.field)
     key = "pays" if is_required else "takes" if scope.is_you(taker) else "gives"
     who, other = (taker, giver) if key == "takes" else (giver, taker)

@@ -177,7 +177,14 @@ def _is_short(steps: s.Block) -> bool:
 
 
 def with_otherwise(steps: s.Block) -> s.Block:
-    """A last step that an `if` before it can stop short of is what happens otherwise."""
+    """The last step or two that an `if` before them can stop short of happen otherwise."""
+    match steps[-3:]:
+        case (
+            s.If(then=(_, *_, s.Stop() | s.StopRepeating()), otherwise=()) as test,
+            s.Assign() | s.Do() as one,
+            s.Assign() | s.Do() as other,
+        ):
+            return (*steps[:-3], evolve(test, otherwise=(one, other)))
     match steps[-2:]:
         case (
             s.If(then=(*_, s.Stop() | s.StopRepeating()), otherwise=()) as test,

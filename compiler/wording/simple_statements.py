@@ -96,6 +96,11 @@ def _change(scope: Scope, step: Change) -> Runs:
         case s.MoveTo():
             is_long = len(plain(piles.moved(scope, step.things).plain).split()) > _LONGEST_OBJECT
             key = "move.all_away" if is_long and scope.can_say("move.all_away") else "move.away"
+            out_of = f" {plain(scope.say('list.out_of', zone=''))}"
+            if out_of in plain(piles.moved(scope, step.things).plain) and scope.can_say(
+                "move.out_of"
+            ):
+                key = "move.out_of"
             return say(key, x=step.things)
         case s.Shuffle():
             return say("shuffle", zone=step.zone)

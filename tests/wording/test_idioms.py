@@ -45,10 +45,20 @@ RANGES = "roll cube as n\nif n <= 3: pot += 1\n{} n <= 5: pot += 2\nelse: pot = 
 SETS = "p.coins += 5 * {} of (number of (p.hand where shoal is f) for each f in shoals)"
 MOST = """for each q in players:
     if every r in (players except q) has r.nets {} q.nets: q.coins += 2"""
+THEFT = """p chooses q from players except p
+let n = the lower of 2 and {}.coins
+q.coins -= n
+p.coins += n"""
 MARCH = "p chooses r from rooms where troops > {}\nr.troops -= 2\np.at.troops += 2"
 
 # The steps; their words in English and in French; and steps that must not have those words.
 CASES = [
+    (
+        THEFT.format("q"),
+        "ake 2 coins (or as many as possible) from that player.",
+        "renez-lui 2 pièces (ou autant que possible).",
+        THEFT.format("p"),
+    ),
     (
         RANGES.format("else if"),
         "1 to 3: increase the pot by 1. 4 or 5: increase the pot by 2. 6: set the pot to 0.",
@@ -113,7 +123,7 @@ CASES = [
     ),
     (
         "p may choose f from p.hand:\n    remove f\n    p.coins += 1",
-        "You may remove a fish from your hand from the game. If you do, gain 1 coin.",
+        "You may take a fish from your hand and remove it from the game. If you do, gain 1 coin.",
         "Vous pouvez retirer du jeu un poisson de votre main. Dans ce cas, gagnez 1 pièce.",
         "p.rival may choose f from p.hand:\n    remove f\n    p.coins += 1",
     ),

@@ -114,7 +114,8 @@ def _exits_in(
         in_rounds = any(isinstance(part, s.ForEach) for part in walk(step))
         after_loop, lets = () if stops else after_loop, lets if only_decides((step,)) else {}
         ends = isinstance(step, s.If) and any(isinstance(p, s.Finish) for p in walk(step))
-        complete = complete and (is_loop or not stops)
+        ends_the_rule = any(isinstance(part, s.Stop) for part in walk(step))
+        complete = complete and (not stops or (is_loop and not ends_the_rule))
         preempted = preempted or ends
 
 
