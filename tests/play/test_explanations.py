@@ -138,7 +138,8 @@ def test_the_ending_says_why(raid):
     for _ in range(2):
         raid.session.move(raid.number("March"))
         raid.session.move(3)
-    assert (raid.log()[-1].key, raid.reasons()[-1]) == ("ending", ["The game ends in a draw."])
+    why = "If the outcome is still undecided, the game ends in a draw."
+    assert (raid.log()[-1].key, raid.reasons()[-1]) == ("ending", [why])
 
 
 def test_a_part_of_an_unseen_card_is_not_quoted(tmp_path):
