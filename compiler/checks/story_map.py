@@ -57,6 +57,7 @@ class _Drawing:
 
     def __init__(self, story: Story, localizer: Localizer) -> None:
         self._story, self._localizer = story, localizer
+        self._puzzles = set(story.graph.program.puzzles)
         self.ids: dict[Entity, str] = {}
         self.signs = [Box("start", localizer.say("map.start"), "pill", "good")]
         self.arrows: dict[Arrow, None] = {}
@@ -116,10 +117,11 @@ class _Drawing:
         return [k for k in self.links if k.site is site and k.verb in ("gives", "ends")]
 
     def _is_of_note(self, fact: Fact) -> bool:
-        """Clocks are left out, as are a ruleset's own tracks and whatever only keeps its books."""
+        """Clocks are left out, as are a ruleset's own tracks and whatever only keeps its books.
+        A puzzle is drawn as its clues."""
         subject, story = fact.subject, self._story
         if not isinstance(subject, Field):
-            return isinstance(subject, Thing)
+            return isinstance(subject, Thing) and subject not in self._puzzles
         verbs = {link.verb for link in story.about[subject]}
         is_plain = subject.owner is None and not subject.clock and story.bodies.is_own(subject.home)
         is_any_goods = subject.axis is not None and "takes" in verbs
@@ -246,6 +248,8 @@ def _legend(localizer: Localizer) -> Panel:
         Box("one", say("map.one_of"), "sign", note=say("map.any_will_do")),
         Box("clue", say("map.a_clue"), "slanted", "accent"),
         Box("end", say("map.a_victory"), "hexagon", "good"),
+        Box("defeat", say("map.another_ending"), "hexagon"),
+        Box("mix", say("map.any_mix"), "sign", "accent", say("map.any_colours")),
     )
     arrows = (
         Arrow("place", "card", say("map.holds"), tone="faint"),
@@ -256,6 +260,7 @@ def _legend(localizer: Localizer) -> Panel:
         Arrow("other", "one", say("map.without"), True, "accent"),
         Arrow("all", "one"),
         Arrow("one", "end"),
+        Arrow("mix", "defeat", say("map.costs", n="2"), tone="accent"),
     )
     return Panel(say("map.legend"), boxes, arrows)
 

@@ -60,6 +60,8 @@ def requirements(story: Story, is_of_note: Callable[[Fact], bool]) -> dict[Link,
     for body in story.bodies.of_play():
         if story.bodies.is_own(body.source.home):
             found |= dict(reader.of_body(body))
+    for part in (thing for thing in story.bodies.things if thing.written and not thing.answers):
+        found |= dict(reader.of_form(part, story.at[part]))
     return found
 
 
@@ -77,6 +79,18 @@ class _Reader:
             names[body.source.event.subject] = (body.owners[0],)
         first = self._of(body.condition, names, True) if body.condition else FREE
         return self._block(body.steps, names, first)
+
+    def of_form(self, part: Thing, links: list[Link]) -> Iterator[tuple[Link, Requirement]]:
+        """A line such as `sells rope for 2 coin` has no steps: a ruleset's rule reads its holes."""
+        counts = (f for f in part.kind.fields if isinstance(f.type, NumberType) and not f.axis)
+        amount = max((n for f in counts if isinstance(n := f.initial(part.id), int)), default=0)
+        taken = {link.fact for link in links if link.verb == "takes"}
+        needs = [
+            Need(link.fact, True, amount * _is_amount(link.fact), link.fact in taken)
+            for link in links
+            if link.verb == "needs" and self._is_of_note(link.fact)
+        ]
+        return ((k, combined("all", needs)) for k in links if k.verb in ("gives", "ends"))
 
     def _block(
         self, steps: s.Block, names: Names, before: Requirement

@@ -145,6 +145,22 @@ def test_the_story_map_draws_an_optional_key_a_price_in_any_colour_and_the_start
     assert {"all of", "one of"} <= {box["label"] for box in drawn["legend"]["boxes"]}
 
 
+def test_the_story_map_draws_the_price_of_what_a_shop_sells(tmp_path):
+    shop = """
+item scarf "Scarf"
+location fair "The fair":
+    card A "Bunting"
+    card B "The pedlar":
+        sells scarf for 2 coin
+"""
+    (tmp_path / "lamp.rules").write_text((SAMPLES / "keepers_lamp.rules").read_text("utf-8") + shop)
+    result = run("graph", tmp_path / "lamp.rules", "--story", "--quick", "--json")
+    (panel,) = json.loads(result.stdout)["story"]["panels"]
+    labels = {box["id"]: box["label"] for box in panel["boxes"]}
+    arrows = {(labels[a["source"]], labels[a["target"]], a["label"]) for a in panel["arrows"]}
+    assert {("Coin", "The pedlar", "costs 2"), ("The pedlar", "Scarf", "")} <= arrows
+
+
 def test_the_story_map_of_a_gamebook_starts_at_its_first_passage():
     _, arrows = story("../../examples/gamebook.rules")
     assert [arrow[1] for arrow in arrows if arrow[0] == "Start"] == ["The causeway"]
