@@ -14,6 +14,7 @@ from rulewright.dsl.program.text import Form, Slot, Text, Version
 from rulewright.dsl.program.types import TEXT, ListType, ThingType
 from rulewright.dsl.resolve.icon_files import icon_file
 from rulewright.dsl.resolve.scope import Scope
+from rulewright.dsl.stack_room import with_room
 from rulewright.dsl.syntax import nodes as n
 from rulewright.dsl.syntax import strings
 from rulewright.dsl.syntax.layout import Line
@@ -82,7 +83,9 @@ def text_value(quoted: Quoted, scope: Scope) -> x.Literal:
     texts = scope.context.program.texts
     index = len(texts)
     texts.append(Sentence(as_typed(quoted, scope.layer.module.language)))
-    later(quoted, scope, lambda filled: texts.__setitem__(index, filled))
+    agenda = scope.context.agenda
+    agenda.texts[index] = with_room(lambda: texts.__setitem__(index, sentence(quoted, scope)))
+    agenda.postponed.append(lambda: agenda.fill_text(index))
     return x.Literal(index, TEXT)
 
 

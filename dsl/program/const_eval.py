@@ -1,6 +1,6 @@
 """Working out an expression before play: every field has the value that it begins with."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import takewhile
 from typing import assert_never
@@ -60,8 +60,8 @@ class Constants:
     `received` is likewise a value from an earlier episode that has been read.
     """
 
-    def __init__(self, program: Program) -> None:
-        self.program = program
+    def __init__(self, program: Program, fill_text: Callable[[int], None] | None = None) -> None:
+        self.program, self._fill_text = program, fill_text
         self.work = 0
         self.looked_into: Thing | None = None
         self.received: Field | None = None
@@ -69,12 +69,18 @@ class Constants:
 
     def sentence(self, wording: x.Wording, names: Locals) -> Sentence:
         values = (
-            value.entity
-            if isinstance(value, x.Mention)
-            else spoken(self.program, self.value(value, names), value.type)
+            value.entity if isinstance(value, x.Mention) else self._spoken(value, names)
             for value in wording.values
         )
         return Sentence(wording.text, tuple(values), () if names else wording.values)
+
+    def _spoken(self, expression: x.Expression, names: Locals) -> Spoken:
+        value, type_ = self.value(expression, names), expression.type
+        is_text = isinstance(type_.item if isinstance(type_, ListType) else type_, TextType)
+        if is_text and self._fill_text:
+            for index in value if isinstance(value, tuple) else (value,):
+                self._fill_text(index)
+        return spoken(self.program, value, type_)
 
     def number(self, expression: x.Expression, names: Locals) -> int:
         value = self.value(expression, names)

@@ -212,12 +212,20 @@ class Agenda:
     """Work that waits until it is needed, or is `postponed` until all that it may name is known.
 
     `resets` has the place of each `reset everything`, with the flag of what it leaves alone.
+    `texts` has what fills the holes of each of the program's texts, until that is begun.
     """
 
     settings: dict[Setting, Lazy[None]] = Factory(dict)
     under_way: list[Lazy[Any]] = Factory(list)
     postponed: list[Callable[[], object]] = Factory(list)
     resets: dict[Span, Field | None] = Factory(dict)
+    texts: dict[int, Callable[[], object]] = Factory(dict)
+    is_finishing: bool = False
+
+    def fill_text(self, index: int) -> None:
+        """For a text that another one shows, and so cannot wait for its turn."""
+        if self.is_finishing and (fill := self.texts.pop(index, None)):
+            fill()
 
 
 @define(eq=False)
@@ -273,7 +281,7 @@ class CheckContext:
 
     @contextmanager
     def before_play(self, span: Span) -> Iterator[Constants]:
-        constants = Constants(self.program)
+        constants = Constants(self.program, self.agenda.fill_text)
         try:
             yield constants
         except KeyError as missing:

@@ -177,7 +177,7 @@ def _force_postponed(context: CheckContext) -> None:
     for field in [*program.tracks, *(field for kind in program.kinds for field in kind.fields)]:
         with context.attempt():
             force_initial_values(field)
-    done = 0
+    done, context.agenda.is_finishing = 0, True
     while done < len(context.agenda.postponed):
         with context.attempt():
             context.agenda.postponed[done]()

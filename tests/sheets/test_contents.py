@@ -150,3 +150,15 @@ def test_a_long_text_that_a_setting_holds_is_printed_whole():
     """
     assert "Keep to the path." in rules(game)
     assert "Restez sur le sentier." in rules(game, "fr")
+
+
+def test_a_text_that_another_shows_has_its_own_holes_filled():
+    game = """
+        game "Moor"
+        kind place "Place"
+        place bog "Bog":
+            text "{warning}"
+        setting toll = 3
+        setting warning: text = "Pay {toll} at the gate."
+    """
+    assert "Pay 3 at the gate." in rules(game)
