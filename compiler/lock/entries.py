@@ -6,6 +6,7 @@ from hashlib import blake2s
 from typing import TYPE_CHECKING
 
 from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.lock.declarations import record_declarations
 from rulewright.compiler.lock.meaning import Meaning, meaning_of, meaning_of_holes, name_of
 from rulewright.compiler.lock.sentences import (
     Excerpt,
@@ -144,6 +145,7 @@ class Meanings:
         for entity in self.entities() if lock.sentences else ():
             if self.bodies.is_own(entity.home) and not title_of(entity) and _is_declared(entity):
                 lock.titles[name_of(entity)] = ""
+        record_declarations(self.bodies, lock, self.setup)
         for first, translation in translated(texts):
             by_key = lock.originals.setdefault(translation.language, {})
             key = translation_key(translation)

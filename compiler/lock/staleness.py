@@ -5,6 +5,7 @@ from functools import cached_property
 from textwrap import shorten
 
 from rulewright.compiler.dataflow.rule_index import Bodies
+from rulewright.compiler.lock.declarations import stale_declarations
 from rulewright.compiler.lock.entries import (
     Current,
     Meanings,
@@ -48,6 +49,7 @@ def check_lock(bodies: Bodies, texts: list[Text], placement: Placement | None = 
     found = filter(None, map(comparison.finding, reversed(sentences)))
     findings += sorted({one.span: one for one in found}.values(), key=lambda one: one.span)
     findings += comparison.lost_book_keeping()
+    findings += stale_declarations(bodies, lock, comparison.meanings.setup)
     findings += _stale_translations(lock, texts)
     unguarded = set[tuple[str, str]]((one.sort, one.text) for one in sentences)
     unguarded -= lock.sentences.keys()
