@@ -53,6 +53,13 @@ class Action(NamedTuple):
         marks = (*self.marks, Mark(span, kills, adds)) if kills or adds else self.marks
         return self._replace(ops=_tidied(ops), marks=marks)
 
+    def paid_at(self, span: Span | None) -> "Action":
+        """The same for its payments alone."""
+        if span is None or all(op.span or op.verb != "pay" for op in self.ops):
+            return self
+        ops = (op if op.span or op.verb != "pay" else op._replace(span=span) for op in self.ops)
+        return self._replace(ops=tuple(ops))
+
 
 NOTHING = Action()
 

@@ -22,6 +22,7 @@ from rulewright.compiler.plot.facts import Cell, Facts
 from rulewright.compiler.plot.slices import names_in, slice_of
 from rulewright.compiler.plot.steps import Names, Steps
 from rulewright.dsl.program.rules import Answer, Phrase
+from rulewright.dsl.source.spans import Span
 
 Place = Hashable
 ENTRY, RETURN = "entry", "return"
@@ -211,7 +212,8 @@ class Networks:
                 yield point, placed(then(needs, card) or card), (inside := (point, entry))
                 yield from [(inside, NOTHING, HALFWAY)] if is_wanted else []
                 links = _embedded(self._from(entry), inside, inside, after)
-                yield from ((a, placed(action), b) for a, action, b in links)
+                line = None if is_own else self._line_among(named)
+                yield from ((a, placed(action).paid_at(line), b) for a, action, b in links)
         else:
             options = node.options if isinstance(node, n.Choose) else ()
             for action, to, named in self._steps.edges(at):
@@ -221,6 +223,13 @@ class Networks:
                 yield point, placed(action), arrive(to, gone | kept)
                 if action is not NOTHING and self._halfway.is_met_by(action):
                     yield point, placed(action), HALFWAY
+
+    def _line_among(self, names: Names) -> Span | None:
+        """A line of the designer's card that a ruleset is to carry out, such as one with a price."""
+        ids = (id for name, id in names.items() if holds_things(name) and isinstance(id, int))
+        things, bodies = self.graph.program.things, self.facts.story.bodies
+        named = (things[id] for id in ids if 0 < id < len(things))
+        return next((x.span for x in named if x and x.written and bodies.is_own(x.home)), None)
 
     def _is_followed(self, node: n.Node, name: Variable, value: object) -> bool:
         """A loop's index is. Who is chosen is not, nor a number that is added up."""

@@ -77,6 +77,16 @@ def test_a_price_is_set_against_all_that_can_be_had_in_one_run(goods):
     assert [related.span.line for related in cause.related] == [14, 17]
 
 
+@pytest.mark.long
+def test_a_price_on_a_line_that_the_ruleset_carries_out_is_blamed_at_that_line():
+    bought = SHED[SHED.index('        option "Buy') : SHED.index("location yard")]
+    text = SHED.replace(bought, "        sells crowbar for 4 franc\n").replace("    hidden\n", "")
+    cause = cause_in(text.format(time=20))
+    assert cause.span.line == 19
+    assert dict(figures_of(cause.problem)) == {"price": 4, "had": 3}
+    assert "`crowbar` costs 4" in str(cause.problem)
+
+
 def test_too_little_time_is_blamed_on_the_length_of_a_run():
     """The trip takes at least 1, the red location 2 more, and nobody acts at 0."""
     cause = cause_in(SHED.format(time=3, price="3 franc"), timed=True)

@@ -297,7 +297,7 @@ def _name_of(story: Story, group: set[Counter]) -> Message:
 
 
 def owner_at(story: Story, span: Span) -> Entity | None:
-    """The thing, or else the phrase, in whose rule a step is written."""
+    """The thing, or else the phrase, in whose rule a step is written; or the line of a card."""
     for body in story.bodies.all:
         if body.source.span == span or any(
             getattr(part, "span", None) == span for part in body.parts
@@ -309,7 +309,7 @@ def owner_at(story: Story, span: Span) -> Entity | None:
                 if isinstance(body.source, Entity)
                 else None
             )
-    return None
+    return next((thing for thing in story.bodies.things if thing.span == span), None)
 
 
 def _site(story: Story, span: Span) -> Message:
