@@ -225,7 +225,7 @@ class Networks:
                     yield point, placed(action), HALFWAY
 
     def _line_among(self, names: Names) -> Span | None:
-        """A line of the designer's card that a ruleset is to carry out, such as one with a price."""
+        """A line of the designer's card that a ruleset carries out, such as one with a price."""
         ids = (id for name, id in names.items() if holds_things(name) and isinstance(id, int))
         things, bodies = self.graph.program.things, self.facts.story.bodies
         named = (things[id] for id in ids if 0 < id < len(things))

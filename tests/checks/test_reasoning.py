@@ -97,6 +97,18 @@ def test_too_little_time_is_blamed_on_the_length_of_a_run():
 
 
 @pytest.mark.long
+def test_time_is_blamed_even_if_no_budget_is_left_to_find_how_much_is_needed(monkeypatch):
+    graph = lower(program(SHED.format(time=3, price="3 franc")))
+    plots = Plots(Story(Bodies(graph.program), graph), reach_of(graph), 1)
+    win = goals_of(graph, things=False)[0]
+    assert plots.rules_out(win, timed=True)
+    monkeypatch.setattr("rulewright.compiler.checks.proved.plots.WORK_A_QUESTION", 0)
+    cause = plots.cause(win)
+    told = dict(dict(cause.problem.arguments)["cause"].arguments)
+    assert (cause.span.line, told["has"], told["needed"]) == (4, 3, 4)
+
+
+@pytest.mark.long
 def test_a_shortage_in_a_large_scenario_has_its_line_and_its_figures():
     for seed in range(20):
         story = scenario(seed, "shortage")

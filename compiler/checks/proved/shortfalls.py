@@ -98,7 +98,12 @@ def _least(
 
 def _too_slow(story: Story, question: Question, clock: Counter) -> Diagnostic | None:
     field = clock.variable.field
-    if field is None or (least := _least(question, clock)) is None:
+    try:
+        least = _least(question, clock)
+    except TooIntricate:
+        # More time is more to search, but it is known that what there is will not do.
+        least = (1, None)
+    if field is None or least is None:
         return None
     starts = (
         op.amount
