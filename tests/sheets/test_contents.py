@@ -162,3 +162,23 @@ def test_a_text_that_another_shows_has_its_own_holes_filled():
         setting warning: text = "Pay {toll} at the gate."
     """
     assert "Pay 3 at the gate." in rules(game)
+
+
+def test_a_count_of_several_words_is_yours_and_not_of_you():
+    game = """
+        game "Inn" fr "Auberge"
+        extend player:
+            fame "Fame" fr "Renommée": 0 to 99
+        value the menus of {p: player}:
+            "the number of full menus of {p}"
+            fr "le nombre de menus complets de {p}"
+            p.fame / 3
+        play:
+            for each p in players:
+                p chooses:
+                    option cook "Cook" fr "Cuisiner": p.fame += the menus of p
+                    option rest "Rest" fr "Dormir": p.fame += 1
+            end in a draw
+    """
+    assert "your number of full menus" in rules(game) and " of you" not in rules(game)
+    assert "otre nombre de menus complets" in rules(game, "fr")

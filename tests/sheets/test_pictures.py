@@ -113,6 +113,13 @@ def test_a_board_has_the_colours_of_the_play_page():
     assert texts(board)[-1] == "Lava" and "L" not in texts(board)
 
 
+def test_the_key_of_a_board_gives_the_flags_of_a_named_cell():
+    named = MARSH.replace('". ~ ."', '". ~ C"').replace(
+        "setting", '    key "C" crater "Crater": lava\nsetting'
+    )
+    assert "Crater, lava" in texts(drawn_in(sheets(named), "components")[0])
+
+
 def test_an_obvious_board_does_not_name_its_cells():
     (named,) = drawn_in(sheets(MARSH), "components")
     (bare,) = drawn_in(

@@ -85,8 +85,7 @@ def board_blocks(writer: Writer, board: Board, theme: Theme) -> list[Block]:
     cells = {cell: cell_look(writer, cell, flags[cell]) for cell in board.cells}
     meanings: dict[str, Cell] = {}
     for cell, look in cells.items():
-        special = _special(board, cell)
-        named = [special] if cell.title else [*filter(None, [special]), *flags[cell]]
+        named = [*filter(None, [_special(board, cell)]), *flags[cell]]
         if said := localizer.say("names.comma").join(
             localizer.text(n, capital=False) for n in named
         ):
