@@ -89,6 +89,18 @@ def keeper_of(program: Program, thing: Thing | None) -> int:
     return 1 << program.players.index(thing) if thing else 0
 
 
+def first_in_sight(program: Program) -> dict[Thing, Thing]:
+    """The things that begin in a zone where somebody sees them, each with that zone."""
+
+    def found() -> dict[Thing, Thing]:
+        zones = (t for t in program.things if t and t.kind.holding)
+        in_sight = (z for z in zones if z.kind.holding and z.kind.holding.facing != "down")
+        held = ((program.thing(id), zone) for zone in in_sight for id in zone.contents)
+        return {thing: zone for thing, zone in held if not thing.kind.face_down}
+
+    return program.derived.once(first_in_sight, found)
+
+
 def titled_modules(program: Program) -> frozenset[str]:
     """The modules that give their fields titles. In those, what has no title is book-keeping."""
     return frozenset(f.home.module for f in _all_fields(program) if f.title and not f.derived)

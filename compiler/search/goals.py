@@ -3,6 +3,7 @@
 from functools import reduce
 from typing import Literal
 
+from rulewright.compiler.dataflow.concealment import first_in_sight, keeper_of
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS
@@ -77,8 +78,10 @@ def _stated(claim: Claim, condition: e.Expression, ending: e.Expression) -> Goal
 
 
 def _touched(graph: Graph, thing: Thing) -> e.Expression | None:
-    """It has been moved, shown or changed."""
-    layout = graph.layout
+    """It has been moved, shown or changed, or a player has had it from the start."""
+    layout, zone = graph.layout, first_in_sight(graph.program).get(thing)
+    if zone and keeper_of(graph.program, zone):
+        return e.Const(1)
     own = [v for v in layout.variables if v.field and v.field.owner and len(v.axes) == 1]
     changes: list[e.Expression] = [
         e.Binary("!=", e.Load(variable, (e.Const(thing.id),)), e.Const(graph.initial[slot]))

@@ -7,6 +7,7 @@ from functools import reduce
 from rulewright.compiler.checks.naming import is_nameless, named
 from rulewright.compiler.checks.static.dead_rules import dead_rules
 from rulewright.compiler.checks.static.reachability import Reachability
+from rulewright.compiler.dataflow.concealment import first_in_sight
 from rulewright.compiler.dataflow.preconditions import Fact
 from rulewright.compiler.dataflow.unlock_graph import Link
 from rulewright.dsl.diagnostics.diagnostic import Diagnostic, Related, did_you_mean
@@ -79,8 +80,12 @@ def _is_own(live: Reachability, link: Link) -> bool:
 
 
 def _starts_given(live: Reachability, fact: Fact) -> bool:
-    slots, _ = live.story.slots(fact)
-    return fact.field is not None and any(live.story.graph.initial[slot] for slot in slots)
+    """A thing that begins in sight may be where it is wanted, unless no step that needs it runs."""
+    story, graph = live.story, live.story.graph
+    if fact.field is not None:
+        return any(graph.initial[slot] for slot in story.slots(fact)[0])
+    runs = [link.span in live.ran for link in story.links if fact in link.guards]
+    return fact.subject in first_in_sight(graph.program) and any(runs or [True])
 
 
 def _waits(live: Reachability, entity: Entity) -> list[_Dependency]:
@@ -231,6 +236,9 @@ def _root(live: Reachability, entity: Entity) -> Diagnostic:
         others = tuple(Related(link.span, Message("static.needed-too")) for link in needs[1:3])
         hint = _namesake(live, entity)
         return Diagnostic("never-given", message, needs[0].span, hint=hint, related=others)
+    if entity not in live.dead and needs and (field := needs[0].fact.field) and field.flag:
+        message = Message("static.flag-never-set", name=name, flag=field.name)
+        return Diagnostic("never-given", message, needs[0].span, "warning")
     if entity in story.endings:
         message = Message("static.no-rule-ends", name=name)
         return Diagnostic("unreachable", message, entity.span, "warning")
