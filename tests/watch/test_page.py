@@ -128,7 +128,8 @@ def test_it_is_the_authors_one_window(tmp_path):
 
         press(page, "nav a[href='#table-view']")
         press(page, "#starts summary")
-        press(page, "#starts button:has-text('The tower')")
+        # The table takes the focus when it has loaded, which may be between two keys.
+        page.dispatch_event("#starts button:has-text('The tower')", "click")
         table.locator("#log").get_by_text("Dust hangs in the air").wait_for()
         edit(game, "Dust hangs", "Soot hangs")
         table.locator("#log").get_by_text("Soot hangs in the air").wait_for()
