@@ -6,13 +6,11 @@ from typing import Literal
 from rulewright.compiler.graph import expressions as e
 from rulewright.compiler.graph.layout import Axis, Table, Variable, position
 from rulewright.dsl.program.arithmetic import OPERATORS
+from rulewright.dsl.program.expressions import OPPOSITE
 
 ZERO = e.Const(0)
 ONE = e.Const(1)
 
-_OPPOSITE: dict[str, e.Operator] = {
-    "==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"
-}  # fmt: skip
 _NEUTRAL = {"+": 0, "*": 1, "and": 1, "or": 0, "|": 0, "&": -1}
 _ABSORBING = {"*": 0, "and": 0, "or": 1, "&": 0}
 
@@ -50,8 +48,8 @@ def combined(operator: e.Operator, values: Sequence[e.Expression]) -> e.Expressi
 
 def negated(condition: e.Expression) -> e.Expression:
     """The opposite of a condition."""
-    if isinstance(condition, e.Binary) and condition.operator in _OPPOSITE:
-        return e.Binary(_OPPOSITE[condition.operator], condition.left, condition.right)
+    if isinstance(condition, e.Binary) and condition.operator in OPPOSITE:
+        return e.Binary(OPPOSITE[condition.operator], condition.left, condition.right)
     return binary("==", condition, ZERO)
 
 

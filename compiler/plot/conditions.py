@@ -16,19 +16,12 @@ from rulewright.compiler.graph.layout import Axis, Variable
 from rulewright.compiler.plot.actions import NOTHING, Action, Op, then
 from rulewright.compiler.plot.facts import Cell, Counter, Facts
 from rulewright.dsl.program.arithmetic import OPERATORS
+from rulewright.dsl.program.expressions import OPPOSITE
 
 MOST_WAYS = 400
 MOST_ALTERNATIVES = 12
 """A test that can pass in more ways than this, none of which names a thing, is taken to pass."""
 
-_OPPOSITE: dict[str, e.Operator] = {
-    "==": "!=",
-    "!=": "==",
-    "<": ">=",
-    ">=": "<",
-    ">": "<=",
-    "<=": ">",
-}
 _MIRRORED: dict[str, e.Operator] = {
     "==": "==",
     "!=": "!=",
@@ -124,7 +117,7 @@ class Reader:
                     (_entries(table.axes, at, table.values), one)
                     for at, one in self.each(indices, way)
                 ]
-            case e.Binary(operator, left, right) if operator not in (*_OPPOSITE, "and", "or"):
+            case e.Binary(operator, left, right) if operator not in (*OPPOSITE, "and", "or"):
                 return [
                     (_operated(operator, *pair), one) for pair, one in self.each((left, right), way)
                 ]
@@ -191,8 +184,8 @@ class Reader:
                 return _fewest(way, (self.tests(side, way, wanted) for side in (left, right)))
             case e.Binary("==" | "!=" as operator, inner, e.Const(0)):
                 return self.tests(inner, way, wanted == (operator == "!="))
-            case e.Binary(operator, left, right) if operator in _OPPOSITE:
-                return self._compared(operator if wanted else _OPPOSITE[operator], left, right, way)
+            case e.Binary(operator, left, right) if operator in OPPOSITE:
+                return self._compared(operator if wanted else OPPOSITE[operator], left, right, way)
             case e.Fold("any") | e.Apply() if self._sees_no_fact(expression):
                 return [way]
             case e.Fold("any", collection) if wanted:

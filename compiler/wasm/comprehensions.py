@@ -15,6 +15,7 @@ from rulewright.compiler.wasm.code import NO, YES, Code
 from rulewright.compiler.wasm.cost_model import parts_of
 from rulewright.compiler.wasm.length_bounds import longest
 from rulewright.compiler.wasm.scope import Scope
+from rulewright.dsl.program.expressions import OPPOSITE
 from rulewright.dsl.value_classes import frozen
 
 GUARDED_WORK = 40
@@ -25,8 +26,6 @@ LIKELY = 3
 """A longer one that a `While` ends makes so many, since few runs are longer."""
 
 Clauses = tuple[e.Clause, ...]
-
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 
 
 @frozen
@@ -88,7 +87,7 @@ def _opposed(one: e.Clause | None, other: e.Clause | None) -> bool:
             return True
         case e.When(e.Binary() as a), e.When(e.Binary() as b):
             same_sides = a.left is b.left and a.right is b.right
-            return same_sides and _OPPOSITE.get(a.operator) == b.operator
+            return same_sides and OPPOSITE.get(a.operator) == b.operator
         case _:
             return False
 

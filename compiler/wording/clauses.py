@@ -23,19 +23,11 @@ from rulewright.compiler.wording.language import rewritten
 from rulewright.compiler.wording.rich_text import Runs, edited, merged, plain, without_start
 from rulewright.compiler.wording.scope import Scope, plural, substituted, uses
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.expressions import OPPOSITE
 from rulewright.dsl.program.text import Slot, Text
 from rulewright.dsl.program.types import NumberType, ThingType
 from rulewright.dsl.program.walk import walk
 from rulewright.dsl.value_classes import evolve
-
-_OPPOSITE: dict[str, Literal["==", "!=", "<", "<=", ">", ">="]] = {
-    "==": "!=",
-    "!=": "==",
-    "<": ">=",
-    ">=": "<",
-    ">": "<=",
-    "<=": ">",
-}
 
 
 def clause(scope: Scope, condition: x.Expression, denied: bool = False) -> Name:
@@ -63,7 +55,7 @@ def plainly(test: x.Expression) -> x.Expression:
     """A denied comparison as the opposite one."""
     match test:
         case x.Not(x.Compare() as compared):
-            return evolve(compared, operator=_OPPOSITE[compared.operator])
+            return evolve(compared, operator=OPPOSITE[compared.operator])
     return test
 
 
@@ -164,7 +156,7 @@ def _clause(scope: Scope, e: x.Expression, denied: bool) -> Runs:
         case x.Logic():
             return _logic(scope, e, denied)
         case x.Compare():
-            operator = _OPPOSITE[e.operator] if denied else e.operator
+            operator = OPPOSITE[e.operator] if denied else e.operator
             return comparisons.comparison(
                 scope, operator, scope.resolved(e.left), scope.resolved(e.right)
             )

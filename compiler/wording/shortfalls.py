@@ -10,6 +10,7 @@ from typing import cast
 from rulewright.compiler.dataflow.effects import effects_in, effects_of
 from rulewright.dsl.program import expressions as x
 from rulewright.dsl.program import steps as s
+from rulewright.dsl.program.expressions import OPPOSITE
 from rulewright.dsl.program.types import NUMBER
 from rulewright.dsl.program.walk import Part, rebuilt, walk
 from rulewright.dsl.value_classes import evolve
@@ -17,7 +18,6 @@ from rulewright.dsl.value_classes import evolve
 Bound = tuple[x.Expression, x.Expression]
 """A count, and an amount that it is known to reach."""
 
-_OPPOSITE = {"<": ">=", "<=": ">", ">": "<=", ">=": "<", "==": "!=", "!=": "=="}
 _PLAIN = x.FieldValue | x.LocalValue | x.Literal | x.SettingValue | x.Arithmetic
 
 
@@ -100,7 +100,7 @@ def _bounds(test: x.Expression, holds: bool) -> Iterator[Bound]:
         case x.Logic(word, left, right) if (word == "and") == holds:
             yield from (*_bounds(left, holds), *_bounds(right, holds))
         case x.Compare(sign, left, right) if all(isinstance(p, _PLAIN) for p in walk(left, right)):
-            operator = sign if holds else _OPPOSITE[sign]
+            operator = sign if holds else OPPOSITE[sign]
             more, less = (right, left) if operator in ("<", "<=") else (left, right)
             if operator in ("<", ">") and isinstance(less, x.Literal):
                 yield more, x.Literal(less.value + 1, NUMBER)

@@ -77,9 +77,16 @@ class Arithmetic:
     type: Type = NUMBER
 
 
+Comparison = typing.Literal["==", "!=", "<", "<=", ">", ">="]
+OPPOSITE: dict[str, Comparison] = {
+    "==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"
+}  # fmt: skip
+"""For each comparison, the one that holds just when it does not."""
+
+
 @frozen
 class Compare:
-    operator: typing.Literal["==", "!=", "<", "<=", ">", ">="]
+    operator: Comparison
     left: Expression
     right: Expression
     type: Type = YES_NO

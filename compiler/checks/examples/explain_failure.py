@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from rulewright.compiler.checks.examples.position import Names, Position, listed
 from rulewright.dsl.diagnostics.message import Message
 from rulewright.dsl.program import expressions as x
+from rulewright.dsl.program.expressions import OPPOSITE
 from rulewright.dsl.program.types import ListType
 
-_OPPOSITE = {"==": "!=", "!=": "==", "<": ">=", ">=": "<", ">": "<=", "<=": ">"}
 _TOTALS = {"count": "number of", "sum": "sum of", "lowest": "lowest of", "highest": "highest of"}
 
 
@@ -99,7 +99,7 @@ def _compared(at: Position, compare: x.Compare, wanted: bool, names: Names) -> M
         "<=": Message("examples.expected-at-most", found=found, value=right),
         ">": Message("examples.expected-more", found=found, value=right),
         ">=": Message("examples.expected-at-least", found=found, value=right),
-    }[compare.operator if wanted else _OPPOSITE[compare.operator]]
+    }[compare.operator if wanted else OPPOSITE[compare.operator]]
 
 
 def _quantified(at: Position, query: x.Quantified, names: Names) -> Iterator[Message]:
