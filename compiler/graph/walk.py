@@ -109,3 +109,11 @@ def of_clauses(clauses: tuple[e.Clause, ...]) -> Iterator[e.Expression]:
                 yield clause.condition
             case _:
                 assert_never(clause)
+
+
+def conjuncts(condition: e.Expression) -> Iterator[e.Expression]:
+    """The parts of a condition that `and` joins."""
+    if isinstance(condition, e.Binary) and condition.operator == "and":
+        yield from (*conjuncts(condition.left), *conjuncts(condition.right))
+    else:
+        yield condition

@@ -3,10 +3,11 @@
 A loop then visits only those, and a count needs no loop at all.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from rulewright.compiler.dataflow.interval import Interval
 from rulewright.compiler.graph import expressions as e
+from rulewright.compiler.graph.walk import conjuncts
 from rulewright.compiler.wasm import code as c
 from rulewright.compiler.wasm.code import NO, Code
 from rulewright.compiler.wasm.memory import WORD, entry
@@ -51,7 +52,7 @@ def vector_filter(
         return VectorFilter(numbers, [], [], clauses)
     passing, tests, left = list(numbers), [], list[e.Clause]()
     while clauses and isinstance(clauses[0], e.When):
-        for condition in _conjuncts(clauses[0].condition):
+        for condition in conjuncts(clauses[0].condition):
             match _test(condition, name, numbers, scope):
                 case Test(e.Lookup(table), operator, e.Const(value)):
                     holds, first = OPERATORS[operator], table.axes[0].first
@@ -98,14 +99,6 @@ def each(found: VectorFilter, scope: Scope, index: str, steps: str) -> str:
     onward = f"(local.tee {base} (i32.add (local.get {base}){c.constant(2 * BITS)}))"
     again = f"(br_if 0 (i32.lt_s {onward}{c.constant(found.numbers.stop)}))"
     return f"{setup}(local.set {base} {first})(loop {chosen}{visit(c.local(base))}{again})"
-
-
-def _conjuncts(condition: e.Expression) -> Iterator[e.Expression]:
-    if isinstance(condition, e.Binary) and condition.operator == "and":
-        yield from _conjuncts(condition.left)
-        yield from _conjuncts(condition.right)
-    else:
-        yield condition
 
 
 def _test(condition: e.Expression, name: e.Bound, numbers: range, scope: Scope) -> Test | None:

@@ -1,7 +1,7 @@
 """Seeks a game that meets a rare goal, by *multilevel splitting*: games are played on from the
 positions that have come nearest to it, so each piece of luck has to be had only once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count, cycle, islice
 from random import Random
 
@@ -12,7 +12,7 @@ from rulewright.compiler.graph import simplify as f
 from rulewright.compiler.graph.distance import distance
 from rulewright.compiler.graph.graph import Graph
 from rulewright.compiler.graph.layout import ENDING, WINNERS
-from rulewright.compiler.graph.walk import walk
+from rulewright.compiler.graph.walk import conjuncts, walk
 from rulewright.compiler.search.goals import Goal
 from rulewright.compiler.search.harness import Harness
 from rulewright.compiler.search.traversal import Moves
@@ -75,17 +75,10 @@ def _distance_to(graph: Graph, goal: Goal) -> e.Expression | None:
     if isinstance(goal.subject, Claim) and goal.subject.role == "always":
         found = distance(graph.claims[goal.subject], False)
     else:
-        parts = [part for part in _conjuncts(goal.condition) if not _is_about_the_end(part)]
+        parts = [part for part in conjuncts(goal.condition) if not _is_about_the_end(part)]
         found = distance(f.combined("and", parts), True) if parts else f.ZERO
     counts = any(isinstance(part, e.Binary) and part.operator == "max" for part in walk([found]))
     return found if counts else None
-
-
-def _conjuncts(condition: e.Expression) -> Iterator[e.Expression]:
-    if isinstance(condition, e.Binary) and condition.operator == "and":
-        yield from (*_conjuncts(condition.left), *_conjuncts(condition.right))
-    else:
-        yield condition
 
 
 def _is_about_the_end(condition: e.Expression) -> bool:
